@@ -16,6 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Platform.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Unity.cmake)
 include(cmake/Web.cmake)
 

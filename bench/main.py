@@ -9,14 +9,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from agreement import describe_agreement
-from jobs import DWARF, FOLDED, FRAME_POINTER, JOBS, TRACE, Job
+from growth import print_growth, print_stream
+from jobs import DWARF, FOLDED, FRAME_POINTER, JOBS, TEXT, TRACE, Job
 from measure import Pipeline, compare
 from noise import print_noise
 from overhead import print_overhead
 from viewer import print_viewer
 from workloads import Input
 
-NAMES = [*JOBS, "viewer", "record", "agreement", "noise"]
+NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "growth", "stream"]
 
 
 def is_real_peer(program: str) -> bool:
@@ -108,6 +109,11 @@ def main() -> None:
             print("\n" + describe_agreement(options.flamekit, recording))
         if "noise" in names:
             print_noise(options.flamekit, options.cache)
+        if "growth" in names:
+            print_growth(options.flamekit, options.scale)
+        if "stream" in names:
+            text = TEXT.prepare(1, options.cache)
+            print_stream(options.flamekit, text.path, text.total_weight, options.scale)
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error}")
 

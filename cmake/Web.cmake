@@ -25,6 +25,7 @@ function(embed_web_asset constant entry)
     DEPENDS ${web_files} ${embedder} ${lock_file}
     COMMENT "Bundling web/src/${entry}"
     VERBATIM)
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   set(FLAMEKIT_WEB_SOURCES ${FLAMEKIT_WEB_SOURCES} ${source} PARENT_SCOPE)
 endfunction()
 

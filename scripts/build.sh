@@ -1,28 +1,29 @@
-# Configuring and building. All commands share one build folder, so nothing compiles twice.
+# Configuring and building. Commands share the build folder, so nothing compiles twice; a build with
+# other flags has a folder inside it.
 
-# configure PRESET
+# configure PRESET FOLDER
 configure() {
-  local options=(-S "$root" -B "$build_dir" --preset "$1" --log-level=WARNING)
+  local options=(-S "$root" -B "$2" --preset "$1" --log-level=WARNING)
   if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   cmake "${options[@]}" </dev/null >&2
 }
 
-# compile TARGET: says nothing when the target is up to date.
+# compile FOLDER TARGET...: says nothing when the targets are up to date.
 compile() {
   local idle='Re-checking globbed directories|^ninja: no work to do'
-  cmake --build "$build_dir" --target "$1" </dev/null |
+  cmake --build "$1" --target "${@:2}" </dev/null |
     { grep --line-buffered -Ev "$idle" || true; } >&2
 }
 
 build_binary() {
   need_packages build node
-  [[ -f $build_dir/build.ninja ]] || configure release
-  compile flamekit
+  [[ -f $build_dir/build.ninja ]] || configure release "$build_dir"
+  compile "$build_dir" flamekit
 }
 
 configure_with_tests() {
   need_packages build node gtest
-  configure test
+  configure test "$build_dir"
 }
 
 cores() {

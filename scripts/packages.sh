@@ -46,6 +46,9 @@ test   xz                                       xz-utils          xz
 test   zstd                                     zstd              zstd
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -
 test   /usr/share/fonts/truetype/liberation*/   fonts-liberation  font-liberation
+sanitize clang++                                clang             llvm
+sanitize /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.asan-* libclang-rt-dev -
+sanitize llvm-symbolizer                        llvm              llvm
 files  git                                      git               -
 format clang-format                             clang-format      clang-format
 tidy   clang-tidy                               clang-tidy        llvm

@@ -10,11 +10,34 @@ check_known_answers() {
   for kind in corpus cases dropin; do python3 "$check" "$binary" "$kind"; done
 }
 
+# test_sanitized PRESET GTEST_FILTER [VITEST_FILTER...]
+test_sanitized() (
+  local folder=$build_dir/$1
+  say "testing under $1"
+  configure "$1" "$folder"
+  compile "$folder" all
+  # A finding must not pass for an error that a test expects.
+  export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
+  GTEST_FILTER=$2 run_unit_tests "$folder"
+  FLAMEKIT=$folder/bin/flamekit FLAMEKIT_SANITIZED=1 node_tool vitest run "${@:3}"
+)
+
+run_unit_tests() {
+  ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error
+}
+
+run_sanitizers() {
+  need_packages build node gtest test sanitize
+  test_sanitized asan '*' tests/cli
+  # Where threads run: blocks of text, many inputs, symbols, and signals.
+  test_sanitized tsan '*Threads*:ParseBlocks*:PerfData*' tests/cli/{convert,pprof,perf_data,faults}.test.ts
+}
+
 run_tests() {
   need_packages build node gtest test
   configure_with_tests
-  compile all
-  ctest --test-dir "$build_dir" --parallel "$(cores)" --output-on-failure --no-tests=error
+  compile "$build_dir" all
+  run_unit_tests "$build_dir"
   FLAMEKIT=$binary node_tool vitest run
   check_known_answers
 }

@@ -1,12 +1,32 @@
 find_package(GTest REQUIRED)
 
+glob_sources(support_sources ${CMAKE_CURRENT_SOURCE_DIR}/fuzz)
+list(FILTER support_sources EXCLUDE REGEX /fuzz/driver/)
+add_library(flamekit_test_support STATIC ${support_sources} ${CMAKE_CURRENT_SOURCE_DIR}/support/support.cpp)
+target_compile_definitions(flamekit_test_support PRIVATE FLAMEKIT_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(flamekit_test_support PUBLIC flamekit_library PRIVATE LibLZMA::LibLZMA)
+target_include_directories(flamekit_test_support PUBLIC fuzz support)
+compile_by_folder(flamekit_test_support)
+
 glob_sources(unit_sources ${CMAKE_CURRENT_SOURCE_DIR}/unit)
 add_executable(flamekit_tests ${unit_sources})
-# The work is done in the library, so optimizing the tests would only slow their build.
-target_compile_options(flamekit_tests PRIVATE -O0)
-target_compile_definitions(flamekit_tests PRIVATE FLAMEKIT_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(flamekit_tests PRIVATE flamekit_library GTest::gtest_main LibLZMA::LibLZMA)
+target_link_libraries(flamekit_tests PRIVATE flamekit_test_support GTest::gtest_main)
 target_include_directories(flamekit_tests PRIVATE unit)
 compile_by_folder(flamekit_tests)
 
-add_test(NAME unit COMMAND flamekit_tests --gtest_brief=1)
+# The work is done in the library, so optimizing the tests would only slow their build.
+foreach(target flamekit_test_support flamekit_tests)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+# In two halves, one for each core of a small machine.
+foreach(shard 0 1)
+  add_test(NAME unit-${shard} COMMAND flamekit_tests --gtest_brief=1)
+  set_tests_properties(unit-${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()
+
+if(FLAMEKIT_FUZZ)
+  add_executable(flamekit_fuzz fuzz/driver/main.cpp)
+  target_link_libraries(flamekit_fuzz PRIVATE flamekit_test_support)
+  target_link_options(flamekit_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

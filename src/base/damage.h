@@ -8,10 +8,10 @@
 
 namespace flamekit {
 
-class Damage : public Error {
+class Damage : public ContentError {
  public:
   // `cause` is like "a string's index is out of range".
-  Damage(uint64_t offset, const std::string& cause) : Error(cause), offset_(offset) {}
+  Damage(uint64_t offset, const std::string& cause) : ContentError(cause, offset) {}
 
   // The bytes end in the middle of something.
   static Damage cut_off(uint64_t offset) {
@@ -20,11 +20,10 @@ class Damage : public Error {
     return damage;
   }
 
-  uint64_t offset() const { return offset_; }
+  uint64_t offset() const { return *known_offset(); }
   bool is_cut_off() const { return is_cut_off_; }
 
  private:
-  uint64_t offset_;
   bool is_cut_off_ = false;
 };
 

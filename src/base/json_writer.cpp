@@ -10,14 +10,12 @@
 namespace flamekit {
 namespace {
 
-bool needs_code_escape(char32_t c) {
-  const bool is_control = c < ' ' || (c >= 0x7f && c <= 0x9f);
-  return is_control || c == '<' || c == '>' || c == '&' || c == 0xfffe || c == 0xffff;
-}
+// JSON may end up inside XML or HTML, or at a terminal.
+bool is_markup(char32_t c) { return c == '<' || c == '>' || c == '&'; }
+bool needs_code_escape(char32_t c) { return is_markup(c) || printable_form(c) != c; }
 
 bool is_plain(char c) {
-  return c >= ' ' && c < 0x7f && c != '"' && c != '\\' &&
-         !needs_code_escape(static_cast<char32_t>(c));
+  return c >= ' ' && c < 0x7f && c != '"' && c != '\\' && !is_markup(static_cast<char32_t>(c));
 }
 
 }  // namespace

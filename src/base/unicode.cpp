@@ -34,6 +34,8 @@ bool is_within(std::span<const CharacterRange> ranges, char32_t character) {
   });
 }
 
+}  // namespace
+
 char32_t printable_form(char32_t character) {
   constexpr char32_t kControlPictures = 0x2400;
   constexpr char32_t kDeletePicture = 0x2421;
@@ -42,8 +44,6 @@ char32_t printable_form(char32_t character) {
   if (character == 0x7f) return kDeletePicture;
   return is_within(kUnprintable, character) ? kReplacementCharacter : character;
 }
-
-}  // namespace
 
 char32_t take_character(std::string_view& text) {
   const std::string_view whole = text;

@@ -23,5 +23,6 @@ std::string cut_to_width(std::string_view text, size_t columns);
 // Valid UTF-8 that a terminal or an XML parser takes as plain text: control characters become
 // their visible pictures, and invalid bytes and direction overrides the replacement character.
 std::string printable(std::string_view text);
+char32_t printable_form(char32_t character);
 
 }  // namespace flamekit

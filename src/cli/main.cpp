@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/compat/scripts.h"
+#include "io/process.h"
 
 namespace flamekit::cli {
 namespace {
@@ -57,9 +58,7 @@ int run(std::string_view program, const Arguments& arguments) {
 }  // namespace flamekit::cli
 
 int main(int argc, char** argv) {
-  // Both would kill the process. As errors from `write` they can be handled.
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : flamekit::kWriteFailureSignals) (void)std::signal(signal, SIG_IGN);
   if (argc < 1) return flamekit::cli::kBadUsage;
   return flamekit::cli::run(argv[0], {argv + 1, argv + argc});
 }

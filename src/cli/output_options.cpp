@@ -60,7 +60,8 @@ Output open_folder(const OutputFormat& format, const std::string& path, const Ar
 }  // namespace
 
 void refuse_to_replace_an_input(const std::string& output, const Arguments& inputs) {
-  for (const std::string& input : inputs) {
+  for (std::string input : inputs.empty() ? Arguments{std::string(kStandardStream)} : inputs) {
+    if (input == kStandardStream) input = "/dev/stdin";
     std::error_code missing;
     if (std::filesystem::is_regular_file(input, missing) &&
         std::filesystem::equivalent(input, output, missing)) {
@@ -103,6 +104,10 @@ Destination OutputOptions::open(const std::string& subject, const Arguments& inp
       names_file ? output_format_named("html") : choose_format(format_, path_);
   std::string path = path_;
   if (path.empty()) path = names_file ? page_named_after(subject) : kStandardStream;
+  if (path == kStandardStream && format.content == Content::binary && output_terminal()) {
+    throw UsageError(std::string(format.name) +
+                     " is binary, and not for a terminal; pass -o with a file's name");
+  }
   refuse_to_replace_an_input(path, inputs);
   WriteOptions options = options_;
   options.view = view;

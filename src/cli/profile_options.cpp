@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/filter_options.h"
-#include "io/parallel_blocks.h"
+#include "io/system.h"
 
 namespace flamekit::cli {
 namespace {
@@ -24,6 +24,9 @@ ProfileOptions::ProfileOptions(CommandLine& command_line, Console& console) {
   load_.read.threads = available_cores();
   command_line.flag("-q,--quiet", "Print only errors", [&console] { console.be_quiet(); });
   command_line.flag("--strict", "Fail rather than skip any input", load_.strict);
+  command_line.option("--limit", "NAME=AMOUNT",
+                      "Raise the limit on a record, name, depth or unpacked",
+                      [this](const std::string& assignment) { load_.limits.set(assignment); });
   command_line.number("-j,--jobs", "Threads to use (default: all cores)", {1, 1024},
                       [this](double jobs) { load_.read.threads = static_cast<unsigned>(jobs); });
 }

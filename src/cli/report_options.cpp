@@ -25,11 +25,12 @@ std::optional<ReportStyle> style_of_path(std::string_view path) {
 bool ReportDestination::is_terminal() const { return path == kStandardStream && output_terminal(); }
 
 void ReportDestination::write(const Report& report) const {
+  // An Output would not let our own colours through.
+  if (style == ReportStyle::text && is_terminal())
+    return print_result(as_text(report, *output_terminal()));
   Output output = Output::open(path);
   switch (style) {
-    case ReportStyle::text:
-      output.write(as_text(report, is_terminal() ? *output_terminal() : TerminalStyle()));
-      break;
+    case ReportStyle::text: output.write(as_text(report, {})); break;
     case ReportStyle::markdown: output.write(as_markdown(report)); break;
     case ReportStyle::json: output.write(as_json(report)); break;
     case ReportStyle::csv: output.write(as_csv(report)); break;

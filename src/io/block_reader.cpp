@@ -14,12 +14,12 @@ void Block::reserve(size_t capacity) {
 
 bool BlockReader::next(Block& block) {
   if (has_ended_) return false;
-  size_t wanted = std::max(block_bytes_, 2 * carried_.size());
+  size_t wanted = input_.room_for_record(0, std::max(block_bytes_, 2 * carried_.size()));
   block.size_ = 0;
   block.reserve(wanted);
   block.size_ = carried_.copy(block.bytes_.get(), carried_.size());
 
-  for (;; wanted *= 2) {
+  for (;; wanted = input_.room_for_record(wanted, 2 * wanted)) {
     block.reserve(wanted);
     block.size_ += input_.read({block.bytes_.get() + block.size_, wanted - block.size_});
     has_ended_ = block.size_ < wanted;

@@ -7,7 +7,8 @@ void ByteStream::refill(uint64_t size) {
   size_t filled = window_.size();
   if (filled > 0) std::memmove(buffer_.data(), window_.data(), filled);
   while (filled < size && !has_ended_) {
-    buffer_.resize(std::max({buffer_.size(), block_bytes_, 2 * filled}));
+    buffer_.resize(
+        input_.room_for_record(filled, std::max({buffer_.size(), block_bytes_, 2 * filled})));
     filled += input_.read(std::span(buffer_).subspan(filled));
     has_ended_ = filled < buffer_.size();
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -49,6 +50,7 @@ class GzipDecoder final : public Decoder {
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());
     stream_.avail_out = room;
     const int status = inflate(&stream_, Z_NO_FLUSH);
+    if (status == Z_MEM_ERROR) throw std::bad_alloc();
     Step step{in.size() - stream_.avail_in, room - stream_.avail_out};
     if (status == Z_STREAM_END) {
       step.progress = Progress::stream_ended;
@@ -75,6 +77,7 @@ class ZstdDecoder final : public Decoder {
     ZSTD_inBuffer input{in.data(), in.size(), 0};
     ZSTD_outBuffer output{out.data(), out.size(), 0};
     const size_t status = ZSTD_decompressStream(context_, &output, &input);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     Step step{input.pos, output.pos};
     if (status == 0) step.progress = Progress::stream_ended;
     if (ZSTD_isError(status) != 0) step.progress = Progress::damaged;
@@ -98,6 +101,7 @@ class XzDecoder final : public Decoder {
     stream_.next_out = reinterpret_cast<uint8_t*>(out.data());
     stream_.avail_out = out.size();
     const lzma_ret status = lzma_code(&stream_, LZMA_RUN);
+    if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
     Step step{in.size() - stream_.avail_in, out.size() - stream_.avail_out};
     if (status == LZMA_STREAM_END) {
       step.progress = Progress::stream_ended;

@@ -2,16 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include "base/error.h"
+#include "io/fatal_signals.h"
+#include "io/system.h"
 
 namespace flamekit {
 namespace {
@@ -38,11 +40,11 @@ File duplicate(int descriptor, const std::string& name) {
   return {copy, name};
 }
 
-// A pipe's default 64 KB makes its two ends take turns many times a block. Refusal is harmless.
-void enlarge_if_pipe([[maybe_unused]] const File& file) {
-#ifdef F_SETPIPE_SZ
-  fcntl(file.descriptor(), F_SETPIPE_SZ, 1 << 20);
-#endif
+// Whoever made a pipe may have left it non-blocking, as Node does. False for a real failure.
+bool may_retry(int descriptor, short readiness) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd wanted{descriptor, readiness, 0};
+  return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
 }
 
 }  // namespace
@@ -52,6 +54,11 @@ void throw_system_error(std::string_view name, std::string_view action) {
   if (error == EPIPE) throw ClosedPipe();
   throw Error(fmt::format("{}: cannot {}: {}{}", name, action,
                           std::generic_category().message(error), cure_for(error)));
+}
+
+std::string temporary_folder() {
+  const char* const chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
 File::File(File&& other) noexcept
@@ -71,18 +78,19 @@ File File::open_for_reading(const std::string& path) {
   File file = path == kStandardStream ? duplicate(STDIN_FILENO, "standard input")
                                       : File(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
   if (file.descriptor() < 0) throw_system_error(path, "open");
-  enlarge_if_pipe(file);
+  enlarge_if_pipe(file.descriptor());
   return file;
 }
 
 File File::standard_output() {
   File file = duplicate(STDOUT_FILENO, "standard output");
-  enlarge_if_pipe(file);
+  enlarge_if_pipe(file.descriptor());
   return file;
 }
 
 File File::temporary(std::string name) {
-  std::string path = std::filesystem::temp_directory_path() / "flamekit-XXXXXX";
+  std::string path = temporary_folder() + "/flamekit-XXXXXX";
+  const auto postponed = postpone_fatal_signals();
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) throw_system_error(path, "create");
   unlink(path.c_str());
@@ -122,7 +130,7 @@ size_t File::read(std::span<char> buffer) {
   while (true) {
     const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
     if (count >= 0) return static_cast<size_t>(count);
-    if (errno != EINTR) throw_system_error(name_, "read");
+    if (!may_retry(descriptor_, POLLIN)) throw_system_error(name_, "read");
   }
 }
 
@@ -131,7 +139,7 @@ void File::write(std::string_view bytes) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) {
       bytes.remove_prefix(static_cast<size_t>(count));
-    } else if (errno != EINTR) {
+    } else if (!may_retry(descriptor_, POLLOUT)) {
       throw_system_error(name_, "write");
     }
   }

@@ -49,6 +49,9 @@ class File {
   std::string name_;
 };
 
+// TMPDIR, or else /tmp.
+std::string temporary_folder();
+
 // Throws for the current `errno`: "NAME: cannot ACTION: cause; cure".
 [[noreturn]] void throw_system_error(std::string_view name, std::string_view action);
 

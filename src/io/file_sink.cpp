@@ -7,8 +7,10 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "io/fatal_signals.h"
 #include "io/file.h"
 #include "io/sink.h"
+#include "io/system.h"
 
 namespace flamekit {
 namespace {
@@ -28,6 +30,12 @@ class DirectSink final : public Sink {
   File file_;
 };
 
+std::unique_ptr<Sink> direct_sink(File file) {
+  const bool is_terminal = isatty(file.descriptor()) != 0;
+  auto sink = std::make_unique<DirectSink>(std::move(file));
+  return is_terminal ? terminal_sink(std::move(sink)) : std::move(sink);
+}
+
 // Replacing a link's target, not the link, is what a shell's `>` appears to do.
 fs::path follow_links(fs::path path) {
   constexpr int kMostLinks = 40;
@@ -44,7 +52,7 @@ class AtomicSink final : public Sink {
   AtomicSink(const std::string& path, std::optional<mode_t> earlier_mode)
       : target_(follow_links(path)),
         folder_(target_.has_parent_path() ? target_.parent_path() : ".") {
-    int descriptor = open_nameless();
+    int descriptor = open_nameless_file(folder_, kNewFileMode);
     if (descriptor < 0) {
       claim_temporary_name([&](const char* name) {
         return descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
@@ -63,10 +71,7 @@ class AtomicSink final : public Sink {
 
   void finish() override {
     if (temporary_.empty()) {
-      const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
-      claim_temporary_name([&](const char* name) {
-        return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
-      });
+      claim_temporary_name([&](const char* name) { return name_file(file_.descriptor(), name); });
       if (temporary_.empty()) throw_system_error(file_.name(), "create");
     }
     file_.close();
@@ -77,21 +82,15 @@ class AtomicSink final : public Sink {
   }
 
  private:
-  // A file without a name leaves nothing behind, even if the process is killed.
-  int open_nameless() const {
-#ifdef O_TMPFILE
-    if (access("/proc/self/fd", X_OK) == 0) {
-      return open(folder_.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, kNewFileMode);
-    }
-#endif
-    return -1;
-  }
-
   template <class Create>
   void claim_temporary_name(Create create) {
+    const auto postponed = postpone_fatal_signals();
     for (int attempt = 0;; ++attempt) {
       const fs::path name = folder_ / fmt::format(".flamekit-{}-{}.tmp", getpid(), attempt);
-      if (create(name.c_str()) >= 0) temporary_ = name;
+      if (create(name.c_str()) >= 0) {
+        temporary_ = name;
+        on_signal_.emplace([name] { unlink(name.c_str()); });
+      }
       if (!temporary_.empty() || errno != EEXIST) return;
     }
   }
@@ -99,6 +98,7 @@ class AtomicSink final : public Sink {
   fs::path target_;
   fs::path folder_;
   fs::path temporary_;
+  std::optional<OnFatalSignal> on_signal_;
   File file_;
 };
 
@@ -106,7 +106,7 @@ class AtomicSink final : public Sink {
 
 std::unique_ptr<Sink> open_file_sink(const std::string& path) {
   if (path == kStandardStream || path == "/dev/stdout") {
-    return std::make_unique<DirectSink>(File::standard_output());
+    return direct_sink(File::standard_output());
   }
   struct stat earlier {};
   if (stat(path.c_str(), &earlier) != 0) return std::make_unique<AtomicSink>(path, std::nullopt);
@@ -117,7 +117,7 @@ std::unique_ptr<Sink> open_file_sink(const std::string& path) {
   }
   const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) throw_system_error(path, "write");
-  return std::make_unique<DirectSink>(File(descriptor, path));
+  return direct_sink(File(descriptor, path));
 }
 
 }  // namespace flamekit

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "io/file.h"
 #include "io/scratch_folder.h"
+#include "io/system.h"
 
 namespace flamekit {
 namespace {
@@ -27,15 +28,6 @@ fs::path resolve_folder(const std::string& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-// Where the system can do that in one step.
-bool exchange_folders([[maybe_unused]] const fs::path& a, [[maybe_unused]] const fs::path& b) {
-#ifdef RENAME_EXCHANGE
-  return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
-#else
-  return false;
-#endif
-}
-
 // Fills a folder beside the target, then renames it.
 class FolderSink final : public Sink {
  public:
@@ -47,6 +39,7 @@ class FolderSink final : public Sink {
 
   void begin_file(std::string_view name) override {
     close_file();
+    const auto postponed = postpone_fatal_signals();
     const int descriptor =
         open((draft() / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) throw_system_error(name_, "create");
@@ -57,6 +50,7 @@ class FolderSink final : public Sink {
 
   void finish() override {
     close_file();
+    const auto postponed = postpone_fatal_signals();  // the earlier folder may be set aside
     // Again, since reading may have taken long.
     if (check_target()) {
       replace_target();
@@ -103,7 +97,7 @@ class FolderSink final : public Sink {
     const fs::path fresh = draft();
     struct stat earlier {};
     if (stat(target_.c_str(), &earlier) == 0) chmod(fresh.c_str(), earlier.st_mode & 07777);
-    if (exchange_folders(fresh, target_)) return;
+    if (exchange_paths(fresh, target_)) return;
 
     const fs::path aside = scratch_->path() / "old";
     if (std::rename(target_.c_str(), aside.c_str()) != 0) throw_system_error(name_, "replace");

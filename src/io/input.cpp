@@ -27,11 +27,15 @@ class FileSource final : public Source {
     const size_t count = file_.read(buffer);
     done_ += count;
     if (progress_) progress_(file_.name(), done_, size_);
+    if (count == 0 && file_.size() < size_) fault_ = {"the file shrank while it was read", done_};
     return count;
   }
 
+  std::optional<StreamFault> fault() const override { return fault_; }
+
  private:
   File file_;
+  std::optional<StreamFault> fault_;
   std::optional<uint64_t> size_;
   ProgressCallback progress_;
   uint64_t done_ = 0;
@@ -52,36 +56,67 @@ class MemorySource final : public Source {
   size_t done_ = 0;
 };
 
+// `packed` lies somewhere inside `unpacked`.
+class BoundedUnpacking final : public Source {
+ public:
+  BoundedUnpacking(std::unique_ptr<Source> unpacked, const PeekableSource& packed,
+                   const Limits& limits)
+      : unpacked_(std::move(unpacked)), packed_(packed), limits_(limits) {}
+
+  size_t read(std::span<char> buffer) override {
+    const size_t count = unpacked_->read(buffer);
+    limits_.check_unpacked(packed_.position(), done_ += count);
+    return count;
+  }
+
+  std::optional<StreamFault> fault() const override { return unpacked_->fault(); }
+
+ private:
+  std::unique_ptr<Source> unpacked_;
+  const PeekableSource& packed_;
+  Limits limits_;
+  uint64_t done_ = 0;
+};
+
 }  // namespace
 
-Input Input::open(const std::string& path, ProgressCallback progress) {
+Input Input::open(const std::string& path, ProgressCallback progress, const Limits& limits) {
   File file = File::open_for_reading(path);
   std::string name = file.name();
   // Standard input may be a file that someone else has begun to read.
   const bool is_plain = file.size() && path != kStandardStream;
   auto source = std::make_unique<FileSource>(std::move(file), std::move(progress));
   const File& opened = source->file();
-  Input input(std::move(source), std::move(name));
+  Input input(std::move(source), std::move(name), limits);
   if (is_plain && input.wrappings_.empty()) input.file_ = &opened;
   return input;
 }
 
-Input Input::from_bytes(std::string bytes, std::string name) {
-  return {std::make_unique<MemorySource>(std::move(bytes)), std::move(name)};
+Input Input::from_bytes(std::string bytes, std::string name, const Limits& limits) {
+  return {std::make_unique<MemorySource>(std::move(bytes)), std::move(name), limits};
 }
 
-Input::Input(std::unique_ptr<Source> source, std::string name)
-    : source_(std::make_unique<PeekableSource>(std::move(source))), name_(std::move(name)) {
-  while (wrappings_.size() < kMostCompressions) {
-    const auto compression = find_compression(*source_);
-    if (!compression) break;
-    wrap(*compression, decompress(std::move(source_)));
-  }
+Input::Input(std::unique_ptr<Source> source, std::string name, const Limits& limits)
+    : source_(std::make_unique<PeekableSource>(std::move(source))),
+      name_(std::move(name)),
+      limits_(limits) {
+  unpack();
   if (const auto order = find_utf16(*source_)) {
     wrap("UTF-16", utf16_to_utf8(std::move(source_), *order));
   }
   while (source_->peek(kUtf8Mark.size()).starts_with(kUtf8Mark)) source_->skip(kUtf8Mark.size());
   if (has_cr_line_ends(*source_)) wrap("CR line ends", cr_to_lf(std::move(source_)));
+}
+
+// Each layer is held against the outermost, since their growth multiplies.
+void Input::unpack() {
+  const PeekableSource& outermost = *source_;
+  while (wrappings_.size() < kMostCompressions) {
+    const auto compression = find_compression(*source_);
+    if (!compression) break;
+    wrap(*compression,
+         std::make_unique<BoundedUnpacking>(decompress(std::move(source_)), outermost, limits_));
+  }
 }
 
 void Input::wrap(std::string_view wrapping, std::unique_ptr<Source> source) {
@@ -122,6 +157,11 @@ size_t Input::read(std::span<char> buffer) {
     filled += count;
   }
   return filled;
+}
+
+size_t Input::room_for_record(size_t held, size_t wanted) const {
+  limits_.check_record(held, source_->position() - held);
+  return std::min<uint64_t>(wanted, limits_.record);
 }
 
 const File& Input::as_file() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "io/file.h"
 #include "io/source.h"
 
@@ -18,12 +19,14 @@ using ProgressCallback =
 class Input {
  public:
   // "-" is standard input.
-  static Input open(const std::string& path, ProgressCallback progress = {});
-  static Input from_bytes(std::string bytes, std::string name);
+  static Input open(const std::string& path, ProgressCallback progress = {},
+                    const Limits& limits = {});
+  static Input from_bytes(std::string bytes, std::string name, const Limits& limits = {});
 
-  Input(std::unique_ptr<Source> source, std::string name);
+  Input(std::unique_ptr<Source> source, std::string name, const Limits& limits = {});
 
   const std::string& name() const { return name_; }
+  const Limits& limits() const { return limits_; }
 
   // What was undone, outermost first: "gzip", "UTF-16".
   const std::vector<std::string_view>& wrappings() const { return wrappings_; }
@@ -36,6 +39,10 @@ class Input {
   size_t read(std::span<char> buffer);
   std::string read_all();
 
+  // For a reader whose last `held` bytes are not yet one whole record: the size to which its buffer
+  // may grow, at most `wanted`. Throws at the limit.
+  size_t room_for_record(size_t held, size_t wanted) const;
+
   // The whole content, for a format that is read by offsets; `read` still starts at its start. A
   // pipe or compressed input is first copied to a temporary file. Call it before any `read`.
   const File& as_file();
@@ -46,10 +53,12 @@ class Input {
   }
 
  private:
+  void unpack();
   void wrap(std::string_view wrapping, std::unique_ptr<Source> source);
 
   std::unique_ptr<PeekableSource> source_;
   std::string name_;
+  Limits limits_;
   std::vector<std::string_view> wrappings_;
   const File* file_ = nullptr;  // in `source_`, if its bytes are the content
   std::optional<StreamFault> copied_fault_;

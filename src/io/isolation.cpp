@@ -11,7 +11,8 @@
 #include <csignal>
 
 #include "base/error.h"
-#include "io/file.h"
+#include "io/process.h"
+#include "io/system.h"
 
 namespace flamekit {
 namespace {
@@ -27,6 +28,7 @@ void set_cpu_timer(uint64_t seconds) {
 }
 
 void prepare_to_die_quietly() {
+  end_with_parent();
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   std::signal(SIGPROF, SIG_DFL);
@@ -57,11 +59,7 @@ std::string answer_of(const std::function<std::string()>& work) {
 
 std::optional<std::string> run_isolated(const std::function<std::string()>& work) {
   const std::string name = "a helper process";
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) throw_system_error(name, "start");
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  File from_child(ends[0], name);
-  File to_parent(ends[1], name);
+  auto [from_child, to_parent] = open_pipe(name);
   const pid_t child = fork();
   if (child < 0) throw_system_error(name, "start");
   if (child == 0) {
@@ -69,10 +67,12 @@ std::optional<std::string> run_isolated(const std::function<std::string()>& work
     be_the_child(work, to_parent);
   }
   to_parent.close();
+  std::optional<OnFatalSignal> on_signal([child] { kill(child, SIGKILL); });
 
   std::string answer;
   std::array<char, 16384> chunk{};
   while (const size_t count = from_child.read(chunk)) answer.append(chunk.data(), count);
+  on_signal.reset();
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }

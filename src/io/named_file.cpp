@@ -23,15 +23,20 @@ std::string read_named_file(const std::string& path) {
   return file ? read_named_file(*file) : "";
 }
 
-// The files of /proc claim to be empty, so the size is only a hint.
+// The files of /proc claim to be empty or, like kcore, vast; and some, like pagemap, all but never
+// end.
 std::string read_named_file(const File& file) {
+  constexpr uint64_t kMostBytes = uint64_t{4} << 30;
+  constexpr uint64_t kMostUnclaimedBytes = uint64_t{64} << 20;
+  const uint64_t claimed = file.size().value_or(0);
+  if (claimed > kMostBytes) return "";
   std::string content;
-  content.reserve(file.size().value_or(0));
+  content.reserve(claimed);
   std::array<char, size_t{64} * 1024> block{};
   while (true) {
     const ssize_t count =
         pread(file.descriptor(), block.data(), block.size(), static_cast<off_t>(content.size()));
-    if (count <= 0) return content;
+    if (count <= 0 || content.size() > claimed + kMostUnclaimedBytes) return content;
     content.append(block.data(), static_cast<size_t>(count));
   }
 }

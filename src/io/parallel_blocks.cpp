@@ -1,7 +1,5 @@
 #include "io/parallel_blocks.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
@@ -157,16 +155,6 @@ class BlockPipeline {
 void parse_blocks(BlockReader& reader, unsigned threads,
                   const std::function<BlockParser()>& make_parser) {
   BlockPipeline(reader, std::max(threads, 1U), make_parser).run();
-}
-
-unsigned available_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&allowed));
-  }
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 }  // namespace flamekit

@@ -17,7 +17,4 @@ using BlockParser = std::function<BlockCommit(const Block&)>;
 void parse_blocks(BlockReader& reader, unsigned threads,
                   const std::function<BlockParser()>& make_parser);
 
-// The number of cores that this process may run on.
-unsigned available_cores();
-
 }  // namespace flamekit

@@ -40,7 +40,7 @@ File create_private(const std::string& path) {
 
 // `streams` become the child's standard input, output and error; it inherits any that are left out.
 pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
-            short flags) {
+            bool has_own_group) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int descriptor = STDIN_FILENO;
@@ -49,7 +49,12 @@ pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, flags);
+  sigset_t ignored_by_us;
+  sigemptyset(&ignored_by_us);
+  for (const int signal : kWriteFailureSignals) sigaddset(&ignored_by_us, signal);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
+  const int flags = POSIX_SPAWN_SETSIGDEF | (has_own_group ? POSIX_SPAWN_SETPGROUP : 0);
+  posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
 
   pid_t pid = -1;
   const int error = posix_spawn(&pid, command.front().c_str(), &actions, &attributes,
@@ -92,25 +97,39 @@ int exit_status_of(int wait_status) {
 Process::Process(const std::vector<std::string>& command, std::string_view input) {
   const File child_input = stage_input(input, command.front());
   Pipe output = open_pipe(command.front());
-  pid_ = spawn(command, {&child_input, &output.write_end}, 0);
+  start(command, {&child_input, &output.write_end}, /*has_own_group=*/false);
   output_ = std::move(output.read_end);
 }
 
 void launch(const std::vector<std::string>& command) {
   const File nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "/dev/null");
-  spawn(command, {&nothing, &nothing, &nothing}, POSIX_SPAWN_SETPGROUP);
+  spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true);
 }
 
 Process::Process(const std::vector<std::string>& command, const OutputFiles& files) {
   const File input = stage_input({}, command.front());
   const File output = create_private(files.standard_output);
   const File errors = create_private(files.standard_error);
-  pid_ = spawn(command, {&input, &output, &errors}, POSIX_SPAWN_SETPGROUP);
+  start(command, {&input, &output, &errors}, /*has_own_group=*/true);
+}
+
+void Process::start(const std::vector<std::string>& command,
+                    std::initializer_list<const File*> streams, bool has_own_group) {
+  const auto postponed = postpone_fatal_signals();
+  pid_ = spawn(command, streams, has_own_group);
+  kill_target_ = has_own_group ? -pid_ : pid_;
+  on_signal_.emplace([target = kill_target_] { kill(target, SIGKILL); });
+}
+
+// Its pid is now free for another process.
+int Process::ended(int wait_status) {
+  on_signal_.reset();
+  return *(status_ = exit_status_of(wait_status));
 }
 
 Process::~Process() {
   if (status_) return;
-  kill(pid_, SIGKILL);
+  kill(kill_target_, SIGKILL);
   wait();
 }
 
@@ -120,7 +139,7 @@ void Process::interrupt() const {
 
 std::optional<int> Process::status() {
   int wait_status = 0;
-  if (!status_ && waitpid(pid_, &wait_status, WNOHANG) > 0) status_ = exit_status_of(wait_status);
+  if (!status_ && waitpid(pid_, &wait_status, WNOHANG) > 0) ended(wait_status);
   return status_;
 }
 
@@ -136,7 +155,7 @@ int Process::wait() {
   int wait_status = 0;
   while (waitpid(pid_, &wait_status, 0) < 0 && errno == EINTR) {
   }
-  return *(status_ = exit_status_of(wait_status));
+  return ended(wait_status);
 }
 
 }  // namespace flamekit

@@ -3,14 +3,19 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/fatal_signals.h"
 #include "io/file.h"
 
 namespace flamekit {
+
+// The command line ignores these, to get errors from `write` instead. Its children do not.
+inline constexpr int kWriteFailureSignals[] = {SIGPIPE, SIGXFSZ};
 
 // The program that a shell would run for `name`.
 std::optional<std::string> find_program(std::string_view name);
@@ -48,7 +53,7 @@ struct OutputFiles {
   std::string standard_error;
 };
 
-// A child process. Destroying it ends it.
+// A child process. Destroying it ends it, and so does a signal that is fatal to us.
 class Process {
  public:
   // `command` starts with the program's path. `input` is all of its standard input. We read its
@@ -73,7 +78,13 @@ class Process {
   int wait();
 
  private:
+  void start(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
+             bool has_own_group);
+  int ended(int wait_status);
+
   pid_t pid_ = -1;
+  pid_t kill_target_ = -1;  // the process, or its whole group
+  std::optional<OnFatalSignal> on_signal_;
   File output_;
   std::optional<int> status_;
 };

@@ -10,11 +10,16 @@ namespace flamekit {
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
   std::string name = parent / ".flamekit-XXXXXX";
+  const auto postponed = postpone_fatal_signals();
   if (mkdtemp(name.data()) == nullptr) throw_system_error(parent.string(), "make a folder there");
   path_ = name;
+  on_signal_.emplace([this] { remove(); });
 }
 
-ScratchFolder::~ScratchFolder() {
+ScratchFolder::~ScratchFolder() { remove(); }
+
+void ScratchFolder::remove() const {
+  const auto postponed = postpone_fatal_signals();
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
 }

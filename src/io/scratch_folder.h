@@ -1,7 +1,10 @@
-// A fresh hidden folder, which goes away with all that it holds.
+// A fresh hidden folder, which goes away with all that it holds, also at a fatal signal.
 #pragma once
 
 #include <filesystem>
+#include <optional>
+
+#include "io/fatal_signals.h"
 
 namespace flamekit {
 
@@ -15,7 +18,10 @@ class ScratchFolder {
   const std::filesystem::path& path() const { return path_; }
 
  private:
+  void remove() const;
+
   std::filesystem::path path_;
+  std::optional<OnFatalSignal> on_signal_;
 };
 
 }  // namespace flamekit

@@ -24,8 +24,11 @@ class Sink {
 };
 
 // A regular file appears whole at `finish`, and until then an earlier one is untouched. Devices,
-// pipes and "-" are written directly.
+// pipes and "-" are written directly, and terminals through `terminal_sink`.
 std::unique_ptr<Sink> open_file_sink(const std::string& path);
+
+// Makes control characters visible, so that a terminal obeys none that came from a profile.
+std::unique_ptr<Sink> terminal_sink(std::unique_ptr<Sink> sink);
 
 std::unique_ptr<Sink> gzip_sink(std::unique_ptr<Sink> sink);
 std::unique_ptr<Sink> zstd_sink(std::unique_ptr<Sink> sink);

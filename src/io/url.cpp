@@ -74,7 +74,7 @@ bool is_url(std::string_view path) {
   return end != kNotFound && consists_of(path.substr(0, end), is_word);
 }
 
-Input open_url(std::string_view url, const ProgressCallback& progress) {
+Input open_url(std::string_view url, const ProgressCallback& progress, const Limits& limits) {
   const std::string address = past_index_page(url);
   const std::string name = without_credentials(address);
   const std::string scheme = to_lower(url.substr(0, url.find(kAfterScheme)));
@@ -84,7 +84,7 @@ Input open_url(std::string_view url, const ProgressCallback& progress) {
   const std::optional<std::string> curl = find_program("curl");
   if (!curl)
     throw Error(name + ": cannot fetch without curl; install it, or save the profile first");
-  return {std::make_unique<CurlSource>(*curl, address, name, progress), name};
+  return {std::make_unique<CurlSource>(*curl, address, name, progress), name, limits};
 }
 
 }  // namespace flamekit

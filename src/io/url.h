@@ -14,6 +14,7 @@ bool is_url(std::string_view path);
 
 // The Input's name leaves out any user name and password. Go's index page, `/debug/pprof/`, stands
 // for its CPU profile.
-Input open_url(std::string_view url, const ProgressCallback& progress = {});
+Input open_url(std::string_view url, const ProgressCallback& progress = {},
+               const Limits& limits = {});
 
 }  // namespace flamekit

@@ -84,8 +84,9 @@ MetricId ProfileBuilder::metric(std::string_view name, std::string_view unit) {
   if (const auto known = metric_ids_.find(name); known != metric_ids_.end()) {
     const std::string& known_unit = profile_.metrics[known->second].unit;
     if (known_unit != unit) {
-      throw Error(fmt::format("the metric '{}' comes both in {} and in {}; read them separately",
-                              name, known_unit, unit));
+      throw ContentError(
+          fmt::format("the metric '{}' comes both in {} and in {}; read them separately", name,
+                      known_unit, unit));
     }
     return known->second;
   }
@@ -160,8 +161,9 @@ void ProfileBuilder::add(TableId table, const Sample& sample, std::span<const We
   for (size_t column = 0; column < weights.size(); ++column) {
     const MetricId metric = samples.metrics[column];
     if ((magnitudes_[metric] += weights[column].magnitude()) > Weight::limit()) {
-      throw Error(fmt::format("the weights of '{}' add up to more than 10^25; scale them down",
-                              profile_.metrics[metric].name));
+      throw ContentError(
+          fmt::format("the weights of '{}' add up to more than 10^25; scale them down",
+                      profile_.metrics[metric].name));
     }
     samples.weights[column][row] += weights[column];
   }

@@ -18,9 +18,21 @@ void StackTable::grow() {
   constexpr size_t kMost = index_of(kNo<StackId>);
   constexpr size_t kBoldUpTo = size_t{4} << 20;
   if (size() >= kMost) {
-    throw Error("the profile has over four billion distinct call paths; read a part of it");
+    throw ContentError("the profile has over four billion distinct call paths; read a part of it");
   }
   nodes_.reserve(std::min(size() * (size() < kBoldUpTo ? 16 : 2), kMost));
+}
+
+size_t StackTable::greatest_depth() const {
+  LargeIdVector<StackId, uint32_t> depths;
+  depths.reserve(size());
+  uint32_t greatest = 0;
+  for (const Node& node : nodes_) {
+    const uint32_t depth = depths.empty() ? 0 : depths[node.parent] + 1;
+    depths.add(depth);
+    greatest = std::max(greatest, depth);
+  }
+  return greatest;
 }
 
 void StackTable::copy_frames(StackId stack, std::vector<FrameId>& frames) const {

@@ -51,6 +51,9 @@ class StackTable {
   size_t size() const { return nodes_.size(); }
   void reserve(size_t capacity) { nodes_.reserve(capacity); }
 
+  // The number of frames in the deepest stack.
+  size_t greatest_depth() const;
+
   // Replaces the contents of `frames` with those of `stack`, root first.
   void copy_frames(StackId stack, std::vector<FrameId>& frames) const;
 

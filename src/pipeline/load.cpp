@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "io/file.h"
 #include "io/transcode.h"
@@ -29,6 +30,21 @@ constexpr Reason kNoSamples{Severity::warning, "no-samples", "the profile has no
                     describe_place(input.name(), Place::byte(fault->offset)), fault->cause));
   }
   throw Error(fmt::format("{}: {}", input.name(), cause_and_cure));
+}
+
+// A prompt, a comment or Markdown's fence. The readers of other text pass over these themselves.
+void pass_over_text_above_json(Input& input, Diagnostics& diagnostics) {
+  constexpr int kMostLines = 4;
+  const std::string_view head = input.head();
+  std::string_view rest = head;
+  for (int line = 0; line < kMostLines && !starts_like_json(rest); ++line) take_line(rest);
+  if (rest.size() == head.size() || !starts_like_json(rest) || !looks_like_text(head)) return;
+  const InputFormat* format = recognise_format(rest);
+  if (format == nullptr || format == recognise_format(head)) return;
+  std::string above(head.size() - rest.size(), '\0');
+  input.read(above);
+  std::string_view lines = above;
+  diagnostics.report(kPreamble, Place::line(1), excerpt(take_line(lines)));
 }
 
 const InputFormat& choose_format(Input& input, const LoadOptions& options) {
@@ -66,7 +82,7 @@ void judge(std::string_view format, bool is_empty, bool strict, Diagnostics& dia
 }
 
 Input open_input(const std::string& path, const LoadOptions& options) {
-  if (is_url(path)) return open_url(path, options.progress);
+  if (is_url(path)) return open_url(path, options.progress, options.limits);
   std::error_code missing;
   if (std::filesystem::is_directory(path, missing)) {
     for (const InputFormat& format : input_formats()) {
@@ -75,15 +91,24 @@ Input open_input(const std::string& path, const LoadOptions& options) {
     }
     throw Error(path + ": this folder holds no CTF trace or Instruments recording; name a file");
   }
-  return Input::open(path, options.progress);
+  return Input::open(path, options.progress, options.limits);
 }
 
-LoadedProfile read_input(Input& input, const LoadOptions& options) {
+void check_limits(const Profile& profile, const Limits& limits) {
+  for (const Function& function : profile.functions) {
+    limits.check_name(profile.strings[function.name]);
+  }
+  if (profile.stacks.size() > limits.depth) limits.check_depth(profile.stacks.greatest_depth());
+}
+
+LoadedProfile read_content(Input& input, const LoadOptions& options) {
+  Diagnostics diagnostics(input.name());
+  pass_over_text_above_json(input, diagnostics);
   const InputFormat& format = choose_format(input, options);
   ProfileBuilder builder(options.reading_needs());
-  Diagnostics diagnostics(input.name());
   ReadContext context{input, builder, diagnostics, options.read};
   format.reader.read(context);
+  check_limits(builder.profile(), input.limits());
   if (const auto fault = input.fault()) {
     diagnostics.remove(kCutOff);  // one fault, one message
     diagnostics.report(kBrokenStream, Place::byte(fault->offset), fault->cause);
@@ -92,6 +117,17 @@ LoadedProfile read_input(Input& input, const LoadOptions& options) {
   return {std::move(builder).finish(),
           {{input.name(), format.name, input.wrappings()}},
           std::move(diagnostics)};
+}
+
+LoadedProfile read_input(Input& input, const LoadOptions& options) {
+  try {
+    return read_content(input, options);
+  } catch (const ContentError& error) {
+    const std::optional<uint64_t> offset = error.known_offset();
+    throw Error(fmt::format("{}: {}",
+                            describe_place(input.name(), offset ? Place::byte(*offset) : Place()),
+                            error.what()));
+  }
 }
 
 LoadedProfile read_path(const std::string& path, const LoadOptions& options) {

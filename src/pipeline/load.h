@@ -17,6 +17,7 @@ struct LoadOptions {
 
   const InputFormat* format = nullptr;  // null: recognise each input by its content
   ReadOptions read;
+  Limits limits;
   Filters filters;
   Needs needs;            // of the output
   std::string metric;     // the one that merged inputs must share; empty for their default

@@ -79,7 +79,7 @@ void add_in_batches(Merger& merged, Paths paths, const LoadOptions& options, Pat
     while (!paths.empty() && running.size() < options.read.threads) {
       const Paths batch = paths.first(batch_size(paths.size(), options.read.threads));
       paths = paths.subspan(batch.size());
-      running.push_back(std::async(std::launch::async, merge_batch, batch));
+      running.push_back(std::async(merge_batch, batch));
     }
   };
   for (start_batches(); !running.empty();) {

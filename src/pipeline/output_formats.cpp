@@ -112,7 +112,7 @@ void write_folded(LoadedProfile& loaded, const WriteOptions& options, Output& ou
 
 template <const Writer& TheWriter>
 constexpr OutputFormat interchange(std::string_view name, std::string_view extensions,
-                                   std::string_view description,
+                                   std::string_view description, Content content = Content::text,
                                    FolderTest is_own_folder = nullptr) {
   return {name,
           extensions,
@@ -121,6 +121,7 @@ constexpr OutputFormat interchange(std::string_view name, std::string_view exten
           [](LoadedProfile& loaded, const WriteOptions& options, Output& output) {
             write_with(TheWriter, loaded, options, output);
           },
+          content,
           is_own_folder};
 }
 
@@ -133,13 +134,15 @@ constexpr OutputFormat kOutputFormats[] = {
     {"folded", ".folded", "folded stacks: root;…;leaf weight", totals_only, write_folded<false>},
     {"folded-diff", "", "folded stacks with two weights, before and after", totals_only,
      write_folded<true>},
-    interchange<flame::kWriter>("flame", ".flame", "flamekit's own format, which loses nothing"),
-    interchange<pprof::kWriter>("pprof", ".pb .pprof", "pprof protobuf"),
+    interchange<flame::kWriter>("flame", ".flame", "flamekit's own format, which loses nothing",
+                                Content::binary),
+    interchange<pprof::kWriter>("pprof", ".pb .pprof", "pprof protobuf", Content::binary),
     interchange<speedscope::kWriter>("speedscope", ".speedscope.json", "speedscope JSON"),
     interchange<firefox::kWriter>("firefox", ".firefox.json", "Firefox Profiler JSON"),
     interchange<chrome_trace::kWriter>("chrome-trace", ".json", "Chrome Trace Event JSON"),
-    interchange<fxt::kWriter>("fxt", ".fxt", "Fuchsia Trace Format"),
-    interchange<ctf::kWriter>("ctf", ".ctf", "a Common Trace Format folder", ctf::is_written_trace),
+    interchange<fxt::kWriter>("fxt", ".fxt", "Fuchsia Trace Format", Content::binary),
+    interchange<ctf::kWriter>("ctf", ".ctf", "a Common Trace Format folder", Content::binary,
+                              ctf::is_written_trace),
     interchange<perf_script::kWriter>("perf-script", ".perf",
                                       "perf script text, which FlameScope reads"),
     interchange<callgrind::kWriter>("callgrind", ".callgrind",

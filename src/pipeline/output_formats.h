@@ -32,6 +32,8 @@ struct OutputFormat {
   // Adds to the profile's diagnostics what the format could not carry.
   void (*write)(LoadedProfile& loaded, const WriteOptions& options, Output& output);
 
+  Content content = Content::text;
+
   // Only for a format that is a folder: true if the one at `path` is an earlier output.
   bool (*is_own_folder)(const std::string& path) = nullptr;
 };

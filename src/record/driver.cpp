@@ -34,7 +34,7 @@ class DriverRun {
   DriverRun(const Driver& driver, RecordContext& context)
       : driver_(driver),
         context_(context),
-        folder_(std::filesystem::temp_directory_path()),
+        folder_(temporary_folder()),
         subject_(context.request),
         job_{.request = context.request,
              .folder = folder_.path(),

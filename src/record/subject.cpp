@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "io/process.h"
+#include "io/system.h"
 #include "record/processes.h"
 
 namespace flamekit {
@@ -20,12 +21,17 @@ using namespace std::chrono_literals;
 // Only calls that are safe between fork and exec.
 [[noreturn]] void run_when_told(int gate, int exec_result, char* const* arguments) {
   constexpr int kCannotRun = 127;
+  end_with_parent();
   char go = 0;
   if (read(gate, &go, 1) != 1) _exit(kCannotRun);  // the parent gave up
-  for (const int ignored_by_us : {SIGPIPE, SIGXFSZ}) (void)std::signal(ignored_by_us, SIG_DFL);
+  for (const int signal : kWriteFailureSignals) (void)std::signal(signal, SIG_DFL);
   execvp(arguments[0], arguments);
   const int error = errno;
   _exit(write(exec_result, &error, sizeof error) > 0 ? kCannotRun : 1);
+}
+
+void signal_each(const std::vector<pid_t>& pids, int signal) {
+  for (const pid_t pid : pids) kill(pid, signal);
 }
 
 }  // namespace
@@ -36,7 +42,7 @@ Subject::Subject(const RecordRequest& request) : pids_(request.pids) {
 
 Subject::~Subject() {
   if (!is_command() || status_) return;
-  kill(pids_.front(), SIGKILL);
+  signal_each(with_descendants(pids_), SIGKILL);
   waitpid(pids_.front(), nullptr, 0);
 }
 
@@ -52,6 +58,7 @@ void Subject::fork_gated(const std::vector<std::string>& command) {
     run_when_told(gate.read_end.descriptor(), exec_result.write_end.descriptor(), arguments.data());
   }
   pids_ = {child};
+  on_signal_.emplace([child] { signal_each(with_descendants({child}), SIGKILL); });
   program_ = command.front();
   gate_ = std::move(gate.write_end);
   exec_result_ = std::move(exec_result.read_end);
@@ -78,24 +85,31 @@ bool Subject::has_ended() {
   if (!is_command()) return !pids_.empty() && std::ranges::none_of(pids_, is_running);
   int status = 0;
   if (!status_ && waitpid(pids_.front(), &status, WNOHANG) > 0) status_ = exit_status_of(status);
+  if (status_) on_signal_.reset();
   return status_.has_value();
 }
 
-bool Subject::ends_within(std::chrono::milliseconds time) {
+bool Subject::ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others) {
   const auto deadline = std::chrono::steady_clock::now() + time;
-  while (!has_ended() && std::chrono::steady_clock::now() < deadline)
+  while (true) {
+    std::erase_if(others, std::not_fn(is_running));
+    if (has_ended() && others.empty()) return true;
+    if (std::chrono::steady_clock::now() >= deadline) return false;
     std::this_thread::sleep_for(2ms);
-  return has_ended();
+  }
 }
 
 int Subject::finish() {
   if (!is_command()) return 0;
+  std::vector<pid_t> family;
   // Ctrl-C at a terminal reaches the command too, which may need a moment.
-  if (ends_within(100ms)) return *status_;
-  kill(pids_.front(), SIGTERM);
+  if (ends_within(100ms, family)) return *status_;
+  // A shell does not pass the signal on, and would leave its programs running.
+  family = with_descendants(pids_);
+  signal_each(family, SIGTERM);
   resume();
-  if (!ends_within(5s)) kill(pids_.front(), SIGKILL);
-  ends_within(5s);
+  if (!ends_within(5s, family)) signal_each(family, SIGKILL);
+  ends_within(5s, family);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 // What is being recorded: a command that we start, or processes that already run.
 #pragma once
 
+#include "io/fatal_signals.h"
 #include "io/file.h"
 #include "record/request.h"
 
@@ -28,18 +29,22 @@ class Subject {
   // Never, for the whole machine.
   bool has_ended();
 
-  // Ends a command that still runs. Returns the status with which it ended by itself, or else 0.
+  // Ends a command that still runs, and what it started. Returns the status with which it ended by
+  // itself, or else 0.
   int finish();
 
  private:
   void fork_gated(const std::vector<std::string>& command);
-  bool ends_within(std::chrono::milliseconds time);
+
+  // Those of `others` that end are taken out.
+  bool ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others);
 
   std::vector<pid_t> pids_;
   std::string program_;
   File gate_;         // a byte lets the child go on
   File exec_result_;  // closed by exec, or given its errno
   std::optional<int> status_;
+  std::optional<OnFatalSignal> on_signal_;
 };
 
 }  // namespace flamekit

@@ -20,7 +20,10 @@ bool JitDump::read_header() {
   ByteReader header(bytes, 0, order_);
   header.bytes(8);
   position_ = std::max<uint64_t>(header.read<uint32_t>(), kHeaderBytes);
-  header.bytes(20);
+  header.bytes(4);
+  // V8 pads like this, and moves its lines past the ELF header that perf inject would add.
+  line_shift_ = header.read<uint32_t>() == 0xdeadbeef ? 64 : 0;
+  header.bytes(12);
   has_monotonic_times_ = (header.read<uint64_t>() & 1) == 0;  // else the CPU's own counter
   return true;
 }
@@ -61,6 +64,7 @@ void JitDump::read_load(ByteReader record, uint64_t time) {
   pieces_.push_back({next_place_, name, std::exchange(next_lines_, {})});
   places_[index] = next_place_;
   loads_.push_back({time, {address, size, next_place_}});
+  last_biases_.assign(address, address + size, address - next_place_);
   next_place_ += size;
 }
 
@@ -69,14 +73,21 @@ void JitDump::read_move(ByteReader record, uint64_t time) {
   const auto address = record.read<uint64_t>();
   const auto size = record.read<uint64_t>();
   const auto place = places_.find(record.read<uint64_t>());
-  if (place != places_.end()) loads_.push_back({time, {address, size, place->second}});
+  if (place == places_.end()) return;
+  loads_.push_back({time, {address, size, place->second}});
+  last_biases_.assign(address, address + size, address - place->second);
+}
+
+SourceFrames JitDump::last_frames_at(uint64_t address) const {
+  const uint64_t* bias = last_biases_.find(address);
+  return bias != nullptr ? frames_at(address - *bias) : SourceFrames();
 }
 
 void JitDump::read_lines(ByteReader record) {
   const auto start = record.read<uint64_t>();
   next_lines_.clear();
   for (auto count = record.read<uint64_t>(); count > 0; --count) {
-    const uint64_t offset = record.read<uint64_t>() - start;
+    const uint64_t offset = record.read<uint64_t>() - start - line_shift_;
     const auto line = record.read<uint32_t>();
     record.bytes(4);
     const std::string_view file = record.zero_terminated();

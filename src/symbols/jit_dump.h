@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/range_map.h"
 #include "base/string_table.h"
 #include "io/file.h"
 #include "symbols/source_frame.h"
@@ -31,6 +32,9 @@ class JitDump {
   void replay(uint64_t time, const std::function<void(const JitLoad&)>& load);
 
   SourceFrames frames_at(uint64_t place) const;
+
+  // For a sample that came before the JIT had flushed its code's record.
+  SourceFrames last_frames_at(uint64_t address) const;
 
  private:
   struct LineStart {
@@ -58,10 +62,12 @@ class JitDump {
   uint64_t position_ = 0;
   std::endian order_ = std::endian::little;
   bool has_monotonic_times_ = true;
+  uint64_t line_shift_ = 0;
 
   StringTable strings_;
   std::vector<Piece> pieces_;
   HashMap<uint64_t, uint64_t> places_;  // by the JIT's own index
+  RangeMap<uint64_t> last_biases_;      // an address less this is a place
   uint64_t next_place_ = 0;
   std::vector<LineStart> next_lines_;  // lines come before their code
   std::vector<TimedLoad> loads_;

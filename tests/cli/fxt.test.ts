@@ -28,6 +28,15 @@ const everything = trace(
 );
 
 describe("reading", () => {
+  test("keeps the asynchronous ids of each category apart", () => {
+    const [net, gfx] = [{ category: "net", last: 1 }, { category: "gfx", last: 1 }];
+    const input = trace(
+      ...[event("async-begin", 0, "fetch", net), event("async-begin", 5, "frame", gfx)],
+      ...[event("async-end", 10, "fetch", net), event("async-end", 100, "frame", gfx)],
+    );
+    expect(fold(input).out).toBe("fetch 10\nframe 95\n");
+  });
+
   test("keeps names, arguments, instants, logs and counters", () => {
     const args = { rows: -3, big: 2 ** 63, table: "users", share: 0.5, cached: true, plan: null, at: "0xff" };
     for (const expected of [

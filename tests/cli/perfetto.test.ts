@@ -104,6 +104,13 @@ describe("track events", () => {
 });
 
 describe("samples", () => {
+  test("do not weigh what was counted while packets were lost", () => {
+    const counted = (stack: number, count: number) => perfSample(11, stack, [1, 0], [6, count]);
+    const packets = perfPackets([[4, 10], [2, 100]], [counted(2, 1_000_000), counted(1, 1_000_100)]);
+    const input = trace(...packets.map((fields, i) => (i === 1 ? [...fields, followsLoss] : fields)));
+    expect(fold(input).out).toBe("main;ui::draw 100\n");
+  });
+
   const cpuClock: Field[] = [[4, 1], [2, 100]];
 
   test("outweigh spans as the default, and keep their threads", () => {
@@ -134,6 +141,11 @@ describe("samples", () => {
 });
 
 describe("packets", () => {
+  test("are recognised although long names make them look like text", () => {
+    const name = "word".repeat(20_000);
+    expect(fold(trace(main, ...span("short", 0, 1), ...span(name, 1, 3))).out).toBe(`short 1\n${name} 2\n`);
+  });
+
   const inner = trace(main, ...span("f", 0, 5));
   // One frame with one block, stored as it is.
   const zstd = Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, inner.length, ((inner.length << 3) & 0xff) | 1, inner.length >> 5, 0]), inner]);
@@ -152,6 +164,7 @@ describe("packets", () => {
   });
 
   test("are named if they are not read", () => {
+    expect(fold(trace(main, packet(1, at(0), instant("s", on(1), [56, 1])))).err).toContain("callstacks of track events");
     expect(fold(trace(packet(1, [1, []]), packet(1, [37, []]), packet(1, [33, []]))).err).toContain(
       "ftrace and atrace events, heap profiles (2 in all)",
     );

@@ -24,6 +24,11 @@ const small = (fields: Message = {}) =>
   });
 
 describe("reading", () => {
+  test("drops a label without a value, as pprof does", () => {
+    const input = small({ 2: { 1: packed(2, 1), 2: 5, 3: { 1: "tenant" } } });
+    expect(fold(input, "--root-label", "tenant").out).not.toContain("tenant=0");
+  });
+
   test("the default metric is the named one, or else the last", () => {
     const fields = { 1: [{ 1: "made", 2: "bytes" }, { 1: "held", 2: "bytes" }], 2: { 1: 1, 2: [9, 4] } };
     expect(fold(small(fields)).out).toBe("main 4\n");
@@ -124,7 +129,7 @@ describe("writing", () => {
       "size=100bytes",
       "thread=worker",
       "tid=8",
-      "retries=0",
+      "retries=0times",
     ]);
     const lines = profile.messages(4).map((location) => location.messages(4).map((line) => line.number(2)));
     expect(lines).toEqual([[41, 25], [12], []]);

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { buildPaths, expectPath, refusal, source, tool, totalOf } from "../support/programs.ts";
 import { binary, flamekit, run, scratch } from "../support/run.ts";
 
@@ -174,7 +174,19 @@ describe.skipIf(refusal)("time off the CPU", () => {
   });
 });
 
+test.skipIf(refusal)("a JIT's code is named although its dump is flushed late", () => {
+  const { folded } = record(scratch(), ["--stacks", "fp", "--", process.execPath, "--perf-prof", source("busy.cjs")]);
+  expect(totalOf(folded, /\[perf-\d+\.map\] /) / totalOf(folded)).toBeLessThan(0.05);
+});
+
 describe.skipIf(refusal)("attaching", () => {
+  test("to a process whose main thread has left", async () => {
+    const cwd = built();
+    const process = spawn("./paths", ["leave"], { cwd });
+    await vi.waitFor(() => expect(readFileSync(`/proc/${process.pid}/stat`, "utf8")).toContain(") Z "));
+    expectPath(record(cwd, ["-p", String(process.pid)]).folded, ";spin", ";stayer;spin");
+  });
+
   test("finds the threads and children that already exist, and leaves them running", async () => {
     const cwd = built();
     const server = await serve(cwd);

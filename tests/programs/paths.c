@@ -109,6 +109,17 @@ CALLED static void serve(void) {
   kill(child, SIGKILL);
 }
 
+CALLED static void* stayer(void* unused) {
+  for (int i = 0; i < 8; ++i) spin();
+  return unused;
+}
+
+static void leave(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, stayer, NULL);
+  pthread_exit(NULL);
+}
+
 int main(int count, char** words) {
   static const struct {
     const char* name;
@@ -123,6 +134,7 @@ int main(int count, char** words) {
                {"clock_reader", clock_reader},
                {"stub_caller", stub_caller},
                {"nap", nap},
+               {"leave", leave},
                {"serve", serve}};
   for (int word = 1; word < count; ++word) {
     for (size_t i = 0; i < sizeof paths / sizeof *paths; ++i) {

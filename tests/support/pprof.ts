@@ -55,7 +55,7 @@ export const richProfile = encodeProfile({
   2: [
     { 1: packed(2, 1), 2: packed(3, 300, -30), 3: [{ 1: "route", 2: "/pay" }, { 1: "size", 3: 100, 4: "bytes" }] },
     { 1: packed(2, 1), 2: packed(1, 50, 0), 3: [{ 1: "thread", 2: "worker" }, { 1: "tid", 3: 8 }] },
-    { 1: packed(3, 1), 2: packed(2, 20, 7), 3: { 1: "retries", 3: 0 } },
+    { 1: packed(3, 1), 2: packed(2, 20, 7), 3: { 1: "retries", 3: 0, 4: "times" } },
   ],
   3: [
     { 1: 1, 2: 0x40_0000, 3: 0x50_0000, 5: "/srv/shop", 6: "5b0b" },

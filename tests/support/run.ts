@@ -19,6 +19,9 @@ export function scratch() {
   return folder;
 }
 
+/** A build with sanitizers is slow, and reserves terabytes of addresses. */
+export const isSanitized = process.env.FLAMEKIT_SANITIZED !== undefined;
+
 export interface RunOptions {
   input?: string | Buffer;
   cwd?: string;

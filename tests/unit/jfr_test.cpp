@@ -158,5 +158,30 @@ TEST_F(Jfr, RefusesOraclesOldFormat) {
   EXPECT_TRUE(contains(error_of([] { load({"FLR\0\0\0\0\x09", 8}); }), "Oracle's JDK 7 and 8"));
 }
 
+TEST_F(Jfr, ForgetsTheOptionsOfAnEarlierRecording) {
+  chunk_.setting("jdk.ActiveRecording", "event", "cpu");
+  chunk_.setting("jdk.ExecutionSample", "wall", "300");
+  JfrChunk next;
+  next.setting("jdk.ExecutionSample", "period", "20 ms");
+  next.sample(next.trace({"B f ()V Inlined"}), "STATE_RUNNABLE");
+  EXPECT_EQ(stacks_in(chunk_.bytes() + next.bytes(), {"cpu"}), "B.f 20000000\n");
+}
+
+TEST_F(Jfr, ReadsOnAfterAnEventOfNoKnownType) {
+  chunk_.declare("my.Lost", {"startTime:long"});  // type 15, which the metadata then calls 99
+  chunk_.event("my.Lost", "");
+  chunk_.sample(idle_);
+  const std::string bytes = replace_all(chunk_.bytes(), JfrChunk::text("15"), JfrChunk::text("99"));
+  EXPECT_EQ(stacks_in(bytes), "a.App.idle 1\n");
+  EXPECT_TRUE(contains(messages_of(bytes), "of no known type"));
+}
+
+TEST_F(Jfr, NamesTheReceiverOfAVirtualCall) {
+  for (const char* frame : {"a/Foo  ()L; Inlined", "[LB;  ()L; Inlined"}) {
+    chunk_.sample(chunk_.trace({frame}));
+  }
+  EXPECT_EQ(stacks(), "B[] 1\na.Foo 1\n");
+}
+
 }  // namespace
 }  // namespace flamekit::test

@@ -214,5 +214,30 @@ TEST(PerfData, ReadsOnAfterADamagedSample) {
   EXPECT_THAT(recording.messages, HasSubstr("a list is longer than its record"));
 }
 
+TEST(PerfData, AppliesOffCpuTotalsLast) {
+  Recording recording = mill();
+  recording.sample(UINT64_MAX << 32, {1, 0xa010});
+  EXPECT_EQ(recording.fold(), "mill;[a] 1\n");
+}
+
+TEST(PerfData, ReadsAnOffCpuSampleFromItsRawField) {
+  Recording recording = mill({.config = 10, .fields = 1 << 10});
+  const Packer& pack = recording.pack();
+  recording.raw(78, 0, pack(pack.words({2, 1}), padded("offcpu-time")));
+  recording.raw(9, 1,
+                pack(uint64_t{1}, 0, 0, pack.words({5, 0}), 60, 7, 7,
+                     pack.words({5000, 3, Recording::kUser, 0xb010, 0xa010, 0}), 0));
+  EXPECT_EQ(recording.fold(), "mill;[a];[b] 5000\n");
+}
+
+TEST(PerfData, TakesADeferredLeafOnce) {
+  Recording recording = mill({.fields = 1});
+  const Packer& pack = recording.pack();
+  recording.raw(9, 2,
+                pack(pack.words({1, 0xb010}), 7, 7, pack.words({5, 2, uint64_t{0} - 640, 99})));
+  recording.side(22, 2, 6, pack.words({99, 2, 0xb010, 0xa010}));
+  EXPECT_EQ(recording.fold(), "mill;[a];[b] 1\n");
+}
+
 }  // namespace
 }  // namespace flamekit::test

@@ -86,5 +86,12 @@ TEST(PerfScript, KnowsEachFramesKindAndPlace) {
   EXPECT_EQ(describe(profile, frames[2]).kind, FrameKind::kernel);
 }
 
+TEST(PerfReport, RefusesLayoutsThatItWouldMisread) {
+  const auto refusal = [](std::string_view text) { return test::error_of([&] { test::load(text); }); };
+  EXPECT_TRUE(refusal("# Samples: 2  of events 'anon group { a, b }'\n# Overhead  Command\n")
+                  .ends_with("--no-group"));
+  EXPECT_TRUE(refusal("# Overhead  Command / Symbol\n").ends_with("--hierarchy"));
+}
+
 }  // namespace
 }  // namespace flamekit::perf_script

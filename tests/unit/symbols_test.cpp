@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include "base/bytes.h"
 #include "io/named_file.h"
 #include "support.h"
+#include "symbols/jit_dump.h"
 #include "symbols/kernel_symbols.h"
 #include "symbols/perf_map.h"
 
@@ -81,6 +83,27 @@ TEST(NamedFile, IsNeverAPipeOrADevice) {
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   EXPECT_FALSE(open_named_file(folder / "pipe"));
   EXPECT_FALSE(open_named_file("/dev/zero"));
+}
+
+TEST(JitDump, TakesV8sElfHeaderOffItsLines) {
+  using namespace std::string_literals;
+  const auto words = [](std::initializer_list<uint64_t> values) {
+    std::string bytes;
+    for (const uint64_t value : values) append_little_endian(bytes, value);
+    return bytes;
+  };
+  const auto record = [&](uint64_t type, const std::string& body) {
+    return words({type | (16 + body.size()) << 32, 0}) + body;
+  };
+  const TemporaryFolder folder;
+  write_file(folder / "dump", "DTiJ\1\0\0\0"s + words({40, 0xdeadbeef, 0, 0}) +
+                                  record(2, words({0x1000, 2, 0x1040, 11}) + "a.js\0"s +
+                                                words({0x1060, 22}) + "a.js\0"s) +
+                                  record(0, words({0, 0x1000, 0x1000, 0x80, 1}) + "f\0"s));
+  JitDump dump(File::open_for_reading(folder / "dump"));
+  dump.catch_up();
+  EXPECT_EQ(dump.last_frames_at(0x1010).at(0).line, 11);
+  EXPECT_EQ(dump.last_frames_at(0x1030).at(0).line, 22);
 }
 
 }  // namespace

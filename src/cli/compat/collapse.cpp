@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/folded/writer.h"
 #include "io/file.h"
-#include "io/parallel_blocks.h"
+#include "io/system.h"
 
 namespace flamekit::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/compat/palette_map.h"
 #include "cli/compat/scripts.h"
 #include "io/file.h"
-#include "io/parallel_blocks.h"
+#include "io/system.h"
 #include "pipeline/load.h"
 #include "render/svg/flame_svg.h"
 

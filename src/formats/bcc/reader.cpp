@@ -6,6 +6,24 @@
 namespace flamekit::bcc {
 namespace {
 
+// `function`, or from newer versions of profile `[0xaddress ]function+0x1c [module]`.
+FrameInfo parse_frame(std::string_view text, FrameKind kind) {
+  FrameInfo frame{.kind = take_suffix(text, "_[k]") ? FrameKind::kernel : kind};
+  if (std::string_view rest = text; take_prefix(rest, "0x")) {
+    frame.address = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
+    if (!rest.empty()) text = trim_left(rest);
+  }
+  frame.name = text;
+  const size_t open = find_opening(text, '[', ']');
+  if (open == kNotFound) return frame;
+  const std::string_view name = trim_right(text.substr(0, open));
+  if (name != kUnknownName && without_offset(name) == name) return frame;  // `f() [clone .cold]`
+  frame.name = name;
+  frame.module = text.substr(open + 1, text.size() - open - 2);
+  if (frame.module == "kernel") frame.kind = FrameKind::kernel;
+  return frame;
+}
+
 constexpr std::string_view kFrameIndent = "    ";
 constexpr std::string_view kCountIndent = "        ";
 
@@ -29,8 +47,8 @@ struct Banner {
 
 std::optional<Banner> parse_banner(std::string_view line) {
   const bool is_off_cpu = line.starts_with("Tracing ") && contains(line, " time (us) ");
-  if (!is_off_cpu && !(line.starts_with("Sampling ") && contains(line, " stack"))) return {};
-  return Banner{is_off_cpu, contains(line, " by kernel ")};
+  if (!is_off_cpu && !(line.starts_with("Sampling at ") && contains(line, " by "))) return {};
+  return Banner{is_off_cpu, contains(line, " by kernel")};
 }
 
 std::optional<Banner> find_banner(std::string_view head) {
@@ -131,8 +149,8 @@ void read(ReadContext& context) {
 
   FrameNamer namer(context);
   const auto frame = [&](std::string_view text, FrameKind kind) {
-    if (namer.style() != NameStyle::raw && take_suffix(text, "_[k]")) kind = FrameKind::kernel;
-    return namer.frame({.name = text, .kind = kind});
+    if (namer.style() == NameStyle::raw) return namer.frame({.name = text, .kind = kind});
+    return namer.frame(parse_frame(text, kind));
   };
   CountedFormat format{is_boundary, [&](CountedScan& scan) { read_line(scan, banner); }, frame};
   if (banner.is_off_cpu) {

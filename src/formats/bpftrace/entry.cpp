@@ -3,6 +3,22 @@
 namespace flamekit::bpftrace {
 namespace {
 
+// Takes `@file:12`. Names and paths hold `@` too, but this one follows the offset, if there is one.
+void take_source(std::string_view& text, FrameInfo& frame) {
+  for (size_t at = text.find('@'); at != kNotFound; at = text.find('@', at + 1)) {
+    const std::string_view name = text.substr(0, at);
+    const size_t before_digits = name.find_last_not_of("0123456789");
+    const bool has_offset = before_digits < at - 1 && name[before_digits] == '+';
+    if (!frame.inlined && !has_offset) continue;
+    const std::string_view source = text.substr(at + 1);
+    const size_t colon = source.rfind(':');
+    frame.file = source.substr(0, colon);
+    frame.line = parse_integer<uint32_t>(source.substr(colon + 1)).value_or(0);
+    text = name;
+    return;
+  }
+}
+
 constexpr Reason kOtherMap{Severity::note, "bpftrace-other-map",
                            "passed over a map that is not keyed by a stack",
                            "to draw a map, put kstack or ustack among its keys"};
@@ -87,6 +103,10 @@ FrameInfo parse_frame(std::string_view text) {
       text = text.substr(0, open - 1);
     }
   }
+  frame.inlined = take_prefix(text, "[inlined]") || frame.module == "inlined";
+  if (frame.module == "inlined") frame.module = {};
+  text = trim_left(text);
+  take_source(text, frame);
   if (const size_t plus = text.rfind('+');
       plus != kNotFound && consists_of(text.substr(plus + 1), is_digit)) {
     text = text.substr(0, plus);

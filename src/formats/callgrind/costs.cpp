@@ -39,6 +39,7 @@ class Parser {
     while (const auto line = lines_.next()) {
       const std::string_view text = trim(*line);
       if (text.empty() || text.starts_with('#')) continue;
+      if (text.starts_with("==== NEW PROFILING FILE ")) continue;  // Xdebug appends a run
       if (!lines_.is_cut_off() && read_line(text)) continue;
       if (parts_ == 0) {
         report(kPreamble);

@@ -8,6 +8,16 @@
 namespace flamekit::callgrind {
 namespace {
 
+// --separate-callers writes `name'caller'caller`. Rust's `<'a>`, `&'a` and `'x'` are no marks.
+std::string_view without_callers(std::string_view name) {
+  for (size_t at = name.find('\'', 1); at < name.size() - 1; at = name.find('\'', at + 1)) {
+    if (!contains("<& ", name.substr(at - 1, 1)) && !contains(">,", name.substr(at + 1, 1))) {
+      return name.substr(0, at);
+    }
+  }
+  return name;
+}
+
 constexpr Reason kEstimatedStacks{
     Severity::note, "estimated-stacks",
     "the stacks are estimated from a call graph; each function's self cost is exact", ""};
@@ -44,6 +54,7 @@ FrameInfo describe_function(const Costs& costs, const Symbol& symbol, NameStyle 
   std::string_view name = costs.texts[symbol.name];
   if (style != NameStyle::raw) {
     // Valgrind writes `name'2` for a recursive call, and an address where it has no symbol.
+    if (costs.creator.starts_with("callgrind-")) name = without_callers(name);
     const size_t mark = name.rfind('\'');
     if (mark != kNotFound && consists_of(name.substr(mark + 1), is_digit)) {
       name = name.substr(0, mark);

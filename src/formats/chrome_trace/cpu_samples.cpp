@@ -1,6 +1,13 @@
 #include "formats/chrome_trace/cpu_samples.h"
 
 namespace flamekit::chrome_trace {
+namespace {
+
+constexpr Reason kSecondProfile{Severity::note, "second-cpu-profile",
+                                "passed over a CPU profile of a thread that another one covers",
+                                ""};
+
+}  // namespace
 
 bool CpuSamples::holds_v8_profile(const Event& event) {
   if (event.phase == 'P') return event.name == "Profile" || event.name == "ProfileChunk";
@@ -19,7 +26,12 @@ CpuSamples::V8Profile& CpuSamples::profile_of(const Event& event, TrackId track)
 
 void CpuSamples::add_v8_profile(const Event& event, TrackId track) {
   V8Profile& target = profile_of(event, track);
-  if (event.name == "Profile") target.track = track;  // chunks come from the profiler's own thread
+  target.first = std::min(target.first, event.time);
+  target.last = std::max(target.last, event.time);
+  if (event.name == "Profile") {
+    target.track = track;  // chunks come from the profiler's own thread
+    target.profile.start_at(event.time);
+  }
   context_.salvage([&] {
     JsonReader json = event.read_args();
     json.object([&](std::string_view key) {
@@ -77,7 +89,20 @@ void CpuSamples::add_frame_samples(TrackId track, const std::vector<FrameSample>
 }
 
 void CpuSamples::finish() {
-  for (V8Profile& each : v8_profiles_) each.profile.finish(each.track);
+  // A page may profile itself during the recording, and its time must count once.
+  std::vector<V8Profile*> by_start;
+  for (V8Profile& each : v8_profiles_) by_start.push_back(&each);
+  std::ranges::stable_sort(by_start, {}, &V8Profile::first);
+  std::map<TrackId, Nanoseconds> covered_until;
+  for (V8Profile* each : by_start) {
+    Nanoseconds& until = covered_until.try_emplace(each->track, kNoTime).first->second;
+    if (each->first < until) {
+      context_.diagnostics.report(kSecondProfile);
+      continue;
+    }
+    until = each->last;
+    each->profile.finish(each->track);
+  }
   for (const auto& [track, samples] : frame_samples_) add_frame_samples(track, samples);
 }
 

@@ -30,6 +30,8 @@ class CpuSamples {
   struct V8Profile {
     v8::CpuProfile profile;
     TrackId track;
+    Nanoseconds first = INT64_MAX;  // of its events
+    Nanoseconds last = kNoTime;
   };
 
   struct FrameSample {

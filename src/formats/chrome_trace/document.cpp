@@ -47,8 +47,10 @@ void Document::append(std::string_view text) {
   constexpr size_t kLargeItemBytes = size_t{64} * 1024;
   if (part_ == Part::damaged) return;
   pending_ += text;
-  if (pending_.size() < size_to_retry_) return;
+  const Limits& limits = context_.input.limits();
+  if (pending_.size() < std::min<uint64_t>(size_to_retry_, limits.record)) return;
   read_pending();
+  if (part_ != Part::damaged) limits.check_record(pending_.size(), offset_);
   // An item is parsed from its start each time, so a large one waits until its text has doubled.
   size_to_retry_ = pending_.size() < kLargeItemBytes ? 0 : 2 * pending_.size();
 }

@@ -17,6 +17,8 @@ constexpr Reason kUnknownPhase{Severity::skipped, "unknown-phase",
 constexpr Reason kNoTimestamp{Severity::skipped, "no-timestamp",
                               "skipped an event without a usable time",
                               "its \"ts\" has to be in microseconds"};
+constexpr Reason kNoStackFrame{Severity::note, "sample-without-frame",
+                               "passed over samples that point to no stack frame", ""};
 constexpr Reason kBadCounter{Severity::skipped, "bad-counter",
                              "skipped a counter's value that is no number", ""};
 
@@ -114,7 +116,7 @@ void Trace::add_timed_event(const Event& event) {
       return events_.instant(track, event.time, frame, tags);
     }
     case 'C': return add_counters(event);
-    case 'P': return add_sample(event);
+    case 'P': return event.stack_frame.empty() ? report(kNoStackFrame, event) : add_sample(event);
     default: return report(kUnknownPhase, event);
   }
 }

@@ -46,6 +46,7 @@ class CountedScan {
 
   void add_frame(std::string_view text) { frames_.push_back({text}); }
   bool has_frames() const { return !frames_.empty(); }
+  bool has_keys() const { return !record_.thread_name.empty() || record_.pid != kUnknownTaskId; }
 
   // The frame added last since `end_stack`, or else empty.
   std::string_view outermost_frame() const;

@@ -13,7 +13,10 @@ JsonValue::JsonValue(JsonReader& json) : offset_(json.offset()) {
 }
 
 uint64_t JsonValue::natural_64() const {
-  return *this ? parse_integer<uint64_t>(reader().number()).value_or(0) : 0;
+  if (!*this) return 0;
+  if (const auto plain = parse_integer<uint64_t>(reader().number())) return *plain;
+  const Int128 whole = Weight::parse(reader().number()).value_or(Weight()).digits(0);
+  return whole > 0 && whole <= UINT64_MAX ? static_cast<uint64_t>(whole) : 0;
 }
 
 std::optional<size_t> JsonValue::optional_index(size_t size, std::string_view noun) const {

@@ -153,6 +153,12 @@ class Nester {
 
 void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,
                 const std::function<void(const NestedSpan&)>& emit) {
+  // clang writes each span when it ends, so of two with the same times the later is the parent.
+  if (!std::ranges::is_sorted(events, {}, &SpanEvent::time) &&
+      events.front().end != SpanEvent::kOpen &&
+      std::ranges::is_sorted(events, {}, &SpanEvent::end)) {
+    std::ranges::reverse(events);
+  }
   // magic-trace writes its events in order, but for a few at the end.
   const auto unsorted = std::ranges::is_sorted_until(events, {}, &SpanEvent::time);
   std::ranges::stable_sort(unsorted, events.end(), {}, &SpanEvent::time);

@@ -59,6 +59,17 @@ bool has_open_bracket(std::string_view text) {
   return count('<') > count('>') || count('(') > count(')');
 }
 
+// A spreadsheet quotes a cell that has a line break in it.
+bool ends_inside_quotes(std::string_view line, char delimiter) {
+  if (std::ranges::count(line, '"') % 2 == 0) return false;
+  while (!line.empty()) {
+    if (take_quoted(line, delimiter)) continue;
+    if (line.starts_with('"')) return true;
+    take_until(line, delimiter);
+  }
+  return false;
+}
+
 bool stands_for_zero(std::string_view cell) {
   take_spaces(cell);
   cell = trim(cell);
@@ -123,6 +134,10 @@ TableReader::TableReader(ReadContext& context, TableLayout layout, size_t name_c
 bool TableReader::next() {
   while (const auto line = lines_.next()) {
     line_ = *line;
+    if (!join_broken_cells()) {
+      skip_row();
+      continue;
+    }
     cells_ = split_cells(line_, layout_.delimiter);
     // Pasting several exports together repeats the header.
     if (cells_.empty() || (cells_.size() == layout_.columns.size() && !is_digit(line_.front()) &&
@@ -140,6 +155,17 @@ bool TableReader::next() {
     return true;
   }
   return false;
+}
+
+bool TableReader::join_broken_cells() {
+  constexpr int kMostLines = 8;
+  for (int count = 1; ends_inside_quotes(line_, layout_.delimiter); ++count) {
+    line_ = joined_lines_ = std::string(line_);
+    const auto more = count < kMostLines ? lines_.next() : std::nullopt;
+    if (!more) return false;
+    line_ = joined_lines_.append(" ").append(*more);
+  }
+  return true;
 }
 
 void TableReader::rejoin_names() {

@@ -59,6 +59,7 @@ class TableReader {
   void skip_row();
 
  private:
+  bool join_broken_cells();  // false if a quote is never closed
   void rejoin_names();
   void refuse_if_ambiguous(size_t column) const;
 
@@ -67,6 +68,7 @@ class TableReader {
   size_t name_column_;
   LineReader lines_;
   std::string_view line_;
+  std::string joined_lines_;
   Cells cells_;
 };
 

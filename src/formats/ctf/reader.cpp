@@ -72,9 +72,7 @@ void read(ReadContext& context) {
   const std::vector<Path> traces = traces_named_by(context);
   if (read_isolated(context, traces)) return;
 
-  std::error_code none;
-  const Path temporary = std::filesystem::temp_directory_path(none);
-  const ScratchFolder scratch(none ? Path("/tmp") : temporary);
+  const ScratchFolder scratch(temporary_folder());
   std::vector<Path> stand_ins;
   for (size_t i = 0; i < traces.size(); ++i) {
     const Path stand_in = scratch.path() / std::to_string(i);

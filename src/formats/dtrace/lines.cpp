@@ -58,7 +58,8 @@ bool is_frame(std::string_view line) {
 }
 
 bool is_unmistakable_frame(std::string_view line) {
-  return take_prefix(line, kFrameIndent) && is_frame(line) && line.find_first_of("|;") == kNotFound;
+  return take_prefix(line, kFrameIndent) && is_frame(line) &&
+         (contains(line, "`") || line.starts_with("0x")) && line.find_first_of("|;") == kNotFound;
 }
 
 LastNumber last_number(std::string_view line) {

@@ -7,6 +7,10 @@
 namespace flamekit::dtrace {
 namespace {
 
+bool is_bare_count(std::string_view line) {
+  return last_number(line) == LastNumber::count && parse_count(line);
+}
+
 constexpr Reason kDrops{Severity::warning, "dtrace-drops", "dtrace dropped data while recording",
                         "record with larger buffers: -x aggsize=64m -x dynvarsize=64m"};
 constexpr Reason kProbeErrors{Severity::warning, "dtrace-errors",
@@ -51,7 +55,10 @@ bool ends_with_count(const CountedScan& scan, std::string_view line) {
   const bool is_bare = parse_count(line).has_value();
   const bool closes_stack = is_bare && scan.has_frames();
   if (!closes_stack && is_frame(scan.peek_line())) return false;  // a stack follows its keys
-  if (number == LastNumber::count) return true;
+  if (number == LastNumber::count) {
+    // A 64-bit key is as wide as a count. Above an empty stack, the count is on the next line.
+    return scan.has_frames() || scan.has_keys() || !is_bare_count(scan.peek_line());
+  }
 
   // The rest are for `printa`, which may put the count in any column.
   if (scan.is_unterminated()) return closes_stack && !line.starts_with("  ");
@@ -100,7 +107,7 @@ bool is_boundary(const LinePair& lines) {
   const LastNumber number = last_number(lines.above);
   const bool is_count =
       number == LastNumber::count || (number == LastNumber::unaligned && parse_count(lines.above));
-  if (!is_count) return false;
+  if (!is_count || (lines.are_adjacent && is_bare_count(lines.below))) return false;
   if (is_frame(lines.below)) return !lines.are_adjacent;
   return is_blank(lines.below.front()) && !is_probe_row(lines.below);
 }

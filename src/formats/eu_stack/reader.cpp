@@ -41,6 +41,10 @@ std::optional<FrameInfo> parse_frame(std::string_view row, NameStyle style) {
     read_source(description.substr(gap + 3), frame);
     text.remove_suffix(description.size() - gap);
   }
+  // -c says how each frame was found.
+  for (const auto* method : {" [initial]", " [eh_frame]", " [dwarf]", " [ebl]", " [inline]"}) {
+    take_suffix(text, method);
+  }
   if (const size_t dash = text.rfind(" - "); dash != kNotFound) {
     frame.module = trim(text.substr(dash + 3));
     text = text.substr(0, dash);

@@ -152,13 +152,15 @@ FrameId StackReader::add_frame(FrameInfo info, const Process& process, JsonValue
   return labels_.frame(info);
 }
 
-std::vector<FrameId> StackReader::read_gecko_frames(const StackTables& tables) {
+std::vector<FrameId> StackReader::read_gecko_frames(const StackTables& tables, bool are_callers) {
   std::vector<FrameId> frames;
   const auto add = [&](JsonValue location, JsonValue line, JsonValue category) {
     FrameInfo info = parse_location(string_at(tables.strings, location));
     if (line) info.line = line.natural<uint32_t>();
     if (const std::optional<uint64_t> address = parse_address(info.name)) {
-      locate_in_library(info, *address, tables.process.libraries);
+      // A caller's address is the one after its call.
+      const bool is_return = are_callers && *address != 0;
+      locate_in_library(info, *address - (is_return ? 1 : 0), tables.process.libraries);
     }
     frames.push_back(add_frame(info, tables.process, category));
   };
@@ -194,14 +196,20 @@ std::vector<FrameId> StackReader::read_processed_frames(const StackTables& table
 }
 
 Stacks StackReader::read(const StackTables& tables) {
+  const bool is_gecko = !tables.owner["funcTable"];
   const std::vector<FrameId> frames =
-      tables.owner["funcTable"] ? read_processed_frames(tables) : read_gecko_frames(tables);
+      is_gecko ? read_gecko_frames(tables, /*are_callers=*/false) : read_processed_frames(tables);
+  const std::vector<FrameId> callers =
+      is_gecko ? read_gecko_frames(tables, /*are_callers=*/true) : frames;
   // A prefix can only be a stack that is already there, which rules out cycles.
   Stacks stacks;
+  Stacks prefixes;
   const auto add = [&](JsonValue frame, JsonValue prefix, JsonValue prefix_offset) {
     const size_t back = prefix_offset.optional_index(stacks.size() + 1, "prefix at").value_or(0);
-    const StackId parent = back > 0 ? stacks[stacks.size() - back] : stack_at(stacks, prefix);
-    stacks.push_back(profile_.stack(parent, frames[frame.index(frames.size(), "frame")]));
+    const StackId parent = back > 0 ? prefixes[stacks.size() - back] : stack_at(prefixes, prefix);
+    const size_t at = frame.index(frames.size(), "frame");
+    stacks.push_back(profile_.stack(parent, frames[at]));
+    prefixes.push_back(profile_.stack(parent, callers[at]));
   };
   for_each_row(JsonObject(tables.owner.required("stackTable")), {"frame", "prefix", "prefixOffset"},
                add);

@@ -32,7 +32,7 @@ class StackReader {
   Stacks read(const StackTables& tables);
 
  private:
-  std::vector<FrameId> read_gecko_frames(const StackTables& tables);
+  std::vector<FrameId> read_gecko_frames(const StackTables& tables, bool are_callers);
   std::vector<FrameId> read_processed_frames(const StackTables& tables);
   FrameId add_frame(FrameInfo info, const Process& process, JsonValue category);
 

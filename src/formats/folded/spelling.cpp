@@ -38,6 +38,8 @@ std::string safe_name(std::string_view name) {
     if (c == ';') c = ':';
     if (c == '\n' || c == '\r') c = ' ';
   }
+  // At a line's start it would be read as a comment, and its weight lost.
+  if (safe == "#" || starts_with_any(safe, {"# ", "#\t"})) safe.replace(1, 1, "\u00a0");
   return safe;
 }
 

@@ -9,6 +9,7 @@
 namespace flamekit::fxt {
 
 inline constexpr uint64_t kMagic = 0x0016'5478'4604'0010;
+inline constexpr std::string_view kOwnProvider = "flamekit";
 inline constexpr size_t kWordBytes = 8;
 inline constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 

@@ -121,7 +121,9 @@ void RecordReader::read_async(uint64_t header, ByteReader& record, int64_t pid, 
   const EventType type = event_bits::kType.of(header);
   const FrameId frame = read_frame(header, record);
   const TagSetId tags = read_tags(header, record);
-  const auto [entry, is_new] = async_tracks_.try_emplace({pid, record.read<uint64_t>()});
+  const StringId category =
+      categories_.intern(is_own_file_ ? std::string_view() : profile_.profile().module_of(frame));
+  const auto [entry, is_new] = async_tracks_.try_emplace({pid, category, record.read<uint64_t>()});
   if (is_new) entry.value() = tracks_.add_async(pid, profile_.profile().name_of(frame));
 
   if (type == EventType::async_begin) return events_.begin(entry->second, time, frame, tags);
@@ -171,6 +173,7 @@ void RecordReader::read_metadata(uint64_t header, const ByteReader& record) {
   if (type == MetadataType::provider_info || type == MetadataType::provider_section) {
     switch_provider(metadata_bits::kProvider.of(header));
   }
+  if (type == MetadataType::provider_info) is_own_file_ = record.rest() == kOwnProvider;
 }
 
 void RecordReader::read_kernel_object(uint64_t header, ByteReader& record) {

@@ -50,8 +50,10 @@ class RecordReader {
   std::map<uint32_t, Provider> providers_;
   Provider* provider_ = nullptr;
   FrameId eio_context_frame_ = kNo<FrameId>;
-  HashMap<std::tuple<int64_t, uint64_t>, TrackId> async_tracks_;  // by process and id
-  HashMap<int64_t, std::string> names_without_process_;           // by thread id
+  bool is_own_file_ = false;  // in which an id alone stands for an asynchronous track
+  StringTable categories_;
+  HashMap<std::tuple<int64_t, StringId, uint64_t>, TrackId> async_tracks_;  // process, category, id
+  HashMap<int64_t, std::string> names_without_process_;                     // by thread id
 };
 
 }  // namespace flamekit::fxt

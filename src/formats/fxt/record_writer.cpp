@@ -23,13 +23,12 @@ std::string_view within_size_limit(std::string_view text) {
 
 RecordWriter::RecordWriter(Output& output, Diagnostics& diagnostics)
     : output_(output), diagnostics_(diagnostics) {
-  constexpr std::string_view kProviderName = "flamekit";
   append(kMagic);
   output_.write(body_);
   emit(RecordType::metadata,
        metadata_bits::kType(MetadataType::provider_info) |
-           metadata_bits::kNameSize(kProviderName.size()),
-       kProviderName);
+           metadata_bits::kNameSize(kOwnProvider.size()),
+       kOwnProvider);
   start_record();
   append(kNanosecondsPerSecond);
   emit(RecordType::initialization, 0, body_);

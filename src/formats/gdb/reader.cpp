@@ -58,6 +58,7 @@ std::optional<FrameInfo> parse_frame(std::string_view text, bool may_be_cut) {
   text = trim(text);
   if (take_prefix(text, "0x")) {
     frame.address = parse_integer<uint64_t>(take_word(text), 16).value_or(0);
+    take_prefix(text, " [PAC]");  // a signed return address on arm64
     if (!take_prefix(text, " in ")) return std::nullopt;
   }
   const size_t arguments = find_arguments(text);
@@ -66,6 +67,16 @@ std::optional<FrameInfo> parse_frame(std::string_view text, bool may_be_cut) {
                             ? text.starts_with('<') && text.ends_with('>')  // a signal handler
                             : read_source(text.substr(arguments), frame) || !may_be_cut;
   return is_whole ? std::optional(frame) : std::nullopt;
+}
+
+// At a terminal, and so in the logs of CI, gdb colours addresses, names and files.
+std::string without_colors(std::string_view text) {
+  std::string plain(take_until(text, '\x1b'));
+  while (!text.empty()) {
+    take_until(text, 'm');
+    plain += take_until(text, '\x1b');
+  }
+  return plain;
 }
 
 // What gdb says as it attaches: threads, libraries, and where the program stopped.
@@ -86,7 +97,8 @@ Confidence recognise(std::string_view head) {
   for (std::string_view lines = from_line_starting(above, "Thread "); !lines.empty();) {
     if (parse_heading(trim(take_line(lines)))) return Confidence::certain;
   }
-  std::string_view row = take_line(rest);
+  const std::string plain = without_colors(take_line(rest));
+  std::string_view row = plain;
   take_frame_number(row);
   return parse_frame(row, /*may_be_cut=*/false) ? Confidence::plausible : Confidence::none;
 }
@@ -105,7 +117,7 @@ void read(ReadContext& context) {
     if (const auto number = take_frame_number(text)) {
       // A plain `bt` has no heading.
       if (number == 0U && (!has_heading || dump.open_frames() > 0)) begin_thread(std::nullopt);
-      const std::string row = replace_all(dump.with_continuation(*line), "\n", " ");
+      const std::string row = without_colors(replace_all(dump.with_continuation(*line), "\n", " "));
       text = row;
       take_frame_number(text);
       dump.add_frame(parse_frame(text, dump.may_be_cut()));

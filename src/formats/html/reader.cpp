@@ -21,7 +21,7 @@ void read(ReadContext& context) {
     context.fail({}, "the page holds no profile, so it may be cut off; copy it again");
   Input embedded =
       Input::from_bytes(decode_base64(std::string_view(page).substr(start + kProfileTag.size())),
-                        context.input.name());
+                        context.input.name(), context.input.limits());
   ReadContext inner{embedded, context.profile, context.diagnostics, context.options};
   flame::kReader.read(inner);
   embedded.read_all();  // the checksum comes last

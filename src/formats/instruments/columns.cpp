@@ -15,7 +15,7 @@ bool is_header(const TableLayout& layout) {
 bool is_row(const TableLayout& layout) {
   const Cells& cells = layout.columns;
   return cells.size() > 1 && cells.front().ends_with('%') && parse_measure(cells.front(), {}) &&
-         layout.delimiter != '|';
+         layout.delimiter != '|' && !parse_measure(cells.back(), {});
 }
 
 // Without a header, the columns are taken to be the default ones.

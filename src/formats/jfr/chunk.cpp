@@ -87,15 +87,18 @@ void Chunk::read_constants(ByteReader checkpoint) {
 }
 
 void Chunk::for_each_event(const std::function<void(const Type&, const Value&)>& visit) const {
+  std::optional<uint64_t> first_unknown;
   for (ByteReader rest = events_; !rest.empty();) {
     const RawEvent event = read_event(rest);
     if (event.type == kMetadataEvent || event.type == kCheckpointEvent) continue;
     if (const Type* const known = type(event.type)) {
       visit(*known, Value(pools_, {known}, event.fields));
-    } else if (!fault_) {
-      event.fields.fail("an event is of no known type");
+    } else if (!fault_ && !first_unknown) {
+      first_unknown = event.fields.offset();
     }
   }
+  // Only now, since its size still led to the next event.
+  if (first_unknown) throw Damage(*first_unknown, "an event is of no known type");
 }
 
 Nanoseconds Chunk::time(const Value& ticks) const {

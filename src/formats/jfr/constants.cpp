@@ -20,8 +20,9 @@ std::string as_in_source(std::string_view name) {
       {"I", "int"},  {"J", "long"}, {"S", "short"},  {"Z", "boolean"}};
   std::string brackets;
   while (take_prefix(name, "[")) brackets += "[]";
-  if (!brackets.empty()) {
-    if (take_suffix(name, ";")) take_prefix(name, "L");
+  if (!brackets.empty() && take_suffix(name, ";")) {
+    take_prefix(name, "L");
+  } else if (!brackets.empty()) {
     for (const auto& [letter, word] : kPrimitives) {
       if (name == letter) return std::string(word) + brackets;
     }
@@ -73,6 +74,7 @@ FrameId Constants::make_frame(const Value& frame) {
 
   // async-profiler gives native code a descriptor that no method has, and its library as its class.
   if (descriptor.ends_with(")L;")) {
+    if (name.empty()) return class_frame(method["type"]);  // the receiver of a virtual call
     const bool is_kernel = frame["type"].text() == "Kernel";
     return namer_.frame({.name = name,
                          .module = method["type"]["name"].text(),

@@ -37,9 +37,17 @@ void Settings::read_setting(const Chunk& chunk, const Value& setting) {
   if (owner == nullptr) return;
   const std::string name = setting["name"].text();
   const std::string value = setting["value"].text();
-  if (owner->name == "jdk.ActiveRecording" && name == "event") event_ = value;
+  // async-profiler states its event first and the JDK a period, which ends any earlier options.
+  if (owner->name == "jdk.ActiveRecording" && name == "event") {
+    event_ = value;
+    wall_.reset();
+  }
   if (owner->name != "jdk.ExecutionSample") return;
-  if (name == "period") period_ = unless_zero(parse_interval(value), period_);
+  if (name == "period") {
+    period_ = unless_zero(parse_interval(value), period_);
+    event_.clear();
+    wall_.reset();
+  }
   if (name == "interval") interval_ = parse_interval(value);
   if (name == "wall") wall_ = parse_interval(value);
 }

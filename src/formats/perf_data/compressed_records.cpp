@@ -5,8 +5,9 @@
 namespace flamekit::perf_data {
 
 // The buffer always has room beside a part of the largest record.
-CompressedRecords::CompressedRecords(std::endian order, Consumer consume)
+CompressedRecords::CompressedRecords(std::endian order, const Limits& limits, Consumer consume)
     : order_(order),
+      limits_(limits),
       consume_(std::move(consume)),
       stream_(ZSTD_createDCtx(), ZSTD_freeDCtx),
       buffer_(size_t{256} * 1024, '\0') {
@@ -21,6 +22,7 @@ void CompressedRecords::add(ByteReader piece) {
       piece.fail("compressed records cannot be unpacked");
     }
     may_have_more = input.pos < input.size || output.pos == output.size;
+    limits_.check_unpacked(piece.offset() + input.pos, unpacked_bytes_ += output.pos - filled_);
     filled_ = output.pos;
     consume_whole_records(piece.offset());
   }

@@ -71,6 +71,8 @@ class JitMapImage final : public Image {
   JitMapImage(int32_t pid, std::vector<std::string> map_paths)
       : Image(fmt::format("/tmp/perf-{}.map", pid), FrameKind::jit), paths_(std::move(map_paths)) {}
 
+  void note_jit_dump(const std::shared_ptr<const JitDump>& dump) override { dump_ = dump; }
+
   void open() override {
     for (const std::string& path : paths_) {
       if (!file_) file_ = open_named_file(path);
@@ -83,6 +85,7 @@ class JitMapImage final : public Image {
       map_.emplace(file_ ? read_named_file(*file_) : "");
     }
     const std::string_view name = map_->name_at(place);
+    if (name.empty() && dump_ != nullptr) return dump_->last_frames_at(place);
     return name.empty() ? SourceFrames() : SourceFrames{{name}};
   }
 
@@ -92,6 +95,7 @@ class JitMapImage final : public Image {
   std::vector<std::string> paths_;
   std::optional<File> file_;
   std::optional<PerfMap> map_;
+  std::shared_ptr<const JitDump> dump_;
 };
 
 class JitDumpImage final : public Image {

@@ -23,6 +23,9 @@ class Image {
   // Told of each range of the image that a process maps.
   virtual void note_mapping(const Mapping& /*mapping*/) {}
 
+  // Told of a dump that may yet name code which is in no other image.
+  virtual void note_jit_dump(const std::shared_ptr<const JitDump>& /*dump*/) {}
+
   // Takes hold of the image's file, if it has one, so that the file may go away.
   virtual void open() {}
 

@@ -52,7 +52,14 @@ void MemoryMaps::assign(AddressSpace& space, const MapRecord& record, const Regi
 void MemoryMaps::map(AddressSpace& space, const MapRecord& record) {
   const ProcessHome home =
       machine_.find_home ? machine_.find_home(record.task.pid) : ProcessHome{"", record.task.pid};
-  if (is_jit_dump(record.path)) return open_jit_dump(space, record.path, home);
+  if (is_jit_dump(record.path)) {
+    open_jit_dump(space, record.path, home);
+    // A running JIT may hold its records back until after their code's samples are located.
+    if (machine_.find_home) {
+      locations_.image(jit_map_for(record.task.pid, home)).note_jit_dump(space.jit_dump_);
+    }
+    return;
+  }
   if (!record.is_code) return;
 
   const Region region = is_anonymous_memory(record.path)

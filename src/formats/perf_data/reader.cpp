@@ -71,7 +71,8 @@ class RecordWalker {
 
   void unpack(ByteReader piece) {
     if (!compressed_) {
-      compressed_.emplace(order_, [this](const auto& header, auto body) { apply(header, body); });
+      compressed_.emplace(order_, context_.input.limits(),
+                          [this](const auto& header, auto body) { apply(header, body); });
     }
     compressed_->add(piece);
   }

@@ -85,11 +85,13 @@ Stamp read_stamp(const EventTable& events, RecordType type, ByteReader body) {
   if (event.has(Field::tid)) stamp.task = read_task_ids(body);
   if (event.has(Field::time)) stamp.time = body.read<uint64_t>();
   // perf's BPF sampler of off-CPU time stamps its totals with the end of time.
+  stamp.is_total = is_sample && stamp.time > INT64_MAX;
   if (stamp.time > INT64_MAX) stamp.time = kUntimed;
   return stamp;
 }
 
 void SampleRecord::parse(const Event& event, ByteReader body) {
+  task.reset();
   counters.clear();
   chain.clear();
   lbr_calls.clear();
@@ -102,7 +104,15 @@ void SampleRecord::parse(const Event& event, ByteReader body) {
   period = event.has(Field::period) ? body.read<uint64_t>() : event.fixed_period;
   if (event.has(Field::counters)) read_counters(event, body, *this);
   if (event.has(Field::call_chain)) read_words(body, read_count(body, 8), chain);
-  if (event.has(Field::raw)) body.bytes(body.read<uint32_t>());
+  if (event.has(Field::raw)) {
+    ByteReader raw = body.record(body.read<uint32_t>());
+    // perf's BPF sampler describes the thread that waited here; the fields before are not its own.
+    if (event.name == "offcpu-time") {
+      task = read_task_ids(raw);
+      period = raw.read<uint64_t>();
+      read_words(raw, read_count(raw, 8), chain);
+    }
+  }
   if (event.has(Field::branches)) read_branches(event, body, *this);
   if (event.has(Field::user_registers)) read_registers(event, body, *this);
   if (event.has(Field::user_stack)) read_stack(body, *this);

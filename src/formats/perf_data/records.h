@@ -62,6 +62,7 @@ struct TaskIds {
 struct Stamp {
   TaskIds task;
   uint64_t time = kUntimed;
+  bool is_total = false;  // of the whole recording, so it follows all that has a time
 };
 
 Stamp read_stamp(const EventTable& events, RecordType type, ByteReader body);
@@ -75,6 +76,7 @@ struct CounterValue {
 struct SampleRecord {
   void parse(const Event& event, ByteReader body);
 
+  std::optional<TaskIds> task;  // if it is not the stamp's
   std::optional<uint64_t> ip;
   uint64_t period = 0;
   std::vector<CounterValue> counters;

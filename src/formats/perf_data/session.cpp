@@ -55,6 +55,7 @@ void Session::add(const RecordHeader& header, ByteReader body) {
   });
   if (!is_whole) return;
   if (header.type == RecordType::sample) ++samples_;
+  if (record.stamp.is_total) queue_.flush();
   queue_.add(record);
 }
 
@@ -134,13 +135,14 @@ void Session::apply_sample(const Record& record) {
   const EventId id = events_.event_of_sample(record.body);
   const Event& event = events_[id];
   sample_.parse(event, record.body);
-  AddressSpace& memory = tasks_.memory_of(record.stamp.task.pid);
+  const Stamp stamp{sample_.task.value_or(record.stamp.task), record.stamp.time};
+  AddressSpace& memory = tasks_.memory_of(stamp.task.pid);
   // perf's default clock cannot be compared with a JIT's, so the JIT's last word counts.
-  maps_.follow_jit(memory, event.has_own_clock ? record.stamp.time : UINT64_MAX);
+  maps_.follow_jit(memory, event.has_own_clock ? stamp.time : UINT64_MAX);
   const LocatedStack& stack = stacks_.read(event, record.header.mode(), sample_, memory);
-  if (!stack.deferred) return count(id, record.stamp, sample_, stack.locations);
-  deferred_[record.stamp.task.tid].push_back(
-      {id, record.stamp, {.period = sample_.period, .counters = sample_.counters}, stack});
+  if (!stack.deferred) return count(id, stamp, sample_, stack.locations);
+  deferred_[stamp.task.tid].push_back(
+      {id, stamp, {.period = sample_.period, .counters = sample_.counters}, stack});
 }
 
 void Session::apply_deferred_chain(const Record& record) {

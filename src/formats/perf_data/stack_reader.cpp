@@ -74,11 +74,11 @@ const LocatedStack& StackReader::read(const Event& event, CpuMode mode, const Sa
   stack_.deferred.reset();
   user_chain_.clear();
   split_chain(sample.chain, mode);
-  if (stack_.locations.empty() && user_chain_.empty() && sample.ip) {
+  if (stack_.locations.empty() && user_chain_.empty() && sample.ip && !stack_.deferred) {
     split_chain({&*sample.ip, 1}, mode);
   }
   kernel_frames_ = stack_.locations.size();
-  broken_.count_sample(event.has(Field::call_chain));
+  broken_.count_sample(event.has(Field::call_chain) || !sample.chain.empty());
 
   if (event.has(Field::user_stack) && unwind(event, sample, memory)) return stack_;
   if (!sample.lbr_calls.empty()) {

@@ -91,12 +91,19 @@ class ReportReader {
       section_.most_samples = most_samples(take_word(comment));
       take_until(comment, '\'');
       section_.event = take_until(comment, '\'');
+      if (contains(section_.event, ", ")) {
+        context_.fail(place(),
+                      "perf report put several events side by side; run it with --no-group");
+      }
     } else if (take_prefix(comment, "Event count (approx.):")) {
       section_.event_count = Weight::parse(trim(comment));
     } else if (take_prefix(comment, "Total Lost Samples:")) {
       const uint64_t lost = parse_integer<uint64_t>(trim(comment)).value_or(0);
       if (lost > 0) context_.diagnostics.report(kLostSamples, place(), {}, lost);
     } else if (is_column_header(comment)) {
+      if (contains(comment, " / ")) {
+        context_.fail(place(), "perf report nested its rows; run it without --hierarchy");
+      }
       const std::vector<std::string_view> names = split_columns(comment);
       columns_.assign(names.begin(), names.end());
     }

@@ -1,6 +1,7 @@
 #include "formats/perf_script/frame_text.h"
 
 #include "base/text.h"
+#include "names/tidy.h"
 
 namespace flamekit::perf_script {
 namespace {
@@ -49,7 +50,7 @@ FrameInfo parse_frame(std::string_view text) {
   if (const size_t open = find_module(line); open != kNotFound) {
     const std::string_view module = line.substr(open + 1, line.size() - open - 2);
     frame.inlined = module == "inlined";
-    if (!frame.inlined) frame.module = module;
+    if (!frame.inlined) frame.module = without_offset(module);
     line = line.substr(0, open);
   }
   frame.name = trim(line);

@@ -27,8 +27,22 @@ bool is_extra_fields(std::string_view line) {
          line.starts_with(" insn:");
 }
 
-bool is_physical_address(std::string_view line) {
-  return line.size() == 16 && consists_of(trim_left(line), is_hex);
+bool is_page_size(std::string_view word) {
+  return word == "N/A" || (word.size() > 1 && contains("BKMG", word.substr(word.size() - 1)) &&
+                           consists_of(word.substr(0, word.size() - 1), is_digit));
+}
+
+// After a call chain: a physical address, page sizes, or both.
+bool is_memory_fields(std::string_view line) {
+  constexpr size_t kAddressColumns = 16;
+  if (line.size() >= kAddressColumns &&
+      consists_of(trim_left(line.substr(0, kAddressColumns)), is_hex)) {
+    line.remove_prefix(kAddressColumns);
+  }
+  while (line.starts_with(' ')) {
+    if (!is_page_size(take_word(line))) return false;
+  }
+  return line.empty();
 }
 
 std::vector<std::string_view> content_lines(std::string_view head) {
@@ -90,7 +104,7 @@ Line Layout::classify(std::string_view line) const {
   if (is_tabbed_address(line)) return {LineKind::frame};
   if (trim(line).empty()) return {LineKind::blank};
   if (starts_with_source_line(line)) return {LineKind::source_line};
-  if (is_extra_fields(line) || (has_chains && is_physical_address(line))) {
+  if (is_extra_fields(line) || (has_chains && is_memory_fields(line))) {
     return {LineKind::extra_fields};
   }
   if (is_comment(line)) return {LineKind::comment};

@@ -57,12 +57,14 @@ constexpr int kLinesToJudge = 200;
 // A folded stack's names can pass for times, events and addresses.
 bool is_folded(std::string_view head) {
   bool has_separator = false;
+  bool are_all_bare_words = true;  // perf would have padded an address
   for (int lines = 0; lines < kLinesToJudge && !head.empty(); ++lines) {
     std::string_view line = take_line(head);
     if (!Weight::parse(take_last_word(line))) return false;
     has_separator |= contains(line, ";");
+    are_all_bare_words &= consists_of(trim_right(line), is_word);
   }
-  return has_separator;
+  return has_separator || are_all_bare_words;
 }
 
 Confidence recognise(std::string_view head) {

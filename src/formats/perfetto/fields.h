@@ -152,6 +152,8 @@ inline constexpr uint32_t kExtraRealTrack = 45;
 inline constexpr uint32_t kExtraRealValue = 46;
 inline constexpr uint32_t kFlow = 47;
 inline constexpr uint32_t kFlowEnd = 48;
+inline constexpr uint32_t kCallstack = 55;
+inline constexpr uint32_t kCallstackId = 56;
 }  // namespace track_event
 
 namespace legacy_event {

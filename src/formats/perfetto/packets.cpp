@@ -51,6 +51,7 @@ bool is_telling(const Field& field) {
 struct Survey {
   bool has_telling_field = false;
   bool is_all_packets = false;
+  size_t whole_packets = 0;
 };
 
 Survey survey(std::string_view head) {
@@ -69,6 +70,7 @@ Survey survey(std::string_view head) {
       bool is_told = found.has_telling_field;
       for (const Field& field : Message(bytes.bytes(size))) is_told |= is_telling(field);
       found.has_telling_field = is_told;
+      ++found.whole_packets;
     }
     found.is_all_packets = true;
   } catch (const Damage&) {
@@ -104,17 +106,22 @@ void contain_damage(Diagnostics& diagnostics, Place place, Read read) {
 }
 
 // Perfetto never compresses them twice, so nothing recurses.
-void visit_compressed(const Field& field, Place place, Diagnostics& diagnostics,
-                      const PacketVisitor& visit) {
+void visit_compressed(const Field& field, Place place, const ReadContext& context,
+                      const PacketVisitor& visit, uint64_t& unpacked_bytes) {
   auto source = std::make_unique<PeekableSource>(std::make_unique<ViewSource>(field.bytes));
   const bool is_zlib = field.number == trace_packet::kCompressedPackets;
   if (!is_zlib && find_compression(*source) != "zstd") {
     throw Damage(place.position, "the zstd data is damaged");
   }
-  Input input(is_zlib ? decompress_zlib(std::move(source)) : decompress(std::move(source)), "");
+  const Limits& limits = context.input.limits();
+  Input input(is_zlib ? decompress_zlib(std::move(source)) : decompress(std::move(source)), "",
+              limits);
   for (ByteStream stream(input, size_t{16} * 1024); !stream.at_end();) {
+    const uint64_t start = stream.offset();
     const Message packet(take_packet(stream));
-    contain_damage(diagnostics, place, [&] { visit(packet, place); });
+    unpacked_bytes += stream.offset() - start;
+    limits.check_unpacked(place.position + field.bytes.size(), unpacked_bytes);
+    contain_damage(context.diagnostics, place, [&] { visit(packet, place); });
   }
   if (const auto fault = input.fault()) throw Damage(place.position, fault->cause);
 }
@@ -124,11 +131,13 @@ void visit_compressed(const Field& field, Place place, Diagnostics& diagnostics,
 Confidence recognise(std::string_view head) {
   const Survey found = survey(head);
   // Text that starts with an empty line can pass for one packet.
-  const bool is_trace = found.has_telling_field && (found.is_all_packets || !looks_like_text(head));
+  const bool is_trace = found.has_telling_field &&
+                        (found.is_all_packets || found.whole_packets > 1 || !looks_like_text(head));
   return is_trace ? Confidence::certain : Confidence::none;
 }
 
 void for_each_packet(ReadContext& context, const PacketVisitor& visit) {
+  uint64_t unpacked_bytes = 0;
   for (ByteStream stream(context.input, context.options.block_bytes); !stream.at_end();) {
     const Place place = Place::byte(stream.offset());
     const Message packet(take_packet(stream));
@@ -136,7 +145,7 @@ void for_each_packet(ReadContext& context, const PacketVisitor& visit) {
       for (const Field& field : packet) {
         if (field.number == trace_packet::kCompressedPackets ||
             field.number == trace_packet::kZstdPackets) {
-          return visit_compressed(field, place, context.diagnostics, visit);
+          return visit_compressed(field, place, context, visit, unpacked_bytes);
         }
       }
       visit(packet, place);

@@ -109,6 +109,7 @@ class TraceReader {
     if (packet.follows_loss && !is_new && !packet.is_first) {
       context_.diagnostics.report(kLostPackets, place);
     }
+    if (packet.follows_loss && !packet.is_first) samples_.note_loss(packet.sequence);
     if (packet.clears_state) sequence = Sequence(context_.diagnostics);
     if (packet.clears_state || packet.follows_loss) sequence.is_whole = packet.clears_state;
     return sequence;

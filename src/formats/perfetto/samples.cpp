@@ -26,10 +26,11 @@ void Samples::read_perf_sample(Message sample, Nanoseconds time, SequenceId id,
   uint64_t period = base.period;
   if (period == 0) {
     // The count runs on for each CPU, through the samples that were skipped too.
-    const uint64_t count = sample.integer(perf_sample::kCount);
-    const uint64_t last =
-        std::exchange(last_counts_[{id, sample.integer(perf_sample::kCpu)}], count);
-    period = count >= last ? count - last : count;
+    const Count now{sample.integer(perf_sample::kCount), losses_[id]};
+    const Count last = std::exchange(last_counts_[{id, sample.integer(perf_sample::kCpu)}], now);
+    if (last.losses == now.losses) {
+      period = now.value >= last.value ? now.value - last.value : now.value;
+    }
   }
   if (const auto skip = sample.find(perf_sample::kSkipReason)) {
     return skip->value == kOutOfScope ? unread_.add("samples outside the recording's scope")

@@ -16,6 +16,9 @@ class Samples {
   void read_streaming_profile(Message profile, const Clocks& clocks, Sequence& sequence);
   void read_symbols(Message symbols) { callstacks_.read_symbols(symbols); }
 
+  // The next count on each CPU then covers the missing samples too, so it is no sample's weight.
+  void note_loss(SequenceId id) { ++losses_[id]; }
+
   // Adds the samples to the profile. If there are any, the first one's metric becomes the default.
   void finish();
 
@@ -27,6 +30,10 @@ class Samples {
     uint64_t period;  // 0 if the event has none
     StringId event;
   };
+  struct Count {
+    uint64_t value = 0;
+    uint64_t losses = 0;  // of its sequence, until then
+  };
 
   ReadContext& context_;
   TraceTracks& threads_;
@@ -34,7 +41,8 @@ class Samples {
   Callstacks callstacks_{context_};
   StringTable events_;
   LargeVector<Recorded> samples_;
-  HashMap<std::tuple<SequenceId, uint64_t>, uint64_t> last_counts_;  // by CPU
+  HashMap<std::tuple<SequenceId, uint64_t>, Count> last_counts_;  // by CPU
+  HashMap<SequenceId, uint64_t> losses_;
 };
 
 }  // namespace flamekit::perfetto

@@ -73,6 +73,8 @@ void TrackEvents::read_field(const Field& field, Sequence& sequence) {
     case kOldFlowEnd:
     case kFlow:
     case kFlowEnd: unread_.add("flows"); break;
+    case kCallstack:
+    case kCallstackId: unread_.add("callstacks of track events"); break;
     default:
       if (is_argument(field)) {
         event_.arguments.push_back(field);

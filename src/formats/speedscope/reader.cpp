@@ -54,7 +54,7 @@ class FileReader {
     title_ = file["name"].text();
     provenance_ = Provenance::read(file);
     // Other programs give the line where a function starts.
-    const bool gives_current_lines = file["exporter"].text().starts_with("py-spy");
+    const bool gives_current_lines = starts_with_any(file["exporter"].text(), {"py-spy", "rbspy"});
     read_frames(JsonObject(file.required("shared")).required("frames"), gives_current_lines);
     file.required("profiles").for_each([&](JsonValue value) {
       const JsonObject profile(value);

@@ -76,6 +76,10 @@ void CpuProfile::add_timed_samples(TrackId track) {
   Nanoseconds now = has_timestamps_ ? 0 : start_;
   Nanoseconds end = has_timestamps_ ? kNoTime : end_;
   if (now == kNoTime) now = parts_.front().time;
+  if (start_in_trace_ != kNoTime) {
+    if (end != kNoTime) end = clamp_time(Int128{end} - now + start_in_trace_);
+    now = start_in_trace_;
+  }
 
   std::vector<TimedStack> samples;
   for (const Part& part : parts_) {

@@ -16,6 +16,9 @@ class CpuProfile {
   // joined in the order of their times.
   void read_part(JsonReader& json, Nanoseconds time = 0);
 
+  // In a trace, whose clock may not be that of `startTime`.
+  void start_at(Nanoseconds time) { start_in_trace_ = time; }
+
   void finish(TrackId track);
 
  private:
@@ -37,6 +40,7 @@ class CpuProfile {
   std::vector<Part> parts_;
   Nanoseconds start_ = kNoTime;
   Nanoseconds end_ = kNoTime;
+  Nanoseconds start_in_trace_ = kNoTime;
   bool has_timestamps_ = false;
 };
 

@@ -129,7 +129,7 @@ bool XmlScanner::refill() {
   const size_t kept = rest_.size();
   std::memmove(buffer_.data(), rest_.data(), kept);
   // Unfinished markup is scanned again, so the buffer doubles to keep that linear.
-  buffer_.resize(std::max({buffer_.size(), block_bytes_, 2 * kept}));
+  buffer_.resize(input_.room_for_record(kept, std::max({buffer_.size(), block_bytes_, 2 * kept})));
   const size_t count = input_.read(std::span(buffer_).subspan(kept));
   rest_ = std::string_view(buffer_).substr(0, kept + count);
   return count > 0;

@@ -19,6 +19,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// A main thread that has left the others to go on can be neither sampled nor asked for its maps.
+pid_t live_thread_of(pid_t pid) {
+  for (const pid_t tid : threads_of(pid)) {
+    if (access(fmt::format("/proc/{}/task/{}/cwd", pid, tid).c_str(), F_OK) == 0) return tid;
+  }
+  return pid;
+}
+
 uint64_t take_hex_field(std::string_view& text, char separator) {
   return parse_integer<uint64_t>(take_until(text, separator), 16).value_or(0);
 }
@@ -36,7 +44,8 @@ std::string path_through_proc(pid_t pid, const perf_data::MapRecord& map) {
 // Lines read `START-END PERMISSIONS OFFSET DEVICE INODE PATH`.
 void describe_running(pid_t pid, perf_data::Session& session) {
   for (const pid_t tid : threads_of(pid)) session.name_thread({pid, tid}, name_of_thread(pid, tid));
-  const std::string maps = read_named_file(fmt::format("/proc/{}/maps", pid));
+  const std::string maps =
+      read_named_file(fmt::format("/proc/{}/task/{}/maps", pid, live_thread_of(pid)));
   for (std::string_view lines = maps; !lines.empty();) {
     std::string_view line = take_line(lines);
     perf_data::MapRecord map{.task = {pid, pid}, .start = take_hex_field(line, '-')};
@@ -98,7 +107,8 @@ class NativeRecording {
 
   OpenEvents attach() {
     const Kernel kernel = Kernel::real();
-    const pid_t first = request_.whole_machine ? kEveryProcess : subject_.pids().front();
+    const pid_t first =
+        request_.whole_machine ? kEveryProcess : live_thread_of(subject_.pids().front());
     const std::vector<PlannedEvent> plan =
         plan_events(request_, first, kernel, context_.diagnostics);
     // A command's events start by themselves, at its exec.

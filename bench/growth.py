@@ -1,0 +1,124 @@
+"""How time and memory grow with ten times the input, on awkward shapes."""
+
+import multiprocessing
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import shapes
+from measure import Cost, run_once
+
+Shape = Callable[[int], shapes.Samples]
+
+SHAPES: dict[str, tuple[Shape, int]] = {
+    "Siblings": (shapes.siblings, 1_000_000),
+    "Deep": (shapes.deep, 1_000_000),
+    "Threads": (shapes.threads, 1_000_000),
+    "Distinct": (shapes.distinct, 300_000),
+    "Long names": (shapes.long_names, 1_000_000),
+    "Repeated": (shapes.repeated, 1_000_000),
+}
+SPELLINGS: dict[str, shapes.Spelling] = {
+    "folded": shapes.folded,
+    "perf-script": shapes.perf_script,
+    "dtrace": shapes.dtrace,
+    "jstack": shapes.jstack,
+    "sample": shapes.sample_tree,
+    "wpa-csv": shapes.wpa_table,
+    "xctrace": shapes.xctrace,
+    "heapprofile": shapes.heap_profile,
+    "chrome-trace": shapes.spans_in_reverse,
+    "perfetto": shapes.perfetto,
+    "perf-data": shapes.perf_data,
+}
+# Indentation makes a deep tree's own text quadratic, and a perf record holds 64 KB.
+UNSPELLABLE = {("sample", "Deep"), ("perf-data", "Deep"), ("perf-data", "Long names")}
+# flamekit makes these from `perf script` text, and then reads them.
+CONVERTED = ["flame", "html", "pprof", "speedscope", "firefox", "fxt", "ctf", "callgrind"]
+OUTPUTS = [*CONVERTED, "svg", "dot", "chrome-trace", "perf-script"]
+PATIENCE_SECONDS = 60
+
+
+class Growth:
+    def __init__(self, flamekit: Path, folder: Path) -> None:
+        self.flamekit = flamekit
+        self.folder = folder
+        self.cells: dict[str, dict[str, str]] = {}
+
+    def write(self, name: str, spell: Callable[[int], Iterable[bytes]], count: int) -> None:
+        def write_both() -> None:
+            for size, amount in (("small", count // 10), ("large", count)):
+                with open(self.folder / f"{size}.{name}", "wb") as file:
+                    file.writelines(spell(amount))
+
+        # In a process of its own, or its memory would count toward every later child's peak.
+        writer = multiprocessing.get_context("fork").Process(target=write_both)
+        writer.start()
+        writer.join()
+
+    def cost(self, arguments: str, size: str, runs: int) -> Cost:
+        words = arguments.replace("{}", str(self.folder / size)).split()
+        command = ["timeout", str(PATIENCE_SECONDS), str(self.flamekit), *words, "-q", "-j1"]
+        return min((run_once([command]) for _ in range(runs)), key=lambda cost: cost.cpu_seconds)
+
+    def measure(self, row: str, column: str, arguments: str) -> None:
+        """`{}` in the arguments stands for the start of a file's path."""
+        try:
+            small, large = self.cost(arguments, "small", 3), self.cost(arguments, "large", 1)
+            if large.cpu_seconds > 12 * small.cpu_seconds:  # noise only adds, so look again
+                large = self.cost(arguments, "large", 2)
+            cell = f"{large.cpu_seconds / small.cpu_seconds:.1f}"
+            if column == "Repeated":
+                cell += f", {large.peak_mib - small.peak_mib:+.0f} MiB"
+            print(row, column, cell, f"({large.cpu_seconds:.2f} s)", file=sys.stderr, flush=True)
+        except subprocess.CalledProcessError as error:
+            cell = f"status {error.returncode}"
+            print(row, column, cell, file=sys.stderr, flush=True)
+        self.cells.setdefault(row, {})[column] = cell
+
+    def measure_shape(self, column: str, shape: Shape, count: int) -> None:
+        for name, spell in SPELLINGS.items():
+            if (name, column) not in UNSPELLABLE:
+                self.write(name, lambda amount: spell(shape(amount)), count)
+                self.measure(f"From `{name}`", column, f"top {{}}.{name}")
+        source = "{}.perf-script"
+        self.measure("To `folded`", column, f"{source} --to folded")
+        for name in OUTPUTS:
+            self.measure(f"To `{name}`", column, f"{source} --to {name} -o {{}}.out.{name}")
+        for name in CONVERTED:
+            self.measure(f"From `{name}`", column, f"top {{}}.out.{name}")
+        self.measure("`svg --flamechart`", column, "{}.chrome-trace --flamechart --to svg")
+        self.measure("`diff`", column, f"diff {source} {source}")
+        self.measure("`info`", column, f"info {source}")
+        shutil.rmtree(self.folder)
+        self.folder.mkdir()
+
+
+def print_growth(flamekit: Path, scale: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        growth = Growth(flamekit, Path(folder))
+        growth.write("callgrind", shapes.tangled_callgrind, int(100_000 * scale))
+        growth.measure("tangled", "Tangled", "top {}.callgrind")
+        tangled = growth.cells.pop("tangled")["Tangled"]
+        for column, (shape, count) in SHAPES.items():
+            growth.measure_shape(column, shape, int(count * scale))
+    print("\n| Job |", " | ".join(SHAPES), "|\n|---|" + "--:|" * len(SHAPES))
+    for row, cells in sorted(growth.cells.items()):
+        print(f"| {row} |", " | ".join(cells.get(column, "") for column in SHAPES), "|")
+    print(f"\nA callgrind graph of cycles and diamonds: {tangled}.")
+
+
+def print_stream(flamekit: Path, text: Path, weight: int, scale: float) -> None:
+    """20 GB of `perf script` text through a pipe."""
+    copies = -int(-20e9 * scale // text.stat().st_size)
+    with tempfile.NamedTemporaryFile("r") as result:
+        folding = [str(flamekit), "-q", "--to", "folded", "-o", result.name]
+        cost = run_once([["cat", *[str(text)] * copies], folding])
+        total = sum(int(line.rsplit(" ", 1)[1]) for line in Path(result.name).open())
+    if total != weight * copies:
+        sys.exit(f"bench: the stream's total is {total}, not {weight * copies}")
+    size = copies * text.stat().st_size / 1e9
+    print(f"\n{size:.1f} GB through a pipe: {cost.seconds:.1f} s, {cost.peak_mib:.0f} MiB.")

@@ -1,0 +1,20 @@
+#include "io/system.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace flamekit {
+
+unsigned available_cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
+
+void enlarge_if_pipe(int /*descriptor*/) {}
+
+int open_nameless_file(const std::string& /*folder*/, mode_t /*mode*/) { return -1; }
+
+int name_file(int /*descriptor*/, const std::string& /*path*/) { return -1; }
+
+bool exchange_paths(const std::string& /*a*/, const std::string& /*b*/) { return false; }
+
+void end_with_parent() {}
+
+}  // namespace flamekit

@@ -1,0 +1,27 @@
+// What Linux does better than POSIX. `linux/` implements it, and `portable/` does without.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace flamekit {
+
+// The number of cores that this process may run on.
+unsigned available_cores();
+
+// A pipe's default 64 KB makes its two ends take turns many times a block. Refusal is harmless.
+void enlarge_if_pipe(int descriptor);
+
+// A file without a name leaves nothing behind, even if the process is killed. Both return -1 if
+// they fail, as `open` and `link` do.
+int open_nameless_file(const std::string& folder, mode_t mode);
+int name_file(int descriptor, const std::string& path);
+
+// False unless the system can do it in one step.
+bool exchange_paths(const std::string& a, const std::string& b);
+
+// For a child after `fork`, so that it is no orphan even if its parent is killed outright.
+void end_with_parent();
+
+}  // namespace flamekit
