@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flamekit VERSION 0.1.0 LANGUAGES CXX)
+project(flamekit VERSION 0.1.0 DESCRIPTION "Records, draws, compares and converts profiles" LANGUAGES CXX)
 
 option(FLAMEKIT_TESTS "Build the tests" OFF)
 option(FLAMEKIT_UNITY "Compile the files of each folder together, which is quicker" ON)
@@ -11,6 +11,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -30,25 +33,39 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${FLAMEKIT_WARNINGS_AS_ERRORS})
 
-# Everything but the command line is the library.
-glob_sources(library_sources ${PROJECT_SOURCE_DIR}/src)
+# The core is all but its two front ends: the command line, and the public library.
+glob_sources(core_sources ${PROJECT_SOURCE_DIR}/src)
 glob_sources(cli_sources ${PROJECT_SOURCE_DIR}/src/cli)
-list(REMOVE_ITEM library_sources ${cli_sources})
+glob_sources(api_sources ${PROJECT_SOURCE_DIR}/src/api)
+list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
 
-add_library(flamekit_library STATIC ${library_sources} ${FLAMEKIT_WEB_SOURCES})
-set_target_properties(flamekit_library PROPERTIES OUTPUT_NAME flamekit)
-target_include_directories(flamekit_library PUBLIC src)
-target_include_directories(flamekit_library SYSTEM PUBLIC ${PROTOZERO_INCLUDE})
-target_link_libraries(flamekit_library
+add_library(flamekit_core STATIC ${core_sources} ${FLAMEKIT_WEB_SOURCES})
+target_include_directories(flamekit_core PUBLIC src)
+target_include_directories(flamekit_core SYSTEM PUBLIC ${FAST_FLOAT_INCLUDE} ${PROTOZERO_INCLUDE})
+target_link_libraries(flamekit_core
   PUBLIC fmt::fmt tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
           flamekit_platform ${CMAKE_DL_LIBS})
-compile_by_folder(flamekit_library)
 
 add_executable(flamekit ${cli_sources})
-target_compile_definitions(flamekit PRIVATE FLAMEKIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(flamekit PRIVATE flamekit_library CLI11::CLI11)
-compile_by_folder(flamekit)
+target_link_libraries(flamekit PRIVATE flamekit_core CLI11::CLI11)
+
+# Shared, so that a program which uses it needs none of our dependencies to build.
+add_library(flamekit_library SHARED ${api_sources})
+target_include_directories(flamekit_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(flamekit_library PUBLIC cxx_std_20)
+target_link_libraries(flamekit_library PRIVATE flamekit_core)
+set_target_properties(flamekit_library PROPERTIES
+  OUTPUT_NAME flamekit EXPORT_NAME flamekit VERSION ${PROJECT_VERSION} SOVERSION 0.${PROJECT_VERSION_MINOR})
+
+foreach(target flamekit flamekit_library)
+  target_compile_definitions(${target} PRIVATE FLAMEKIT_VERSION="${PROJECT_VERSION}")
+endforeach()
+foreach(target flamekit_core flamekit flamekit_library)
+  compile_by_folder(${target})
+endforeach()
+
+include(cmake/Install.cmake)
 
 if(FLAMEKIT_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ export default defineConfig({
     ...(process.env.FLAMEKIT_INTEROP
       ? { include: [interopTests] }
       : { include: ["tests/**/*.test.ts"], exclude: [interopTests] }),
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -38,6 +38,8 @@ COLLAPSE = ("inferno-collapse-perf", "stackcollapse-perf.pl")
 DRAW = ("inferno-flamegraph", "flamegraph.pl")
 COLLAPSE_AND_DRAW = tuple(f"{collapse} | {draw}" for collapse, draw in zip(COLLAPSE, DRAW))
 
+SAMPLY = "samply import --save-only -o /dev/null"  # which finds no symbols
+
 JOBS = {
     "text": Job(TEXT, "--to folded", COLLAPSE),
     "text-shuffled": Job(TEXT_SHUFFLED, "--to folded", COLLAPSE),
@@ -54,7 +56,7 @@ JOBS = {
     "xctrace": Job(XCTRACE, "--to folded", ("inferno-collapse-xctrace",)),
     "trace": Job(TRACE, "--to folded", ()),
     "fxt": Job(FXT, "--to folded", ()),
-    "dwarf": Job(DWARF, "--to svg", (), yardstick="perf script --no-inline -i"),
+    "dwarf": Job(DWARF, "--to svg", (SAMPLY,), yardstick="perf script --no-inline -i"),
     "frame-pointer": Job(FRAME_POINTER, "--to svg", (), yardstick="perf script --no-inline -i"),
     "big-debug": Job(BIG_DEBUG, "--to svg", (), yardstick="perf script -i"),
 }

@@ -1,5 +1,5 @@
 # Code that needs Linux lives in folders named `linux`, and what takes its place elsewhere in
-# folders named `portable`. Nothing else depends on the system.
+# folders named `portable`. All other code is POSIX.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   option(FLAMEKIT_PORTABLE "Leave out what needs Linux, as on other systems" OFF)
 else()

@@ -3,7 +3,7 @@ set(FLAMEKIT_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as ad
 option(FLAMEKIT_FUZZ "Build the fuzzer, which needs clang" OFF)
 
 if(FLAMEKIT_SANITIZERS)
-  add_compile_options(-fsanitize=${FLAMEKIT_SANITIZERS} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_options(-fsanitize=${FLAMEKIT_SANITIZERS} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${FLAMEKIT_SANITIZERS})
   # An index past a container's size is often still inside its memory, where ASan sees nothing.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

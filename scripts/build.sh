@@ -5,7 +5,7 @@
 configure() {
   local options=(-S "$root" -B "$2" --preset "$1" --log-level=WARNING)
   if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
-  cmake "${options[@]}" </dev/null >&2
+  cmake "${options[@]}" </dev/null >/dev/null
 }
 
 # compile FOLDER TARGET...: says nothing when the targets are up to date.
@@ -16,7 +16,8 @@ compile() {
 }
 
 build_binary() {
-  need_packages build node
+  need_packages build
+  [[ -d $root/web/prebuilt ]] || need_packages node
   [[ -f $build_dir/build.ninja ]] || configure release "$build_dir"
   compile "$build_dir" flamekit
 }

@@ -77,7 +77,7 @@ lint_cpp() {
 
 lint_cpp_programs() {
   need_packages tidy
-  clang-tidy --config-file="$root/.clang-tidy" --quiet "$@" -- -std=c++20 -I"$root/src" -w \
+  clang-tidy --config-file="$root/.clang-tidy" --quiet "$@" -- -std=c++20 -I"$root/src" -I"$root/include" -w \
     -fno-caret-diagnostics
 }
 

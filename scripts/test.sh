@@ -38,6 +38,7 @@ run_tests() {
   configure_with_tests
   compile "$build_dir" all
   run_unit_tests "$build_dir"
+  make_packages >/dev/null
   FLAMEKIT=$binary node_tool vitest run
   check_known_answers
 }

@@ -60,7 +60,7 @@ char32_t JsonReader::take_code_point() {
 int64_t JsonReader::integer() {
   const std::string_view digits = number();
   if (const auto whole = parse_integer<int64_t>(digits)) return *whole;
-  const double value = std::strtod(std::string(digits).c_str(), nullptr);
+  const double value = parse_real(digits).value_or(NAN);
   if (value != std::floor(value) || std::abs(value) >= 0x1p63) fail_to_find("a 64-bit integer");
   return static_cast<int64_t>(value);
 }
@@ -141,20 +141,16 @@ bool starts_like_json(std::string_view text) {
   return (first == "{" && second == "\"") || (first == "[" && second == "{");
 }
 
-std::vector<std::string> top_level_keys(std::string_view head) {
-  std::vector<std::string> keys;
-  if (!starts_like_json(head)) return keys;
+bool has_top_level_key(std::string_view head, std::string_view key) {
+  if (!starts_like_json(head)) return false;
+  bool is_found = false;
   try {
     JsonReader json(head);
-    if (json.type() == JsonType::object) json.object([&](auto key) { keys.emplace_back(key); });
+    if (json.type() == JsonType::object) json.object([&](auto name) { is_found |= name == key; });
   } catch (const Damage&) {
     // A head usually ends in the middle of a value.
   }
-  return keys;
-}
-
-bool has_top_level_key(std::string_view head, std::string_view key) {
-  return std::ranges::count(top_level_keys(head), key) > 0;
+  return is_found;
 }
 
 }  // namespace flamekit

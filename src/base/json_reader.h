@@ -179,8 +179,7 @@ inline std::string_view JsonReader::number() {
 // True if `text` starts as an object with members, or as an array of objects, does.
 bool starts_like_json(std::string_view text);
 
-// The keys of the object that `head` starts, as far as it goes.
-std::vector<std::string> top_level_keys(std::string_view head);
+// In the object that `head` starts, as far as that goes.
 bool has_top_level_key(std::string_view head, std::string_view key);
 
 }  // namespace flamekit

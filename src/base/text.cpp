@@ -1,8 +1,19 @@
 #include "base/text.h"
 
+#include <fast_float/fast_float.h>
+
 #include <cstring>
 
 namespace flamekit {
+
+// Unlike strtod it ignores the locale, and unlike std::from_chars every C++ library has it.
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
 
 std::string_view base_name(std::string_view path) {
   const size_t slash = path.find_last_of("/\\");

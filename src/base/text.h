@@ -112,6 +112,8 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   return value;
 }
 
+std::optional<double> parse_real(std::string_view text);
+
 // What follows the last slash or backslash.
 std::string_view base_name(std::string_view path);
 

@@ -9,27 +9,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "model/weight.h"
 
 namespace flamekit::cli {
 namespace {
-
-// The introduction shows the usage, and a value's name says all that CLI11's annotations would.
-class PlainHelp final : public CLI::Formatter {
- public:
-  PlainHelp() { column_width(28); }
-
-  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
-    return "";
-  }
-  std::string make_positionals(const CLI::App* /*app*/) const override { return ""; }
-  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
-    return replace_all(Formatter::make_option_name(option, is_positional), ",", ", ");
-  }
-  std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_expected_min() == 0 ? "" : " " + option->get_type_name();
-  }
-};
 
 std::string_view last_name(const std::string& names) { return split(names, ",").back(); }
 
@@ -37,18 +21,42 @@ std::string_view last_name(const std::string& names) { return split(names, ",").
 
 CommandLine::CommandLine(const std::string& program, const std::string& introduction)
     : app_(std::make_unique<CLI::App>(introduction, program)) {
-  app_->formatter(std::make_shared<PlainHelp>());
-  app_->set_help_flag("-h,--help", "Show this help");
+  app_->set_help_flag("-h,--help");
+  note_option("-h,--help", "", "Show this help");
   app_->allow_extras();
 }
 
 CommandLine::~CommandLine() = default;
 
-void CommandLine::section(const std::string& title) { app_->option_defaults()->group(title); }
+void CommandLine::feature(std::string_view names) {
+  featured_ = fmt::format(" {} ", names);
+  app_->set_help_all_flag("--help-all");
+  note_option("--help-all", "", "List every option");
+}
+
+void CommandLine::note_option(const std::string& names, const std::string& value_name,
+                              const std::string& help) {
+  const std::vector<std::string_view> each = split(names, ",");
+  options_.push_back({{each.begin(), each.end()}, value_name, help, section_});
+}
+
+std::string CommandLine::help(bool is_whole) const {
+  const std::string introduction = app_->get_description() + "\n";
+  if (is_whole || featured_.empty()) return introduction + list_options(options_);
+  std::vector<OptionInfo> shown;
+  for (const OptionInfo& option : options_) {
+    if (!contains(featured_, fmt::format(" {} ", option.names.back()))) continue;
+    shown.push_back(option);
+    shown.back().section = kFirstSection;
+  }
+  return fmt::format("{}{}\n`{} --help-all` lists all {} options.\n", introduction,
+                     list_options(shown), app_->get_name(), options_.size());
+}
 
 void CommandLine::flag(const std::string& names, const std::string& help,
                        std::function<void()> handler) {
-  app_->add_flag_callback(names, std::move(handler), help)->trigger_on_parse();
+  app_->add_flag_callback(names, std::move(handler))->trigger_on_parse();
+  note_option(names, "", help);
 }
 
 void CommandLine::flag(const std::string& names, const std::string& help, bool& target) {
@@ -62,6 +70,7 @@ void CommandLine::option(const std::string& names, const std::string& value_name
     return true;
   };
   app_->add_option(names, on_value, help)->type_name(value_name)->trigger_on_parse();
+  note_option(names, value_name, help);
 }
 
 void CommandLine::option(const std::string& names, const std::string& value_name,
@@ -105,6 +114,7 @@ void CommandLine::list(const std::string& names, const std::string& value_name,
       ->expected(1, -1)
       ->allow_extra_args()
       ->take_all();
+  if (names.starts_with('-')) note_option(names, value_name, help);
 }
 
 void CommandLine::choose(const std::string& names, const std::string& help,
@@ -120,6 +130,7 @@ void CommandLine::choose(const std::string& names, const std::string& help,
            }
            handler(static_cast<size_t>(found - words.begin()));
          });
+  suggest(words);
 }
 
 void CommandLine::operands(const std::string& name, const std::string& help, Arguments& target) {
@@ -164,13 +175,17 @@ void CommandLine::respell(Arguments& arguments) const {
 }
 
 bool CommandLine::parse(Arguments arguments) {
+  if (only_declares_) return false;
   if (accepts_perl_spellings_) respell(arguments);
   std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
   const std::string see_help = fmt::format("see {} --help", app_->get_name());
   try {
     app_->parse(arguments);
   } catch (const CLI::CallForHelp&) {
-    print_result(app_->help());
+    print_result(help(/*is_whole=*/false));
+    return false;
+  } catch (const CLI::CallForAllHelp&) {
+    print_result(help(/*is_whole=*/true));
     return false;
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; {}", error.what(), see_help));

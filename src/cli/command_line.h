@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "cli/option_info.h"
+
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
 }
@@ -22,8 +24,15 @@ class CommandLine {
   CommandLine(const std::string& program, const std::string& introduction);
   ~CommandLine();
 
+  // Keeps `--help` to these options, whose names have spaces between; `--help-all` has them all.
+  void feature(std::string_view names);
+
+  // Makes `parse` return false at once, so that running a command only declares its options.
+  void only_declare() { only_declares_ = true; }
+  const std::vector<OptionInfo>& options() const { return options_; }
+
   // The heading, in the help, of the options declared from now on.
-  void section(const std::string& title);
+  void section(const std::string& title) { section_ = title; }
 
   // `names` is like "-o,--output". A handler may throw UsageError.
   void flag(const std::string& names, const std::string& help, std::function<void()> handler);
@@ -38,6 +47,9 @@ class CommandLine {
   void list(const std::string& names, const std::string& value_name, const std::string& help,
             Arguments& target);
   void operands(const std::string& name, const std::string& help, Arguments& target);
+
+  // Values for a shell to offer for the last option.
+  void suggest(std::vector<std::string> values) { options_.back().values = std::move(values); }
 
   template <class Value, class Target>
   void choice(const std::string& names, const std::string& help,
@@ -58,9 +70,16 @@ class CommandLine {
  private:
   void choose(const std::string& names, const std::string& help,
               const std::vector<std::string>& words, std::function<void(size_t)> handler);
+  void note_option(const std::string& names, const std::string& value_name,
+                   const std::string& help);
   void respell(Arguments& arguments) const;
+  std::string help(bool is_whole) const;
 
   std::unique_ptr<CLI::App> app_;
+  std::string section_ = kFirstSection;
+  std::vector<OptionInfo> options_;
+  std::string featured_;
+  bool only_declares_ = false;
   bool accepts_perl_spellings_ = false;
 };
 

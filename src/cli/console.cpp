@@ -79,7 +79,9 @@ ProgressCallback Console::progress() {
 }
 
 void Console::clear_progress() {
-  if (std::exchange(shows_progress_, false)) write_to_stderr(kEraseLine);
+  if (!std::exchange(shows_progress_, false)) return;
+  write_to_stderr(kEraseLine);
+  next_progress_ = {};  // the next stage's line may follow at once
 }
 
 std::string_view environment(const char* name) {

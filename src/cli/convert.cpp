@@ -6,24 +6,7 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const char* kIntroduction = R"(Any profile in; a flame graph or another format out.
-
-  flamekit record -- ./program              profile a program
-  flamekit view perf.data                   explore a profile in the browser
-  flamekit perf.data -o flame.svg           draw it
-  flamekit perf.data -o cpu.pb.gz           convert it
-  flamekit top perf.data                    list the costliest functions
-  flamekit diff old.data new.data           compare two profiles
-  flamekit info perf.data                   see what it holds
-  flamekit formats                          list the formats
-
-Usage: flamekit [convert] [INPUT...] [-o FILE] [OPTIONS]
-With no INPUT, reads standard input. Several inputs are merged.)";
-
-}  // namespace
-
-int run_convert(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit", kIntroduction);
+int run_convert(CommandLine& command_line, const Arguments& arguments, Console& console) {
   bool wants_version = false;
   command_line.flag("--version", "Show the version", wants_version);
   const OutputOptions outputs(command_line);
@@ -43,5 +26,22 @@ int run_convert(const Arguments& arguments, Console& console) {
   if (destination.was_named_for_user) print_result(printable(destination.path) + "\n");
   return kDone;
 }
+
+}  // namespace
+
+const Command kConvertCommand{.name = "convert",
+                              .summary = "Any profile in; a flame graph or another format out.",
+                              .examples = R"(
+  flamekit record -- ./program              profile a program
+  flamekit view perf.data                   explore a profile in the browser
+  flamekit perf.data -o flame.svg           draw it
+  flamekit perf.data -o cpu.pb.gz           convert it
+  flamekit top perf.data                    list the costliest functions
+  flamekit diff old.data new.data           compare two profiles
+  flamekit info perf.data                   see what it holds
+  flamekit formats                          list the formats)",
+                              .usage = "[INPUT...] [-o FILE] [OPTIONS]",
+                              .featured = "--output --to --metric --focus --thread --version",
+                              .body = run_convert};
 
 }  // namespace flamekit::cli

@@ -14,16 +14,6 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const char* kDiffIntroduction =
-    R"(Shows what changed between two profiles, and what is only noise.
-
-  flamekit diff old.data new.data                   a table
-  flamekit diff old.data new.data -o diff.svg       a picture
-  flamekit diff --before a b c --after d e f        several runs a side
-  flamekit diff old.data new.data --fail-above 5%   exit 3 on a regression
-
-Usage: flamekit diff BEFORE AFTER [OPTIONS])";
-
 struct DiffOptions {
   explicit DiffOptions(CommandLine& command_line) {
     command_line.section("Comparing");
@@ -75,10 +65,7 @@ int judge_gate(const Comparison& comparison, double most_growth, Console& consol
   return kGateFailed;
 }
 
-}  // namespace
-
-int run_diff(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit diff", kDiffIntroduction);
+int run_diff(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
   const ReportOptions reports(command_line);
   DiffOptions options(command_line);
@@ -111,5 +98,20 @@ int run_diff(const Arguments& arguments, Console& console) {
   destination.write(difference, console);
   return judge_gate(loaded.comparison, options.most_growth, console);
 }
+
+}  // namespace
+
+const Command kDiffCommand{
+    .name = "diff",
+    .summary = "Shows what changed between two profiles, and what is only noise.",
+    .examples = R"(
+  flamekit diff old.data new.data                   a table
+  flamekit diff old.data new.data -o diff.svg       a picture
+  flamekit diff --before a b c --after d e f        several runs a side
+  flamekit diff old.data new.data --fail-above 5%   exit 3 on a regression)",
+    .usage = "BEFORE AFTER [OPTIONS]",
+    .featured =
+        "--output --json --markdown --before --after --normalize --fail-above --metric --focus",
+    .body = run_diff};
 
 }  // namespace flamekit::cli

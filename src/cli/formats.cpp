@@ -4,11 +4,18 @@
 #include "render/text_table.h"
 
 namespace flamekit::cli {
+namespace {
 
-int run_formats(const Arguments& arguments, Console& /*console*/) {
-  CommandLine command_line("flamekit formats", "Lists the formats that flamekit reads and writes.");
+int run_formats(CommandLine& command_line, const Arguments& arguments, Console& /*console*/) {
   if (!command_line.parse(arguments)) return kDone;
 
+  print_result(list_formats());
+  return kDone;
+}
+
+}  // namespace
+
+std::string list_formats() {
   std::vector<std::vector<std::string>> rows;
   for (const InputFormat& format : input_formats()) {
     rows.push_back({std::string(format.name), std::string(format.description)});
@@ -22,10 +29,16 @@ int run_formats(const Arguments& arguments, Console& /*console*/) {
     outputs.add({std::string(format.name), std::string(format.extensions),
                  std::string(format.description)});
   }
-  print_result("Reads (--from), plain or as gzip, zstd or xz:\n" + inputs.to_string() +
-               "\nWrites (--to, or by extension; add .gz or .zst to compress):\n" +
-               outputs.to_string());
-  return kDone;
+  return "Reads (--from), plain or as gzip, zstd or xz:\n" + inputs.to_string() +
+         "\nWrites (--to, or by extension; add .gz or .zst to compress):\n" + outputs.to_string();
 }
+
+const Command kFormatsCommand{.name = "formats",
+                              .summary = "Lists the formats that flamekit reads and writes.",
+                              .examples = R"(
+  flamekit formats)",
+                              .usage = "",
+                              .featured = "",
+                              .body = run_formats};
 
 }  // namespace flamekit::cli

@@ -3,12 +3,9 @@
 #include "render/summary.h"
 
 namespace flamekit::cli {
+namespace {
 
-int run_info(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit info",
-                           R"(Says what a profile holds, and what was skipped in reading it.
-
-Usage: flamekit info [INPUT...] [--json] [OPTIONS])");
+int run_info(CommandLine& command_line, const Arguments& arguments, Console& console) {
   bool as_json = false;
   command_line.flag("--json", "Write JSON, with exact totals and every thread", as_json);
   const InputOptions inputs(command_line, console);
@@ -20,5 +17,17 @@ Usage: flamekit info [INPUT...] [--json] [OPTIONS])");
   print_result(as_json ? summary_json(summary) : summary_text(summary));
   return kDone;
 }
+
+}  // namespace
+
+const Command kInfoCommand{
+    .name = "info",
+    .summary = "Says what a profile holds, and what was skipped in reading it.",
+    .examples = R"(
+  flamekit info perf.data                   its metrics, threads and time
+  flamekit info perf.data --json            the same, for a script)",
+    .usage = "[INPUT...] [OPTIONS]",
+    .featured = "--json --from --metric --strict",
+    .body = run_info};
 
 }  // namespace flamekit::cli

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "pipeline/named.h"
 
 namespace flamekit::cli {
 
@@ -12,6 +13,7 @@ InputOptions::InputOptions(CommandLine& command_line, Console& console)
   command_line.section("Reading");
   command_line.option("--from", "FORMAT", "The input's format, if its content does not show it",
                       [this](const std::string& name) { format_ = &input_format_named(name); });
+  command_line.suggest(names_of(input_formats()));
   command_line.option("--unit", "UNIT",
                       "The unit of folded weights: ns, us, ms, s, bytes or any noun", unit_);
 }

@@ -11,31 +11,22 @@
 namespace flamekit::cli {
 namespace {
 
-struct Command {
-  std::string_view name;
-  int (*run)(const Arguments& arguments, Console& console);
-};
-
-constexpr Command kCommands[] = {
-    {"convert", run_convert}, {"record", run_record}, {"view", run_view},      {"top", run_top},
-    {"diff", run_diff},       {"info", run_info},     {"formats", run_formats}};
-
-template <class Named>
-const Named* find(std::span<const Named> candidates, std::string_view name) {
-  const auto found = std::ranges::find(candidates, name, &Named::name);
-  return found != candidates.end() ? &*found : nullptr;
+const Script* find_script(std::string_view program) {
+  const std::span<const Script> scripts = drop_in_scripts();
+  const auto found = std::ranges::find(scripts, base_name(program), &Script::name);
+  return found != scripts.end() ? &*found : nullptr;
 }
 
-int run_command(Arguments arguments, Console& console) {
-  const Command* command =
-      arguments.empty() ? nullptr : find<Command>(kCommands, arguments.front());
-  if (command == nullptr) return run_convert(arguments, console);
-  arguments.erase(arguments.begin());
-  return command->run(arguments, console);
+int run_command(const Arguments& arguments, Console& console) {
+  for (const Command* command : commands()) {
+    if (arguments.empty() || arguments.front() != command->name) continue;
+    return command->run({arguments.begin() + 1, arguments.end()}, console);
+  }
+  return kConvertCommand.run(arguments, console);
 }
 
 int run(std::string_view program, const Arguments& arguments) {
-  const Script* script = find(drop_in_scripts(), base_name(program));
+  const Script* script = find_script(program);
   Console console(script != nullptr ? std::string(script->name) : "flamekit");
   try {
     if (script == nullptr) return run_command(arguments, console);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/folder_sink.h"
 #include "io/url.h"
+#include "pipeline/named.h"
 
 namespace flamekit::cli {
 namespace {
@@ -77,8 +78,10 @@ void declare_sources(CommandLine& command_line, SourceOptions& sources) {
 }
 
 void Destination::write(LoadedProfile& loaded, Console& console) {
+  if (path != kStandardStream) console.show_progress([&] { return "Writing " + path; });
   format.write(loaded, options, output);
   output.finish();
+  console.clear_progress();
   console.report(loaded.diagnostics);
 }
 
@@ -87,6 +90,7 @@ OutputOptions::OutputOptions(CommandLine& command_line) {
                       path_);
   command_line.option("--to", "FORMAT", "The output's format (default: svg, or html at a terminal)",
                       [this](const std::string& name) { format_ = &output_format_named(name); });
+  command_line.suggest(names_of(output_formats()));
   command_line.flag("--annotate", "Mark kernel, JIT and inlined frames in folded output",
                     options_.annotate);
   declare_sources(command_line, options_.sources);

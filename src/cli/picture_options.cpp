@@ -20,6 +20,8 @@ PictureOptions::PictureOptions(CommandLine& command_line) {
       "--theme", "Page colours",
       {{"auto", Theme::automatic}, {"light", Theme::light}, {"dark", Theme::dark}}, svg_.theme);
   command_line.option("--colors", "PALETTE", "hot, mem, io, java, js, bitcoin and more", palette_);
+  const std::vector<std::string_view> palettes = palette_names();
+  command_line.suggest({palettes.begin(), palettes.end()});
   command_line.option("--color-rule", "RULE", "Such as module:libssl=blue or 'name:^app::=#7ac074'",
                       [this](const std::string& rule) { svg_.colors.add(rule, "--color-rule"); });
   command_line.option(

@@ -14,15 +14,6 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const char* kRecordIntroduction =
-    R"(Profiles a program, and writes the result in any format.
-
-  flamekit record -- ./server --port 80     until it ends, or until Ctrl-C
-  flamekit record -p nginx -d 30            a running program, for 30 seconds
-  flamekit record --off-cpu -- make         the time that it waits, too
-
-Usage: flamekit record [-p PID|NAME] [-d SECONDS] [-o FILE] [OPTIONS] [-- COMMAND...])";
-
 class RecordOptions {
  public:
   explicit RecordOptions(CommandLine& command_line) {
@@ -93,10 +84,7 @@ std::string describe_progress(const RecordProgress& progress) {
   return line + "; Ctrl-C stops";
 }
 
-}  // namespace
-
-int run_record(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit record", kRecordIntroduction);
+int run_record(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
   const RecordOptions recording(command_line);
   const ProfileOptions profile(command_line, console);
@@ -121,5 +109,18 @@ int run_record(const Arguments& arguments, Console& console) {
   if (destination.was_named_for_user) console.note("wrote " + destination.path);
   return recorded.exit_status;
 }
+
+}  // namespace
+
+const Command kRecordCommand{
+    .name = "record",
+    .summary = "Profiles a program, and writes the result in any format.",
+    .examples = R"(
+  flamekit record -- ./server --port 80     until it ends, or until Ctrl-C
+  flamekit record -p nginx -d 30            a running program, for 30 seconds
+  flamekit record --off-cpu -- make         the time that it waits, too)",
+    .usage = "[-p PID|NAME] [-d SECONDS] [OPTIONS] [-- COMMAND...]",
+    .featured = "--output --pid --all --duration --frequency --event --off-cpu --stacks --using",
+    .body = run_record};
 
 }  // namespace flamekit::cli

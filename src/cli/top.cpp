@@ -12,15 +12,6 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const char* kTopIntroduction = R"(Lists the functions that cost the most.
-
-  flamekit top perf.data                    self and total cost of each
-  flamekit top perf.data --tree             the call tree
-  flamekit top perf.data --calls parse      callers and callees
-  flamekit top perf.data --source parse     cost of each line
-
-Usage: flamekit top [INPUT...] [OPTIONS])";
-
 class TopOptions {
  public:
   explicit TopOptions(CommandLine& command_line) {
@@ -62,10 +53,7 @@ class TopOptions {
   std::optional<Pattern> source_;
 };
 
-}  // namespace
-
-int run_top(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit top", kTopIntroduction);
+int run_top(CommandLine& command_line, const Arguments& arguments, Console& console) {
   std::string path;
   command_line.option("-o,--output", "FILE", "Where to write: .txt, .md, .json or .csv", path);
   const ReportOptions reports(command_line);
@@ -77,8 +65,6 @@ int run_top(const Arguments& arguments, Console& console) {
   const std::optional<ReportDestination> destination = reports.choose(path, inputs.paths());
   if (!destination)
     throw UsageError(path + ": top writes tables; end the name in .txt, .md, .json or .csv");
-  // A profile may name any file, so its text goes no further than the user's own eyes unasked.
-  sources.embeds |= destination->is_terminal();
 
   LoadedProfile loaded = inputs.load(top.needs());
   const double kept = kept_share(loaded, choose_metric(loaded.profile, inputs.view()));
@@ -89,5 +75,19 @@ int run_top(const Arguments& arguments, Console& console) {
   console.report(loaded.diagnostics);
   return kDone;
 }
+
+}  // namespace
+
+const Command kTopCommand{
+    .name = "top",
+    .summary = "Lists the functions that cost the most.",
+    .examples = R"(
+  flamekit top perf.data                    self and total cost of each
+  flamekit top perf.data --tree             the call tree
+  flamekit top perf.data --calls parse      callers and callees
+  flamekit top perf.data --source parse     cost of each line)",
+    .usage = "[INPUT...] [OPTIONS]",
+    .featured = "--rows --json --sort --tree --calls --source --embed-source --metric --focus",
+    .body = run_top};
 
 }  // namespace flamekit::cli

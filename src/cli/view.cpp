@@ -9,14 +9,6 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const char* kViewIntroduction =
-    R"(Writes a page in which to explore a profile, and opens it.
-
-  flamekit view perf.data
-  flamekit view perf.data --embed-source    with the text of the source files
-
-Usage: flamekit view [INPUT...] [-o FILE] [OPTIONS])";
-
 std::optional<std::string> find_opener() {
 #ifdef __APPLE__
   return environment("SSH_CONNECTION").empty() ? find_program("open") : std::nullopt;
@@ -27,10 +19,7 @@ std::optional<std::string> find_opener() {
 #endif
 }
 
-}  // namespace
-
-int run_view(const Arguments& arguments, Console& console) {
-  CommandLine command_line("flamekit view", kViewIntroduction);
+int run_view(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
   const InputOptions inputs(command_line, console);
   const PictureOptions picture(command_line);
@@ -48,5 +37,17 @@ int run_view(const Arguments& arguments, Console& console) {
   print_result(printable(destination.path) + "\n");
   return kDone;
 }
+
+}  // namespace
+
+const Command kViewCommand{
+    .name = "view",
+    .summary = "Writes a page in which to explore a profile, and opens it.",
+    .examples = R"(
+  flamekit view perf.data
+  flamekit view perf.data --embed-source    with the text of the source files)",
+    .usage = "[INPUT...] [-o FILE] [OPTIONS]",
+    .featured = "--output --embed-source --source-root --metric --focus --thread --time",
+    .body = run_view};
 
 }  // namespace flamekit::cli

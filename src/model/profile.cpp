@@ -48,8 +48,4 @@ std::string_view Profile::module_of(FrameId frame) const {
   return strings[modules[functions[frames[frame].function].module].path];
 }
 
-std::string_view Profile::file_of(FrameId frame) const {
-  return strings[functions[frames[frame].function].file];
-}
-
 }  // namespace flamekit

@@ -204,7 +204,6 @@ struct Profile {
 
   std::string_view name_of(FrameId frame) const;
   std::string_view module_of(FrameId frame) const;
-  std::string_view file_of(FrameId frame) const;
 };
 
 }  // namespace flamekit

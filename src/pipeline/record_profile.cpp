@@ -27,7 +27,7 @@ std::string subject_of(const RecordRequest& request) {
   if (request.whole_machine) return "machine";
   if (!request.command.empty()) return std::string(base_name(request.command.front()));
   const pid_t pid = request.pids.front();
-  const std::string name = replace_all(name_of_thread(pid, pid), "/", "_");
+  const std::string name = replace_all(name_of_process(pid), "/", "_");
   return name.empty() ? std::to_string(pid) : name;
 }
 

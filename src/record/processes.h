@@ -13,10 +13,10 @@ std::vector<pid_t> find_processes(const std::string& pid_or_name);
 
 bool is_running(pid_t pid);
 
-// These read /proc, and find nothing where there is none.
-std::vector<pid_t> all_processes();
-std::vector<pid_t> threads_of(pid_t pid);
-std::vector<pid_t> with_descendants(std::vector<pid_t> pids);  // but never this process
-std::string name_of_thread(pid_t pid, pid_t tid);
+// Empty if it has ended.
+std::string name_of_process(pid_t pid);
+
+// But never this process.
+std::vector<pid_t> with_descendants(std::vector<pid_t> pids);
 
 }  // namespace flamekit

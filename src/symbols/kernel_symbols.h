@@ -18,6 +18,8 @@ struct KernelName {
   // One symbol, such as `_text`, and where it lay then.
   std::string anchor;
   uint64_t anchor_address = 0;
+
+  bool operator==(const KernelName&) const = default;
 };
 
 enum class KernelMatch : uint8_t {

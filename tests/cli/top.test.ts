@@ -56,11 +56,11 @@ describe("source lines", () => {
     expect(flamekit([...args, "--embed-source"], { cwd }).out).toMatch(/9 +90.0% +9 +90.0% +3 +costly\(\);/);
   });
 
-  test.skipIf(process.platform !== "linux")("have their text on a terminal, in colour and fitted to it", () => {
+  test.skipIf(process.platform !== "linux")("are coloured and fitted to a terminal, and have no text there either", () => {
     const { cwd, args } = setUp();
     const inTerminal = (command: string) =>
       run("script", ["-qec", `stty cols 60; "$F" ${command}`, "/dev/null"], { cwd, env: { F: binary, NO_COLOR: "", TERM: "xterm" } }).out;
-    expect(inTerminal(args.join(" "))).toContain("costly");
+    expect(inTerminal(args.join(" "))).toMatch(/^(?!.*costly).*--embed-source/s);
     writeFileSync(join(cwd, "long"), `${"a::".repeat(40)}Engine<${"int, ".repeat(30)}int>::run 5\n`);
     const lines = inTerminal("top long").split("\r\n");
     expect(lines.join()).toContain("\x1b[1m");

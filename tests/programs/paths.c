@@ -136,6 +136,9 @@ int main(int count, char** words) {
                {"nap", nap},
                {"leave", leave},
                {"serve", serve}};
+#ifdef DEFAULT_PATH
+  if (count == 1 || words[1][0] == '-') DEFAULT_PATH();
+#endif
   for (int word = 1; word < count; ++word) {
     for (size_t i = 0; i < sizeof paths / sizeof *paths; ++i) {
       if (strcmp(words[word], paths[i].name) == 0) paths[i].run();

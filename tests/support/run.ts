@@ -34,6 +34,9 @@ export function run(program: string, args: string[], options: RunOptions = {}) {
     cwd: options.cwd,
     env: { ...process.env, ...options.env },
     maxBuffer: 1 << 28,
+    // A test's own time limit cannot end a call that blocks.
+    timeout: 120_000,
+    killSignal: "SIGKILL",
   });
   // A program may rightly fail before it has read all its input.
   if (done.error && !done.error.message.includes("EPIPE")) throw done.error;

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 namespace flamekit {
+namespace {
 
 bool any_found_in(std::span<const Pattern> patterns, std::string_view text) {
   return std::ranges::any_of(patterns,
                              [&](const Pattern& pattern) { return pattern.found_in(text); });
 }
+
+}  // namespace
 
 FrameMarks match_frames(const Profile& profile, std::span<const Pattern> patterns, MatchIn where) {
   FrameMarks marks(profile.frames.size());

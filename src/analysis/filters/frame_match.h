@@ -19,6 +19,4 @@ FrameMarks match_frames(const Profile& profile, std::span<const Pattern> pattern
 // 1 for each stack that has a marked frame.
 LargeIdVector<StackId, uint8_t> stacks_with(const StackTable& stacks, const FrameMarks& marks);
 
-bool any_found_in(std::span<const Pattern> patterns, std::string_view text);
-
 }  // namespace flamekit

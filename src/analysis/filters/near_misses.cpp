@@ -38,6 +38,31 @@ size_t edits_to_contain(std::string_view text, std::string_view wanted) {
   return best;
 }
 
+// The few that take the fewest edits to contain the pattern's text, whatever its case.
+std::vector<std::string> nearest_names(std::string_view pattern, Names names) {
+  constexpr size_t kMostNames = 5;
+  constexpr size_t kMostLetters = 64;
+  std::string wanted = to_lower(replace_all(pattern, ".*", "").substr(0, kMostLetters));
+  std::erase_if(wanted, [](char c) { return c == '^' || c == '$' || c == '\\'; });
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::erase(names, "");
+
+  std::vector<std::tuple<size_t, size_t, std::string_view>> ranked;
+  for (const std::string_view name : names) {
+    ranked.emplace_back(edits_to_contain(to_lower(name), wanted), name.size(), name);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::string> nearest;
+  for (const auto& [edits, size, name] : ranked) {
+    // Where something is close, what is far only distracts.
+    const size_t least = std::get<0>(ranked.front());
+    if (nearest.size() == kMostNames || (edits > least && least <= wanted.size() / 3)) break;
+    nearest.push_back(excerpt(name));
+  }
+  return nearest;
+}
+
 std::string describe(std::string_view option, std::string_view text, std::string_view noun,
                      Names names) {
   const std::vector<std::string> nearest = nearest_names(text, std::move(names));
@@ -107,30 +132,6 @@ class MissFinder {
 };
 
 }  // namespace
-
-std::vector<std::string> nearest_names(std::string_view pattern, Names names) {
-  constexpr size_t kMostNames = 5;
-  constexpr size_t kMostLetters = 64;
-  std::string wanted = to_lower(replace_all(pattern, ".*", "").substr(0, kMostLetters));
-  std::erase_if(wanted, [](char c) { return c == '^' || c == '$' || c == '\\'; });
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  std::erase(names, "");
-
-  std::vector<std::tuple<size_t, size_t, std::string_view>> ranked;
-  for (const std::string_view name : names) {
-    ranked.emplace_back(edits_to_contain(to_lower(name), wanted), name.size(), name);
-  }
-  std::ranges::sort(ranked);
-  std::vector<std::string> nearest;
-  for (const auto& [edits, size, name] : ranked) {
-    // Where something is close, what is far only distracts.
-    const size_t least = std::get<0>(ranked.front());
-    if (nearest.size() == kMostNames || (edits > least && least <= wanted.size() / 3)) break;
-    nearest.push_back(excerpt(name));
-  }
-  return nearest;
-}
 
 std::string describe_miss(std::string_view option, const Pattern& pattern, const Profile& profile) {
   Names names;

@@ -8,11 +8,7 @@
 
 namespace flamekit {
 
-// The few that take the fewest edits to contain the pattern's text, whatever its case.
-std::vector<std::string> nearest_names(std::string_view pattern,
-                                       std::vector<std::string_view> names);
-
-// As in "--focus 'prase' matches no function; the nearest are: parse, parse_all".
+// As in "--focus 'prase' matches no function; the nearest: parse, parse_all".
 std::string describe_miss(std::string_view option, const Pattern& pattern, const Profile& profile);
 
 // One such line for each filter that finds nothing in the profile.

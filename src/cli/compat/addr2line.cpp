@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 #include "io/process.h"
 #include "names/tidy.h"
 
@@ -23,10 +24,6 @@ using Chains = std::map<uint64_t, CallChain>;
 
 // From the address that perf printed to the one that addr2line is asked about.
 using Questions = std::map<uint64_t, uint64_t>;
-
-std::optional<uint64_t> parse_address(std::string_view text) {
-  return take_prefix(text, "0x") ? parse_integer<uint64_t>(text, 16) : std::nullopt;
-}
 
 // For each address, addr2line repeats it, then gives two lines for each call, innermost first.
 // Addresses at which it knows no function are left out.

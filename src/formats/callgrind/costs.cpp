@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/common/code_places.h"
 #include "io/line_reader.h"
 
 namespace flamekit::callgrind {
@@ -28,7 +29,7 @@ std::optional<Weight> parse_cost(std::string_view word) {
 bool is_position(std::string_view word) {
   if (word == "*") return true;
   if (!take_prefix(word, "+")) take_prefix(word, "-");
-  return take_prefix(word, "0x") ? consists_of(word, is_hex) : consists_of(word, is_digit);
+  return is_address(word) || consists_of(word, is_digit);
 }
 
 class Parser {

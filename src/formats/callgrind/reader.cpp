@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/callgrind/call_graph.h"
 #include "formats/callgrind/costs.h"
+#include "formats/common/code_places.h"
 #include "formats/common/frame_namer.h"
 
 namespace flamekit::callgrind {
@@ -59,7 +60,7 @@ FrameInfo describe_function(const Costs& costs, const Symbol& symbol, NameStyle 
     if (mark != kNotFound && consists_of(name.substr(mark + 1), is_digit)) {
       name = name.substr(0, mark);
     }
-    if (name.starts_with("0x") && consists_of(name.substr(2), is_hex)) name = {};
+    if (is_address(name)) name = {};
   }
   return {.name = name, .module = known(symbol.object), .file = known(symbol.file)};
 }

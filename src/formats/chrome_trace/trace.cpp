@@ -50,6 +50,17 @@ Nanoseconds end_of(const Event& event) {
   return is_unfinished ? SpanEvent::kNever : end;
 }
 
+AsyncEvent as_async(const Event& event) {
+  return {.phase = event.phase,
+          .is_id_local = event.is_id_local,
+          .time = event.time,
+          .pid = event.pid.number,
+          .name = event.name,
+          .category = event.category,
+          .id = event.id,
+          .id_scope = event.id_scope};
+}
+
 }  // namespace
 
 void Trace::report(const Reason& reason, const Event& event) {
@@ -105,7 +116,7 @@ void Trace::add_timed_event(const Event& event) {
     case 'b':
     case 'e':
     case 'S':
-    case 'F': return async_spans_.add(event, frame_of(event), tags_of(event));
+    case 'F': return async_spans_.add(as_async(event), frame_of(event), tags_of(event));
     case 'i':
     case 'I':
     case 'R':  // a mark

@@ -1,8 +1,8 @@
 // What a trace's events mean: adds each to the profile, as its phase says.
 #pragma once
 
-#include "formats/chrome_trace/async_spans.h"
 #include "formats/chrome_trace/cpu_samples.h"
+#include "formats/common/async_spans.h"
 
 namespace flamekit::chrome_trace {
 

@@ -22,15 +22,6 @@ inline std::string_view from_line_starting(std::string_view text, std::string_vi
   return {};
 }
 
-// Takes the `:12` that ends `text`.
-inline std::optional<uint32_t> take_line_number(std::string_view& text) {
-  const size_t colon = text.rfind(':');
-  if (colon == kNotFound) return std::nullopt;
-  const auto number = parse_integer<uint32_t>(text.substr(colon + 1));
-  if (number) text = text.substr(0, colon);
-  return number;
-}
-
 // Takes the `#12` that starts a debugger's frame.
 inline std::optional<uint64_t> take_frame_number(std::string_view& row) {
   std::string_view word = take_word(row);

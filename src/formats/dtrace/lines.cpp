@@ -1,6 +1,7 @@
 #include "formats/dtrace/lines.h"
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 
 namespace flamekit::dtrace {
 namespace {
@@ -12,10 +13,6 @@ constexpr size_t kCountColumns = 17;
 bool is_integer(std::string_view word) {
   take_prefix(word, "-");
   return consists_of(word, is_digit);
-}
-
-bool is_address(std::string_view text) {
-  return take_prefix(text, "0x") && consists_of(text, is_hex);
 }
 
 // A shell command has its backticks further on.

@@ -1,5 +1,6 @@
 #include "formats/eu_stack/reader.h"
 
+#include "formats/common/code_places.h"
 #include "formats/common/thread_dump.h"
 
 namespace flamekit::eu_stack {
@@ -28,9 +29,7 @@ void read_source(std::string_view source, FrameInfo& frame) {
 std::optional<FrameInfo> parse_frame(std::string_view row, NameStyle style) {
   std::string_view text = take_line(row);
   take_frame_number(text);
-  std::string_view digits = take_word(text);
-  const auto address =
-      take_prefix(digits, "0x") ? parse_integer<uint64_t>(digits, 16) : std::nullopt;
+  const auto address = parse_address(take_word(text));
   if (!address) return std::nullopt;
   if (text == " - 1" || text.starts_with(" - 1 ")) text.remove_prefix(4);  // a return address
   const std::string_view description = trim(text);

@@ -1,16 +1,14 @@
 #include "formats/firefox/location.h"
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 
 namespace flamekit::firefox {
 namespace {
 
+// A line or a column, which has to follow something.
 std::optional<uint32_t> take_final_number(std::string_view& text) {
-  const size_t colon = text.rfind(':');
-  if (colon == kNotFound || colon == 0) return std::nullopt;
-  const std::optional<uint32_t> number = parse_integer<uint32_t>(text.substr(colon + 1));
-  if (number) text = text.substr(0, colon);
-  return number;
+  return text.rfind(':') == 0 ? std::nullopt : take_line_number(text);
 }
 
 std::optional<FrameInfo> parse_native(std::string_view text) {
@@ -51,10 +49,6 @@ std::optional<FrameInfo> parse_script(std::string_view text) {
 FrameInfo parse_location(std::string_view text) {
   if (const std::optional<FrameInfo> frame = parse_native(text)) return *frame;
   return parse_script(text).value_or(FrameInfo{.name = text});
-}
-
-std::optional<uint64_t> parse_address(std::string_view text) {
-  return take_prefix(text, "0x") ? parse_integer<uint64_t>(text, 16) : std::nullopt;
 }
 
 }  // namespace flamekit::firefox

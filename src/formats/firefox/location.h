@@ -1,7 +1,6 @@
 // Gecko spells a whole frame as one string.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "model/describe.h"
@@ -9,10 +8,8 @@
 namespace flamekit::firefox {
 
 // `name (in libxul.so) + 12`, `name (https://host/app.js:3:14)`, a script's `app.js:1:1` alone,
-// which has no name, or else a label. The views point into `text`.
+// which has no name, or else a label. An address, `0x7f12`, stands for a name until the profile is
+// symbolicated. The views point into `text`.
 FrameInfo parse_location(std::string_view text);
-
-// `0x7f12`, which stands for a name until the profile is symbolicated.
-std::optional<uint64_t> parse_address(std::string_view text);
 
 }  // namespace flamekit::firefox

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 #include "formats/common/mapped_code.h"
 #include "formats/firefox/layout.h"
 #include "formats/firefox/location.h"

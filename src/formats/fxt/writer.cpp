@@ -46,10 +46,7 @@ Argument argument_of(const TagInfo& tag) {
     if (const auto integer = integer_argument(tag.name, value)) return *integer;
   }
   if (tag.kind == TagKind::real) {
-    const std::string digits(value);
-    char* end = nullptr;
-    const double real = std::strtod(digits.c_str(), &end);
-    if (!digits.empty() && *end == '\0') return real_argument(tag.name, real);
+    if (const auto real = parse_real(value)) return real_argument(tag.name, *real);
   }
   return text_argument(tag.name, value);
 }

@@ -43,6 +43,11 @@ std::vector<MetricId> declare_metrics(const Columns& columns, ProfileBuilder& pr
   return metrics;
 }
 
+bool shows_mono_runtime(std::string_view text) {
+  return contains(text, "mono_runtime_invoke") || contains(text, "mono_jit_runtime_invoke") ||
+         contains(text, "wrapper_runtime_invoke");
+}
+
 void read(ReadContext& context) {
   const std::optional<Columns> columns = Columns::find(context.input.head());
   if (!columns || columns->metrics.empty()) {
@@ -54,7 +59,10 @@ void read(ReadContext& context) {
   if (columns->is_inverted) context.diagnostics.report(kInverted);
   TreeBuilder tree(context, declare_metrics(*columns, context.profile),
                    columns->is_inverted ? TreeDirection::inverted : TreeDirection::top_down);
-  FrameNamer namer(context);
+  // A call tree seldom shows modules, but it starts with the runtime that calls any Mono code.
+  ReadOptions options = context.options;
+  options.mono_names |= shows_mono_runtime(context.input.head());
+  FrameNamer namer(context.profile, options);
   TableReader table(context, columns->layout, columns->symbol);
   std::vector<TreeAmounts> amounts;
   while (table.next()) {

@@ -1,5 +1,6 @@
 #include "formats/jstack/reader.h"
 
+#include "formats/common/code_places.h"
 #include "formats/common/thread_dump.h"
 
 namespace flamekit::jstack {

@@ -152,8 +152,17 @@ FrameInfo Image::describe(uint64_t place) const {
 }
 
 const KernelSymbols& SharedKernel::symbols() {
-  std::call_once(once_, [this] { symbols_.emplace(name_, options_); });
+  std::call_once(once_, [this] {
+    const bool is_at_hand = ahead_.valid() && name_ahead_ == name_;
+    symbols_.emplace(is_at_hand ? ahead_.get() : KernelSymbols(name_, options_));
+  });
   return *symbols_;
+}
+
+void SharedKernel::read_ahead() {
+  if (ahead_.valid()) return;
+  name_ahead_ = name_;
+  ahead_ = std::async([name = name_, &options = options_] { return KernelSymbols(name, options); });
 }
 
 std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options) {

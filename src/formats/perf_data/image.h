@@ -2,6 +2,7 @@
 // from them. A place is a file offset in a binary, and otherwise as its maker says.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <mutex>
 
@@ -59,9 +60,15 @@ class SharedKernel {
   KernelName& name() { return name_; }
   const KernelSymbols& symbols();
 
+  // The kernel takes as long to print kallsyms as we do to unwind thousands of samples, so another
+  // thread can ask for it meanwhile.
+  void read_ahead();
+
  private:
   const SymbolOptions& options_;
   KernelName name_;
+  KernelName name_ahead_;
+  std::future<KernelSymbols> ahead_;
   std::once_flag once_;
   std::optional<KernelSymbols> symbols_;
 };

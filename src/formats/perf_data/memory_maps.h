@@ -39,6 +39,7 @@ class MemoryMaps {
 
   void map(AddressSpace& space, const MapRecord& record);
   void map_in_kernel(const MapRecord& record);
+  void read_kernel_symbols_ahead() { kernel_.read_ahead(); }
   void add_kernel_function(uint64_t start, uint64_t size, std::string_view name);
 
   // Applies what the space's jitdump has up to `time`, on the monotonic clock.

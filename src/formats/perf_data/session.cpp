@@ -136,6 +136,10 @@ void Session::apply_sample(const Record& record) {
   const Event& event = events_[id];
   sample_.parse(event, record.body);
   const Stamp stamp{sample_.task.value_or(record.stamp.task), record.stamp.time};
+  // While recording, a second busy core would disturb the program.
+  if (record.header.mode() == CpuMode::kernel && options_.threads > 1 && !machine_.find_home) {
+    maps_.read_kernel_symbols_ahead();
+  }
   AddressSpace& memory = tasks_.memory_of(stamp.task.pid);
   // perf's default clock cannot be compared with a JIT's, so the JIT's last word counts.
   maps_.follow_jit(memory, event.has_own_clock ? stamp.time : UINT64_MAX);

@@ -1,14 +1,15 @@
 #include "formats/perf_script/frame_text.h"
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 #include "names/tidy.h"
 
 namespace flamekit::perf_script {
 namespace {
 
-// x86-64 and arm64 keep the kernel at the top of the address space, all but the vsyscall page.
+// The vsyscall page, at the very top, is not the kernel's.
 bool is_kernel_address(uint64_t address) {
-  return address >= 0xffff'0000'0000'0000 && address < 0xffff'ffff'ff60'0000;
+  return address >= kLowestKernelAddress && address < 0xffff'ffff'ff60'0000;
 }
 
 // Without call chains, registers, branches and instructions follow the frame on its line.

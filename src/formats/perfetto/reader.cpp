@@ -1,5 +1,6 @@
 #include "formats/perfetto/reader.h"
 
+#include "base/text.h"
 #include "formats/perfetto/fields.h"
 #include "formats/perfetto/packets.h"
 #include "formats/perfetto/samples.h"

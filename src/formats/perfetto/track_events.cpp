@@ -187,7 +187,7 @@ void TrackEvents::add_async(char phase, const Sequence& sequence) {
   tracks_.async_spans().add({.phase = phase,
                              .is_id_local = legacy.find(kLocalId).has_value(),
                              .time = edge.time,
-                             .pid = {task(sequence).pid},
+                             .pid = task(sequence).pid,
                              .name = event_.name,
                              .category = event_.category,
                              .id = id,

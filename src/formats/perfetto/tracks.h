@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "formats/chrome_trace/async_spans.h"
+#include "formats/common/async_spans.h"
 #include "formats/common/trace_events.h"
 #include "formats/common/trace_tracks.h"
 #include "formats/perfetto/sequence.h"
@@ -35,7 +35,7 @@ class Tracks {
   void read_process_tree(Message tree);
 
   TraceTracks& threads() { return threads_; }
-  chrome_trace::AsyncSpans& async_spans() { return async_spans_; }
+  AsyncSpans& async_spans() { return async_spans_; }
   FrameId frame(std::string_view name, std::string_view category) {
     return events_.frame(name, category);
   }
@@ -75,7 +75,7 @@ class Tracks {
 
   ProfileBuilder& profile_;
   TraceEvents events_;
-  chrome_trace::AsyncSpans async_spans_;
+  AsyncSpans async_spans_;
   TraceTracks threads_{profile_};
   std::map<TrackUuid, Node> nodes_{{kNoTrack, Node{.is_described = true}}};
   std::vector<std::pair<Node*, Event>> waiting_;

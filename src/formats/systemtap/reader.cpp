@@ -1,20 +1,18 @@
 #include "formats/systemtap/reader.h"
 
+#include "formats/common/code_places.h"
 #include "formats/common/counted_stacks.h"
 #include "formats/common/frame_namer.h"
 
 namespace flamekit::systemtap {
 namespace {
 
-constexpr uint64_t kLowestKernelAddress = 0xffff'0000'0000'0000;
-
 constexpr Reason kWarning{Severity::warning, "systemtap-warning",
                           "stap warned while recording, so stacks may be missing or incomplete",
                           "do as the warning says, and record again"};
 
 std::optional<uint64_t> take_address(std::string_view& text) {
-  std::string_view word = take_word(text);
-  return take_prefix(word, "0x") ? parse_integer<uint64_t>(word, 16) : std::nullopt;
+  return parse_address(take_word(text));
 }
 
 bool is_frame(std::string_view line) { return take_address(line).has_value(); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 #include "formats/common/frame_namer.h"
 #include "formats/xctrace/bundle.h"
 #include "formats/xctrace/elements.h"
@@ -35,10 +36,6 @@ Value value_of(Element element, I id) {
 template <Id I>
 I id_in(Value value) {
   return static_cast<I>(value.number);
-}
-
-std::optional<uint64_t> parse_address(std::string_view text) {
-  return take_prefix(text, "0x") ? parse_integer<uint64_t>(text, 16) : std::nullopt;
 }
 
 // From `Main Thread  0x101 (mill, pid: 410)` or `Main Thread (0x101) (mill, pid: 410)`.

@@ -1,6 +1,7 @@
 #include "formats/xperf/rows.h"
 
 #include "base/text.h"
+#include "formats/common/code_places.h"
 #include "formats/common/windows_frame.h"
 
 namespace flamekit::xperf {
@@ -24,8 +25,7 @@ std::optional<Nanoseconds> take_time(std::string_view& cells) {
 }
 
 std::optional<uint64_t> take_address(std::string_view& cells) {
-  std::string_view cell = take_cell(cells);
-  return take_prefix(cell, "0x") ? parse_integer<uint64_t>(cell, 16) : std::nullopt;
+  return parse_address(take_cell(cells));
 }
 
 // `module!…`, as against the rest of a name that had a comma, such as `0>::operator!=`.

@@ -9,6 +9,7 @@
 #include "io/named_file.h"
 #include "record/linux/open_events.h"
 #include "record/linux/process_home.h"
+#include "record/linux/threads.h"
 #include "record/processes.h"
 #include "record/recorder.h"
 #include "record/stopwatch.h"

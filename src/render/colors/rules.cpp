@@ -65,9 +65,9 @@ Paint parse_paint(std::string_view text) {
                                join(ramp_names(), ", ")));
 }
 
-}  // namespace
-
 std::string_view kind_name(FrameKind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+
+}  // namespace
 
 bool ColorRules::Condition::holds_for(const Label& label) const {
   const bool matches =

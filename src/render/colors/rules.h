@@ -53,7 +53,4 @@ class ColorRules {
 
 std::vector<std::string_view> palette_names();
 
-// "user", "kernel", "jit", "waker" or "thread".
-std::string_view kind_name(FrameKind kind);
-
 }  // namespace flamekit

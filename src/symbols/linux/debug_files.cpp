@@ -80,8 +80,7 @@ std::unique_ptr<ElfFile> find_by_debug_link(const BinaryName& name, const ElfFil
   return nullptr;
 }
 
-}  // namespace
-
+// The folders that stand for `/`, most likely first.
 std::vector<std::string> roots_for(const BinaryName& name, const SymbolOptions& options) {
   std::vector<std::string> roots;
   if (!options.symfs.empty()) roots.push_back(options.symfs);
@@ -89,6 +88,8 @@ std::vector<std::string> roots_for(const BinaryName& name, const SymbolOptions& 
   roots.emplace_back();
   return roots;
 }
+
+}  // namespace
 
 std::unique_ptr<ElfFile> find_copy(const BinaryName& name, const SymbolOptions& options) {
   if (!is_valid_build_id(name.build_id)) return nullptr;

@@ -19,7 +19,4 @@ std::unique_ptr<ElfFile> find_debug_file(const BinaryName& name, const ElfFile* 
 // MiniDebugInfo: a small file of symbols, packed into the binary.
 std::unique_ptr<ElfFile> unpack_mini_debug_info(const ElfFile& binary);
 
-// The folders that stand for `/`, most likely first.
-std::vector<std::string> roots_for(const BinaryName& name, const SymbolOptions& options);
-
 }  // namespace flamekit

@@ -21,7 +21,7 @@ export function mixColors(from: number, to: number, share: number): number {
   return channel(16) | channel(8) | channel(0);
 }
 
-export function inkOn(color: number): string {
+function inkOn(color: number): string {
   const brightness = 0.3 * (color >> 16) + 0.59 * ((color >> 8) & 0xff) + 0.11 * (color & 0xff);
   return brightness > 120 ? "#1b1b1f" : "#e8e8ec";
 }

@@ -5,7 +5,7 @@ import type { Range } from "../analysis/vocabulary";
 import { ROOTS } from "../data/profile";
 import { parseRange, spellRange } from "./ranges";
 
-export const VIEWS = ["diff", "flame", "timeline", "heat", "functions", "graph", "source", "memory"] as const;
+const VIEWS = ["diff", "flame", "timeline", "heat", "functions", "graph", "source", "memory"] as const;
 export type ViewName = (typeof VIEWS)[number];
 
 export interface ViewState extends Question {

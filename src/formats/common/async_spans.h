@@ -5,20 +5,32 @@
 // millions of them.
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "formats/chrome_trace/event.h"
 #include "formats/common/trace_events.h"
 #include "formats/common/trace_tracks.h"
 
-namespace flamekit::chrome_trace {
+namespace flamekit {
+
+// As the Trace Event Format has it, and Perfetto's legacy events after it.
+struct AsyncEvent {
+  char phase = 0;            // `b`, `e`, `S` or `F`
+  bool is_id_local = false;  // to its process
+  Nanoseconds time = kNoTime;
+  int64_t pid = kUnknownTaskId;
+  std::string_view name;
+  std::string_view category;
+  std::string_view id;
+  std::string_view id_scope;
+};
 
 class AsyncSpans {
  public:
   explicit AsyncSpans(ReadContext& context) : context_(context) {}
 
-  // For the phases `b`, `e`, `S` and `F`.
-  void add(const Event& event, FrameId frame, TagSetId tags);
+  void add(const AsyncEvent& event, FrameId frame, TagSetId tags);
 
   void finish(TraceTracks& tracks, TraceEvents& events);
 
@@ -34,7 +46,7 @@ class AsyncSpans {
     bool is_end;
   };
 
-  StringId operation_of(const Event& event);
+  StringId operation_of(const AsyncEvent& event);
   void match_ends();
   void close(const Edge& end, std::vector<size_t>& open);
 
@@ -44,4 +56,4 @@ class AsyncSpans {
   LargeVector<Edge> edges_;
 };
 
-}  // namespace flamekit::chrome_trace
+}  // namespace flamekit

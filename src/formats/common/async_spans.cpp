@@ -1,9 +1,10 @@
-#include "formats/chrome_trace/async_spans.h"
+#include "formats/common/async_spans.h"
 
 #include <algorithm>
+#include <functional>
 #include <queue>
 
-namespace flamekit::chrome_trace {
+namespace flamekit {
 namespace {
 
 // The tracks of each process and name, by when they are free again.
@@ -37,20 +38,20 @@ struct OpenOperation {
 
 }  // namespace
 
-StringId AsyncSpans::operation_of(const Event& event) {
+StringId AsyncSpans::operation_of(const AsyncEvent& event) {
   const bool can_nest = event.phase == 'b' || event.phase == 'e';
   key_.clear();
   for (const std::string_view part : {event.category, event.id_scope, event.id}) {
     key_.append(part).push_back('\0');
   }
   if (!can_nest) key_.append(event.name);
-  if (event.is_id_local) key_.append(1, '\0').append(std::to_string(event.pid.number));
+  if (event.is_id_local) key_.append(1, '\0').append(std::to_string(event.pid));
   return operations_.intern(key_);
 }
 
-void AsyncSpans::add(const Event& event, FrameId frame, TagSetId tags) {
+void AsyncSpans::add(const AsyncEvent& event, FrameId frame, TagSetId tags) {
   const bool is_end = event.phase == 'e' || event.phase == 'F';
-  edges_.push_back({event.time, SpanEvent::kNever, event.pid.number, operation_of(event),
+  edges_.push_back({event.time, SpanEvent::kNever, event.pid, operation_of(event),
                     is_end && event.name.empty() ? kNo<FrameId> : frame, tags, is_end});
 }
 
@@ -104,4 +105,4 @@ void AsyncSpans::finish(TraceTracks& tracks, TraceEvents& events) {
   edges_ = {};
 }
 
-}  // namespace flamekit::chrome_trace
+}  // namespace flamekit

@@ -1,0 +1,10 @@
+# Fills `folder` with what the binary `flamekit` generates, and with the drop-in links.
+file(REMOVE_RECURSE ${folder})
+file(MAKE_DIRECTORY ${folder}/links)
+foreach(text man bash zsh fish scripts)
+  execute_process(COMMAND ${flamekit} generate ${text} OUTPUT_FILE ${folder}/${text} COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+file(STRINGS ${folder}/scripts scripts)
+foreach(script IN LISTS scripts)
+  file(CREATE_LINK ${link_target} ${folder}/links/${script} SYMBOLIC)
+endforeach()

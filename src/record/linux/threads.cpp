@@ -1,0 +1,41 @@
+#include "record/linux/threads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.h"
+#include "io/named_file.h"
+
+namespace flamekit {
+namespace {
+
+std::vector<pid_t> numbered_entries(const std::string& folder) {
+  std::vector<pid_t> numbers;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator entry(folder, gone), end; entry != end;
+       entry.increment(gone)) {
+    if (const auto number = parse_integer<pid_t>(entry->path().filename().native())) {
+      numbers.push_back(*number);
+    }
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<pid_t> all_processes() { return numbered_entries("/proc"); }
+
+std::vector<pid_t> threads_of(pid_t pid) {
+  return numbered_entries(fmt::format("/proc/{}/task", pid));
+}
+
+std::string name_of_thread(pid_t pid, pid_t tid) {
+  std::string name = read_named_file(fmt::format("/proc/{}/task/{}/comm", pid, tid));
+  if (name.ends_with('\n')) name.pop_back();
+  return name;
+}
+
+}  // namespace flamekit

@@ -1,0 +1,15 @@
+// Processes and their threads, as /proc shows them.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace flamekit {
+
+std::vector<pid_t> all_processes();
+std::vector<pid_t> threads_of(pid_t pid);
+std::string name_of_thread(pid_t pid, pid_t tid);
+
+}  // namespace flamekit

@@ -1,0 +1,126 @@
+// Runs every shell block of the docs, in a folder that has the files which it names. Programs that
+// cannot run here are stand-ins, and what they would write is a fixture.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { pages } from "../support/docs.ts";
+import { buildPaths, refusal, source } from "../support/programs.ts";
+import { binary, fixture, flamekit, root, run, scratch } from "../support/run.ts";
+
+const FILES: Record<string, string> = {
+  "perf.data": "perf-data/file.data",
+  "perf.txt": "perf-script/recorded-default.txt",
+  ...Object.fromEntries(["a1", "a2", "a3", "b1", "b2", "b3"].map((name) => [name, "perf-script/period-weights.txt"])),
+  "android.pftrace": "perfetto/perf.pftrace",
+  "trace.pftrace": "perfetto/chromium.pftrace",
+  "app.json.gz": "firefox/samply.json",
+  "cachegrind.out.1": "callgrind/xdebug.out",
+  "cpu.pb.gz": "pprof/inlined-and-labelled.pb",
+  "fleet/a.pb.gz": "pprof/inlined-and-labelled.pb",
+  "fleet/b.pb.gz": "pprof/inlined-and-labelled.pb",
+  "eio.fxt": "fxt/eio.fxt",
+  "gc.fxt": "fxt/olly.fxt",
+  "olly.fxt": "fxt/olly.fxt",
+  "trace.fxt": "fxt/eio.fxt",
+  "trace.fxt.gz": "fxt/magic-trace.fxt",
+  "job.json": "speedscope/py-spy.json",
+  "pmc.graph": "pmcstat/two-events.txt",
+  "recording.jfr": "jfr/jdk17.jfr",
+  "run.jfr": "jfr/jdk17.jfr",
+  "sample.txt": "sample/threads.txt",
+  "stacks.folded": "folded/multibyte.folded",
+  "trace.ctf": "memtrace/two-domains.ctf",
+  "trace.json": "chrome-trace/devtools.json",
+  "trace.txt": "xperf/numbered.txt",
+};
+
+const prints = (name: string) => `cat '${fixture(name)}'`;
+const SILENT = ["brew", "asprof", "chromium", "eio-trace", "go", "java", "kcachegrind", "kldload", "magic-trace", "olly", "php", "pmcstat", "py-spy", "sample", "samply", "sleep"];
+const STAND_INS: Record<string, string> = {
+  ...Object.fromEntries(SILENT.map((name) => [name, ":"])),
+  curl: prints("pprof/inlined-and-labelled.pb"),
+  jstack: prints("jstack/deadlock.txt"),
+  lttng: `[ "$1" != destroy ] || cp -r '${fixture("ctf/lttng-calls")}' trace`,
+  make: "./program",
+  pbpaste: prints("instruments-deep-copy/version-16.txt"),
+  sudo: `case $1 in apt) test -f "$3" ;; profile | offcputime) ${prints("bcc/profile.txt")} ;; *) ${prints("dtrace/keys-last.txt")} >out.txt ;; esac`,
+  vtune: prints("vtune/top-down.csv"),
+  xcrun: `case "$*" in
+    *record*) mkdir out.trace ;;
+    *--toc*) echo '<trace-toc><run number="1"><table schema="time-profile"/></run></trace-toc>' ;;
+    *) ${prints("xctrace/time-profile.xml")} ;;
+  esac`,
+};
+
+// The long commands are what runs this test, or are too long for it; they only have to exist.
+const DEV = `case $1 in
+  run | build) exec '${root}/dev' "$@" ;;
+  install) exec '${root}/dev' install "$PWD/prefix" ;;
+  *) '${root}/dev' help | grep -q "^  $1 " ;;
+esac`;
+
+function script(path: string, body: string) {
+  writeFileSync(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
+
+function prepare(commands: string) {
+  const cwd = scratch();
+  const bin = join(cwd, "stand-ins");
+  mkdirSync(bin);
+  for (const [name, body] of Object.entries(STAND_INS)) script(join(bin, name), body);
+  for (const name of ["flamekit", "flamegraph.pl", "stackcollapse-perf.pl"]) symlinkSync(binary, join(bin, name));
+  script(join(cwd, "dev"), DEV);
+  for (const [name, from] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    copyFileSync(fixture(from), join(cwd, name));
+  }
+  symlinkSync(join(binary, "../.."), join(cwd, "build"));
+  cpSync(join(root, "examples"), join(cwd, "examples"), { recursive: true });
+  copyFileSync(join(root, "examples/search.cpp"), join(cwd, "search.cpp"));
+  copyFileSync(source("busy.cjs"), join(cwd, "app.js"));
+  writeFileSync(join(cwd, "app.c"), "int main(void) {}\n");
+  for (const name of ["old.data", "new.data"]) writeFileSync(join(cwd, name), "main;parse 5\n");
+  flamekit(["-o", "heap.pb.gz", "--unit", "alloc_objects"], { cwd, input: "main 1\n" });
+  if (/program|server|app|nginx|perf (script|report|data)/.test(commands)) {
+    buildPaths(cwd, "-fno-omit-frame-pointer", "-DDEFAULT_PATH=outer");
+    for (const name of ["program", "server", "app.exe", "app"]) copyFileSync(join(cwd, "paths"), join(cwd, name));
+  }
+  // perf's own commands need a real recording.
+  if (/perf (script|report|data)/.test(commands)) run("perf", ["record", "-g", "-e", "cpu-clock", "./program"], { cwd });
+  return { cwd, env: { PATH: `${bin}:${process.env.PATH}`, HOME: cwd, DISPLAY: "", WAYLAND_DISPLAY: "" } };
+}
+
+const blocks = pages().flatMap(({ path, text }) =>
+  [...text.matchAll(/^```sh\n(.*?)^```/gms)].map(([, commands = ""]) => ({ path, commands, first: commands.split("\n")[0] })),
+);
+
+test("the docs have their commands in shell blocks", () => {
+  expect(blocks.length).toBeGreaterThan(40);
+  for (const { path, text } of pages()) expect(text.replaceAll(/^```.*?^```/gms, ""), path).not.toMatch(/^ {4}(flamekit|\.\/dev) /m);
+});
+
+test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
+  if (refusal && /flamekit record|perf /.test(commands)) skip(refusal);
+  const { cwd, env } = prepare(commands);
+  // Never the machine's own nginx, and not for long.
+  const server = `server-${process.pid}`;
+  if (commands.includes("nginx")) {
+    copyFileSync(join(cwd, "paths"), join(cwd, server));
+    const running = spawn(`./${server}`, ["serve"], { cwd });
+    onTestFinished(() => void running.stdin.end());
+    await once(running.stdout, "data");
+  }
+  const done = run("bash", ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)], { cwd, env });
+  expect(done.status, done.err).toBe(0);
+  expect(done.err).not.toContain("flamekit: error");
+});
+
+test("every link leads to a file", () => {
+  for (const { path, text } of pages()) {
+    for (const [, target = ""] of text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
+      expect(() => readFileSync(join(root, dirname(path), target)), `${path}: ${target}`).not.toThrow();
+    }
+  }
+});
