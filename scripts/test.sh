@@ -17,7 +17,8 @@ test_sanitized() (
   configure "$1" "$folder"
   compile "$folder" all
   # A finding must not pass for an error that a test expects.
-  export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
+  export ASAN_OPTIONS=exitcode=99:quarantine_size_mb=32
+  export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
   GTEST_FILTER=$2 run_unit_tests "$folder"
   FLAMEKIT=$folder/bin/flamekit FLAMEKIT_SANITIZED=1 node_tool vitest run "${@:3}"
 )
@@ -28,9 +29,10 @@ run_unit_tests() {
 
 run_sanitizers() {
   need_packages build node gtest test sanitize
-  test_sanitized asan '*' tests/cli
+  test_sanitized asan '-Noise*' tests/cli # that simulation only repeats itself, for a minute
   # Where threads run: blocks of text, many inputs, symbols, and signals.
-  test_sanitized tsan '*Threads*:ParseBlocks*:PerfData*' tests/cli/{convert,pprof,perf_data,faults}.test.ts
+  test_sanitized tsan '*Threads*:ParseBlocks*:PerfData*' tests/cli \
+    --testNamePattern 'number of threads|^merging|middle of writing a folder|one thread|names from'
 }
 
 run_tests() {

@@ -126,7 +126,7 @@ std::string manual_page() {
                      "\"\n"
                      ".SH NAME\nflamekit \\- record, draw, compare and convert profiles\n"
                      ".SH SYNOPSIS\n{}{}.SH COMMANDS\n{}.SH OPTIONS\n{}"
-      ".SH FORMATS\nAny input converts to any output.\n{}{}{}",
+                     ".SH FORMATS\nAny input converts to any output.\n{}{}{}",
                      synopsis, kDescription, described, groups.text(), roff_block(list_formats()),
                      roff_scripts(), kClosing);
 }

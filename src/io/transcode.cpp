@@ -96,7 +96,12 @@ class CrSource final : public Source {
 }  // namespace
 
 std::optional<ByteOrder> find_utf16(PeekableSource& source) {
-  const std::string_view start = source.peek(32);
+  constexpr size_t kBytesToLookAt = 4096;
+  const std::string_view start = source.peek(kBytesToLookAt);
+  // Any profile soon has a digit or a line's end. Without a zero byte, a mark is a name's first
+  // bytes.
+  if (start.size() > 4 && start.substr(0, kBytesToLookAt).find('\0') == kNotFound)
+    return std::nullopt;
   if (start.starts_with("\xff\xfe")) return ByteOrder::little_endian;
   if (start.starts_with("\xfe\xff")) return ByteOrder::big_endian;
   for (const ByteOrder order : {ByteOrder::little_endian, ByteOrder::big_endian}) {

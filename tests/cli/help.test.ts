@@ -62,7 +62,7 @@ describe.each([
   });
 
   test.runIf(process.platform === "linux")("completes in zsh", () => {
-    const setUp = `fpath=(${join(generated("zsh", "_flamekit"), "..")} $fpath); autoload compinit; compinit -uD; flamekit() { echo "<$@[-1]>" }`;
+    const setUp = `fpath=(${join(generated("zsh", "_flamekit"), "..")} $fpath); autoload compinit; compinit -u -D; flamekit() { echo "<$@[-1]>" }`;
     const cwd = folder().cwd;
     writeFileSync(join(cwd, ".zshrc"), setUp);
     const done = run("script", ["-qec", "zsh -d", "/dev/null"], { cwd, env: { ZDOTDIR: cwd, TERM: "xterm" }, input: `${typed}\t\nexit\n` });

@@ -115,6 +115,11 @@ TEST(Encodings, BrokenUtf16IsReplacedOrReported) {
   EXPECT_TRUE(input.fault());
 }
 
+TEST(Encodings, ANameMayStartLikeAByteOrderMark) {
+  for (const std::string text : {"\xff\xfe;work 1\n", "\xfe\xff;work 1\n"})
+    EXPECT_EQ(trickled(text), text);
+}
+
 TEST(Encodings, LoneCarriageReturnsEndLines) { EXPECT_EQ(trickled("a 1\rb 2\r"), "a 1\nb 2\n"); }
 
 TEST(BadInput, GetsOneMessageWithItsCause) {

@@ -87,7 +87,9 @@ TEST(PerfScript, KnowsEachFramesKindAndPlace) {
 }
 
 TEST(PerfReport, RefusesLayoutsThatItWouldMisread) {
-  const auto refusal = [](std::string_view text) { return test::error_of([&] { test::load(text); }); };
+  const auto refusal = [](std::string_view text) {
+    return test::error_of([&] { test::load(text); });
+  };
   EXPECT_TRUE(refusal("# Samples: 2  of events 'anon group { a, b }'\n# Overhead  Command\n")
                   .ends_with("--no-group"));
   EXPECT_TRUE(refusal("# Overhead  Command / Symbol\n").ends_with("--hierarchy"));
