@@ -98,6 +98,12 @@ def main() -> None:
         for name in names:
             if name in JOBS:
                 run_job(name, options)
+        # Before those that make this process large, since its children inherit its peak memory.
+        if "growth" in names:
+            print_growth(options.flamekit, options.scale)
+        if "stream" in names:
+            text = TEXT.prepare(1, options.cache)
+            print_stream(options.flamekit, text.path, text.total_weight, options.scale)
         if "viewer" in names:
             workloads = (FOLDED, FRAME_POINTER, TRACE)
             untimed, *timed = (each.prepare(options.scale, options.cache).path for each in workloads)
@@ -109,11 +115,6 @@ def main() -> None:
             print("\n" + describe_agreement(options.flamekit, recording))
         if "noise" in names:
             print_noise(options.flamekit, options.cache)
-        if "growth" in names:
-            print_growth(options.flamekit, options.scale)
-        if "stream" in names:
-            text = TEXT.prepare(1, options.cache)
-            print_stream(options.flamekit, text.path, text.total_weight, options.scale)
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error}")
 
