@@ -1,5 +1,7 @@
 #include "formats/callgrind/flatten.h"
 
+#include <algorithm>
+
 namespace flamekit::callgrind {
 namespace {
 
@@ -45,7 +47,8 @@ class Flattener {
   FlatProfile run() && {
     for (size_t event = 0; event < metrics_.size(); ++event) add_costs(event);
     drop_needless_root();
-    for (const auto& [site, amounts] : sites_) flat_.sites.emplace(site, amounts);
+    flat_.sites.assign(sites_.begin(), sites_.end());
+    std::ranges::sort(flat_.sites, {}, [](const auto& entry) { return entry.first.key(); });
     return std::move(flat_);
   }
 

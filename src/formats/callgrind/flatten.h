@@ -5,7 +5,8 @@
 // a function that is also called, all stacks get one root.
 #pragma once
 
-#include <map>
+#include <utility>
+#include <vector>
 
 #include "formats/callgrind/costs.h"
 #include "formats/writer.h"
@@ -20,14 +21,13 @@ struct FlatProfile {
 
     auto key() const { return std::tie(function, line, callee); }
     bool operator==(const Site&) const = default;
-    bool operator<(const Site& other) const { return key() < other.key(); }
   };
 
   // Their texts are the profile's, but the added root's name is `kNo`.
   Dictionary<NodeId, Symbol> functions;
   IdVector<NodeId, uint32_t> first_lines;
 
-  std::map<Site, Amounts> sites;
+  std::vector<std::pair<Site, Amounts>> sites;  // in order
   Amounts totals;
 };
 

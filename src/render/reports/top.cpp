@@ -72,8 +72,10 @@ class Top {
   Report report;
 };
 
+// Only the first `most_rows` are in order: sorting a million names would take longer than reading
+// them.
 std::vector<GroupId> sorted_functions(const Profile& profile, const FunctionTable& table,
-                                      TopOrder order) {
+                                      TopOrder order, size_t most_rows = SIZE_MAX) {
   std::vector<GroupId> ids;
   for (const GroupId id : ids_of(table.functions)) {
     const FunctionCost& function = table.functions[id];
@@ -82,14 +84,17 @@ std::vector<GroupId> sorted_functions(const Profile& profile, const FunctionTabl
     if (!function.self.weight.is_zero() || (!is_thread && !function.total.weight.is_zero()))
       ids.push_back(id);
   }
-  std::ranges::sort(ids, {}, [&](GroupId id) {
+  const auto key_of = [&](GroupId id) {
     const FunctionCost& function = table.functions[id];
     const Weight self = Weight() - function.self.weight.magnitude();
     const Weight total = Weight() - function.total.weight.magnitude();
     if (order == TopOrder::name) return std::tuple(Weight(), Weight(), function.name);
     return order == TopOrder::self ? std::tuple(self, total, function.name)
                                    : std::tuple(total, self, function.name);
-  });
+  };
+  const auto end = ids.begin() + static_cast<ptrdiff_t>(std::min(ids.size(), most_rows));
+  std::ranges::nth_element(ids, end, {}, key_of);
+  std::ranges::sort(ids.begin(), end, {}, key_of);
   return ids;
 }
 
@@ -140,7 +145,7 @@ std::map<uint32_t, LineCost> lines_to_show(const FunctionLines& function, size_t
 Report functions_report(const TopSubject& subject, TopOrder order, size_t most_rows) {
   Top top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
   const FunctionTable table(top.profile, WeighedStacks(top.profile, top.metric));
-  const std::vector<GroupId> ids = sorted_functions(top.profile, table, order);
+  const std::vector<GroupId> ids = sorted_functions(top.profile, table, order, most_rows);
   for (const GroupId id : std::span(ids).first(std::min(ids.size(), most_rows))) {
     const auto& [name, frame, self, total] = table.functions[id];
     const std::string_view module = frame != kNo<FrameId> ? top.profile.module_of(frame) : "";
