@@ -12,6 +12,7 @@ glob_sources(unit_sources ${CMAKE_CURRENT_SOURCE_DIR}/unit)
 add_executable(flamekit_tests ${unit_sources})
 target_link_libraries(flamekit_tests PRIVATE flamekit_test_support flamekit_library GTest::gtest_main)
 target_include_directories(flamekit_tests PRIVATE unit)
+target_compile_definitions(flamekit_tests PRIVATE FLAMEKIT_PORTABLE=$<BOOL:${FLAMEKIT_PORTABLE}>)
 compile_by_folder(flamekit_tests)
 
 # The work is done in the library, so optimizing the tests would only slow their build.

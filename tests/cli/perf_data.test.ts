@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { buildPaths, expectPath, refusal, tool, totalOf } from "../support/programs.ts";
+import { buildPaths, expectPath, hasLinuxCode, refusal, tool, totalOf } from "../support/programs.ts";
 import { flamekit, run, scratch } from "../support/run.ts";
 
 const hasPerf = !refusal && run("sh", ["-c", "perf record -N -o - true >/dev/null"]).status === 0;
@@ -82,7 +82,7 @@ describe.skipIf(!hasPerf)("perf.data", () => {
   });
 });
 
-describe("bare addresses", () => {
+describe.runIf(hasLinuxCode)("bare addresses", () => {
   const profiler = ["x86_64", "aarch64"].map((cpu) => `/usr/lib/${cpu}-linux-gnu/libprofiler.so.0`).find(existsSync);
 
   test.skipIf(!profiler)("from gperftools are named by the binary, and not by another", () => {

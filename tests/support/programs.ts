@@ -5,9 +5,12 @@ import { flamekit, root, run } from "./run.ts";
 
 export const source = (name: string) => join(root, "tests/programs", name);
 
+/** `FLAMEKIT_PORTABLE` says that the binary was built as for other systems. */
+export const hasLinuxCode = process.platform === "linux" && process.env.FLAMEKIT_PORTABLE === undefined;
+
 /** Why this machine cannot record, if it cannot. */
 export const refusal = (() => {
-  if (process.platform !== "linux") return "only Linux has perf events";
+  if (!hasLinuxCode) return "only Linux has perf events";
   const { err } = flamekit(["record", "--to", "folded", "--", "true"]);
   return err.includes("the kernel refuses") ? err : undefined;
 })();

@@ -96,6 +96,8 @@ bool is_plain_utf8(std::string_view bytes) {
   return true;
 }
 
+constexpr bool kIsPortable = FLAMEKIT_PORTABLE != 0;
+
 class Fixture : public testing::TestWithParam<std::string> {
  protected:
   std::string answer(std::string_view extension) const {
@@ -116,7 +118,9 @@ TEST_P(Fixture, FoldsAsExpected) {
   LoadedProfile loaded = load(bytes_);
   std::string codes;
   for (const Diagnostic& entry : loaded.diagnostics.entries()) {
-    codes.append(entry.reason.code).append("\n");
+    // The answers are those of Linux. Other systems do not look for binaries.
+    const std::string_view code = entry.reason.code;
+    codes.append(kIsPortable && code == "binaries-unsupported" ? "binary-missing" : code) += '\n';
   }
   EXPECT_EQ(codes, answer(".notes"));
   EXPECT_EQ(fold(loaded), answer(".expected"));

@@ -20,11 +20,11 @@ bool breaks_spans(const Filters& filters) {
 }
 
 TimeRange window_of(const Profile& profile, const Interval& interval) {
-  const auto [first, last] = *profile.time_range;
-  const auto at = [&, first = first](Nanoseconds offset) {
-    return static_cast<Nanoseconds>(std::min<Int128>(Int128{first} + offset, INT64_MAX));
+  const TimeRange whole = *profile.time_range;
+  const auto at = [&](Nanoseconds offset) {
+    return static_cast<Nanoseconds>(std::min<Int128>(Int128{whole.first} + offset, whole.last));
   };
-  return {std::min(at(interval.start), last), std::min(at(interval.end), last)};
+  return {at(interval.start), at(interval.end)};
 }
 
 // A stretch of self time counts for as much of it as lies in the window.
