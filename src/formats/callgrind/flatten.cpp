@@ -46,14 +46,23 @@ class Flattener {
 
   FlatProfile run() && {
     for (size_t event = 0; event < metrics_.size(); ++event) add_costs(event);
-    drop_needless_root();
-    flat_.sites.assign(sites_.begin(), sites_.end());
-    std::ranges::sort(flat_.sites, {}, [](const auto& entry) { return entry.first.key(); });
+    std::vector<SiteId> order;
+    const bool needs_root = is_root_needed();
+    for (const SiteId id : ids_of(sites_)) {
+      if (needs_root || sites_[id].function != root_) order.push_back(id);
+    }
+    std::ranges::stable_sort(order, {}, [&](SiteId id) { return sites_[id].key(); });
+    for (const SiteId id : order) {
+      flat_.sites.push_back(sites_[id]);
+      for (size_t event = 0; event < metrics_.size(); ++event)
+        flat_.amounts.push_back(amount(id, event));
+    }
     return std::move(flat_);
   }
 
  private:
   using Site = FlatProfile::Site;
+  enum class SiteId : uint32_t {};
 
   NodeId node(const Symbol& symbol, uint32_t first_line) {
     const NodeId id = flat_.functions.intern(symbol);
@@ -68,10 +77,14 @@ class Flattener {
     return {nodes_[frame], line != 0 ? line : flat_.first_lines[nodes_[frame]], callee};
   }
 
+  Weight& amount(SiteId site, size_t event) {
+    return amounts_[index_of(site) * metrics_.size() + event];
+  }
+
   void charge(const Site& site, size_t event, Weight cost) {
-    Amounts& amounts = sites_[site];
-    amounts.resize(metrics_.size());
-    amounts[event] += cost;
+    const SiteId id = sites_.intern(site);
+    amounts_.resize(sites_.size() * metrics_.size());
+    amount(id, event) += cost;
   }
 
   IdVector<StackId, Weight> self_costs(MetricId metric) {
@@ -104,14 +117,15 @@ class Flattener {
     flat_.totals[event] = inclusive[kEmptyStack];
   }
 
-  void drop_needless_root() {
-    const auto is_root_call = [&](NodeId callee) {
-      return sites_.contains(Site{root_, 0, callee});
-    };
-    for (const auto& [site, amounts] : sites_) {
-      if (site.function != root_ && is_root_call(site.callee)) return;
+  bool is_root_needed() const {
+    std::vector<bool> starts_stack(flat_.functions.size());
+    for (const Site& site : sites_) {
+      if (site.function == root_) starts_stack[index_of(site.callee)] = true;
     }
-    for (const NodeId callee : ids_of(flat_.functions)) sites_.erase(Site{root_, 0, callee});
+    return std::any_of(sites_.begin(), sites_.end(), [&](const Site& site) {
+      return site.function != root_ && site.callee != kNo<NodeId> &&
+             starts_stack[index_of(site.callee)];
+    });
   }
 
   WriteContext& context_;
@@ -121,7 +135,8 @@ class Flattener {
   IdVector<FrameId, NodeId> nodes_;
   std::vector<bool> is_recursive_;
   NodeId root_{};
-  HashMap<Site, Amounts> sites_;
+  Dictionary<SiteId, Site> sites_;
+  LargeVector<Weight> amounts_;
   FlatProfile flat_;
 };
 

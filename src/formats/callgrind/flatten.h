@@ -5,7 +5,7 @@
 // a function that is also called, all stacks get one root.
 #pragma once
 
-#include <utility>
+#include <span>
 #include <vector>
 
 #include "formats/callgrind/costs.h"
@@ -27,7 +27,12 @@ struct FlatProfile {
   Dictionary<NodeId, Symbol> functions;
   IdVector<NodeId, uint32_t> first_lines;
 
-  std::vector<std::pair<Site, Amounts>> sites;  // in order
+  std::span<const Weight> amounts_of(size_t site) const {
+    return std::span(amounts).subspan(site * totals.size(), totals.size());
+  }
+
+  LargeVector<Site> sites;      // in order
+  LargeVector<Weight> amounts;  // a row for each site
   Amounts totals;
 };
 

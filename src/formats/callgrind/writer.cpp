@@ -38,7 +38,7 @@ std::string event_name(const Metric& metric) {
   return has_known_unit ? fmt::format("{}_({})", name, metric.unit) : name;
 }
 
-std::string amounts_text(const Amounts& amounts) {
+std::string amounts_text(std::span<const Weight> amounts) {
   std::string text;
   for (const Weight amount : amounts) text.append(" ").append(amount.to_string());
   return text;
@@ -79,7 +79,8 @@ void write_sites(const FlatProfile& flat, const StringTable& strings, Output& ou
   NameNumbers files(strings);
   NameNumbers names(strings);
   NodeId current = kNo<NodeId>;
-  for (const auto& [site, amounts] : flat.sites) {
+  for (size_t index = 0; index < flat.sites.size(); ++index) {
+    const FlatProfile::Site& site = flat.sites[index];
     if (std::exchange(current, site.function) != site.function) {
       const Symbol& function = flat.functions[current];
       output.write(fmt::format("\nob={}\nfl={}\nfn={}\n", objects(function.object),
@@ -92,7 +93,7 @@ void write_sites(const FlatProfile& flat, const StringTable& strings, Output& ou
                                files(callee.file), names(callee.name),
                                flat.first_lines[site.callee]));
     }
-    output.write(fmt::format("{}{}\n", site.line, amounts_text(amounts)));
+    output.write(fmt::format("{}{}\n", site.line, amounts_text(flat.amounts_of(index))));
   }
 }
 

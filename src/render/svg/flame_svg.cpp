@@ -111,17 +111,17 @@ std::string character_data(std::string_view text) {
   return "<![CDATA[" + replace_all(text, "]]>", "]]]]><![CDATA[>") + "]]>";
 }
 
-std::string picture(const Scene& scene) {
+void write_picture(const Scene& scene, const XmlSink& write) {
   const std::optional<ClassicLook>& classic = scene.options.classic;
-  std::string xml = fmt::format("<title>{}</title>\n", xml_text(title_of(scene)));
+  write(fmt::format("<title>{}</title>\n", xml_text(title_of(scene))));
   if (classic && !classic->notes.empty())
-    xml += fmt::format("<desc>NOTES: {}</desc>\n", xml_text(classic->notes));
-  xml += style(scene);
-  xml += classic ? classic_background(*classic)
-                 : "<rect class=\"page\" width=\"100%\" height=\"100%\"/>\n";
-  xml += frames_markup(scene);
-  xml += classic ? classic_captions(scene) : footer(scene) + header(scene);
-  return xml + R"(<script type="application/json" id="data">)" + script_data(scene) + "</script>\n";
+    write(fmt::format("<desc>NOTES: {}</desc>\n", xml_text(classic->notes)));
+  write(style(scene));
+  write(classic ? classic_background(*classic)
+                : "<rect class=\"page\" width=\"100%\" height=\"100%\"/>\n");
+  write_frames(scene, write);
+  write(classic ? classic_captions(scene) : footer(scene) + header(scene));
+  write(R"(<script type="application/json" id="data">)" + script_data(scene) + "</script>\n");
 }
 
 }  // namespace
@@ -136,7 +136,10 @@ void write_flame_svg(const CallTree& tree, const FlameSubject& subject, const Sv
       "width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\">\n",
       pixels(scene.geometry.width), pixels(scene.geometry.height()),
       is_utf8 ? "UTF-8" : options.classic->encoding));
-  output.write(is_utf8 ? picture(scene) : with_character_references(picture(scene)));
+  write_picture(scene, [&](std::string_view xml) {
+    if (is_utf8) return output.write(xml);
+    output.write(with_character_references(xml));
+  });
   output.write(fmt::format("<style media=\"screen\">{}</style>\n<script>{}</script>\n</svg>\n",
                            character_data(web_assets::kSvgControlsStyle),
                            character_data(web_assets::kSvgScript)));

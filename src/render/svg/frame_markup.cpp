@@ -30,8 +30,9 @@ FrameMarkup markup_for(const Scene& scene, const Label& label) {
   return found == scene.options.classic->markup.end() ? FrameMarkup() : found->second;
 }
 
-std::string frame_element(const Scene& scene, size_t index, Span span) {
+std::string frame_element(const Scene& scene, size_t index) {
   const SceneFrame& frame = scene.frames[index];
+  const Span span(scene, frame.box);
   const SceneLabel& label = scene.labels[frame.label];
   const FrameMarkup markup = markup_for(scene, label.label);
   const bool is_classic = scene.options.classic.has_value();
@@ -61,30 +62,32 @@ std::string frame_element(const Scene& scene, size_t index, Span span) {
 
 }  // namespace
 
-std::string frames_markup(const Scene& scene) {
+void write_frames(const Scene& scene, const XmlSink& write) {
   const Geometry& geometry = scene.geometry;
   std::vector<std::string> slivers(scene.colors.size());
-  std::string elements;
+  std::vector<size_t> elements;
   for (size_t i = 0; i < scene.frames.size() && !scene.root().width.is_zero(); ++i) {
     const SceneFrame& frame = scene.frames[i];
     const double width = scene.to_pixels(frame.box.width);
     if (width < geometry.least_visible) continue;
-    const Span span(scene, frame.box);
     if (width >= geometry.least_element) {
-      elements += frame_element(scene, i, span);
+      elements.push_back(i);
     } else {
+      const Span span(scene, frame.box);
       slivers[frame.color] += fmt::format("M{0} {1}h{2}v{3}h-{2}z", pixels(span.left),
                                           pixels(scene.top_of_row(frame.box.depth)),
                                           pixels(span.width), pixels(geometry.row - 1));
     }
   }
-  std::string xml = "<g id=\"slivers\">\n";
+  write("<g id=\"slivers\">\n");
   for (size_t color = 0; color < slivers.size(); ++color) {
     if (!slivers[color].empty())
-      xml += fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", scene.colors[color].to_hex(),
-                         slivers[color]);
+      write(fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", scene.colors[color].to_hex(),
+                        slivers[color]));
   }
-  return xml + "</g>\n<g id=\"frames\">\n" + elements + "</g>\n";
+  write("</g>\n<g id=\"frames\">\n");
+  for (const size_t index : elements) write(frame_element(scene, index));
+  write("</g>\n");
 }
 
 }  // namespace flamekit
