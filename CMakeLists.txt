@@ -46,6 +46,7 @@ target_link_libraries(flamekit_core
   PUBLIC fmt::fmt tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
           flamekit_platform ${CMAKE_DL_LIBS})
+precompile_if_sanitized(flamekit_core)
 
 add_executable(flamekit ${cli_sources})
 target_link_libraries(flamekit PRIVATE flamekit_core CLI11::CLI11)

@@ -1,10 +1,12 @@
 #include "pipeline/merge_inputs.h"
 
+#include <algorithm>
 #include <deque>
 #include <future>
 #include <mutex>
 #include <span>
 
+#include "formats/ctf/reader.h"
 #include "model/merge.h"
 #include "pipeline/metric_agreement.h"
 
@@ -102,7 +104,8 @@ LoadedProfile merge_inputs(const std::vector<std::string>& paths, const LoadOpti
     if (!first.profile.is_empty()) agreement.emplace(first, options.metric);
     merged.add(first);
   }
-  if (rest.size() > kFewInputs && options.read.threads > 1) {
+  if (rest.size() > kFewInputs && options.read.threads > 1 &&
+      std::ranges::none_of(rest, ctf::may_name_traces)) {
     add_in_batches(merged, rest, options, read, *agreement);
   } else if (!rest.empty()) {
     merged.add(rest, options, read, *agreement);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <thread>
 
 #include "analysis/flame_layout.h"
 #include "base/text.h"
@@ -203,6 +204,23 @@ TEST(Merging, KeepsThreadsAndTheWholeTimeRange) {
   const TimeRange range = merged.profile.time_range.value_or(TimeRange());
   EXPECT_EQ(range.first, 2'000'000'000);
   EXPECT_EQ(range.last, 9'000'000'000);
+}
+
+// Reading a trace forks, and the copy would wait forever for a lock that another thread held.
+TEST(Merging, StartsNoThreadBesideACtfTrace) {
+  const TemporaryFolder folder;
+  write_file(folder / "stacks", "f 1\n");
+  std::vector<std::string> paths(40, folder / "stacks");
+  const auto is_read_on_other_threads = [&, caller = std::this_thread::get_id()] {
+    bool found = false;
+    const auto note = [&](auto...) { found = found || std::this_thread::get_id() != caller; };
+    // The trace has other metrics, so it is refused, but only after it was read.
+    error_of([&] { load_profile(paths, {.read = {.threads = 4}, .progress = note}); });
+    return found;
+  };
+  EXPECT_TRUE(is_read_on_other_threads());
+  paths.push_back(data_path("fixtures/ctf/lttng-calls"));
+  EXPECT_FALSE(is_read_on_other_threads());
 }
 
 TEST(Merging, RefusesToAddDifferentMetrics) {

@@ -26,10 +26,12 @@ std::optional<Input> open_folder(const std::string& path) {
 
 std::vector<Path> traces_named_by(const ReadContext& context) {
   const Path path = context.input.name();
+  if (!may_name_traces(path)) {
+    context.fail({}, "a CTF trace is a folder; name the one that holds its `metadata` file");
+  }
   std::error_code missing;
   if (is_directory(path, missing)) return find_traces(path);
-  if (path.filename() == kMetadataFile) return {path.has_parent_path() ? path.parent_path() : "."};
-  context.fail({}, "a CTF trace is a folder; name the one that holds its `metadata` file");
+  return {path.has_parent_path() ? path.parent_path() : "."};
 }
 
 // Empty if the library refuses a trace.
@@ -88,5 +90,10 @@ void read(ReadContext& context) {
 }  // namespace
 
 const Reader kReader{recognise, read, Content::binary, open_folder};
+
+bool may_name_traces(const std::string& path) {
+  std::error_code missing;
+  return std::filesystem::is_directory(path, missing) || Path(path).filename() == kMetadataFile;
+}
 
 }  // namespace flamekit::ctf

@@ -10,4 +10,7 @@ namespace flamekit::ctf {
 
 extern const Reader kReader;
 
+// Whether reading `path` may fork, which is safe only while no other thread is at work.
+bool may_name_traces(const std::string& path);
+
 }  // namespace flamekit::ctf
