@@ -46,10 +46,9 @@ describe.skipIf(refusal)("a command's stacks", () => {
   });
 
   test("are whole in the vDSO and in PLT stubs", () => {
-    // On some processors, only one sample in a hundred lands on the stub's single jump.
-    const { folded } = record(built(), ["-F", "15000", "--", "./paths", "clock_reader", "stub_caller"]);
+    const { folded } = record(built("-fno-pie", "-no-pie", "-Wl,-z,lazy"), ["--", "./paths", "clock_reader", "stub_caller"]);
     expectPath(folded, "vdso", /;main;clock_reader;.*vdso/);
-    expectPath(folded, "pthread_getspecific@plt", ";main;stub_caller;pthread_getspecific@plt");
+    expectPath(folded, "getppid@plt", ";main;stub_caller;getppid@plt");
   });
 
   test.for([

@@ -1,11 +1,13 @@
 // Spends its time on known call paths. Each argument names one.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -79,8 +81,25 @@ CALLED static void clock_reader(void) {
   for (int i = 0; i < 4000000; ++i) clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
+static void succeed(int signal) { _exit(signal != SIGVTALRM); }
+
+static void** find_jump_slot(const char* function) {
+  const ElfW(Dyn)* entry = _DYNAMIC;
+  while (entry->d_tag != DT_PLTGOT) ++entry;
+  const void* target = dlsym(RTLD_NEXT, function);
+  void** slot = (void**)entry->d_un.d_ptr;
+  while (*slot != target) ++slot;
+  return slot;
+}
+
+// Some processors next to never stop on a PLT stub's single jump, so this one jumps to itself until
+// a timer ends the program. Only with fixed addresses is a function's address that of its stub.
 CALLED static void stub_caller(void) {
-  for (int i = 0; i < 40000000; ++i) sink += pthread_getspecific(0) != NULL;
+  sink += getppid();
+  *find_jump_slot("getppid") = (void*)getppid;
+  signal(SIGVTALRM, succeed);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = 100000}, NULL);
+  sink += getppid();
 }
 
 CALLED static void descend(int depth) {

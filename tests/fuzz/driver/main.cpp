@@ -24,6 +24,9 @@ Choice& choice() {
   return chosen;
 }
 
+// NOLINTNEXTLINE(concurrency-mt-unsafe): libFuzzer has started no thread yet
+[[noreturn]] void end_with(int status) { std::exit(status); }
+
 void choose(std::span<char*> arguments) {
   for (std::string_view argument : arguments) {
     if (argument == "--all-outputs") choice().outputs = Outputs::all;
@@ -32,11 +35,11 @@ void choose(std::span<char*> arguments) {
       if (argument == "--list") std::cout << target.name << '\n';
       if (names_target && argument == target.name) choice().target = target;
     }
-    if (argument == "--list") std::exit(0);
+    if (argument == "--list") end_with(0);
   }
   if (choice().target.run) return;
   std::cerr << "pass --target=NAME, with a name from --list\n";
-  std::exit(2);
+  end_with(2);
 }
 
 }  // namespace
