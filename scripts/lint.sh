@@ -64,21 +64,37 @@ tidy_units() {
   done | sort -u
 }
 
+# Most of clang-tidy's time goes on library headers. Each format has its own namespace, so the
+# formats can share one pass over them. It is the longest, and goes first.
+join_format_units() {
+  local unit formats=() others=()
+  while read -r unit; do
+    if [[ $unit == */unity_src_formats_* ]]; then formats+=("$unit"); else others+=("$unit"); fi
+  done
+  if [[ ${#formats[@]} -gt 0 ]]; then
+    unit=${formats[0]%/*}/formats.cxx # clang-tidy takes its flags from the files beside it
+    cat "${formats[@]}" >"$unit"
+    printf '%s\0' "$unit"
+  fi
+  [[ ${#others[@]} -eq 0 ]] || printf '%s\0' "${others[@]}"
+}
+
 lint_cpp() {
   say "clang-tidy"
   need_packages tidy
   configure_with_tests
   # The flags are meant for g++, which has warnings that clang lacks and a milder -Wconversion.
   # Without carets, clang does not count aloud the warnings that it hid in system headers.
-  tidy_units "$@" | tr '\n' '\0' | xargs -0 -n 1 -P "$(cores)" \
+  tidy_units "$@" | join_format_units | xargs -0 -n 1 -P "$(cores)" \
     clang-tidy -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
     --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 
 lint_cpp_programs() {
   need_packages tidy
-  clang-tidy --config-file="$root/.clang-tidy" --quiet "$@" -- -std=c++20 -I"$root/src" -I"$root/include" -w \
-    -fno-caret-diagnostics
+  printf '%s\0' "$@" | xargs -0 -I FILE -P "$(cores)" \
+    clang-tidy --config-file="$root/.clang-tidy" --quiet FILE -- \
+    -std=c++20 -I"$root/src" -I"$root/include" -w -fno-caret-diagnostics
 }
 
 # The quickest go first.
