@@ -83,6 +83,9 @@ CALLED static void clock_reader(void) {
 
 static void succeed(int signal) { _exit(signal != SIGVTALRM); }
 
+// A static build has none.
+#pragma weak _DYNAMIC
+
 static void** find_jump_slot(const char* function) {
   const ElfW(Dyn)* entry = _DYNAMIC;
   while (entry->d_tag != DT_PLTGOT) ++entry;
