@@ -31,11 +31,17 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-subobject-linkage) # it takes the files of a unit for headers
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL Quick AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_link_options(-fuse-ld=lld) # GNU ld would take longer than the compiler
+endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${FLAMEKIT_WARNINGS_AS_ERRORS})
 
-# The core is all but its two front ends: the command line, and the public library.
+# The core is all but the front ends: the executable's, and the public library.
 glob_sources(core_sources ${PROJECT_SOURCE_DIR}/src)
 glob_sources(cli_sources ${PROJECT_SOURCE_DIR}/src/cli)
+glob_sources(compat_sources ${PROJECT_SOURCE_DIR}/src/compat)
+glob_sources(console_sources ${PROJECT_SOURCE_DIR}/src/console)
+list(APPEND cli_sources ${compat_sources} ${console_sources})
 glob_sources(api_sources ${PROJECT_SOURCE_DIR}/src/api)
 list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
 
@@ -46,7 +52,6 @@ target_link_libraries(flamekit_core
   PUBLIC fmt::fmt tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
           flamekit_platform ${CMAKE_DL_LIBS})
-precompile_if_sanitized(flamekit_core)
 
 add_executable(flamekit ${cli_sources})
 target_link_libraries(flamekit PRIVATE flamekit_core CLI11::CLI11)
@@ -64,6 +69,7 @@ foreach(target flamekit flamekit_library)
 endforeach()
 foreach(target flamekit_core flamekit flamekit_library)
   compile_by_folder(${target})
+  precompile_unless_release(${target})
 endforeach()
 
 include(cmake/Install.cmake)

@@ -15,12 +15,3 @@ elseif(FLAMEKIT_SANITIZERS MATCHES address)
   add_compile_options(-fsanitize-address-outline-instrumentation
                       -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-exemptions.txt)
 endif()
-
-# Only here, so that the ordinary build still finds a missing #include.
-function(precompile_if_sanitized target)
-  if(FLAMEKIT_SANITIZERS)
-    target_precompile_headers(${target} PRIVATE
-      <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <vector>
-      <fmt/core.h> <tsl/robin_map.h>)
-  endif()
-endfunction()

@@ -11,3 +11,12 @@ function(compile_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
+
+# Not in a release build, so that one build still finds a missing #include.
+function(precompile_unless_release target)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <vector>
+      <fmt/core.h> <tsl/robin_map.h>)
+  endif()
+endfunction()

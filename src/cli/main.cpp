@@ -4,16 +4,16 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/compat/scripts.h"
+#include "cli/commands/commands.h"
+#include "compat/scripts.h"
 #include "io/process.h"
 
 namespace flamekit::cli {
 namespace {
 
-const Script* find_script(std::string_view program) {
-  const std::span<const Script> scripts = drop_in_scripts();
-  const auto found = std::ranges::find(scripts, base_name(program), &Script::name);
+const compat::Script* find_script(std::string_view program) {
+  const std::span<const compat::Script> scripts = compat::drop_in_scripts();
+  const auto found = std::ranges::find(scripts, base_name(program), &compat::Script::name);
   return found != scripts.end() ? &*found : nullptr;
 }
 
@@ -26,7 +26,7 @@ int run_command(const Arguments& arguments, Console& console) {
 }
 
 int run(std::string_view program, const Arguments& arguments) {
-  const Script* script = find_script(program);
+  const compat::Script* script = find_script(program);
   Console console(script != nullptr ? std::string(script->name) : "flamekit");
   try {
     if (script == nullptr) return run_command(arguments, console);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "names/demangle.h"
-#include "names/module_kind.h"
+#include "base/module_kind.h"
 #include "names/msvc.h"
 #include "names/ocaml.h"
 #include "names/qualified_name.h"

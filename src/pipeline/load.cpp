@@ -10,7 +10,7 @@
 #include "io/file.h"
 #include "io/transcode.h"
 #include "io/url.h"
-#include "pipeline/bare_addresses.h"
+#include "sampling/symbolizer/bare_addresses.h"
 #include "pipeline/filtering.h"
 #include "pipeline/merge_inputs.h"
 #include "pipeline/swift_names.h"

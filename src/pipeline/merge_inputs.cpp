@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "formats/ctf/reader.h"
+#include "formats/traces/ctf/reader.h"
 #include "model/merge.h"
 #include "pipeline/metric_agreement.h"
 

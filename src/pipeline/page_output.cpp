@@ -1,7 +1,7 @@
 #include "pipeline/page_output.h"
 
 #include "analysis/time_buckets.h"
-#include "formats/flame/writer.h"
+#include "formats/own/flame/writer.h"
 #include "pipeline/captions.h"
 #include "render/page/page.h"
 

@@ -1,7 +1,7 @@
 #include "pipeline/record_profile.h"
 
 #include "base/text.h"
-#include "formats/perf_data/raw_samples.h"
+#include "sampling/raw_samples.h"
 #include "record/processes.h"
 
 namespace flamekit {

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "formats/ctf/folder.h"
+#include "formats/traces/ctf/folder.h"
 #include "io/folder_sink.h"
 #include "render/reports/top.h"
 #include "support.h"

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "formats/common/microseconds.h"
+#include "formats/shared/json/microseconds.h"
 #include "support.h"
 
 namespace flamekit::test {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "formats/firefox/location.h"
+#include "formats/interchange/firefox/location.h"
 #include "support.h"
 
 namespace flamekit::test {

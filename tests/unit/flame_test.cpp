@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "formats/flame/columns.h"
-#include "formats/flame/layout.h"
+#include "formats/own/flame/columns.h"
+#include "formats/own/flame/layout.h"
 #include "random_profile.h"
 #include "support.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "names/module_kind.h"
+#include "base/module_kind.h"
 #include "names/mono.h"
 #include "names/shorten.h"
 #include "names/swift.h"

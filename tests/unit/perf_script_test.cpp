@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "formats/perf_script/heading.h"
+#include "formats/perf/perf_script/heading.h"
 #include "support.h"
 
 namespace flamekit::perf_script {

@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/perf_data/event_names.h"
-#include "formats/perf_data/machine.h"
+#include "sampling/perf/event_names.h"
+#include "sampling/machine.h"
 #include "record/linux/refusal.h"
 
 namespace flamekit {

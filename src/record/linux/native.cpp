@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "formats/perf_data/session.h"
+#include "sampling/session.h"
 #include "io/named_file.h"
 #include "record/linux/open_events.h"
 #include "record/linux/process_home.h"

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "formats/perf_data/machine.h"
+#include "sampling/machine.h"
 #include "io/file.h"
 
 namespace flamekit {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "formats/perf_data/records.h"
+#include "sampling/perf/records.h"
 #include "io/file.h"
 
 struct perf_event_mmap_page;  // NOLINT(readability-identifier-naming): the kernel's

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/base64.h"
-#include "formats/html/markers.h"
+#include "formats/own/html/markers.h"
 #include "render/page/extras.h"
 #include "render/svg/xml.h"
 #include "render/web_assets.h"

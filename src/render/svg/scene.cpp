@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "formats/folded/spelling.h"
+#include "formats/interchange/folded/spelling.h"
 #include "names/shorten.h"
 #include "render/svg/frame_painter.h"
 

@@ -1,0 +1,117 @@
+#include "render/reports/diff.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/options/input_options.h"
+#include "cli/options/output_options.h"
+#include "cli/options/report_options.h"
+#include "pipeline/compare.h"
+#include "render/captions.h"
+
+namespace flamekit::cli {
+namespace {
+
+struct DiffOptions {
+  explicit DiffOptions(CommandLine& command_line) {
+    command_line.section("Comparing");
+    command_line.list("--before", "INPUT...", "The runs before", before);
+    command_line.list("--after", "INPUT...", "The runs after", after);
+    command_line.flag("--normalize", "Compare shares of the total, not amounts", normalize);
+    command_line.percentage("--fail-above", "Exit 3 if the total grew by more, beyond noise",
+                            most_growth);
+  }
+
+  // Returns all the inputs.
+  Arguments settle(const Arguments& operands) {
+    if (before.empty() && after.empty() && operands.size() == 2) {
+      before = {operands.front()};
+      after = {operands.back()};
+    } else if (before.empty() || after.empty() || !operands.empty()) {
+      throw UsageError("diff takes two profiles, or --before and --after with some each");
+    }
+    Arguments all = before;
+    all.insert(all.end(), after.begin(), after.end());
+    return all;
+  }
+
+  Arguments before;
+  Arguments after;
+  bool normalize = false;
+  double most_growth = HUGE_VAL;
+};
+
+LoadedComparison load_comparison(const InputOptions& inputs, const DiffOptions& options) {
+  const auto load_each = [&](const Arguments& paths) {
+    std::vector<LoadedProfile> runs;
+    for (const std::string& path : paths) runs.push_back(inputs.load({path}, {}));
+    return runs;
+  };
+  std::vector<LoadedProfile> before = load_each(options.before);
+  return compare_profiles(std::move(before), load_each(options.after), inputs.view().metric,
+                          options.normalize);
+}
+
+int judge_gate(const Comparison& comparison, double most_growth, Console& console) {
+  const Change& overall = comparison.overall();
+  const bool is_over =
+      overall.amount().to_double() > most_growth * overall.before.magnitude().to_double();
+  if (most_growth == HUGE_VAL || !is_over || overall.is_noise) return kDone;
+  console.error(
+      fmt::format("the cost grew by more than {}: {}", format_share(most_growth),
+                  describe_change(overall.before, overall.after, comparison.metric().unit)));
+  return kGateFailed;
+}
+
+int run_diff(CommandLine& command_line, const Arguments& arguments, Console& console) {
+  const OutputOptions outputs(command_line);
+  const ReportOptions reports(command_line);
+  DiffOptions options(command_line);
+  const InputOptions inputs(command_line, console);
+  const PictureOptions picture(command_line);
+  if (!command_line.parse(arguments)) return kDone;
+  const Arguments paths = options.settle(inputs.paths());
+  if (options.normalize && options.most_growth != HUGE_VAL && !inputs.filters().drops_rows()) {
+    throw UsageError(
+        "--normalize makes the totals equal, so --fail-above could never fail; add --focus");
+  }
+
+  if (const auto table =
+          outputs.names_format() ? std::nullopt : reports.choose(outputs.path(), paths)) {
+    const LoadedComparison loaded = load_comparison(inputs, options);
+    table->write(diff_report({loaded.comparison, loaded.title, loaded.remarks}, table->most_rows));
+    if (!table->shows_remarks()) {
+      for (const std::string& remark : loaded.remarks) console.note(remark);
+      console.note(describe_noise(loaded.comparison));
+    }
+    console.report(loaded.diagnostics);
+    return judge_gate(loaded.comparison, options.most_growth, console);
+  }
+
+  Destination destination =
+      outputs.open("diff", paths, {.reverse = inputs.view().reverse}, picture);
+  destination.options.keeps_baseline = true;
+  const LoadedComparison loaded = load_comparison(inputs, options);
+  LoadedProfile difference = as_profile(loaded, inputs.view().root);
+  destination.write(difference, console);
+  return judge_gate(loaded.comparison, options.most_growth, console);
+}
+
+}  // namespace
+
+const Command kDiffCommand{
+    .name = "diff",
+    .summary = "Shows what changed between two profiles, and what is only noise.",
+    .examples = R"(
+  flamekit diff old.data new.data                   a table
+  flamekit diff old.data new.data -o diff.svg       a picture
+  flamekit diff --before a b c --after d e f        several runs a side
+  flamekit diff old.data new.data --fail-above 5%   exit 3 on a regression)",
+    .usage = "BEFORE AFTER [OPTIONS]",
+    .featured =
+        "--output --json --markdown --before --after --normalize --fail-above --metric --focus",
+    .body = run_diff};
+
+}  // namespace flamekit::cli

@@ -1,0 +1,50 @@
+// The options that say where a profile is written, and as what.
+#pragma once
+
+#include "console/console.h"
+#include "cli/options/picture_options.h"
+#include "pipeline/output_formats.h"
+
+namespace flamekit::cli {
+
+// An output that is open, so that a bad path is found before a long read, or a pipe's only one.
+struct Destination {
+  Needs needs() const { return format.needs(options); }
+
+  // Also prints what there is to say about the profile.
+  void write(LoadedProfile& loaded, Console& console);
+
+  const OutputFormat& format;
+  WriteOptions options;
+  std::string path;
+  bool was_named_for_user = false;
+  Output output;
+};
+
+enum class StandardOutput : uint8_t { ours, taken };
+
+class OutputOptions {
+ public:
+  explicit OutputOptions(CommandLine& command_line);
+
+  const std::string& path() const { return path_; }
+  bool names_format() const { return format_ != nullptr; }
+
+  // Unless the options say where, the output goes to standard output; or, if that is a terminal or
+  // is taken, to a page named after `subject`. It never replaces one of `inputs`.
+  Destination open(const std::string& subject, const Arguments& inputs, const ViewOptions& view,
+                   const PictureOptions& picture,
+                   StandardOutput standard_output = StandardOutput::ours) const;
+
+ private:
+  std::string path_;
+  const OutputFormat* format_ = nullptr;
+  WriteOptions options_;
+};
+
+void declare_sources(CommandLine& command_line, SourceOptions& sources);
+
+// Throws UsageError.
+void refuse_to_replace_an_input(const std::string& output, const Arguments& inputs);
+
+}  // namespace flamekit::cli

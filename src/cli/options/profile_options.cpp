@@ -1,0 +1,74 @@
+#include "cli/options/profile_options.h"
+
+#include <unistd.h>
+
+#include "cli/options/filter_options.h"
+#include "io/system.h"
+
+namespace flamekit::cli {
+namespace {
+
+std::string existing(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) throw_system_error(path, "open");
+  return path;
+}
+
+}  // namespace
+
+ProfileOptions::ProfileOptions(CommandLine& command_line, Console& console) {
+  declare_viewing(command_line);
+  declare_filters(command_line, load_.filters);
+  declare_naming(command_line);
+
+  command_line.section("Running");
+  load_.read.threads = available_cores();
+  command_line.flag("-q,--quiet", "Print only errors", [&console] { console.be_quiet(); });
+  command_line.flag("--strict", "Fail rather than skip any input", load_.strict);
+  command_line.option("--limit", "NAME=AMOUNT",
+                      "Raise the limit on a record, name, depth or unpacked",
+                      [this](const std::string& assignment) { load_.limits.set(assignment); });
+  command_line.number("-j,--jobs", "Threads to use (default: all cores)", {1, 1024},
+                      [this](double jobs) { load_.read.threads = static_cast<unsigned>(jobs); });
+}
+
+void ProfileOptions::declare_viewing(CommandLine& command_line) {
+  command_line.section("Viewing");
+  command_line.option("--metric", "NAME", "What to weigh by; `flamekit info` lists the metrics",
+                      view_.metric);
+  command_line.choice<RootBy>("--by", "Root frames",
+                              {{"none", RootBy::none},
+                               {"name", RootBy::name},
+                               {"process", RootBy::process},
+                               {"thread", RootBy::thread}},
+                              view_.root);
+  command_line.flag("--reverse", "Merge stacks from the leaf, to see who calls it", view_.reverse);
+}
+
+void ProfileOptions::declare_naming(CommandLine& command_line) {
+  command_line.section("Naming");
+  command_line.choice<NameStyle>("--names", "Function names",
+                                 {{"raw", NameStyle::raw},
+                                  {"full", NameStyle::full},
+                                  {"tidy", NameStyle::tidy},
+                                  {"short", NameStyle::compact}},
+                                 load_.read.names);
+  command_line.flag("--mono-names", "Read Mono AOT symbols even where no module shows Mono",
+                    load_.read.mono_names);
+  SymbolOptions& symbols = load_.read.symbols;
+  command_line.option("--symfs", "FOLDER", "Look here first for binaries, debug files and JIT maps",
+                      [&symbols](const std::string& path) { symbols.symfs = existing(path); });
+  command_line.option("--kallsyms", "FILE", "A copy of the profiled machine's /proc/kallsyms",
+                      [&symbols](const std::string& path) { symbols.kallsyms = existing(path); });
+  command_line.flag("--debuginfod", "Fetch what is missing from the servers in DEBUGINFOD_URLS",
+                    symbols.debuginfod);
+}
+
+LoadOptions ProfileOptions::for_loading(Needs needs) const {
+  LoadOptions options = load_;
+  options.needs = needs;
+  options.metric = view_.metric;
+  options.explains = true;
+  return options;
+}
+
+}  // namespace flamekit::cli

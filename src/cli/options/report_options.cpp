@@ -1,0 +1,64 @@
+#include "cli/options/report_options.h"
+
+#include "base/text.h"
+#include "console/console.h"
+#include "cli/options/output_options.h"
+
+namespace flamekit::cli {
+namespace {
+
+std::optional<ReportStyle> style_of_path(std::string_view path) {
+  constexpr std::pair<std::string_view, ReportStyle> kExtensions[] = {
+      {".txt", ReportStyle::text},
+      {".md", ReportStyle::markdown},
+      {".json", ReportStyle::json},
+      {".csv", ReportStyle::csv}};
+  if (path == kStandardStream || path.starts_with("/dev/")) return ReportStyle::text;
+  for (const auto& [extension, style] : kExtensions) {
+    if (to_lower(without_compression_extension(path)).ends_with(extension)) return style;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool ReportDestination::is_terminal() const { return path == kStandardStream && output_terminal(); }
+
+void ReportDestination::write(const Report& report) const {
+  // An Output would not let our own colours through.
+  if (style == ReportStyle::text && is_terminal())
+    return print_result(as_text(report, *output_terminal()));
+  Output output = Output::open(path);
+  switch (style) {
+    case ReportStyle::text: output.write(as_text(report, {})); break;
+    case ReportStyle::markdown: output.write(as_markdown(report)); break;
+    case ReportStyle::json: output.write(as_json(report)); break;
+    case ReportStyle::csv: output.write(as_csv(report)); break;
+  }
+  output.finish();
+}
+
+ReportOptions::ReportOptions(CommandLine& command_line) {
+  command_line.number(
+      "-n,--rows", "Rows to show; 0 for all (default: 25, but all for scripts)", {0, 1e9},
+      [this](double rows) { most_rows_ = rows == 0 ? SIZE_MAX : static_cast<size_t>(rows); });
+  command_line.flag("--json", "Write JSON, with exact numbers",
+                    [this] { style_ = ReportStyle::json; });
+  command_line.flag("--csv", "Write CSV, with exact numbers",
+                    [this] { style_ = ReportStyle::csv; });
+  command_line.flag("--markdown", "Write a Markdown table",
+                    [this] { style_ = ReportStyle::markdown; });
+}
+
+std::optional<ReportDestination> ReportOptions::choose(const std::string& path,
+                                                       const Arguments& inputs) const {
+  constexpr size_t kRowsForPeople = 25;
+  const std::string target(path.empty() ? kStandardStream : path);
+  const std::optional<ReportStyle> style = style_ ? style_ : style_of_path(target);
+  if (!style) return std::nullopt;
+  refuse_to_replace_an_input(target, inputs);
+  return ReportDestination{
+      target, *style, most_rows_.value_or(*style < ReportStyle::json ? kRowsForPeople : SIZE_MAX)};
+}
+
+}  // namespace flamekit::cli

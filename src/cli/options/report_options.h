@@ -1,0 +1,38 @@
+// The options that say how a table of answers is spelled.
+#pragma once
+
+#include <optional>
+
+#include "console/command_line.h"
+#include "render/reports/report.h"
+
+namespace flamekit::cli {
+
+enum class ReportStyle : uint8_t { text, markdown, json, csv };
+
+// A report's way out.
+struct ReportDestination {
+  bool is_terminal() const;
+  void write(const Report& report) const;
+
+  // True if the style has room for remarks, which then need no message of their own.
+  bool shows_remarks() const { return style != ReportStyle::csv; }
+
+  std::string path;
+  ReportStyle style = ReportStyle::text;
+  size_t most_rows = 0;
+};
+
+class ReportOptions {
+ public:
+  explicit ReportOptions(CommandLine& command_line);
+
+  // Nothing if neither a flag nor the path's extension asks for a report. No path asks for text.
+  std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs) const;
+
+ private:
+  std::optional<ReportStyle> style_;
+  std::optional<size_t> most_rows_;
+};
+
+}  // namespace flamekit::cli

@@ -1,0 +1,75 @@
+#include "compat/collapse.h"
+
+#include <deque>
+
+#include "base/text.h"
+#include "formats/interchange/folded/writer.h"
+#include "io/file.h"
+#include "io/system.h"
+
+namespace flamekit::compat {
+namespace {
+
+// A stream that broke before its first byte is damaged, not empty.
+bool is_empty(Input& input) {
+  constexpr size_t kMostBlanks = 4096;  // a longer head may not be the whole input
+  const std::string_view head = input.head();
+  return head.size() < kMostBlanks && head.find_first_not_of(" \t\r\n") == kNotFound &&
+         !input.fault();
+}
+
+Profile profile_without_samples() {
+  ProfileBuilder builder;
+  builder.metric(units::kSamples, units::kSamples);
+  return std::move(builder).finish();
+}
+
+}  // namespace
+
+LoadOptions script_load_options(std::string_view format) {
+  return {.format = &input_format_named(format),
+          .read = {.names = NameStyle::raw, .threads = available_cores()}};
+}
+
+Profile load_for_script(const std::string& path, const LoadOptions& options, Console& console) {
+  Input input = Input::open(path, console.progress());
+  if (is_empty(input)) {
+    console.warning(input.name() +
+                    ": the input is empty; check that the profiler ran and wrote something");
+    return profile_without_samples();
+  }
+  LoadedProfile loaded = load_profile(input, options);
+  console.clear_progress();
+  console.report(loaded.diagnostics);
+  return std::move(loaded.profile);
+}
+
+void print_folded(const CallTree& tree, bool two_columns) {
+  Output output = Output::open(std::string(kStandardStream));
+  folded::write(tree, {.two_columns = two_columns, .sorts_by_stack = true}, output);
+  output.finish();
+}
+
+void convert_to_milliseconds(Profile& profile) {
+  constexpr int kShift = -6;
+  for (SampleTable& table : profile.tables) {
+    for (size_t column = 0; column < table.metrics.size(); ++column) {
+      if (profile.metrics[table.metrics[column]].unit != units::kNanoseconds) continue;
+      for (Weight& weight : table.weights[column]) {
+        weight = Weight::parse(weight.to_string(), kShift).value_or(weight);
+      }
+    }
+  }
+}
+
+void collapse(Arguments paths, const LoadOptions& options, const Shaper& shape, Console& console) {
+  if (paths.empty()) paths.emplace_back(kStandardStream);
+  std::deque<Profile> profiles;  // the tree may point into one, so they must not move
+  CallTree tree;
+  for (const std::string& path : paths) {
+    shape(profiles.emplace_back(load_for_script(path, options, console)), tree);
+  }
+  print_folded(tree);
+}
+
+}  // namespace flamekit::compat

@@ -1,0 +1,28 @@
+#include "compat/scripts.h"
+
+namespace flamekit::compat {
+namespace {
+
+constexpr Script kScripts[] = {
+    {"difffolded.pl", run_difffolded},
+    {"flamegraph.pl", run_flamegraph},
+    {"stackcollapse-perf.pl", run_stackcollapse_perf},
+    {"stackcollapse-recursive.pl", run_stackcollapse_recursive},
+    {"stackcollapse.pl", run_stackcollapse_dtrace},
+    {"stackcollapse-bpftrace.pl", run_stackcollapse_bpftrace},
+    {"stackcollapse-elfutils.pl", run_stackcollapse_elfutils},
+    {"stackcollapse-gdb.pl", run_stackcollapse_gdb},
+    {"stackcollapse-instruments.pl", run_stackcollapse_instruments},
+    {"stackcollapse-jstack.pl", run_stackcollapse_jstack},
+    {"stackcollapse-pmc.pl", run_stackcollapse_pmc},
+    {"stackcollapse-sample.awk", run_stackcollapse_sample},
+    {"stackcollapse-stap.pl", run_stackcollapse_stap},
+    {"stackcollapse-vsprof.pl", run_stackcollapse_vsprof},
+    {"stackcollapse-vtune.pl", run_stackcollapse_vtune},
+};
+
+}  // namespace
+
+std::span<const Script> drop_in_scripts() { return kScripts; }
+
+}  // namespace flamekit::compat

@@ -1,0 +1,106 @@
+#include "console/console.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "io/file.h"
+#include "model/units.h"
+
+namespace flamekit {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+// There is nowhere to report a failure to write a message.
+void write_to_stderr(std::string_view text) {
+  (void)std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+std::string size_text(uint64_t bytes) {
+  return format_quantity(Weight::from_double(static_cast<double>(bytes)), units::kBytes);
+}
+
+}  // namespace
+
+Console::Console(std::string program)
+    : program_(std::move(program)),
+      is_terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"),
+      uses_color_(is_terminal_ && environment("NO_COLOR").empty()),
+      next_progress_(std::chrono::steady_clock::now() + 500ms) {}
+
+void Console::print(std::string_view label, std::string_view color, std::string_view message) {
+  clear_progress();
+  const std::string heading =
+      uses_color_ ? fmt::format("\x1b[1;{}m{}:\x1b[0m", color, label) : fmt::format("{}:", label);
+  write_to_stderr(fmt::format("{}: {} {}\n", program_, heading, printable(message)));
+}
+
+void Console::error(std::string_view message) { print("error", "31", message); }
+
+void Console::warning(std::string_view message) {
+  if (!is_quiet_) print("warning", "33", message);
+}
+
+void Console::note(std::string_view message) {
+  if (!is_quiet_) print("note", "36", message);
+}
+
+void Console::report(const Diagnostics& diagnostics) {
+  for (const Diagnostic& entry : diagnostics.entries()) {
+    entry.reason.severity == Severity::note ? note(entry.message()) : warning(entry.message());
+  }
+}
+
+void Console::show_progress(const std::function<std::string()>& make_line) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!is_terminal_ || is_quiet_ || now < next_progress_) return;
+  next_progress_ = now + 100ms;
+  shows_progress_ = true;
+  write_to_stderr(fmt::format("{}{}", kEraseLine, printable(make_line())));
+}
+
+ProgressCallback Console::progress() {
+  if (!is_terminal_ || is_quiet_) return {};
+  return [this](std::string_view name, uint64_t done, std::optional<uint64_t> total) {
+    show_progress([&] {
+      return fmt::format("Reading {}: {}{}", base_name(name), size_text(done),
+                         total ? " of " + size_text(*total) : "");
+    });
+  };
+}
+
+void Console::clear_progress() {
+  if (!std::exchange(shows_progress_, false)) return;
+  write_to_stderr(kEraseLine);
+  next_progress_ = {};  // the next stage's line may follow at once
+}
+
+std::string_view environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::optional<TerminalStyle> output_terminal() {
+  if (isatty(STDOUT_FILENO) == 0) return std::nullopt;
+  winsize size{};
+  const bool has_size = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return TerminalStyle{has_size ? size.ws_col : size_t{80},
+                       environment("TERM") != "dumb" && environment("NO_COLOR").empty()};
+}
+
+void print_result(std::string_view text) {
+  File output = File::standard_output();
+  output.write(text);
+  output.close();
+}
+
+}  // namespace flamekit

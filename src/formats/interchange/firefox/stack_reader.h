@@ -1,0 +1,44 @@
+// Turns the tables that describe stacks, in any version, into the profile's stacks.
+//
+// A native frame's address is relative to its library, as symbol servers take it, so its module has
+// no mapping.
+#pragma once
+
+#include <vector>
+
+#include "formats/shared/frames/frame_namer.h"
+#include "formats/interchange/firefox/process.h"
+
+namespace flamekit::firefox {
+
+// By the file's index.
+using Stacks = std::vector<StackId>;
+
+// Null is the empty stack.
+StackId stack_at(const Stacks& stacks, JsonValue index);
+
+struct StackTables {
+  const Process& process;
+  const JsonObject& owner;   // of the `stackTable`: a thread, or `shared`
+  const JsonObject& shared;  // has the `sources`
+  const Strings& strings;
+};
+
+class StackReader {
+ public:
+  explicit StackReader(ReadContext& context)
+      : profile_(context.profile), symbols_(context), labels_(context, NameStyle::raw) {}
+
+  Stacks read(const StackTables& tables);
+
+ private:
+  std::vector<FrameId> read_gecko_frames(const StackTables& tables, bool are_callers);
+  std::vector<FrameId> read_processed_frames(const StackTables& tables);
+  FrameId add_frame(FrameInfo info, const Process& process, JsonValue category);
+
+  ProfileBuilder& profile_;
+  FrameNamer symbols_;
+  FrameNamer labels_;
+};
+
+}  // namespace flamekit::firefox

@@ -1,0 +1,20 @@
+// pprof's sample types as metrics, and back.
+#pragma once
+
+#include "formats/interchange/pprof/document.h"
+
+namespace flamekit::pprof {
+
+// Where a sample's values go, in the order of the sample types.
+struct Columns {
+  std::vector<MetricId> metrics;
+  std::vector<int64_t> scales;  // from the file's unit to the metric's
+};
+
+// Also sets the default metric and the period.
+Columns define_metrics(const Document& document, ProfileBuilder& profile);
+
+// The word that pprof has for the metric's unit.
+std::string_view unit_in_file(const Metric& metric);
+
+}  // namespace flamekit::pprof

@@ -1,0 +1,143 @@
+#include "formats/interchange/pprof/reader.h"
+
+#include "base/text.h"
+#include "formats/interchange/pprof/metrics.h"
+#include "formats/interchange/pprof/recognise.h"
+#include "formats/interchange/pprof/stack_reader.h"
+
+namespace flamekit::pprof {
+namespace {
+
+constexpr Reason kWrongValues{Severity::skipped, "wrong-values",
+                              "a sample's values do not fit the profile's sample types",
+                              "check the program that wrote it"};
+constexpr Reason kFramesKept{Severity::note, "frames-kept",
+                             "kept the frames that the profile asks pprof to hide", ""};
+
+// Enough stacks for their waits on memory to overlap, and few enough to stay in the cache.
+constexpr size_t kBatchSamples = 128;
+
+class SampleReader {
+ public:
+  SampleReader(ReadContext& context, const Document& document)
+      : context_(context),
+        profile_(context.profile),
+        document_(document),
+        columns_(define_metrics(document, context.profile)),
+        stacks_(context, document) {}
+
+  void read() {
+    document_.visit_samples([this](const SampleMessage& sample, Place place) {
+      if (!add_weights(sample.values)) return context_.diagnostics.report(kWrongValues, place);
+      stacks_.add(sample.locations);
+      samples_.push_back(labelled_sample(sample.labels));
+      if (samples_.size() == kBatchSamples) commit();
+    });
+    if (!samples_.empty()) commit();
+  }
+
+ private:
+  bool add_weights(std::span<const uint64_t> values) {
+    if (values.empty() || values.size() != columns_.metrics.size()) return false;
+    weights_.resize(samples_.size() * values.size());  // drops those of a refused sample
+    for (size_t i = 0; i < values.size(); ++i) {
+      const int64_t scale = columns_.scales[i];
+      const Weight value(static_cast<int64_t>(values[i]));
+      const std::optional<Weight> weight = scale == 1 ? value : value.times(scale);
+      if (!weight) return false;
+      weights_.push_back(*weight);
+    }
+    return true;
+  }
+
+  Sample labelled_sample(std::span<const LabelMessage> all_labels) {
+    Sample sample;
+    if (all_labels.empty()) return sample;
+    ThreadInfo thread;
+    for (const LabelMessage& label : all_labels) {
+      if (!tell_thread(label, thread)) sample.tags = add_tag(sample.tags, label);
+    }
+    sample.track = profile_.thread(thread);
+    return sample;
+  }
+
+  // False if the label says nothing new about the thread.
+  bool tell_thread(const LabelMessage& label, ThreadInfo& thread) const {
+    const std::string_view key = document_.text(label.key);
+    const auto fill = [&](std::string_view wanted, auto& slot, auto unknown, auto value) {
+      if (key != wanted || slot != unknown || value == unknown) return false;
+      slot = value;
+      return true;
+    };
+    if (label.text == 0) {
+      return fill(labels::kPid, thread.pid, kUnknownTaskId, label.number) ||
+             fill(labels::kTid, thread.tid, kUnknownTaskId, label.number);
+    }
+    return fill(labels::kThread, thread.name, "", document_.text(label.text)) ||
+           fill(labels::kProcess, thread.process_name, "", document_.text(label.text));
+  }
+
+  TagSetId add_tag(TagSetId tags, const LabelMessage& label) {
+    const std::string_view key = document_.text(label.key);
+    if (label.text != 0) return profile_.tag(tags, {key, document_.text(label.text)});
+    // An empty text looks the same as a zero, and pprof drops both.
+    if (label.number == 0 && label.unit == 0) return tags;
+    return profile_.tag(
+        tags, {key, std::to_string(label.number), TagKind::integer, document_.text(label.unit)});
+  }
+
+  void commit() {
+    const TableId table = profile_.table(columns_.metrics);
+    const size_t width = columns_.metrics.size();
+    const std::span<const StackId> stacks = stacks_.take_stacks();
+    for (size_t i = 0; i < samples_.size(); ++i) {
+      samples_[i].stack = stacks[i];
+      profile_.add(table, samples_[i], std::span(weights_).subspan(i * width, width));
+    }
+    samples_.clear();
+  }
+
+  ReadContext& context_;
+  ProfileBuilder& profile_;
+  const Document& document_;
+  Columns columns_;
+  StackReader stacks_;
+  std::vector<Sample> samples_;  // that wait for their stacks
+  std::vector<Weight> weights_;  // of those, row after row
+};
+
+void cover_recording(const Header& header, ProfileBuilder& profile) {
+  const bool is_valid =
+      header.time >= 0 && header.duration >= 0 && header.duration <= INT64_MAX - header.time;
+  if (!is_valid || header.time + header.duration == 0) return;
+  profile.cover_time(header.time);
+  profile.cover_time(header.time + header.duration);
+}
+
+void report_remarks(const Document& document, Diagnostics& diagnostics) {
+  StringTable seen;
+  std::vector<std::string_view> comments;
+  for (const uint64_t index : document.header().comments) {
+    const std::string_view comment = document.text(index);
+    if (seen.find(comment)) continue;
+    seen.intern(comment);
+    comments.push_back(comment);
+  }
+  if (!comments.empty()) diagnostics.report(kComments, {}, join(comments, "\n"));
+  if (const auto pattern = document.text(document.header().drop_frames); !pattern.empty()) {
+    diagnostics.report(kFramesKept, {}, excerpt(pattern));
+  }
+}
+
+void read(ReadContext& context) {
+  const Document document(context);
+  cover_recording(document.header(), context.profile);
+  report_remarks(document, context.diagnostics);
+  SampleReader(context, document).read();
+}
+
+}  // namespace
+
+const Reader kReader{recognise, read, Content::binary};
+
+}  // namespace flamekit::pprof

@@ -1,0 +1,34 @@
+// Turns lists of location ids into the profile's stacks, a batch at a time. A location becomes
+// frames when a sample first uses it.
+#pragma once
+
+#include "formats/shared/frames/frame_namer.h"
+#include "formats/shared/stacks/stack_decoder.h"
+#include "formats/interchange/pprof/document.h"
+
+namespace flamekit::pprof {
+
+class StackReader {
+ public:
+  StackReader(ReadContext& context, const Document& document);
+
+  void add(std::span<const uint64_t> leaf_first);
+
+  // One for each `add` since the last call. Valid until the next.
+  std::span<const StackId> take_stacks();
+
+ private:
+  StringId token_of(uint64_t location);
+  void resolve(std::string_view location, std::vector<FrameId>& frames);
+
+  ReadContext& context_;
+  const Document& document_;
+  FrameNamer namer_;
+  StackDecoder decoder_;
+  StackBatch batch_;
+  std::vector<StringId> tokens_;  // by a location's position
+  StringId token_of_missing_ = kNo<StringId>;
+  size_t announced_ = 0;
+};
+
+}  // namespace flamekit::pprof

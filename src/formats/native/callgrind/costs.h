@@ -1,0 +1,46 @@
+// What a callgrind file says: each function's and each call's costs, summed over lines and parts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/native/callgrind/call_graph.h"
+#include "formats/reader.h"
+
+namespace flamekit::callgrind {
+
+// Each event is a pass over the whole graph. Valgrind has about twenty.
+inline constexpr size_t kMostEvents = 64;
+
+enum class CallId : uint32_t {};
+
+struct Symbol {
+  StringId name{};
+  StringId file{};
+  StringId object{};
+
+  auto key() const { return std::tie(name, file, object); }
+  bool operator==(const Symbol&) const = default;
+};
+
+// By event. The events past its end cost nothing.
+using Amounts = std::vector<Weight>;
+
+struct Costs {
+  struct Call {
+    NodeId caller{};
+    Symbol callee;  // as the call spells it, which may not be how the function itself does
+    Amounts inclusive;
+  };
+
+  std::string creator;
+  std::vector<std::string> events;
+  StringTable texts;
+  Dictionary<NodeId, Symbol> functions;
+  IdVector<NodeId, Amounts> self;
+  IdVector<CallId, Call> calls;
+};
+
+Costs read_costs(ReadContext& context);
+
+}  // namespace flamekit::callgrind

@@ -1,0 +1,167 @@
+#include "formats/probes/bcc/reader.h"
+
+#include "formats/shared/stacks/counted_stacks.h"
+#include "formats/shared/frames/frame_namer.h"
+
+namespace flamekit::bcc {
+namespace {
+
+// `function`, or from newer versions of profile `[0xaddress ]function+0x1c [module]`.
+FrameInfo parse_frame(std::string_view text, FrameKind kind) {
+  FrameInfo frame{.kind = take_suffix(text, "_[k]") ? FrameKind::kernel : kind};
+  if (std::string_view rest = text; take_prefix(rest, "0x")) {
+    frame.address = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
+    if (!rest.empty()) text = trim_left(rest);
+  }
+  frame.name = text;
+  const size_t open = find_opening(text, '[', ']');
+  if (open == kNotFound) return frame;
+  const std::string_view name = trim_right(text.substr(0, open));
+  if (name != kUnknownName && without_offset(name) == name) return frame;  // `f() [clone .cold]`
+  frame.name = name;
+  frame.module = text.substr(open + 1, text.size() - open - 2);
+  if (frame.module == "kernel") frame.kind = FrameKind::kernel;
+  return frame;
+}
+
+constexpr std::string_view kFrameIndent = "    ";
+constexpr std::string_view kCountIndent = "        ";
+
+constexpr Reason kLostStacks{Severity::warning, "bcc-lost-stacks",
+                             "bcc could not record some stacks",
+                             "record with a larger --stack-storage-size"};
+constexpr Reason kNoBanner{Severity::note, "bcc-no-banner",
+                           "bcc's banner is missing, so the values are taken for samples",
+                           "if they come from offcputime or offwaketime, pass --unit us"};
+
+// The labels are padded to 16 columns.
+constexpr std::string_view kThreadLabel = "-                ";
+constexpr std::string_view kTargetLabel = "target:          ";
+constexpr std::string_view kWakerLabel = "waker:           ";
+constexpr std::string_view kWakeupDelimiter = "--               --";
+
+struct Banner {
+  bool is_off_cpu = false;
+  bool is_kernel_only = false;
+};
+
+std::optional<Banner> parse_banner(std::string_view line) {
+  const bool is_off_cpu = line.starts_with("Tracing ") && contains(line, " time (us) ");
+  if (!is_off_cpu && !(line.starts_with("Sampling at ") && contains(line, " by "))) return {};
+  return Banner{is_off_cpu, contains(line, " by kernel")};
+}
+
+std::optional<Banner> find_banner(std::string_view head) {
+  while (!head.empty()) {
+    const std::string_view line = take_line(head);
+    if (const auto banner = parse_banner(line)) return banner;
+    if (line.starts_with(kCountIndent) && parse_count(line)) break;
+  }
+  return std::nullopt;
+}
+
+// Takes the id from `name (12)` or `name 12`. Old versions print none.
+int64_t take_id(std::string_view& task) {
+  std::string_view name = task;
+  std::string_view word = take_last_word(name);
+  if (take_prefix(word, "(")) take_suffix(word, ")");
+  const std::optional<int64_t> id = parse_integer<int64_t>(word);
+  if (id) task = trim(name);
+  return id.value_or(kUnknownTaskId);
+}
+
+// The line above the count. Old versions print the bare name.
+void read_thread(CountedScan& scan, std::string_view text, const Banner& banner) {
+  CountedRecord& record = scan.record();
+  if (!scan.keeps_raw_names() &&
+      (take_prefix(text, kThreadLabel) || take_prefix(text, kTargetLabel))) {
+    (banner.is_off_cpu ? record.tid : record.pid) = take_id(text);
+  }
+  record.thread_name = text;
+}
+
+// offwaketime prints the waker upside down above its target, which is how it is drawn.
+void read_waker(CountedScan& scan, std::string_view heading) {
+  if (!scan.keeps_raw_names()) {
+    heading.remove_prefix(kWakerLabel.size());
+    take_id(heading);
+  }
+  scan.add_frame(heading);
+  while (scan.peek_line().starts_with(kFrameIndent) && !parse_count(scan.peek_line())) {
+    const std::string_view text = trim(scan.next_line());
+    if (text == kWakeupDelimiter) {
+      scan.end_stack(FrameKind::waker);
+      scan.add_frame(scan.keeps_raw_names() ? text : "--");
+      return scan.end_stack(FrameKind::user);
+    }
+    if (text != "-" || scan.keeps_raw_names()) scan.add_frame(text);
+  }
+}
+
+void read_line(CountedScan& scan, const Banner& banner) {
+  const std::string_view line = scan.next_line();
+  const std::string_view text = trim(line);
+  if (text.empty() || parse_banner(line)) return;
+  if (line.starts_with("WARNING: ") && contains(line, " stack traces ")) {
+    return scan.report(kLostStacks, excerpt(line));
+  }
+  if (!line.starts_with(kFrameIndent)) return scan.skip_line(line);
+
+  if (const auto count = parse_count(line); count && line.starts_with(kCountIndent)) {
+    if (banner.is_kernel_only) scan.end_stack(FrameKind::kernel);
+    scan.end_record(*count);
+  } else if (scan.rest().starts_with(kCountIndent)) {
+    read_thread(scan, text, banner);
+  } else if (text.starts_with(kWakerLabel)) {
+    read_waker(scan, text);
+  } else if (text == "--" || text == "-") {
+    scan.end_stack(FrameKind::kernel);
+    if (scan.keeps_raw_names()) scan.add_frame(text);
+  } else {
+    scan.add_frame(text);
+  }
+}
+
+bool is_boundary(const LinePair& lines) {
+  return lines.above.starts_with(kCountIndent) && parse_count(lines.above) &&
+         lines.below.starts_with(kFrameIndent);
+}
+
+bool is_telling(std::string_view /*above*/, std::string_view line) {
+  if (!take_prefix(line, kFrameIndent)) return parse_banner(line).has_value();
+  return line.starts_with(kWakerLabel) || (line.starts_with(kThreadLabel) && line.ends_with(')'));
+}
+
+bool has_old_layout(std::string_view above, std::string_view line) {
+  return take_prefix(line, kCountIndent) && consists_of(line, is_digit) &&
+         take_prefix(above, kFrameIndent) && !above.empty() && !is_blank(above.front());
+}
+
+Confidence recognise(std::string_view head) {
+  if (has_telling_line(head, is_telling)) return Confidence::certain;
+  return has_telling_line(head, has_old_layout) ? Confidence::plausible : Confidence::none;
+}
+
+void read(ReadContext& context) {
+  const std::optional<Banner> found = find_banner(context.input.head());
+  if (!found && context.options.unit.empty()) context.diagnostics.report(kNoBanner);
+  const Banner banner = found.value_or(Banner{});
+
+  FrameNamer namer(context);
+  const auto frame = [&](std::string_view text, FrameKind kind) {
+    if (namer.style() == NameStyle::raw) return namer.frame({.name = text, .kind = kind});
+    return namer.frame(parse_frame(text, kind));
+  };
+  CountedFormat format{is_boundary, [&](CountedScan& scan) { read_line(scan, banner); }, frame};
+  if (banner.is_off_cpu) {
+    format.metric = "off-cpu";
+    format.unit = "us";
+  }
+  read_counted_stacks(context, format);
+}
+
+}  // namespace
+
+const Reader kReader{recognise, read};
+
+}  // namespace flamekit::bcc

@@ -1,0 +1,81 @@
+#include "formats/probes/systemtap/reader.h"
+
+#include "formats/shared/frames/code_places.h"
+#include "formats/shared/stacks/counted_stacks.h"
+#include "formats/shared/frames/frame_namer.h"
+
+namespace flamekit::systemtap {
+namespace {
+
+constexpr Reason kWarning{Severity::warning, "systemtap-warning",
+                          "stap warned while recording, so stacks may be missing or incomplete",
+                          "do as the warning says, and record again"};
+
+std::optional<uint64_t> take_address(std::string_view& text) {
+  return parse_address(take_word(text));
+}
+
+bool is_frame(std::string_view line) { return take_address(line).has_value(); }
+
+// `0xaddress : function+0xoffset/0xsize [module] (inexact)`; all but the address may be missing.
+FrameInfo parse_frame(std::string_view text, NameStyle style) {
+  take_suffix(text, " (inexact)");
+  FrameInfo frame;
+  if (const size_t open = find_opening(text, '[', ']'); open != kNotFound) {
+    frame.module = text.substr(open + 1, text.size() - open - 2);
+    frame.module = frame.module.substr(0, frame.module.rfind("+0x"));
+    text = trim_right(text.substr(0, open));
+  }
+  frame.name = text;
+  frame.address = take_address(text).value_or(0);
+  if (take_prefix(text, " : ")) frame.name = text;
+  if (frame.module == "kernel" || frame.address >= kLowestKernelAddress) {
+    frame.kind = FrameKind::kernel;
+  }
+  if (style == NameStyle::raw) return frame;
+  frame.name = without_offset_and_size(frame.name);
+  if (frame.name.starts_with("0x") && !frame.module.empty()) frame.name = {};
+  return frame;
+}
+
+void read_line(CountedScan& scan) {
+  const std::string_view line = trim(scan.next_line());
+  if (line.empty()) return;
+  if (is_frame(line)) return scan.add_frame(line);
+  if (line.starts_with("WARNING: ")) return scan.report(kWarning, excerpt(line));
+  // A lone 0 at the very end is more likely the start of an address.
+  if (line == "0" && scan.is_unterminated()) return scan.drop_record(kCutOff);
+  if (const auto count = parse_count(line)) return scan.end_record(*count);
+  scan.skip_line(line);
+}
+
+bool is_boundary(const LinePair& lines) {
+  return parse_count(lines.above) && is_frame(lines.below);
+}
+
+bool is_telling(std::string_view above, std::string_view line) {
+  if (line.starts_with('\t') && parse_count(line) && above.starts_with(" 0x")) return true;
+  return take_address(line) && line.starts_with(" : ") && contains(line, "/0x");
+}
+
+Confidence recognise(std::string_view head) {
+  return has_telling_line(head, is_telling) ? Confidence::certain : Confidence::none;
+}
+
+void read(ReadContext& context) {
+  FrameNamer namer(context);
+  const auto frame = [&](std::string_view text, FrameKind) {
+    return namer.frame(parse_frame(text, namer.style()));
+  };
+  read_counted_stacks(context, {is_boundary, read_line, frame});
+}
+
+}  // namespace
+
+std::string_view without_offset_and_size(std::string_view symbol) {
+  return symbol.substr(0, symbol.rfind("+0x"));
+}
+
+const Reader kReader{recognise, read};
+
+}  // namespace flamekit::systemtap

@@ -1,0 +1,62 @@
+// Reads the nodes of V8's CPU and heap profiles, which are either listed or nested.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json_reader.h"
+#include "formats/shared/frames/frame_namer.h"
+#include "formats/runtimes/v8/node_tree.h"
+
+namespace flamekit::v8 {
+
+class NodeReader {
+ public:
+  // A node's `hitCount` or `selfSize`.
+  struct SelfWeight {
+    NodeId node;
+    Weight weight;
+  };
+
+  // JavaScript's names are no symbols, so they stay as they are unless the user asked for a style.
+  explicit NodeReader(ReadContext& context) : tree_(context), namer_(context, NameStyle::raw) {}
+
+  // An array of nodes that give the ids of their `children` or of their `parent`.
+  void read_list(JsonReader& json);
+
+  // A node whose `children` are nodes.
+  void read_nested(JsonReader& json);
+
+  NodeTree& tree() { return tree_; }
+  const std::vector<SelfWeight>& self_weights() const { return self_weights_; }
+
+ private:
+  struct CallFrame {
+    std::string name;
+    std::string url;
+    uint32_t line = 0;
+  };
+
+  struct OpenNode {
+    NodeId id;
+    CallFrame frame;
+    bool is_among_children = false;
+  };
+
+  static void read_frame_member(JsonReader& json, std::string_view key, int first_line,
+                                CallFrame& frame);
+  static void read_call_frame(JsonReader& json, CallFrame& frame);
+
+  void read_listed_node(JsonReader& json);
+  void read_nested_member(JsonReader& json, OpenNode& node);
+  void define(NodeId node, const CallFrame& frame);
+
+  NodeTree tree_;
+  FrameNamer namer_;
+  std::vector<SelfWeight> self_weights_;
+};
+
+// A line's number, or 0 where V8 does not know it. `first_line` is what the file counts from.
+uint32_t read_line_number(JsonReader& json, int first_line);
+
+}  // namespace flamekit::v8

@@ -1,0 +1,40 @@
+#include "formats/runtimes/v8/sampled_time.h"
+
+#include <algorithm>
+
+namespace flamekit::v8 {
+namespace {
+
+Weight mean_interval(const std::vector<TimedStack>& sorted) {
+  constexpr Weight kLeastInterval(1000);  // keeps a lone sample in sight
+  if (sorted.size() < 2) return kLeastInterval;
+  const Int128 extent = Int128{sorted.back().time} - sorted.front().time;
+  return Weight::from_digits(extent / (std::ssize(sorted) - 1), 0).value_or(kLeastInterval);
+}
+
+}  // namespace
+
+MetricId sample_count_metric(ProfileBuilder& profile) {
+  return profile.metric(units::kSamples, units::kSamples);
+}
+
+void add_sampled_time(ProfileBuilder& profile, TrackId track, std::vector<TimedStack> samples,
+                      Nanoseconds end) {
+  if (samples.empty()) return;
+  const MetricId time = profile.metric("sampled-time", units::kNanoseconds);
+  const MetricId count = sample_count_metric(profile);
+  profile.set_sample_count(time, count);
+  profile.set_default_metric(time);
+  const TableId table = profile.table({time, count});
+
+  std::ranges::stable_sort(samples, {}, &TimedStack::time);
+  const Nanoseconds last = samples.back().time;
+  const Weight finish = end > last ? Weight(end) : Weight(last) + mean_interval(samples);
+  for (size_t i = 0; i < samples.size(); ++i) {
+    const Weight next = i + 1 < samples.size() ? Weight(samples[i + 1].time) : finish;
+    const Weight weights[] = {next - Weight(samples[i].time), Weight(1)};
+    profile.add(table, {samples[i].stack, track, samples[i].time}, weights);
+  }
+}
+
+}  // namespace flamekit::v8

@@ -1,0 +1,47 @@
+#include "formats/shared/frames/mapped_code.h"
+
+#include <fmt/core.h>
+
+#include "base/module_kind.h"
+
+namespace flamekit {
+namespace {
+
+std::string spell_address(uint64_t address) { return fmt::format("{:#x}", address); }
+
+void make_file_relative(FrameInfo& frame) {
+  const auto [start, end, offset] = frame.mapping;
+  if (!holds(frame.mapping, frame.address) || end - start > UINT64_MAX - offset) return;
+  frame.address = frame.address - start + offset;
+  frame.mapping = {offset, offset + (end - start), offset};
+}
+
+}  // namespace
+
+bool is_mapped_file(std::string_view module) {
+  return !module.empty() && !module.starts_with('[') && !module.starts_with("//anon") &&
+         !is_kernel_module(module) && !is_jit_module(module);
+}
+
+FrameId mapped_frame(FrameNamer& namer, FrameInfo info) {
+  if (info.name.empty() && is_mapped_file(info.module) && holds(info.mapping, info.address)) {
+    info.bare = BareAddress::in_file;
+  }
+  std::string spelled;
+  if (info.name.empty() && info.address == 0) {
+    info.name = kUnknownName;
+  } else if (info.name.empty() && (info.module.empty() || namer.style() == NameStyle::raw)) {
+    spelled = spell_address(info.address);
+    info.name = spelled;
+  }
+  if (is_mapped_file(info.module)) make_file_relative(info);
+  return namer.frame(info);
+}
+
+bool is_bare_address(const FrameInfo& frame) {
+  if (frame.address == 0) return false;
+  return frame.name == (frame.module.empty() ? spell_address(frame.address)
+                                             : styled_name("", frame.module, NameStyle::tidy));
+}
+
+}  // namespace flamekit

@@ -1,0 +1,37 @@
+#include "formats/shared/frames/windows_frame.h"
+
+#include "base/text.h"
+
+namespace flamekit {
+
+FrameInfo parse_windows_frame(std::string_view text) {
+  FrameInfo frame{.name = trim(text)};
+  if (contains(frame.name, "!")) frame.module = take_until(frame.name, '!');
+  if (frame.module == "?" || frame.module == "\"Unknown\"") frame.module = {};
+  if (frame.name == "?" || frame.name.starts_with("0x") || frame.name == "<Symbols disabled>" ||
+      frame.name == "<PDB not found>") {
+    frame.name = {};
+  }
+  const std::string module = to_lower(frame.module);
+  if (module.ends_with(".sys") || module.starts_with("ntoskrnl") || module.starts_with("ntkr") ||
+      module == "hal.dll" || module.starts_with("halm")) {
+    frame.kind = FrameKind::kernel;
+  }
+  return frame;
+}
+
+ThreadInfo parse_windows_process(std::string_view text) {
+  text = trim(text);
+  ThreadInfo thread;
+  if (const size_t open = find_opening(text, '(', ')'); open != kNotFound) {
+    if (const auto pid =
+            parse_integer<int64_t>(trim(text.substr(open + 1, text.size() - open - 2)))) {
+      thread.pid = *pid;
+      text = trim(text.substr(0, open));
+    }
+  }
+  thread.name = thread.process_name = text;
+  return thread;
+}
+
+}  // namespace flamekit

@@ -1,0 +1,207 @@
+#include "formats/shared/spans/span_nester.h"
+
+#include <algorithm>
+
+namespace flamekit {
+namespace {
+
+constexpr Reason kUnfinished{Severity::note, "unfinished-span",
+                             "a span never ends, and was closed at its thread's last event", ""};
+constexpr Reason kOverlap{Severity::warning, "overlapping-spans",
+                          "trimmed a span that overlaps another without lying inside it",
+                          "record work that overlaps on one thread as asynchronous events"};
+
+std::string name_of(const SpanEvent& event, const ProfileBuilder& profile) {
+  return excerpt(profile.profile().name_of(event.frame));
+}
+
+void close_unfinished(SpanEvents& events, const std::vector<size_t>& unfinished, Nanoseconds last,
+                      ProfileBuilder& profile, Diagnostics& diagnostics) {
+  if (unfinished.empty()) return;
+  diagnostics.report(kUnfinished, {}, name_of(events[unfinished[0]], profile), unfinished.size());
+  for (const size_t index : unfinished) {
+    events[index].end = last;
+    events[index].tags = profile.tag(events[index].tags, {"unfinished", "true", TagKind::boolean});
+  }
+}
+
+// Gives each begin its end, and removes the ends that have none. Returns true if the order of
+// the events shows the nesting, as it does without whole spans among them.
+bool match_ends(SpanEvents& events, ProfileBuilder& profile, Diagnostics& diagnostics) {
+  std::vector<size_t> open;
+  std::vector<size_t> unfinished;
+  size_t kept = 0;
+  Nanoseconds last = kNoTime;
+  bool has_whole_spans = false;
+  for (const SpanEvent event : events) {
+    const bool never_ends = event.end == SpanEvent::kNever;
+    last = std::max({last, event.time, never_ends ? kNoTime : event.end});
+    if (event.is_end() && open.empty()) {
+      diagnostics.report(kStrayEnd);
+      continue;
+    }
+    if (event.is_end()) {
+      SpanEvent& begin = events[open.back()];
+      open.pop_back();
+      begin.end = event.time;
+      const bool adds_tags = event.tags != kNoTags && event.tags != begin.tags;
+      if (adds_tags) begin.tags = profile.join_tags(begin.tags, event.tags);
+    } else if (event.end == SpanEvent::kOpen) {
+      open.push_back(kept);
+    } else {
+      has_whole_spans = true;
+      if (never_ends) unfinished.push_back(kept);
+    }
+    events[kept++] = event;
+  }
+  events.resize(kept);
+
+  unfinished.insert(unfinished.end(), open.begin(), open.end());
+  close_unfinished(events, unfinished, last, profile, diagnostics);
+  return !has_whole_spans;
+}
+
+void put_parents_first(SpanEvents& spans) {
+  for (auto first = spans.begin(); first != spans.end();) {
+    const auto last = std::find_if(first, spans.end(),
+                                   [&](const SpanEvent& span) { return span.time != first->time; });
+    if (last - first > 1) std::ranges::stable_sort(first, last, std::greater(), &SpanEvent::end);
+    first = last;
+  }
+}
+
+class Nester {
+ public:
+  Nester(ProfileBuilder& profile, Diagnostics& diagnostics,
+         const std::function<void(const NestedSpan&)>& emit)
+      : profile_(profile), diagnostics_(diagnostics), emit_(emit) {}
+
+  void nest_by_order(const SpanEvents& events) {
+    for (const SpanEvent& event : events) event.is_end() ? close() : open(event);
+    close_all();
+  }
+
+  void nest_by_time(const SpanEvents& spans) {
+    for (const SpanEvent& given : spans) {
+      SpanEvent span = given;
+      for (span.time = std::max(span.time, now_); !open_.empty() && !is_mostly_inside(span);) {
+        close();
+        span.time = std::max(span.time, now_);
+      }
+      span.end =
+          std::max(span.time, open_.empty() ? span.end : std::min(span.end, innermost().end));
+      if (span.time != given.time || span.end != given.end) report_overlap(given);
+      open(span);
+    }
+    close_all();
+  }
+
+ private:
+  NestedSpan& innermost() { return spans_[open_.back()]; }
+
+  // Rounding makes a child outlast its parent, and also a sibling start early.
+  bool is_mostly_inside(const SpanEvent& span) {
+    const Nanoseconds limit = innermost().end;
+    if (span.time >= limit) return false;
+    return span.end <= limit ||
+           Weight(limit) - Weight(span.time) >= Weight(span.end) - Weight(limit);
+  }
+
+  void report_overlap(const SpanEvent& span) {
+    diagnostics_.report(kOverlap, {},
+                        std::exchange(has_overlaps_, true) ? "" : name_of(span, profile_));
+  }
+
+  void open(const SpanEvent& span) {
+    StackId parent = kEmptyStack;
+    if (!open_.empty()) {
+      parent = innermost().stack;
+      innermost().time_in_children += Weight(span.end) - Weight(span.time);
+    }
+    open_.push_back(spans_.size());
+    spans_.push_back({span.time, span.end, profile_.stack(parent, span.frame), span.tags, {}});
+    now_ = span.time;
+  }
+
+  // A span's self time is known only now. To keep the order, it has to wait for its root.
+  void close() {
+    now_ = innermost().end;
+    open_.pop_back();
+    if (!profile_.needs().timeline) {
+      emit_(spans_.back());
+      spans_.pop_back();
+    } else if (open_.empty()) {
+      for (const NestedSpan& span : spans_) emit_(span);
+      spans_.clear();
+    }
+  }
+
+  void close_all() {
+    while (!open_.empty()) close();
+  }
+
+  ProfileBuilder& profile_;
+  Diagnostics& diagnostics_;
+  const std::function<void(const NestedSpan&)>& emit_;
+  std::vector<NestedSpan> spans_;  // not yet emitted
+  std::vector<size_t> open_;
+  Nanoseconds now_ = kNoTime;
+  bool has_overlaps_ = false;
+};
+
+}  // namespace
+
+void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,
+                const std::function<void(const NestedSpan&)>& emit) {
+  // clang writes each span when it ends, so of two with the same times the later is the parent.
+  if (!std::ranges::is_sorted(events, {}, &SpanEvent::time) &&
+      events.front().end != SpanEvent::kOpen &&
+      std::ranges::is_sorted(events, {}, &SpanEvent::end)) {
+    std::ranges::reverse(events);
+  }
+  // magic-trace writes its events in order, but for a few at the end.
+  const auto unsorted = std::ranges::is_sorted_until(events, {}, &SpanEvent::time);
+  std::ranges::stable_sort(unsorted, events.end(), {}, &SpanEvent::time);
+  std::ranges::inplace_merge(events, unsorted, {}, &SpanEvent::time);
+  Nester nester(profile, diagnostics, emit);
+  if (match_ends(events, profile, diagnostics)) return nester.nest_by_order(events);
+  std::erase_if(events, std::mem_fn(&SpanEvent::is_end));
+  put_parents_first(events);
+  nester.nest_by_time(events);
+}
+
+void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
+                Diagnostics& diagnostics, const std::function<void(const NestedSpan&)>& emit) {
+  std::vector<NestedSpan> open;
+  Nanoseconds now = kNoTime;
+  const auto take = [&](Nanoseconds time, FrameId frame) {
+    now = time;
+    if (frame != kNo<FrameId>) {
+      const StackId parent = open.empty() ? kEmptyStack : open.back().stack;
+      open.push_back({time, time, profile.stack(parent, frame), kNoTags, {}});
+      return;
+    }
+    if (open.empty()) return diagnostics.report(kStrayEnd);
+    open.back().end = time;
+    emit(open.back());
+    const Weight duration = Weight(time) - Weight(open.back().start);
+    open.pop_back();
+    if (!open.empty()) open.back().time_in_children += duration;
+  };
+
+  // An event is late only after one with a later time, so it follows all others of its own time.
+  std::ranges::stable_sort(late, {}, &SpanEvent::time);
+  auto next = late.begin();
+  log.for_each([&](Nanoseconds time, FrameId frame) {
+    for (; next != late.end() && next->time < time; ++next) take(next->time, next->frame);
+    take(time, frame);
+  });
+
+  if (open.empty()) return;
+  const FrameId outermost = profile.profile().stacks.frame(open.front().stack);
+  diagnostics.report(kUnfinished, {}, excerpt(profile.profile().name_of(outermost)), open.size());
+  profile.note({Detail::tags});
+  while (!open.empty()) take(now, kNo<FrameId>);
+}
+
+}  // namespace flamekit

@@ -1,0 +1,54 @@
+// Matches and nests the span events of one track.
+//
+// Events are sorted stably by time. Of two spans that start together, the longer is the parent. An
+// end with nothing open is skipped. A span that never ends is closed at the track's last event, and
+// tagged `unfinished`. Spans that overlap are trimmed until they nest.
+#pragma once
+
+#include <functional>
+
+#include "formats/shared/spans/edge_log.h"
+#include "model/builder.h"
+#include "model/diagnostics.h"
+
+namespace flamekit {
+
+inline constexpr Reason kStrayEnd{Severity::skipped, "stray-end",
+                                  "skipped the end of a span that is not open",
+                                  "it may have begun before the recording did"};
+
+// A begin, an end, or a whole span.
+struct SpanEvent {
+  static constexpr Nanoseconds kOpen = kNoTime;
+  static constexpr Nanoseconds kNever = INT64_MAX;  // the end of a whole span that is unfinished
+
+  Nanoseconds time;
+  Nanoseconds end;  // `kOpen` for a begin
+  FrameId frame;    // `kNo` for an end
+  TagSetId tags;
+
+  bool is_end() const { return frame == kNo<FrameId>; }
+};
+
+using SpanEvents = LargeVector<SpanEvent>;
+
+struct NestedSpan {
+  Nanoseconds start;
+  Nanoseconds end;
+  StackId stack;
+  TagSetId tags;
+  Weight time_in_children;
+
+  Weight self_time() const { return Weight(end) - Weight(start) - time_in_children; }
+};
+
+// If the profile needs its timeline, each span is emitted before those inside it.
+void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,
+                const std::function<void(const NestedSpan&)>& emit);
+
+// The same where totals suffice, for a track without whole spans. `late` are the begins and ends
+// that came out of order, and so are not in `log`.
+void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
+                Diagnostics& diagnostics, const std::function<void(const NestedSpan&)>& emit);
+
+}  // namespace flamekit

@@ -1,0 +1,182 @@
+#include "formats/shared/spans/trace_events.h"
+
+#include <algorithm>
+
+namespace flamekit {
+namespace {
+
+// True for each stack that has a waiting frame. It grows with the profile's stacks.
+class Waits {
+ public:
+  explicit Waits(const Profile& profile) : profile_(profile) { waits_.push_back(false); }
+
+  bool operator()(StackId stack) {
+    while (waits_.size() <= index_of(stack)) {
+      const auto next = id_at<StackId>(waits_.size());
+      waits_.push_back(waits_[index_of(profile_.stacks.parent(next))] ||
+                       profile_.module_of(profile_.stacks.frame(next)) == kWaitCategory);
+    }
+    return waits_[index_of(stack)];
+  }
+
+ private:
+  const Profile& profile_;
+  std::vector<bool> waits_;
+};
+
+bool has_waits(const Profile& profile) {
+  return std::any_of(profile.modules.begin(), profile.modules.end(), [&](const Module& module) {
+    return profile.strings[module.path] == kWaitCategory;
+  });
+}
+
+// One track's self times by stack. Where totals suffice, this spares each span a search for its
+// row.
+class SelfTimes {
+ public:
+  void add(const NestedSpan& span) {
+    while (places_.size() <= index_of(span.stack)) places_.add(kNoPlace);
+    uint32_t& place = places_[span.stack];
+    if (place == kNoPlace) {
+      place = static_cast<uint32_t>(sums_.size());
+      sums_.push_back({{.stack = span.stack, .time = span.start}});
+    }
+    sums_[place].sample.end = span.end;
+    sums_[place].self += span.self_time();
+  }
+
+  // Calls `visit(sample, self)` for each stack, and starts over.
+  template <class Visit>
+  void drain(Visit visit) {
+    for (const Sum& sum : sums_) {
+      places_[sum.sample.stack] = kNoPlace;
+      visit(sum.sample, sum.self);
+    }
+    sums_.clear();
+  }
+
+ private:
+  static constexpr uint32_t kNoPlace = UINT32_MAX;
+
+  struct Sum {
+    Sample sample;  // from the first span's start to the last one's end
+    Weight self;
+  };
+
+  IdVector<StackId, uint32_t> places_;
+  std::vector<Sum> sums_;
+};
+
+}  // namespace
+
+FrameId TraceEvents::frame(std::string_view name, std::string_view category) {
+  const auto [entry, is_new] = frames_.try_emplace({texts_.intern(name), texts_.intern(category)});
+  if (is_new) {
+    const std::string styled =
+        styled_name(name, "", context_.options.names.value_or(NameStyle::raw));
+    entry.value() = context_.profile.frame(
+        {.name = styled.empty() ? kUnknownName : styled, .module = category});
+  }
+  return entry->second;
+}
+
+void TraceEvents::instant(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags) {
+  ProfileBuilder& profile = context_.profile;
+  if (!instants_) {
+    instants_ = profile.table({profile.metric(units::kEvents, units::kEvents)}, RowKind::instants);
+  }
+  profile.add(
+      *instants_,
+      {.stack = profile.stack(kEmptyStack, frame), .track = track, .time = time, .tags = tags},
+      Weight(1));
+}
+
+bool TraceEvents::are_totals_enough() const {
+  return !context_.profile.needs().timeline && !context_.profile.needs().tags;
+}
+
+void TraceEvents::add_tracks_up_to(TrackId track) {
+  while (spans_.size() <= index_of(track)) {
+    spans_.add({are_totals_enough() ? std::optional(EdgeLog()) : std::nullopt});
+  }
+}
+
+void TraceEvents::unpack_log(TrackEvents& events) {
+  SpanEvents all;
+  events.log->for_each([&](Nanoseconds time, FrameId frame) {
+    all.push_back({time, frame == kNo<FrameId> ? time : SpanEvent::kOpen, frame, kNoTags});
+  });
+  all.insert(all.end(), events.rest.begin(), events.rest.end());
+  events = {.rest = std::move(all)};
+}
+
+void TraceEvents::nest(TrackId track, const std::function<void(const NestedSpan&)>& emit) {
+  auto [log, rest] = std::exchange(spans_[track], {});
+  log ? nest_edges(*log, std::move(rest), context_.profile, context_.diagnostics, emit)
+      : nest_spans(std::move(rest), context_.profile, context_.diagnostics, emit);
+}
+
+void TraceEvents::weigh_as(std::string_view metric, std::string_view unit) {
+  metric_name_ = metric;
+  metric_unit_ = unit;
+}
+
+bool TraceEvents::has_spans(TrackKind kind) const {
+  for (const TrackId track : ids_of(spans_)) {
+    const bool is_of_kind = context_.profile.profile().tracks[track].kind == kind;
+    const auto& [log, rest] = spans_[track];
+    if (is_of_kind &&
+        ((log && log->has_begins()) || !std::ranges::all_of(rest, &SpanEvent::is_end)))
+      return true;
+  }
+  return false;
+}
+
+void TraceEvents::add_spans(TrackKind kind, const std::vector<MetricId>& metrics) {
+  ProfileBuilder& profile = context_.profile;
+  const TableId table = profile.table(metrics, RowKind::spans);
+  Waits waits(profile.profile());
+  SelfTimes totals;
+  const bool adds_up = are_totals_enough();
+  for (const TrackId track : ids_of(spans_)) {
+    if (profile.profile().tracks[track].kind != kind) continue;
+    const auto add_row = [&](Sample sample, Weight self) {
+      sample.track = track;
+      const bool is_waiting = metrics.size() > 1 && waits(sample.stack);
+      const Weight weights[] = {self, is_waiting ? Weight() : self, is_waiting ? self : Weight()};
+      profile.add(table, sample, std::span(weights).first(metrics.size()));
+    };
+    const auto add = [&](const NestedSpan& span) {
+      if (adds_up) return totals.add(span);
+      add_row({span.stack, track, span.start, span.end, span.tags}, span.self_time());
+    };
+    nest(track, add);
+    totals.drain(add_row);
+  }
+}
+
+void TraceEvents::finish() {
+  ProfileBuilder& profile = context_.profile;
+  const auto time_metric = [&](std::string_view name) {
+    return profile.metric(name, metric_unit_);
+  };
+  const bool has_async_spans = has_spans(TrackKind::async);
+  std::optional<MetricId> main;
+  if (has_spans(TrackKind::thread)) {
+    std::vector metrics{*(main = time_metric(metric_name_))};
+    if (has_waits(profile.profile())) {
+      metrics.insert(metrics.end(), {time_metric("running"), time_metric("suspended")});
+    }
+    add_spans(TrackKind::thread, metrics);
+  }
+  if (has_async_spans) {
+    const MetricId metric = time_metric("async-time");
+    add_spans(TrackKind::async, {metric});
+    main = main.value_or(metric);
+  }
+  if (main) profile.set_default_metric(*main);
+  // What is left is nothing but ends, which have to be counted.
+  for (const TrackId track : ids_of(spans_)) nest(track, {});
+}
+
+}  // namespace flamekit

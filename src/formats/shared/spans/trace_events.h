@@ -1,0 +1,87 @@
+// The spans and instants of a trace, in any order, turned into stacks and metrics.
+//
+//   time        the self time of spans on threads; the default
+//   running     and `suspended`: its two parts, where some spans are waits
+//   async-time  the self time of spans on asynchronous tracks
+//   events      the number of instants
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/shared/spans/span_nester.h"
+#include "formats/reader.h"
+
+namespace flamekit {
+
+// Spans of this category, and all inside them, are waits. It survives conversion like any other.
+inline constexpr std::string_view kWaitCategory = "eio.suspend";
+
+class TraceEvents {
+ public:
+  explicit TraceEvents(ReadContext& context) : context_(context) {}
+
+  // A span's name is no symbol, so it stays as it is unless the user asked for a style. Its
+  // category is its module.
+  FrameId frame(std::string_view name, std::string_view category);
+
+  void begin(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags = kNoTags) {
+    add_edge(track, {time, SpanEvent::kOpen, frame, tags});
+  }
+
+  // Ends whatever is innermost at that time. The tags are added to the span's.
+  void end(TrackId track, Nanoseconds time, TagSetId tags = kNoTags) {
+    add_edge(track, {time, time, kNo<FrameId>, tags});
+  }
+
+  // A span that ends before it starts lasts no time. The end may be `SpanEvent::kNever`.
+  void complete(TrackId track, Nanoseconds start, Nanoseconds end, FrameId frame,
+                TagSetId tags = kNoTags) {
+    TrackEvents& events = on(track);
+    if (events.log) unpack_log(events);
+    events.rest.push_back({start, std::max(start, end), frame, tags});
+  }
+
+  void instant(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags = kNoTags);
+
+  // For a synthetic timeline that says what its nanoseconds stand for.
+  void weigh_as(std::string_view metric, std::string_view unit);
+
+  // Adds the spans to the profile, and makes their time its default metric.
+  void finish();
+
+ private:
+  // Where totals suffice, what can goes in `log`, until the track has a whole span.
+  struct TrackEvents {
+    std::optional<EdgeLog> log;
+    SpanEvents rest;
+  };
+
+  TrackEvents& on(TrackId track) {
+    if (index_of(track) >= spans_.size()) add_tracks_up_to(track);
+    return spans_[track];
+  }
+
+  void add_edge(TrackId track, const SpanEvent& edge) {
+    TrackEvents& events = on(track);
+    if (!events.log || !events.log->add(edge.time, edge.frame)) events.rest.push_back(edge);
+  }
+
+  bool are_totals_enough() const;
+  void add_tracks_up_to(TrackId track);
+  static void unpack_log(TrackEvents& events);
+  void nest(TrackId track, const std::function<void(const NestedSpan&)>& emit);
+  void add_spans(TrackKind kind, const std::vector<MetricId>& metrics);
+  bool has_spans(TrackKind kind) const;
+
+  ReadContext& context_;
+  IdVector<TrackId, TrackEvents> spans_;
+  std::optional<TableId> instants_;
+  StringTable texts_;
+  HashMap<std::tuple<StringId, StringId>, FrameId> frames_;
+  std::string metric_name_ = "time";
+  std::string metric_unit_{units::kNanoseconds};
+};
+
+}  // namespace flamekit

@@ -1,0 +1,230 @@
+#include "formats/shared/tables/table.h"
+
+#include <fmt/core.h>
+
+namespace flamekit {
+namespace {
+
+constexpr Reason kUnreadableRow{Severity::skipped, "table-unreadable-row",
+                                "skipped a row whose cells do not fit the table's columns",
+                                "use the file as the profiler exported it"};
+
+constexpr int kLinesAboveHeader = 12;
+constexpr int kRowsToLearnFrom = 200;
+
+// Takes `"a ""b"""` from `rest`, if that is all of a cell. A name may merely start with a quote.
+std::optional<std::string> take_quoted(std::string_view& rest, char delimiter) {
+  const size_t indent = std::min(rest.find_first_not_of(' '), rest.size());
+  std::string_view inside = rest.substr(indent);
+  if (!take_prefix(inside, "\"")) return std::nullopt;
+  std::string cell(indent, ' ');
+  for (size_t quote = inside.find('"'); quote != kNotFound; quote = inside.find('"')) {
+    cell += inside.substr(0, quote);
+    inside.remove_prefix(quote + 1);
+    if (take_prefix(inside, "\"")) {
+      cell += '"';
+      continue;
+    }
+    while (take_prefix(inside, " ")) {
+    }
+    if (!inside.empty() && inside.front() != delimiter) break;
+    rest = inside.substr(inside.empty() ? 0 : 1);
+    return cell;
+  }
+  return std::nullopt;
+}
+
+bool is_empty(std::string_view cell) {
+  take_spaces(cell);
+  return trim(cell).empty();
+}
+
+Cells column_names(Cells cells) {
+  for (std::string& cell : cells) cell = to_lower(trim(replace_all(cell, "\u00a0", " ")));
+  return cells;
+}
+
+void learn_numbers(std::string_view rows, TableLayout& layout) {
+  for (int i = 0; i < kRowsToLearnFrom && !rows.empty(); ++i) {
+    for (const std::string& cell : split_cells(take_line(rows), layout.delimiter))
+      layout.numbers.observe(cell);
+  }
+  // Where commas separate cells, tools and spreadsheets write decimal points.
+  if (layout.delimiter == ',') layout.numbers.assume('.');
+}
+
+bool has_open_bracket(std::string_view text) {
+  if (contains(text, "operator<")) return false;
+  const auto count = [&](char c) { return std::count(text.begin(), text.end(), c); };
+  return count('<') > count('>') || count('(') > count(')');
+}
+
+// A spreadsheet quotes a cell that has a line break in it.
+bool ends_inside_quotes(std::string_view line, char delimiter) {
+  if (std::ranges::count(line, '"') % 2 == 0) return false;
+  while (!line.empty()) {
+    if (take_quoted(line, delimiter)) continue;
+    if (line.starts_with('"')) return true;
+    take_until(line, delimiter);
+  }
+  return false;
+}
+
+bool stands_for_zero(std::string_view cell) {
+  take_spaces(cell);
+  cell = trim(cell);
+  return cell.empty() || cell == "-" || cell == "\u2013" || cell == "\u2014";
+}
+
+}  // namespace
+
+Cells split_cells(std::string_view line, char delimiter) {
+  Cells cells;
+  while (!line.empty()) {
+    std::optional<std::string> quoted = take_quoted(line, delimiter);
+    cells.push_back(quoted ? *std::move(quoted) : std::string(take_until(line, delimiter)));
+  }
+  while (!cells.empty() && is_empty(cells.back())) cells.pop_back();
+  return cells;
+}
+
+size_t indentation(std::string_view cell) {
+  size_t blanks = 0;
+  while (take_prefix(cell, " ") || take_prefix(cell, "\u00a0")) ++blanks;
+  return blanks;
+}
+
+std::optional<TableLayout> TableLayout::find(
+    std::string_view head, const std::function<bool(const TableLayout&)>& is_header) {
+  constexpr size_t kLongestHeader = 16'384;
+  for (uint64_t number = 1; number <= kLinesAboveHeader && !head.empty(); ++number) {
+    const std::string_view rows = head;
+    const std::string_view line = take_line(head).substr(0, kLongestHeader);
+    for (const char delimiter : {'\t', ',', ';', '|'}) {
+      if (line.find(delimiter) == kNotFound) continue;
+      TableLayout layout{delimiter, column_names(split_cells(line, delimiter)), number};
+      if (!is_header(layout)) continue;
+      learn_numbers(rows, layout);
+      return layout;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> TableLayout::column(std::initializer_list<std::string_view> names) const {
+  const auto found = std::find_first_of(columns.begin(), columns.end(), names.begin(), names.end());
+  if (found == columns.end()) return std::nullopt;
+  return static_cast<size_t>(found - columns.begin());
+}
+
+TableReader::TableReader(ReadContext& context, TableLayout layout, size_t name_column)
+    : context_(context),
+      layout_(std::move(layout)),
+      name_column_(name_column),
+      lines_(context.input) {
+  while (lines_.number() + 1 < layout_.header_line) {
+    const std::string_view line = lines_.next().value_or("");
+    if (!split_cells(line, layout_.delimiter).empty() && !to_lower(line).starts_with("sep=")) {
+      context_.diagnostics.report(kPreamble, place(), excerpt(line));
+    }
+  }
+  if (!layout_.header_is_a_row) lines_.next();
+}
+
+bool TableReader::next() {
+  while (const auto line = lines_.next()) {
+    line_ = *line;
+    if (!join_broken_cells()) {
+      skip_row();
+      continue;
+    }
+    cells_ = split_cells(line_, layout_.delimiter);
+    // Pasting several exports together repeats the header.
+    if (cells_.empty() || (cells_.size() == layout_.columns.size() && !is_digit(line_.front()) &&
+                           column_names(cells_) == layout_.columns)) {
+      continue;
+    }
+    rejoin_names();
+    // Only an empty last cell can be missing from a whole row.
+    const bool is_short =
+        cells_.size() + (line_.ends_with(layout_.delimiter) ? 1 : 0) < layout_.columns.size();
+    if (lines_.is_cut_off() || (lines_.is_unterminated() && is_short)) {
+      context_.diagnostics.report(kCutOff, place());
+      continue;
+    }
+    return true;
+  }
+  return false;
+}
+
+bool TableReader::join_broken_cells() {
+  constexpr int kMostLines = 8;
+  for (int count = 1; ends_inside_quotes(line_, layout_.delimiter); ++count) {
+    line_ = joined_lines_ = std::string(line_);
+    const auto more = count < kMostLines ? lines_.next() : std::nullopt;
+    if (!more) return false;
+    line_ = joined_lines_.append(" ").append(*more);
+  }
+  return true;
+}
+
+void TableReader::rejoin_names() {
+  const auto join_next = [&](size_t column) {
+    cells_[column].append(",").append(cells_[column + 1]);
+    cells_.erase(cells_.begin() + static_cast<ptrdiff_t>(column) + 1);
+  };
+  const auto has_too_many = [&] { return cells_.size() > layout_.columns.size(); };
+  // A row that may have been cut can hold a split name without being too long.
+  const auto may_be_split = [&](size_t column) {
+    return column + 1 < cells_.size() && (has_too_many() || lines_.is_unterminated());
+  };
+  for (size_t column = 0; may_be_split(column); ++column) {
+    while (may_be_split(column) && has_open_bracket(cells_[column])) join_next(column);
+  }
+  while (has_too_many()) join_next(name_column_);
+
+  // To a spreadsheet, a quote after indentation is part of the text, and it saves it as such.
+  std::string_view name = cell(name_column_);
+  if (auto bare = take_quoted(name, '\n')) cells_[name_column_] = *std::move(bare);
+}
+
+std::string_view TableReader::cell(std::optional<size_t> column) const {
+  return column && *column < cells_.size() ? std::string_view(cells_[*column]) : std::string_view();
+}
+
+void TableReader::refuse_if_ambiguous(size_t column) const {
+  if (!layout_.numbers.is_ambiguous(cell(column))) return;
+  context_.fail(place(),
+                fmt::format("cannot tell whether {} has a decimal mark or groups thousands; "
+                            "save the numbers without grouping, or with other than three decimals",
+                            excerpt(cell(column))));
+}
+
+std::optional<Figure> TableReader::count(size_t column) const {
+  return stands_for_zero(cell(column)) ? Figure() : layout_.numbers.count(cell(column));
+}
+
+std::optional<Figure> TableReader::number(size_t column) const {
+  std::string_view text = cell(column);
+  if (stands_for_zero(text)) return Figure();
+  refuse_if_ambiguous(column);
+  const std::optional<Figure> figure = layout_.numbers.take(text);
+  take_spaces(text);
+  return trim(text).empty() || trim(text) == "%" ? figure : std::nullopt;
+}
+
+std::optional<Measure> TableReader::measure(size_t column, std::string_view bare_unit) const {
+  if (stands_for_zero(cell(column))) return Measure();
+  refuse_if_ambiguous(column);
+  return parse_measure(cell(column), layout_.numbers, bare_unit);
+}
+
+void TableReader::skip_row() {
+  if (lines_.is_unterminated()) {
+    context_.diagnostics.report(kCutOff, place());
+  } else {
+    context_.diagnostics.report(kUnreadableRow, place(), excerpt(line_));
+  }
+}
+
+}  // namespace flamekit

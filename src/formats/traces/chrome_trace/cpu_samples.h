@@ -1,0 +1,58 @@
+// The CPU samples of a trace, in its two forms: V8's profiles inside events, as DevTools saves
+// them, and samples that point into the trace's `stackFrames`.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+
+#include "formats/traces/chrome_trace/event.h"
+#include "formats/runtimes/v8/cpu_profile.h"
+
+namespace flamekit::chrome_trace {
+
+class CpuSamples {
+ public:
+  explicit CpuSamples(ReadContext& context)
+      : context_(context), namer_(context, NameStyle::raw), frames_(context) {}
+
+  static bool holds_v8_profile(const Event& event);
+  void add_v8_profile(const Event& event, TrackId track);
+
+  // Reads a member of `stackFrames`.
+  void read_stack_frame(JsonReader& json);
+  void add_sample(const Event& event, TrackId track);
+
+  // If there are samples, they become the default metric.
+  void finish();
+
+ private:
+  struct V8Profile {
+    v8::CpuProfile profile;
+    TrackId track;
+    Nanoseconds first = INT64_MAX;  // of its events
+    Nanoseconds last = kNoTime;
+  };
+
+  struct FrameSample {
+    Nanoseconds time;
+    v8::NodeId leaf;
+    Weight weight;
+  };
+
+  V8Profile& profile_of(const Event& event, TrackId track);
+  v8::NodeId frame_node(std::string_view key);
+  void add_frame_samples(TrackId track, const std::vector<FrameSample>& samples);
+
+  ReadContext& context_;
+  std::deque<V8Profile> v8_profiles_;
+  std::map<std::pair<int64_t, std::string>, V8Profile*> chunked_profiles_;  // by pid and id
+
+  FrameNamer namer_;
+  StringTable frame_keys_;
+  v8::NodeTree frames_;
+  std::map<TrackId, std::vector<FrameSample>> frame_samples_;
+  bool has_weights_ = false;
+};
+
+}  // namespace flamekit::chrome_trace

@@ -1,0 +1,48 @@
+#include "formats/traces/chrome_trace/event_run.h"
+
+#include "base/text.h"
+
+namespace flamekit::chrome_trace {
+namespace {
+
+// The next object with members that follows another object.
+size_t find_sibling_object(std::string_view text, size_t from) {
+  while ((from = text.find('}', from)) != kNotFound) {
+    from = text.find_first_not_of(", \t\r\n", from + 1);
+    if (from != kNotFound && text[from] == '{' && starts_like_json(text.substr(from))) break;
+  }
+  return from;
+}
+
+// Stops after the first object if that is no event.
+void parse_run(JsonReader& json, EventRun& run) {
+  do {
+    const Event event = run.parser.parse(json);
+    if (event.phase == 0 && run.events.empty()) return;
+    run.events.push_back(event);
+    run.end = json.offset();
+    json.take(',');
+  } while (json.type() == JsonType::object);
+}
+
+}  // namespace
+
+EventRun guess_events(std::string_view block) {
+  constexpr size_t kUsualEventBytes = 128;
+  EventRun run;
+  run.events.reserve(block.size() / kUsualEventBytes);
+  size_t start = find_sibling_object(block, 0);
+  try {
+    while (start != kNotFound) {
+      run.start = run.end = start;
+      JsonReader json(block.substr(start), start);
+      parse_run(json, run);
+      start = run.events.empty() ? find_sibling_object(block, json.offset() - 1) : kNotFound;
+    }
+  } catch (const Damage&) {
+    // Usually the block's end. Whatever it is, the reader of the whole will meet it again.
+  }
+  return run;
+}
+
+}  // namespace flamekit::chrome_trace

@@ -1,0 +1,193 @@
+#include "formats/traces/chrome_trace/trace.h"
+
+#include <algorithm>
+
+#include "formats/traces/chrome_trace/other_data.h"
+#include "formats/shared/json/json_tags.h"
+
+namespace flamekit::chrome_trace {
+namespace {
+
+constexpr Reason kNoWeight{Severity::note, "unweighed-events",
+                           "passed over flow arrows, snapshots and other events that take no time",
+                           ""};
+constexpr Reason kUnknownPhase{Severity::skipped, "unknown-phase",
+                               "skipped an event of no known phase",
+                               "its \"ph\" has to be one of the Trace Event Format's"};
+constexpr Reason kNoTimestamp{Severity::skipped, "no-timestamp",
+                              "skipped an event without a usable time",
+                              "its \"ts\" has to be in microseconds"};
+constexpr Reason kNoStackFrame{Severity::note, "sample-without-frame",
+                               "passed over samples that point to no stack frame", ""};
+constexpr Reason kBadCounter{Severity::skipped, "bad-counter",
+                             "skipped a counter's value that is no number", ""};
+
+bool takes_no_time(char phase) {
+  switch (phase) {
+    case 's':  // flows
+    case 't':
+    case 'f':
+    case 'N':  // objects
+    case 'O':
+    case 'D':
+    case 'V':  // memory dumps
+    case 'v':
+    case '(':  // contexts
+    case ')':
+    case '=':  // linked ids
+    case 'c':  // clock sync
+      return true;
+    default: return false;
+  }
+}
+
+// Chrome leaves the duration out, or writes -1, if the recording stopped before the span did.
+Nanoseconds end_of(const Event& event) {
+  constexpr Nanoseconds kMinusOneMicrosecond = -1000;
+  Nanoseconds end = 0;
+  const bool is_unfinished = event.duration == kNoTime || event.duration == kMinusOneMicrosecond ||
+                             __builtin_add_overflow(event.time, event.duration, &end);
+  return is_unfinished ? SpanEvent::kNever : end;
+}
+
+AsyncEvent as_async(const Event& event) {
+  return {.phase = event.phase,
+          .is_id_local = event.is_id_local,
+          .time = event.time,
+          .pid = event.pid.number,
+          .name = event.name,
+          .category = event.category,
+          .id = event.id,
+          .id_scope = event.id_scope};
+}
+
+}  // namespace
+
+void Trace::report(const Reason& reason, const Event& event) {
+  // Only the first report's detail is shown, and there may be millions more.
+  const bool is_first = std::ranges::find(reported_, &reason) == reported_.end();
+  if (is_first) reported_.push_back(&reason);
+  context_.diagnostics.report(reason, Place::byte(event.offset),
+                              is_first && !event.name.empty() ? excerpt(event.name) : "");
+}
+
+TrackId Trace::track_of(const TaskId& pid, const TaskId& tid) {
+  if (pid.name.empty() && tid.name.empty()) return tracks_.thread(pid.number, tid.number);
+  return context_.profile.thread({tid.name, pid.name, pid.number, tid.number});
+}
+
+TagSetId Trace::tags_of(const Event& event) {
+  TagSetId tags = kNoTags;
+  if (event.args.empty()) return tags;
+  context_.profile.note({Detail::tags});
+  if (!context_.profile.needs().tags) return tags;
+  context_.salvage([&] {
+    JsonReader json = event.read_args();
+    tags = read_json_tags(json, context_.profile);
+  });
+  return tags;
+}
+
+void Trace::add_event(const Event& event) {
+  if (event.is_empty) return;  // a common way to end the array after a comma
+  if (event.phase == 'M') return add_metadata(event);
+  if (takes_no_time(event.phase)) return report(kNoWeight, event);
+  if (event.phase == 0) return report(kUnknownPhase, event);
+  if (event.time == kNoTime) return report(kNoTimestamp, event);
+  add_timed_event(event);
+}
+
+void Trace::add_timed_event(const Event& event) {
+  if (CpuSamples::holds_v8_profile(event)) {
+    return cpu_samples_.add_v8_profile(event, thread_of(event));
+  }
+  // The ids that a profile hands out must not depend on the order in which arguments are evaluated.
+  const auto parts = [&] { return std::tuple{thread_of(event), frame_of(event), tags_of(event)}; };
+  switch (event.phase) {
+    case 'X': {
+      const auto [track, frame, tags] = parts();
+      return events_.complete(track, event.time, end_of(event), frame, tags);
+    }
+    case 'B': {
+      const auto [track, frame, tags] = parts();
+      return events_.begin(track, event.time, frame, tags);
+    }
+    case 'E': return events_.end(thread_of(event), event.time, tags_of(event));
+    case 'b':
+    case 'e':
+    case 'S':
+    case 'F': return async_spans_.add(as_async(event), frame_of(event), tags_of(event));
+    case 'i':
+    case 'I':
+    case 'R':  // a mark
+    case 'n':  // moments in asynchronous work
+    case 'T':
+    case 'p': {
+      const auto [track, frame, tags] = parts();
+      return events_.instant(track, event.time, frame, tags);
+    }
+    case 'C': return add_counters(event);
+    case 'P': return event.stack_frame.empty() ? report(kNoStackFrame, event) : add_sample(event);
+    default: return report(kUnknownPhase, event);
+  }
+}
+
+void Trace::add_sample(const Event& event) {
+  if (event.time == kNoTime) return report(kNoTimestamp, event);
+  cpu_samples_.add_sample(event, thread_of(event));
+}
+
+// Counters belong to their process, where an id tells apart those of one name.
+void Trace::add_counters(const Event& event) {
+  std::string name(event.name);
+  if (!event.id.empty()) name.append("[").append(event.id).append("]");
+  const TrackId track = track_of(event.pid, {});
+  ProfileBuilder& profile = context_.profile;
+  context_.salvage([&] {
+    JsonReader json = event.read_args();
+    json.object([&](std::string_view key) {
+      const std::string series(key);
+      const std::optional<Weight> value = Weight::parse(read_scalar(json));
+      if (!value) return report(kBadCounter, event);
+      profile.add({profile.counter({track, name, series}), event.time, *value});
+    });
+  });
+}
+
+void Trace::add_metadata(const Event& event) {
+  // A task that has a name for an id keeps it.
+  const bool names_process = event.name == "process_name" && event.pid.name.empty();
+  const bool names_thread = event.name == "thread_name" && event.tid.name.empty();
+  if (!names_process && !names_thread) return;
+  context_.salvage([&] {
+    JsonReader json = event.read_args();
+    json.object([&](std::string_view key) {
+      if (key != "name") return;
+      const std::string_view name = read_scalar(json);
+      names_process ? tracks_.name_process(event.pid.number, name)
+                    : tracks_.name_thread(event.pid.number, event.tid.number, name);
+    });
+  });
+}
+
+void Trace::read_other_data(JsonReader& json) {
+  std::string metric;
+  std::string unit;
+  json.object([&](std::string_view key) {
+    if (key == kMetricKey) {
+      metric = read_scalar(json);
+    } else if (key == kUnitKey) {
+      unit = read_scalar(json);
+    }
+  });
+  if (!metric.empty() && !unit.empty()) events_.weigh_as(metric, unit);
+}
+
+void Trace::finish() {
+  async_spans_.finish(tracks_, events_);
+  events_.finish();
+  cpu_samples_.finish();
+  tracks_.finish();
+}
+
+}  // namespace flamekit::chrome_trace

@@ -1,0 +1,61 @@
+#include "formats/traces/ctf/babeltrace.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace flamekit::ctf::bt {
+namespace {
+
+#ifdef __APPLE__
+constexpr const char* kLibraryFile = "libbabeltrace2.0.dylib";
+#else
+constexpr const char* kLibraryFile = "libbabeltrace2.so.0";
+#endif
+
+[[noreturn]] void report_missing(std::string_view cause) {
+  throw Error(fmt::format(
+      "reading CTF needs libbabeltrace2, which cannot be loaded ({}); install babeltrace2, as "
+      "with: apt-get install babeltrace2",
+      cause));
+}
+
+}  // namespace
+
+void* open_library() {
+  void* library = dlopen(kLibraryFile, RTLD_NOW);
+  if (library == nullptr) report_missing(dlerror());
+  return library;
+}
+
+void* find_function(void* library, const char* name) {
+  void* function = dlsym(library, name);
+  if (function == nullptr) report_missing(fmt::format("it has no {}", name));
+  return function;
+}
+
+const Plugin* Library::load_ctf_plugin() const {
+  // It looks wherever the babeltrace2 command does, and passes over plugins that fail to load.
+  const Plugin* plugin = nullptr;
+  if (find_plugin("ctf", 1, 1, 1, 1, 0, &plugin) != kOk || source_class(plugin, "fs") == nullptr) {
+    take_failure();
+    report_missing("its ctf plugin is missing");
+  }
+  return plugin;
+}
+
+const ComponentClass* Library::ctf_source() const { return source_class(ctf_plugin_, "fs"); }
+
+std::string Library::take_failure() const {
+  const Owned<const Failure> failure(take_error(), release_error);
+  if (!failure || cause_count(failure.get()) == 0) return "libbabeltrace2 gives no cause";
+  // What follows the first sentence is the library's state, with addresses that differ each run.
+  std::string_view message = cause_message(cause(failure.get(), 0));
+  message = message.substr(0, std::min(message.find(": "), message.find('\n')));
+  take_suffix(message, ".");
+  return std::string(message);
+}
+
+}  // namespace flamekit::ctf::bt

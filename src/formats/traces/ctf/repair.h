@@ -1,0 +1,14 @@
+// The library refuses a whole trace, or dies, at one bad packet or index. This makes a stand-in for
+// such a trace, with no index, and each stream up to its first bad packet.
+#pragma once
+
+#include "formats/traces/ctf/folder.h"
+#include "model/diagnostics.h"
+
+namespace flamekit::ctf {
+
+// Makes the folder `stand_in`, and reports what that lacks. Only reads `trace`. Returns false if
+// the fault is in the metadata, without which nothing can be read.
+bool repair_trace(const Path& trace, const Path& stand_in, Diagnostics& diagnostics);
+
+}  // namespace flamekit::ctf

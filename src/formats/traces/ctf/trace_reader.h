@@ -1,0 +1,17 @@
+// Gives the events of traces their meaning.
+//
+// CTF itself gives them none. Those of LTTng's function tracing, of perf and of flamekit are
+// understood; any other is an instant, with its fields as tags.
+#pragma once
+
+#include <span>
+
+#include "formats/traces/ctf/folder.h"
+#include "formats/reader.h"
+
+namespace flamekit::ctf {
+
+// Returns false if the library refuses one of them. Call it only through `run_isolated`.
+bool read_traces(ReadContext& context, std::span<const Path> traces);
+
+}  // namespace flamekit::ctf

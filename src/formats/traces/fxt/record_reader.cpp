@@ -1,0 +1,231 @@
+#include "formats/traces/fxt/record_reader.h"
+
+#include <fmt/core.h>
+
+namespace flamekit::fxt {
+namespace {
+
+constexpr Reason kBufferFull{Severity::warning, "buffer-full",
+                             "a trace buffer filled up, so events are probably missing",
+                             "record with a larger buffer, or for less time"};
+
+void skip_inline_string(StringRef ref, ByteReader& record) {
+  if (ref >= kInlineString) take_text(record, ref - kInlineString);
+}
+
+void skip_category_and_name(uint64_t header, ByteReader& record) {
+  skip_inline_string(event_bits::kCategory.of(header), record);
+  skip_inline_string(event_bits::kName.of(header), record);
+}
+
+std::vector<Argument> read_arguments(const Provider& provider, uint32_t count, ByteReader& record) {
+  std::vector<Argument> arguments(count);
+  for (Argument& argument : arguments) argument = read_argument(provider, record);
+  return arguments;
+}
+
+const Argument* find_argument(const std::vector<Argument>& arguments, std::string_view name) {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+RecordReader::RecordReader(ReadContext& context) : context_(context), profile_(context.profile) {
+  switch_provider(0);
+}
+
+void RecordReader::switch_provider(uint32_t id) {
+  provider_ = &providers_.try_emplace(id, context_.diagnostics).first->second;
+}
+
+inline TrackId RecordReader::track_of(Thread& thread) {
+  if (thread.track == kNo<TrackId>) thread.track = tracks_.thread(thread.pid, thread.tid);
+  return thread.track;
+}
+
+inline FrameId RecordReader::read_frame(uint64_t header, ByteReader& record) {
+  const StringRef category = event_bits::kCategory.of(header);
+  const StringRef name = event_bits::kName.of(header);
+  const FrameId known = provider_->known_frame(category, name);
+  return known != kNo<FrameId> ? known : read_new_frame(category, name, record);
+}
+
+FrameId RecordReader::read_new_frame(StringRef category, StringRef name, ByteReader& record) {
+  const std::string_view category_text = provider_->string(category, record);
+  const std::string_view name_text = provider_->string(name, record);
+  const FrameId frame = frame_with_eio_waits(events_, name_text, category_text);
+  if (category_text == kEioCategory && name_text == kEioContext) eio_context_frame_ = frame;
+  provider_->remember_frame(category, name, frame);
+  return frame;
+}
+
+inline TagSetId RecordReader::read_tags(uint64_t header, ByteReader& record) {
+  TagSetId tags = kNoTags;
+  for (uint32_t left = event_bits::kArguments.of(header); left > 0; --left) {
+    if (profile_.needs().tags) {
+      tags = add_tag(profile_, tags, read_argument(*provider_, record));
+    } else {
+      profile_.note({Detail::tags});
+      skip_argument(record);
+    }
+  }
+  return tags;
+}
+
+inline void RecordReader::read_begin(uint64_t header, ByteReader& record, TrackId track,
+                                     Nanoseconds time) {
+  const FrameId frame = read_frame(header, record);
+  if (frame == eio_context_frame_ && event_bits::kArguments.of(header) > 0) {
+    ByteReader ahead = record;
+    const uint64_t id = read_argument(*provider_, ahead).bits;
+    return eio_contexts_.hold(track, {id, time, frame, read_tags(header, record)});
+  }
+  eio_contexts_.release(track);
+  events_.begin(track, time, frame, read_tags(header, record));
+}
+
+inline void RecordReader::read_end(uint64_t header, ByteReader& record, TrackId track,
+                                   Nanoseconds time) {
+  skip_category_and_name(header, record);
+  eio_contexts_.release(track);
+  events_.end(track, time, read_tags(header, record));
+}
+
+void RecordReader::read_event(uint64_t header, ByteReader& record) {
+  const Nanoseconds time = provider_->time(record);
+  Thread& thread = provider_->thread(event_bits::kThread.of(header), record);
+  const EventType type = event_bits::kType.of(header);
+  switch (type) {
+    case EventType::begin: return read_begin(header, record, track_of(thread), time);
+    case EventType::end: return read_end(header, record, track_of(thread), time);
+    case EventType::complete:
+    case EventType::instant: {
+      const FrameId frame = read_frame(header, record);
+      const TagSetId tags = read_tags(header, record);
+      if (type == EventType::instant) return events_.instant(track_of(thread), time, frame, tags);
+      return events_.complete(track_of(thread), time, provider_->time(record), frame, tags);
+    }
+    case EventType::counter: return read_counter(header, record, thread, time);
+    case EventType::async_begin:
+    case EventType::async_instant:
+    case EventType::async_end: return read_async(header, record, thread.pid, time);
+    case EventType::flow_begin:
+    case EventType::flow_step:
+    case EventType::flow_end: return unread_.add("flow events");
+  }
+  unread_.add("events of unknown types");
+}
+
+void RecordReader::read_async(uint64_t header, ByteReader& record, int64_t pid, Nanoseconds time) {
+  const EventType type = event_bits::kType.of(header);
+  const FrameId frame = read_frame(header, record);
+  const TagSetId tags = read_tags(header, record);
+  const StringId category =
+      categories_.intern(is_own_file_ ? std::string_view() : profile_.profile().module_of(frame));
+  const auto [entry, is_new] = async_tracks_.try_emplace({pid, category, record.read<uint64_t>()});
+  if (is_new) entry.value() = tracks_.add_async(pid, profile_.profile().name_of(frame));
+
+  if (type == EventType::async_begin) return events_.begin(entry->second, time, frame, tags);
+  if (type == EventType::async_end) return events_.end(entry->second, time, tags);
+  events_.instant(entry->second, time, frame, tags);
+}
+
+void RecordReader::read_counter(uint64_t header, ByteReader& record, Thread& thread,
+                                Nanoseconds time) {
+  skip_inline_string(event_bits::kCategory.of(header), record);
+  std::string name(provider_->string(event_bits::kName.of(header), record));
+  const auto series = read_arguments(*provider_, event_bits::kArguments.of(header), record);
+  // The id tells counters of one name apart, which their tracks already do if it is the thread's.
+  const auto id = record.read<uint64_t>();
+  if (id != 0 && id != static_cast<uint64_t>(thread.tid)) name += fmt::format(" {}", id);
+
+  for (const Argument& argument : series) {
+    if (const std::optional<Weight> value = argument.number()) {
+      profile_.add({profile_.counter({track_of(thread), name, argument.name}), time, *value});
+    } else {
+      unread_.add("counter values that are not numbers");
+    }
+  }
+}
+
+void RecordReader::read_other(uint64_t header, ByteReader& record) {
+  switch (record_bits::kType.of(header)) {
+    case RecordType::metadata: return read_metadata(header, record);
+    case RecordType::initialization: return provider_->read_initialization(record);
+    case RecordType::string: return provider_->read_string(header, record);
+    case RecordType::thread: return provider_->read_thread(header, record);
+    case RecordType::user_object: return read_user_object(header, record);
+    case RecordType::kernel_object: return read_kernel_object(header, record);
+    case RecordType::log: return read_log(header, record);
+    case RecordType::scheduling: return unread_.add("scheduling records");
+    case RecordType::blob:
+    case RecordType::large: return unread_.add("blobs");
+    default: return unread_.add("records of unknown types");
+  }
+}
+
+void RecordReader::read_metadata(uint64_t header, const ByteReader& record) {
+  const MetadataType type = metadata_bits::kType.of(header);
+  if (type == MetadataType::provider_event && metadata_bits::kEvent.of(header) == 0) {
+    context_.diagnostics.report(kBufferFull, Place::byte(record.offset() - kWordBytes));
+  }
+  if (type == MetadataType::provider_info || type == MetadataType::provider_section) {
+    switch_provider(metadata_bits::kProvider.of(header));
+  }
+  if (type == MetadataType::provider_info) is_own_file_ = record.rest() == kOwnProvider;
+}
+
+void RecordReader::read_kernel_object(uint64_t header, ByteReader& record) {
+  const auto id = record.read<int64_t>();
+  const std::string_view name = provider_->string(object_bits::kName.of(header), record);
+  const auto arguments = read_arguments(*provider_, object_bits::kArguments.of(header), record);
+  const ObjectType type = object_bits::kType.of(header);
+  if (type == ObjectType::process) {
+    const Argument* plain_name = find_argument(arguments, kPlainNameArgument);
+    const Argument* metric = find_argument(arguments, kMetricArgument);
+    const Argument* unit = find_argument(arguments, kUnitArgument);
+    tracks_.name_process(id, plain_name != nullptr ? plain_name->text : name);
+    if (metric != nullptr && unit != nullptr) events_.weigh_as(metric->text, unit->text);
+  } else if (type != ObjectType::thread) {
+    unread_.add("names of objects");
+  } else if (const Argument* process = find_argument(arguments, kProcessArgument)) {
+    tracks_.name_thread(static_cast<int64_t>(process->bits), id, name);
+  } else {
+    names_without_process_[id] = name;
+  }
+}
+
+void RecordReader::read_user_object(uint64_t header, ByteReader& record) {
+  const auto pointer = record.read<uint64_t>();
+  const ThreadRef ref = object_bits::kThread.of(header);
+  // Inline, there is only a process, which holds no context.
+  const TrackId track = ref == kInlineThread ? kNo<TrackId> : provider_->thread(ref, record).track;
+  if (track == kNo<TrackId> ||
+      !eio_contexts_.label(track, pointer,
+                           provider_->string(object_bits::kName.of(header), record))) {
+    unread_.add("names of objects");
+  }
+}
+
+void RecordReader::read_log(uint64_t header, ByteReader& record) {
+  const Nanoseconds time = provider_->time(record);
+  Thread& thread = provider_->thread(log_bits::kThread.of(header), record);
+  const std::string_view message = take_text(record, log_bits::kSize.of(header));
+  const TagSetId tags = profile_.tag(kNoTags, {"message", message});
+  events_.instant(track_of(thread), time, events_.frame("log", ""), tags);
+}
+
+void RecordReader::finish() {
+  unread_.report(context_.diagnostics);
+  eio_contexts_.release_all();
+  events_.finish();
+  for (const Track& track : profile_.profile().tracks) {
+    const auto name = names_without_process_.find(track.tid);
+    if (name == names_without_process_.end()) continue;
+    tracks_.name_thread(track.pid, track.tid, name->second);
+  }
+  tracks_.finish();
+}
+
+}  // namespace flamekit::fxt

@@ -1,0 +1,123 @@
+#include "formats/windows/visual_studio/reader.h"
+
+#include "formats/shared/frames/frame_namer.h"
+#include "formats/shared/tables/table.h"
+#include "formats/shared/tables/tree_builder.h"
+
+namespace flamekit::visual_studio {
+namespace {
+
+constexpr Reason kOnlyShares{
+    Severity::note, "vs-only-shares", "the export has times only as rounded percentages",
+    "for milliseconds, add the Elapsed Exclusive Time column before exporting"};
+
+enum class Kind : uint8_t { count, milliseconds, percent };
+
+// Number of Calls is no weight: a caller's count does not include its callees'.
+struct Source {
+  std::string_view metric;
+  std::string_view unit;
+  Kind kind;
+  std::string_view total_column;
+  std::string_view self_column;
+};
+
+// A share stands in only where nothing more exact was exported.
+constexpr Source kSources[] = {
+    {units::kSamples, units::kSamples, Kind::count, "inclusive samples", "exclusive samples"},
+    {"elapsed", units::kNanoseconds, Kind::milliseconds, "elapsed inclusive time",
+     "elapsed exclusive time"},
+    {"application", units::kNanoseconds, Kind::milliseconds, "application inclusive time",
+     "application exclusive time"},
+    {units::kBytes, units::kBytes, Kind::count, "inclusive bytes", "exclusive bytes"},
+    {"allocations", "allocations", Kind::count, "inclusive allocations", "exclusive allocations"},
+    {"elapsed", "percent", Kind::percent, "elapsed inclusive time %", "elapsed exclusive time %"},
+    {"share", "percent", Kind::percent, "inclusive samples %", "exclusive samples %"},
+};
+
+struct MetricColumns {
+  Kind kind;
+  std::optional<size_t> total;
+  std::optional<size_t> self;
+};
+
+std::optional<TableLayout> find_table(std::string_view head) {
+  return TableLayout::find(head, [](const TableLayout& line) {
+    return line.column({"level"}) && line.column({"function name"});
+  });
+}
+
+std::optional<Figure> read_figure(const TableReader& table, Kind kind, size_t column) {
+  if (kind == Kind::count) return table.count(column);
+  if (kind == Kind::milliseconds) {
+    const std::optional<Measure> time = table.measure(column, "ms");
+    return time ? std::optional(time->figure) : std::nullopt;
+  }
+  std::optional<Figure> percent = table.number(column);
+  if (percent) percent->rounding = std::max(percent->rounding, Weight::from_double(0.005));
+  return percent;
+}
+
+std::optional<std::vector<TreeAmounts>> read_amounts(const TableReader& table,
+                                                     const std::vector<MetricColumns>& columns) {
+  std::vector<TreeAmounts> amounts;
+  for (const auto& [kind, total, self] : columns) {
+    TreeAmounts& entry = amounts.emplace_back();
+    if (total && !(entry.total = read_figure(table, kind, *total))) return std::nullopt;
+    if (self && !(entry.self = read_figure(table, kind, *self))) return std::nullopt;
+  }
+  return amounts;
+}
+
+void read(ReadContext& context) {
+  const std::optional<TableLayout> layout = find_table(context.input.head());
+  std::vector<MetricId> metrics;
+  std::vector<MetricColumns> columns;
+  for (const Source& source : layout ? std::span(kSources) : std::span<const Source>()) {
+    const MetricColumns found{source.kind, layout->column({source.total_column}),
+                              layout->column({source.self_column})};
+    if ((!found.total && !found.self) || (source.kind == Kind::percent && !columns.empty()))
+      continue;
+    if (source.kind == Kind::percent) context.diagnostics.report(kOnlyShares);
+    metrics.push_back(context.profile.metric(source.metric, source.unit));
+    columns.push_back(found);
+  }
+  if (!layout || columns.empty()) {
+    context.fail({},
+                 "found no Level, Function Name and inclusive or exclusive columns; "
+                 "use Export Report Data, and choose Call Tree");
+  }
+
+  const size_t level_column = layout->column({"level"}).value_or(0);
+  const size_t name_column = layout->column({"function name"}).value_or(0);
+  const std::optional<size_t> module_column = layout->column({"module name"});
+  TreeBuilder tree(context, metrics);
+  FrameNamer namer(context);
+  TableReader table(context, *layout, name_column);
+  while (table.next()) {
+    const std::optional<Figure> level =
+        trim(table.cell(level_column)).empty() ? std::nullopt : table.count(level_column);
+    const auto amounts = read_amounts(table, columns);
+    if (!level || level->value.is_negative() || !amounts) {
+      table.skip_row();
+      continue;
+    }
+    const FrameId frame =
+        namer.frame({.name = trim(table.cell(name_column)),
+                     .module = trim(table.cell(module_column)),
+                     .kind = level->value.is_zero() ? FrameKind::group : FrameKind::user});
+    tree.add({static_cast<size_t>(level->value.to_integer().value_or(0)), frame, {}, table.place()},
+             *amounts);
+  }
+  tree.finish();
+}
+
+Confidence recognise(std::string_view head) {
+  return find_table(head) ? Confidence::certain : Confidence::none;
+}
+
+}  // namespace
+
+const Reader kReader{recognise, read};
+
+}  // namespace flamekit::visual_studio

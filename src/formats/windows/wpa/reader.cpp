@@ -1,0 +1,157 @@
+#include "formats/windows/wpa/reader.h"
+
+#include "formats/shared/frames/frame_namer.h"
+#include "formats/shared/tables/table.h"
+#include "formats/shared/frames/windows_frame.h"
+
+namespace flamekit::wpa {
+namespace {
+
+struct Columns {
+  explicit Columns(const TableLayout& layout)
+      : stack(layout.column({"stack"})),
+        weight(
+            layout.column({"weight", "weight (ms)", "weight (in view)", "weight (in view) (ms)"})),
+        count(layout.column({"count"})),
+        process(layout.column({"process"})),
+        thread(layout.column({"thread id"})),
+        thread_name(layout.column({"thread name"})),
+        time(layout.column({"timestamp", "timestamp (s)"})),
+        module(layout.column({"module"})),
+        function(layout.column({"function"})) {}
+
+  std::optional<size_t> stack;
+  std::optional<size_t> weight;
+  std::optional<size_t> count;
+  std::optional<size_t> process;
+  std::optional<size_t> thread;
+  std::optional<size_t> thread_name;
+  std::optional<size_t> time;
+  std::optional<size_t> module;
+  std::optional<size_t> function;
+};
+
+std::optional<TableLayout> find_table(std::string_view head) {
+  return TableLayout::find(head, [](const TableLayout& line) {
+    const Columns columns(line);
+    return columns.stack && (columns.weight || columns.count);
+  });
+}
+
+// A slash starts a frame only if `module!` follows it: `operator/` holds one too.
+std::vector<std::string_view> split_frames(std::string_view stack) {
+  std::vector<std::string_view> frames;
+  for (const std::string_view piece : split(stack, "/")) {
+    if (frames.empty() || contains(piece, "!") || !frames.back().ends_with("operator")) {
+      frames.push_back(piece);
+    } else {
+      frames.back() = {frames.back().data(), frames.back().size() + 1 + piece.size()};
+    }
+  }
+  return frames;
+}
+
+class RowReader {
+ public:
+  RowReader(ReadContext& context, const TableLayout& layout)
+      : profile_(context.profile),
+        columns_(layout),
+        table_(context, layout, columns_.stack.value_or(0)),
+        namer_(context) {
+    std::vector<MetricId> metrics;
+    if (columns_.weight) metrics.push_back(profile_.metric("time", units::kNanoseconds));
+    if (columns_.count) {
+      metrics.push_back(profile_.metric(units::kSamples, units::kSamples));
+      profile_.set_sample_count(metrics.front(), metrics.back());
+    }
+    samples_ = profile_.table(metrics);
+  }
+
+  void read() {
+    while (table_.next()) {
+      const std::optional<std::vector<Weight>> weights = read_weights();
+      if (!weights || trim(table_.cell(columns_.stack)).empty()) {
+        table_.skip_row();
+        continue;
+      }
+      profile_.add(samples_, {read_stack(), read_track(), read_time()}, *weights);
+    }
+  }
+
+ private:
+  std::optional<std::vector<Weight>> read_weights() const {
+    std::vector<Weight> weights;
+    if (columns_.weight) {
+      const std::optional<Measure> time = table_.measure(*columns_.weight, "ms");
+      if (!time) return std::nullopt;
+      weights.push_back(time->figure.value);
+    }
+    if (columns_.count) {
+      const std::optional<Figure> count = table_.count(*columns_.count);
+      if (!count) return std::nullopt;
+      weights.push_back(count->value);
+    }
+    return weights;
+  }
+
+  StackId read_stack() {
+    std::string_view text = trim(table_.cell(columns_.stack));
+    take_prefix(text, "[Root]");
+    take_prefix(text, "/");
+    std::string leaf;
+    if (text.empty() || to_lower(text) == "n/a") {
+      // The sample has no call stack, but may still know where it was.
+      if (trim(table_.cell(columns_.function)).empty()) return kEmptyStack;
+      text = leaf = std::string(trim(table_.cell(columns_.module)))
+                        .append("!")
+                        .append(trim(table_.cell(columns_.function)));
+    }
+    StackId stack = kEmptyStack;
+    for (const std::string_view frame : split_frames(text))
+      stack = profile_.stack(stack, namer_.frame(parse_windows_frame(frame)));
+    return stack;
+  }
+
+  TrackId read_track() {
+    ThreadInfo thread = parse_windows_process(table_.cell(columns_.process));
+    if (const std::string_view name = trim(table_.cell(columns_.thread_name)); !name.empty())
+      thread.name = name;
+    if (const auto id = columns_.thread ? table_.count(*columns_.thread) : std::nullopt) {
+      thread.tid = id->value.to_integer().value_or(kUnknownTaskId);
+    }
+    return profile_.thread(thread);
+  }
+
+  Nanoseconds read_time() const {
+    const std::optional<Measure> time =
+        columns_.time ? table_.measure(*columns_.time, "s") : std::nullopt;
+    return time ? time->figure.value.to_integer().value_or(kNoTime) : kNoTime;
+  }
+
+  ProfileBuilder& profile_;
+  const Columns columns_;
+  TableReader table_;
+  FrameNamer namer_;
+  TableId samples_{};
+};
+
+void read(ReadContext& context) {
+  const std::optional<TableLayout> layout = find_table(context.input.head());
+  if (!layout) {
+    context.fail({},
+                 "found no Stack column with a Weight or Count beside it; show them in the "
+                 "CPU Usage (Sampled) table, to the right of the gold bar, and export it again");
+  }
+  context.profile.set_default_root(RootBy::process);
+  RowReader(context, *layout).read();
+}
+
+Confidence recognise(std::string_view head) {
+  return find_table(head) ? Confidence::certain : Confidence::none;
+}
+
+}  // namespace
+
+const Reader kReader{recognise, read};
+
+}  // namespace flamekit::wpa

@@ -1,0 +1,109 @@
+// The records that the kernel writes, as in linux/perf_event.h. Views point into a record's bytes.
+#pragma once
+
+#include <optional>
+
+#include "sampling/perf/events.h"
+
+namespace flamekit::perf_data {
+
+enum class RecordType : uint32_t {
+  map = 1,
+  lost = 2,
+  rename = 3,
+  exit = 4,
+  fork = 7,
+  sample = 9,
+  map_with_identity = 10,
+  lost_samples = 13,
+  context_switch = 14,
+  cpu_wide_switch = 15,
+  kernel_symbol = 17,
+  deferred_chain = 22,
+
+  // perf's own, which only files have.
+  attributes = 64,
+  tracing_data = 66,
+  build_id = 67,
+  finished_round = 68,
+  hardware_trace = 71,
+  event_update = 78,
+  feature = 80,
+  compressed = 81,
+  compressed_with_size = 83,
+};
+
+enum class CpuMode : uint8_t { unknown, kernel, user, hypervisor, guest_kernel, guest_user };
+
+struct RecordHeader {
+  static constexpr size_t kBytes = 8;
+
+  // Throws Damage if the size cannot be right.
+  static RecordHeader read(ByteReader& bytes);
+
+  CpuMode mode() const { return static_cast<CpuMode>(misc & 7); }
+
+  // A mapping of data, a rename by exec, a fork that perf made up, or a switch away from the CPU.
+  bool has_main_flag() const { return (misc & 1 << 13) != 0; }
+
+  RecordType type{};
+  uint16_t misc = 0;
+  uint16_t size = 0;  // with the header
+};
+
+inline constexpr uint64_t kUntimed = 0;
+
+struct TaskIds {
+  int32_t pid = -1;
+  int32_t tid = -1;
+};
+
+// Whom a record is about, and when.
+struct Stamp {
+  TaskIds task;
+  uint64_t time = kUntimed;
+  bool is_total = false;  // of the whole recording, so it follows all that has a time
+};
+
+Stamp read_stamp(const EventTable& events, RecordType type, ByteReader body);
+
+struct CounterValue {
+  uint64_t kernel_id = 0;
+  uint64_t value = 0;
+};
+
+// The vectors are kept from one sample to the next.
+struct SampleRecord {
+  void parse(const Event& event, ByteReader body);
+
+  std::optional<TaskIds> task;  // if it is not the stamp's
+  std::optional<uint64_t> ip;
+  uint64_t period = 0;
+  std::vector<CounterValue> counters;
+  std::vector<uint64_t> chain;      // leaf first, with markers
+  std::vector<uint64_t> lbr_calls;  // the addresses of the open calls, innermost first
+  std::vector<uint64_t> registers;  // those of the event's mask, if the thread has any
+  bool is_64_bit = false;
+  std::string_view stack;
+  bool is_stack_cut = false;
+};
+
+void read_words(ByteReader& body, uint64_t count, std::vector<uint64_t>& words);
+
+// Up to the first zero byte, or to the end.
+std::string_view read_name(ByteReader& body);
+
+struct MapRecord {
+  static MapRecord parse(const RecordHeader& header, ByteReader body);
+
+  TaskIds task;
+  uint64_t start = 0;
+  uint64_t size = 0;
+  uint64_t file_offset = 0;
+  std::string_view path;
+  std::string build_id;
+  std::string other_path;  // see BinaryName
+  bool is_code = true;
+};
+
+}  // namespace flamekit::perf_data

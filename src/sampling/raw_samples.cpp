@@ -1,0 +1,99 @@
+#include "sampling/raw_samples.h"
+
+#include "sampling/event_metrics.h"
+
+namespace flamekit::perf_data {
+namespace {
+
+Sample named_sample(const SampleTable& table, size_t row, StackExpander& stacks) {
+  return {stacks.expand(table.stacks[row]), table.tracks[row], table.time_at(row)};
+}
+
+}  // namespace
+
+RawSamples::RawSamples(Needs needs, unsigned threads)
+    : raw_({.timeline = needs.timeline}),
+      on_cpu_table_(raw_.table({raw_.metric("on the CPU", units::kNanoseconds)})),
+      off_cpu_table_(raw_.table({raw_.metric("off the CPU", units::kNanoseconds)})),
+      batches_(std::bind_front(&RawSamples::store, this), threads) {}
+
+StackId RawSamples::stack(std::span<const FrameId> leaf_first, TrackId track) {
+  batches_.drain();
+  return intern(leaf_first, track);
+}
+
+StackId RawSamples::intern(std::span<const FrameId> leaf_first, TrackId track) {
+  Path& last_path = last_paths_[index_of(track) % last_paths_.size()];
+  auto next = leaf_first.rbegin();
+  size_t shared = 0;
+  for (; next != leaf_first.rend() && shared < last_path.size(); ++next, ++shared) {
+    if (last_path[shared].first != *next) break;
+  }
+  last_path.resize(shared);
+  StackId top = shared == 0 ? kEmptyStack : last_path.back().second;
+  for (; next != leaf_first.rend(); ++next) {
+    top = raw_.stack(top, *next);
+    last_path.emplace_back(*next, top);
+  }
+  return top;
+}
+
+void RawSamples::store(const LocatedSample& sample, std::span<const FrameId> leaf_first) {
+  const auto [event, track, time, period] = sample;
+  while (event_tables_.size() <= index_of(event)) {
+    const std::string number = std::to_string(event_tables_.size());
+    event_tables_.push_back(raw_.table({raw_.metric("event " + number, units::kEvents),
+                                        raw_.metric("samples " + number, units::kSamples)}));
+  }
+  const Weight weights[] = {Weight(static_cast<int64_t>(std::min<uint64_t>(period, INT64_MAX))),
+                            Weight(1)};
+  raw_.add(event_tables_[index_of(event)], {intern(leaf_first, track), track, time}, weights);
+}
+
+void RawSamples::add_time(const Sample& sample, Nanoseconds duration, bool is_on_cpu) {
+  batches_.drain();
+  raw_.add(is_on_cpu ? on_cpu_table_ : off_cpu_table_, sample, Weight(duration));
+}
+
+void RawSamples::move_to(ProfileBuilder& profile, const ReadOptions& options,
+                         const EventTable& events, const NamedLocations& named) && {
+  batches_.drain();
+  const Profile raw = std::move(raw_).finish();
+  StackExpander stacks(profile, raw.stacks, named.frames);
+  PerfEvents metrics(profile, options);
+  for (size_t index = 0; index < event_tables_.size(); ++index) {
+    const SampleTable& table = raw.tables[event_tables_[index]];
+    const std::string& name = events[id_at<EventId>(index)].name;
+    const bool has_periods = !raw.total(table.metrics.front()).is_zero();
+    for (size_t row = 0; row < table.size(); ++row) {
+      metrics.add_samples(name, named_sample(table, row, stacks), table.weights[1][row],
+                          has_periods ? std::optional(table.weights[0][row]) : std::nullopt);
+    }
+  }
+  copy_times(raw, profile, stacks);
+  profile.note(raw.details);
+  if (raw.time_range) {
+    profile.cover_time(raw.time_range->first);
+    profile.cover_time(raw.time_range->last);
+  }
+}
+
+void RawSamples::copy_times(const Profile& raw, ProfileBuilder& profile,
+                            StackExpander& stacks) const {
+  const SampleTable& running = raw.tables[on_cpu_table_];
+  const SampleTable& waiting = raw.tables[off_cpu_table_];
+  if (running.size() + waiting.size() == 0) return;
+  const MetricId wall = profile.metric(kWallMetric, units::kNanoseconds);
+  const MetricId off_cpu = profile.metric("off-cpu", units::kNanoseconds);
+  for (const SampleTable* source : {&running, &waiting}) {
+    const TableId table =
+        profile.table(source == &running ? std::vector{wall} : std::vector{wall, off_cpu});
+    std::vector<Weight> weights(profile.profile().tables[table].metrics.size());
+    for (size_t row = 0; row < source->size(); ++row) {
+      std::ranges::fill(weights, source->weights[0][row]);
+      profile.add(table, named_sample(*source, row, stacks), weights);
+    }
+  }
+}
+
+}  // namespace flamekit::perf_data

@@ -1,0 +1,79 @@
+// A source of code: a binary, the kernel, a JIT. It names places in itself, and says how to unwind
+// from them. A place is a file offset in a binary, and otherwise as its maker says.
+#pragma once
+
+#include <future>
+#include <memory>
+#include <mutex>
+
+#include "sampling/symbolizer/unnamed_code.h"
+#include "model/describe.h"
+#include "symbols/jit_dump.h"
+#include "symbols/kernel_symbols.h"
+
+namespace flamekit::perf_data {
+
+// Different images may be used on different threads at once.
+class Image {
+ public:
+  Image(std::string path, FrameKind kind) : path_(std::move(path)), kind_(kind) {}
+  virtual ~Image() = default;
+
+  const std::string& path() const { return path_; }
+
+  // Told of each range of the image that a process maps.
+  virtual void note_mapping(const Mapping& /*mapping*/) {}
+
+  // Told of a dump that may yet name code which is in no other image.
+  virtual void note_jit_dump(const std::shared_ptr<const JitDump>& /*dump*/) {}
+
+  // Takes hold of the image's file, if it has one, so that the file may go away.
+  virtual void open() {}
+
+  // A frame with all but the names and lines.
+  virtual FrameInfo describe(uint64_t place) const;
+  virtual SourceFrames frames_at(uint64_t /*place*/, bool /*with_lines*/) { return {}; }
+  virtual std::optional<UnwindRule> unwind_rule(uint64_t /*place*/) { return std::nullopt; }
+  virtual Unnamed why_unnamed() { return Unnamed::unmapped; }
+
+ private:
+  std::string path_;
+  FrameKind kind_;
+};
+
+std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options);
+
+// Memory that a JIT filled. Places are addresses. `map_paths` may hold its perf map.
+std::unique_ptr<Image> jit_map_image(int32_t pid, std::vector<std::string> map_paths);
+
+// Places are the dump's own.
+std::unique_ptr<Image> jit_dump_image(std::string path, std::shared_ptr<const JitDump> dump);
+
+// One function that the kernel made and announced, such as a BPF program.
+std::unique_ptr<Image> kernel_function_image(std::string name);
+
+// The kernel's symbols, read once for the kernel and its modules, and only if they are needed.
+class SharedKernel {
+ public:
+  explicit SharedKernel(const SymbolOptions& options) : options_(options) {}
+
+  KernelName& name() { return name_; }
+  const KernelSymbols& symbols();
+
+  // The kernel takes as long to print kallsyms as we do to unwind thousands of samples, so another
+  // thread can ask for it meanwhile.
+  void read_ahead();
+
+ private:
+  const SymbolOptions& options_;
+  KernelName name_;
+  KernelName name_ahead_;
+  std::future<KernelSymbols> ahead_;
+  std::once_flag once_;
+  std::optional<KernelSymbols> symbols_;
+};
+
+// `path` is a module's, or `kKernelPath`. Places are addresses.
+std::unique_ptr<Image> kernel_image(std::string path, SharedKernel& kernel);
+
+}  // namespace flamekit::perf_data

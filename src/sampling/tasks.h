@@ -1,0 +1,45 @@
+// The threads and processes of a recording, as of the record that is being read.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "sampling/memory_maps.h"
+
+namespace flamekit::perf_data {
+
+class Tasks {
+ public:
+  Tasks(ProfileBuilder& profile, MemoryMaps& maps) : profile_(profile), maps_(maps) {}
+
+  void rename(TaskIds task, std::string_view name);
+  void fork(TaskIds child, TaskIds parent, bool inherits_memory);
+  void exit(TaskIds task);
+
+  TrackId track_of(TaskIds task);
+  AddressSpace& memory_of(int32_t pid) { return processes_[pid].memory; }
+
+ private:
+  struct Thread {
+    int32_t pid = -1;
+    std::optional<std::string> name;
+    TrackId track = kNo<TrackId>;  // made for its first sample under this name
+    bool is_alive = false;
+  };
+  struct Process {
+    AddressSpace memory;
+    size_t live_threads = 0;
+  };
+
+  Thread& thread(TaskIds task);
+  std::string name_of(int32_t tid) const;
+  void forget_oldest_exit();
+
+  ProfileBuilder& profile_;
+  MemoryMaps& maps_;
+  std::unordered_map<int32_t, Thread> threads_;  // node maps: callers hold on to entries
+  std::unordered_map<int32_t, Process> processes_;
+  std::deque<TaskIds> exits_;
+};
+
+}  // namespace flamekit::perf_data

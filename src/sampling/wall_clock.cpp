@@ -1,0 +1,70 @@
+#include "sampling/wall_clock.h"
+
+#include <utility>
+
+namespace flamekit::perf_data {
+
+void WallClock::tick(Nanoseconds time) {
+  if (start_ == kNoTime) start_ = time;
+  now_ = std::max(now_, time);
+}
+
+WallClock::Thread& WallClock::thread(int32_t tid, TrackId track, State state_if_new) {
+  const Nanoseconds since = state_if_new == State::waiting ? start_ : now_;
+  Thread& found = threads_.try_emplace(tid, Thread{state_if_new, since, track}).first->second;
+  found.track = track;
+  return found;
+}
+
+// Books the time since the thread's last change.
+void WallClock::enter(Thread& thread, State state) {
+  if (thread.state == State::exited) return;
+  const Nanoseconds elapsed = now_ - thread.since;
+  if (thread.state == State::running) {
+    thread.unsampled += elapsed;
+  } else {
+    const StackId stack = std::exchange(thread.waiting_stack, kEmptyStack);
+    if (elapsed > 0) sink_({stack, thread.track, thread.since}, elapsed, false);
+  }
+  if (state == State::exited && thread.unsampled > 0) {
+    sink_({kEmptyStack, thread.track, now_}, thread.unsampled, true);
+  }
+  thread.state = state;
+  thread.since = now_;
+}
+
+void WallClock::fork(int32_t tid) {
+  exit(tid);
+  threads_.insert_or_assign(tid, Thread{State::waiting, now_, TrackId{}});
+}
+
+void WallClock::cpu_sample(int32_t tid, const Sample& sample) {
+  Thread& sampled = thread(tid, sample.track, State::running);
+  if (sampled.state != State::running) return;  // it is in the middle of a switch
+  enter(sampled, State::running);
+  sink_(sample, std::exchange(sampled.unsampled, 0), true);
+}
+
+void WallClock::switch_sample(int32_t tid, const Sample& sample) {
+  thread(tid, sample.track, State::running).waiting_stack = sample.stack;
+}
+
+void WallClock::switch_out(int32_t tid, TrackId track) {
+  enter(thread(tid, track, State::running), State::waiting);
+}
+
+void WallClock::switch_in(int32_t tid, TrackId track) {
+  enter(thread(tid, track, State::waiting), State::running);
+}
+
+void WallClock::exit(int32_t tid) {
+  if (const auto found = threads_.find(tid); found != threads_.end()) {
+    enter(found->second, State::exited);
+  }
+}
+
+void WallClock::finish() {
+  for (auto& [tid, unfinished] : threads_) enter(unfinished, State::exited);
+}
+
+}  // namespace flamekit::perf_data
