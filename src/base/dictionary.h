@@ -17,16 +17,20 @@ class Dictionary {
         [&] { return values_.add(value); });
   }
 
-  // Lets `edit(id, value)` change every value. Ids stay, even if two values end up equal.
+  // Lets `edit(id, value)` change every value. Ids stay, even if two values end up equal; the
+  // result says whether all are still distinct.
   template <class Edit>
-  void edit_all(Edit edit) {
+  bool edit_all(Edit edit) {
     index_ = {};
+    bool are_distinct = true;
     for (const I edited : ids_of(values_)) {
       T& value = values_[edited];
       edit(edited, value);
-      index_.find_or_add(
+      const I first = index_.find_or_add(
           Hash()(value), [&](I id) { return values_[id] == value; }, [&] { return edited; });
+      are_distinct = are_distinct && first == edited;
     }
+    return are_distinct;
   }
 
   const T& operator[](I id) const { return values_[id]; }

@@ -28,7 +28,8 @@ Profile profile_without_samples() {
 
 LoadOptions script_load_options(std::string_view format) {
   return {.format = &input_format_named(format),
-          .read = {.names = NameStyle::raw, .threads = available_cores()}};
+          .read = {.keeps_filler = true, .threads = available_cores()},
+          .names = {.style = NameStyle::raw}};
 }
 
 Profile load_for_script(const std::string& path, const LoadOptions& options, Console& console) {

@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "compat/collapse.h"
 #include "compat/scripts.h"
+#include "formats/interchange/folded/spelling.h"
 #include "formats/probes/bcc/reader.h"
 #include "formats/probes/dtrace/reader.h"
-#include "formats/probes/dtrace/symbol.h"
-#include "formats/interchange/folded/spelling.h"
+#include "names/dtrace.h"
 
 namespace flamekit::compat {
 namespace {
@@ -24,7 +24,7 @@ void read_dtrace_or_bcc(ReadContext& context) {
 
 // The script removes the arguments only of a function that has a scope.
 std::string native_name(std::string_view symbol) {
-  std::string name = without_arguments(dtrace::without_remnants(symbol));
+  std::string name = without_arguments(without_dtrace_remnants(symbol));
   return contains(name, "::") ? name : std::string(symbol);
 }
 

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/spelling.h"
 #include "formats/dumps/jstack/reader.h"
+#include "formats/interchange/folded/spelling.h"
 
 namespace flamekit::compat {
 namespace {

@@ -10,15 +10,19 @@
 #include "io/input.h"
 #include "model/builder.h"
 #include "model/diagnostics.h"
-#include "names/tidy.h"
-#include "symbols/options.h"
+#include "sampling/options.h"
 
 namespace flamekit {
 
 struct ReadOptions {
-  std::optional<NameStyle> names;  // each format has its own default
-  std::string unit;                // of weights whose input does not fix one
-  bool mono_names = false;         // take names for Mono AOT symbols even where no module shows it
+  sampling::Options sampling() const { return {symbols, threads, merge_hybrid_events}; }
+
+  std::string unit;  // of weights whose input does not fix one
+
+  // Keep what a tool printed only for the eye: bcc's dividers, the labels and numbers around a
+  // thread's name, sample's `<unknown binary>`.
+  bool keeps_filler = false;
+
   bool merge_hybrid_events = true;
   SymbolOptions symbols;
   unsigned threads = 1;
@@ -64,8 +68,5 @@ inline constexpr Reason kPreamble{Severity::note, "preamble", "passed over text 
 inline constexpr Reason kCutOff{
     Severity::skipped, "cut-off", "the input ends in the middle of a record, which was left out",
     "everything before it was read; save or copy the profile again to get the rest"};
-
-inline constexpr Reason kDamaged{Severity::skipped, "damaged", "the input is damaged",
-                                 "what was whole was read; save or copy the profile again"};
 
 }  // namespace flamekit

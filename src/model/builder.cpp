@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/module_kind.h"
 
 namespace flamekit {
 
@@ -25,6 +26,13 @@ FrameId ProfileBuilder::frame(const FrameInfo& info) {
   Function function{.name = strings.intern(info.name)};
   Module module{.path = strings.intern(info.module)};
   Frame frame{.kind = info.kind, .inlined = info.inlined, .bare = info.bare};
+  if (needs_.symbols) {
+    function.symbol = profile_.symbols.intern(info.symbol);
+    function.symbol_kind = info.symbol_kind;
+  }
+  if (needs_.verbatim && info.verbatim != info.symbol) {
+    frame.verbatim = profile_.symbols.intern(info.verbatim);
+  }
   if (needs_.files || needs_.locations) {
     function.file = strings.intern(info.file);
     function.first_line = info.first_line;
@@ -38,6 +46,15 @@ FrameId ProfileBuilder::frame(const FrameInfo& info) {
   function.module = profile_.modules.intern(module);
   frame.function = profile_.functions.intern(function);
   return profile_.frames.intern(frame);
+}
+
+FrameId ProfileBuilder::symbol_frame(FrameInfo info) {
+  if (info.verbatim.empty()) info.verbatim = info.symbol;
+  info.symbol = without_offset(info.symbol);
+  if (info.symbol_kind == SymbolKind::label) info.symbol_kind = SymbolKind::native;
+  if (info.kind == FrameKind::user && is_kernel_module(info.module)) info.kind = FrameKind::kernel;
+  if (info.kind == FrameKind::user && is_jit_module(info.module)) info.kind = FrameKind::jit;
+  return frame(info);
 }
 
 StackId ProfileBuilder::stack(std::span<const FrameId> root_first) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/symbol_text.h"
 #include "model/describe.h"
 
 namespace flamekit {
@@ -18,8 +19,10 @@ struct Needs {
   bool files = false;      // the files and first lines of functions
   bool locations = false;  // those, and the lines, addresses and mappings of frames
   bool tags = false;
+  bool symbols = false;   // of functions, beside their names
+  bool verbatim = false;  // each frame as the profiler printed it
 
-  static constexpr Needs everything() { return {true, true, true, true}; }
+  static constexpr Needs everything() { return {true, true, true, true, true, true}; }
 
   bool tells_frames_apart() const { return files || locations; }
 };
@@ -41,7 +44,14 @@ class ProfileBuilder {
   const Needs& needs() const { return needs_; }
   const Profile& profile() const { return profile_; }
 
+  // For a frame that has its name: a label, or a copy from another profile.
   FrameId frame(const FrameInfo& info);
+
+  // For a frame of code, which is named later. Its symbol may be empty, and is native unless `info`
+  // says otherwise. An offset after it goes to `verbatim`. A user frame becomes a kernel or JIT
+  // frame if its module says so.
+  FrameId symbol_frame(FrameInfo info);
+
   StackId stack(StackId parent, FrameId frame) { return profile_.stacks.intern(parent, frame); }
   StackId stack(std::span<const FrameId> root_first);
   TrackId thread(const ThreadInfo& info);

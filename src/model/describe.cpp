@@ -9,6 +9,9 @@ FrameInfo describe(const Profile& profile, FrameId frame) {
   const Function& function = profile.functions[place.function];
   const Module& module = profile.modules[function.module];
   return {.name = profile.strings[function.name],
+          .symbol = profile.symbols[function.symbol],
+          .symbol_kind = function.symbol_kind,
+          .verbatim = profile.symbols[place.verbatim],
           .module = profile.strings[module.path],
           .file = profile.strings[function.file],
           .first_line = function.first_line,

@@ -10,6 +10,9 @@ namespace flamekit {
 
 struct FrameInfo {
   std::string_view name;
+  std::string_view symbol;
+  SymbolKind symbol_kind = SymbolKind::label;
+  std::string_view verbatim;
   std::string_view module;
   std::string_view file;
   uint32_t first_line = 0;

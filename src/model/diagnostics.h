@@ -27,6 +27,9 @@ struct Reason {
   std::string_view cure;
 };
 
+inline constexpr Reason kDamaged{Severity::skipped, "damaged", "the input is damaged",
+                                 "what was whole was read; save or copy the profile again"};
+
 struct Place {
   enum class Kind : uint8_t { whole_file, line, byte };
 

@@ -89,4 +89,10 @@ void merge_into(ProfileBuilder& target, const Profile& source) {
   copier.copy_counters();
 }
 
+Profile copy_profile(const Profile& source, Needs needs) {
+  ProfileBuilder copy(needs);
+  merge_into(copy, source);
+  return std::move(copy).finish();
+}
+
 }  // namespace flamekit

@@ -37,4 +37,7 @@ class ProfileCopier {
 
 void merge_into(ProfileBuilder& target, const Profile& source);
 
+// With no more detail than is needed. Entries and rows that are then alike become one.
+Profile copy_profile(const Profile& source, Needs needs);
+
 }  // namespace flamekit

@@ -44,6 +44,11 @@ std::string_view Profile::name_of(FrameId frame) const {
   return strings[functions[frames[frame].function].name];
 }
 
+std::string_view Profile::symbol_of(FrameId frame) const {
+  const Function& function = functions[frames[frame].function];
+  return function.symbol != StringId{} ? symbols[function.symbol] : strings[function.name];
+}
+
 std::string_view Profile::module_of(FrameId frame) const {
   return strings[modules[functions[frames[frame].function].module].path];
 }

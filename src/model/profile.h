@@ -45,13 +45,27 @@ struct Module {
   bool operator==(const Module&) const = default;
 };
 
+// Says how a symbol becomes a name.
+enum class SymbolKind : uint8_t {
+  label,        // there is none: the input gave a name, which stays unless a style is asked for
+  native,       // as a linker or a JIT's map has it, mangled or not
+  dtrace,       // module`function, which DTrace may have cut short
+  jvm,          // a class, or a method with its descriptor
+  mono,         // native, in a profile that shows Mono's runtime at work
+  system_name,  // pprof's: it comes with a name, and tidy names are made from that
+};
+
+// Readers fill in the symbol, and the naming step the name. After that step, an empty symbol is one
+// that is unknown, the same as the name, or not needed.
 struct Function {
   StringId name{};
+  StringId symbol{};  // in `Profile::symbols`
+  SymbolKind symbol_kind = SymbolKind::label;
   ModuleId module{};
   StringId file{};
   uint32_t first_line = 0;
 
-  auto key() const { return std::tie(name, module, file, first_line); }
+  auto key() const { return std::tie(name, symbol, symbol_kind, module, file, first_line); }
   bool operator==(const Function&) const = default;
 };
 
@@ -63,8 +77,8 @@ enum class FrameKind : uint8_t {
   group,  // a thread or a process at the root: no code
 };
 
-// Marks a frame whose name only stands in until a binary can name its address, and says what that
-// address, less its mapping's start, is counted from. No loaded profile has any.
+// Marks a frame whose symbol a binary may yet give, and says what its address, less its mapping's
+// start, is counted from.
 enum class BareAddress : uint8_t {
   none,
   in_file,    // from the mapping's file offset
@@ -76,11 +90,16 @@ struct Frame {
   FunctionId function{};
   uint32_t line = 0;
   uint64_t address = 0;
+
+  // What the profiler printed, where that is not just the symbol: `main+0x1c`, or an address. It is
+  // the frame's raw name, and lies in `Profile::symbols`.
+  StringId verbatim{};
+
   FrameKind kind = FrameKind::user;
   bool inlined = false;
   BareAddress bare = BareAddress::none;
 
-  auto key() const { return std::tie(function, line, address, kind, inlined); }
+  auto key() const { return std::tie(function, line, address, verbatim, kind, inlined); }
   bool operator==(const Frame&) const = default;
 };
 
@@ -179,6 +198,7 @@ struct Profile {
   Profile();
 
   StringTable strings;
+  StringTable symbols;  // apart from the strings, which some formats write whole
   Dictionary<ModuleId, Module> modules;
   Dictionary<FunctionId, Function> functions;
   Dictionary<FrameId, Frame> frames;
@@ -203,6 +223,7 @@ struct Profile {
   Weight total(MetricId metric) const;
 
   std::string_view name_of(FrameId frame) const;
+  std::string_view symbol_of(FrameId frame) const;  // or its name, if it has no symbol of its own
   std::string_view module_of(FrameId frame) const;
 };
 

@@ -183,14 +183,6 @@ bool is_objective_c(std::string_view name) {
 
 }  // namespace
 
-std::string_view take_module(std::string_view& name) {
-  const size_t tick = name.find_first_of("`:<( ");
-  if (tick == kNotFound || tick == 0 || name[tick] != '`') return {};
-  const std::string_view function = name.substr(tick + 1);
-  if (function.empty() || (is_digit(function.front()) && !function.starts_with("0x"))) return {};
-  return std::exchange(name, function).substr(0, tick);
-}
-
 QualifiedName::QualifiedName(std::string_view name) {
   const std::string_view whole = name;
   location = take_location(name);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/symbol_text.h"
+
 namespace flamekit {
 
 // All views point into the name.
@@ -20,9 +22,6 @@ struct QualifiedName {
   // `dir/job.py:12` in `work (dir/job.py:12)` or `JS:*work /dir/job.js:12:3`.
   std::string_view location;
 };
-
-// DTrace and VTune write module`function. In .NET's List`1 and MSVC's f::`vftable' it is no module.
-std::string_view take_module(std::string_view& name);
 
 // `Slot<void (int)>::fire` becomes `Slot<…>::fire`, and `<Vec<T> as Drop>::drop` `Vec<…>::drop`.
 // `mark` replaces each list of template or function arguments.

@@ -1,8 +1,8 @@
 #include "names/tidy.h"
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "names/demangle.h"
-#include "base/module_kind.h"
 #include "names/msvc.h"
 #include "names/ocaml.h"
 #include "names/qualified_name.h"
@@ -11,17 +11,6 @@
 
 namespace flamekit {
 namespace {
-
-bool is_unknown(std::string_view symbol) {
-  return symbol.empty() || symbol == kUnknownName || symbol == "??" || symbol == "???";
-}
-
-std::string name_after_module(std::string_view module) {
-  take_suffix(module, " (deleted)");
-  if (is_unknown(module)) return std::string(kUnknownName);
-  if (module.starts_with('[') && module.ends_with(']')) return std::string(module);
-  return "[" + std::string(base_name(module)) + "]";
-}
 
 // `read@@GLIBC_2.2.5` is `read`, but `read@plt` is other code.
 std::string_view without_version(std::string_view name) {
@@ -97,19 +86,6 @@ std::string tidy_name(std::string_view symbol, std::string_view module) {
 
 }  // namespace
 
-bool is_placeholder_name(std::string_view name, std::string_view module) {
-  if (name.starts_with('[')) return name == kUnknownName || name == name_after_module(module);
-  take_module(name);
-  return take_prefix(name, "0x") && consists_of(name, is_hex);
-}
-
-std::string_view without_offset(std::string_view symbol) {
-  std::string_view name = symbol;
-  while (!name.empty() && is_hex(name.back())) name.remove_suffix(1);
-  const bool has_digits = name.size() < symbol.size();
-  return has_digits && take_suffix(name, "+0x") && !name.empty() ? name : symbol;
-}
-
 std::string without_arguments(std::string_view name) {
   if (const size_t descriptor = jvm_descriptor_start(name); descriptor != kNotFound) {
     return std::string(name.substr(0, descriptor));
@@ -126,7 +102,7 @@ std::string without_arguments(std::string_view name) {
 std::string styled_name(std::string_view symbol, std::string_view module, NameStyle style) {
   if (style == NameStyle::raw) return std::string(symbol);
   symbol = without_offset(symbol);
-  if (is_unknown(symbol)) return name_after_module(module);
+  if (is_unknown_symbol(symbol)) return name_after_module(module);
 
   std::string_view function = symbol;
   take_module(function);

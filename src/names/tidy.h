@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/symbol_text.h"
+
 namespace flamekit {
 
 enum class NameStyle : uint8_t {
@@ -15,16 +17,8 @@ enum class NameStyle : uint8_t {
   compact,  // also without namespaces and template arguments
 };
 
-inline constexpr std::string_view kUnknownName = "[unknown]";
-
 // An unknown symbol in a known module becomes `[module-basename]`, in every style but raw.
 std::string styled_name(std::string_view symbol, std::string_view module, NameStyle style);
-
-// Whether `name` only stands in for a missing one: `[unknown]`, `[libz.so.1]`, `0x4011f0`.
-bool is_placeholder_name(std::string_view name, std::string_view module);
-
-// Removes a final `+0x1f`.
-std::string_view without_offset(std::string_view symbol);
 
 // Removes a C++ function's final `(int) const`, or a JVM method's `(I)V`. Every other parenthesis
 // is part of the name.

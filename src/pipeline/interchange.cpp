@@ -12,7 +12,9 @@ Needs needs_of(const Writer& writer) {
   return {.timeline = carried.has(Detail::times),
           .files = carried.has(Detail::files),
           .locations = carried.has(Detail::lines) || carried.has(Detail::addresses),
-          .tags = carried.has(Detail::tags)};
+          .tags = carried.has(Detail::tags),
+          .symbols = true,
+          .verbatim = true};
 }
 
 void write_with(const Writer& writer, LoadedProfile& loaded, const WriteOptions& options,

@@ -10,10 +10,9 @@
 #include "io/file.h"
 #include "io/transcode.h"
 #include "io/url.h"
-#include "sampling/symbolizer/bare_addresses.h"
 #include "pipeline/filtering.h"
 #include "pipeline/merge_inputs.h"
-#include "pipeline/swift_names.h"
+#include "sampling/symbolizer/bare_addresses.h"
 
 namespace flamekit {
 namespace {
@@ -97,6 +96,7 @@ Input open_input(const std::string& path, const LoadOptions& options) {
 void check_limits(const Profile& profile, const Limits& limits) {
   for (const Function& function : profile.functions) {
     limits.check_name(profile.strings[function.name]);
+    limits.check_name(profile.symbols[function.symbol]);
   }
   if (profile.stacks.size() > limits.depth) limits.check_depth(profile.stacks.greatest_depth());
 }
@@ -142,21 +142,24 @@ LoadedProfile read_paths(const std::vector<std::string>& paths, const LoadOption
   return merge_inputs(paths, options, read_path);
 }
 
+bool has_final_names(const Origin& origin) {
+  return origin.format.starts_with("folded") || origin.format == "flame" || origin.format == "html";
+}
+
 // After the merge, so that each binary is read, and the demangler is run, once for all inputs.
 LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& options) {
-  const bool has_final_names = std::ranges::all_of(loaded.origins, [](const Origin& origin) {
-    return origin.format.starts_with("folded") || origin.format == "flame" ||
-           origin.format == "html";
-  });
-  const NameStyle style =
-      options.read.names.value_or(has_final_names ? NameStyle::raw : NameStyle::tidy);
-  const UnnamedCauses causes =
-      name_bare_addresses(loaded.profile, options.read, options.reading_needs());
-  demangle_swift(loaded.profile, style, options.reading_needs(), loaded.diagnostics);
+  sampling::UnnamedCauses causes;
+  if (options.names.style != NameStyle::raw) {
+    causes = sampling::symbolize_bare_addresses(loaded.profile, options.read.sampling(),
+                                                options.reading_needs());
+  }
+  NameOptions names = options.names;
+  names.demangles_swift = names.style || !std::ranges::all_of(loaded.origins, has_final_names);
+  name_frames(loaded.profile, names, options.named_needs(), loaded.diagnostics);
   if (options.explains) {
     Diagnostics explanation(loaded.origins.size() == 1 ? loaded.origins.front().name : "");
-    if (!explains_unnamed_code(loaded.diagnostics)) {
-      explain_unnamed_code(loaded.profile, causes, explanation);
+    if (!sampling::explains_unnamed_code(loaded.diagnostics)) {
+      sampling::explain_unnamed_code(loaded.profile, causes, explanation);
     }
     loaded.diagnostics.append(explanation);
   }

@@ -1,4 +1,4 @@
-// From inputs to one profile: recognise, read, merge, filter.
+// From inputs to one profile: recognise, read, merge, symbolize, name, filter.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 #include "analysis/filters/filters.h"
 #include "pipeline/input_formats.h"
+#include "pipeline/naming/name_frames.h"
 #include "render/summary.h"
 
 namespace flamekit {
@@ -13,10 +14,12 @@ namespace flamekit {
 struct FrameNoise;
 
 struct LoadOptions {
-  Needs reading_needs() const { return filters.needs(needs); }
+  Needs reading_needs() const { return names.reading_needs(named_needs()); }
+  Needs named_needs() const { return filters.needs(needs); }
 
   const InputFormat* format = nullptr;  // null: recognise each input by its content
   ReadOptions read;
+  NameOptions names;
   Limits limits;
   Filters filters;
   Needs needs;            // of the output

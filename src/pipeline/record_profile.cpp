@@ -1,8 +1,8 @@
 #include "pipeline/record_profile.h"
 
 #include "base/text.h"
-#include "sampling/raw_samples.h"
 #include "record/processes.h"
+#include "sampling/raw_samples.h"
 
 namespace flamekit {
 
@@ -14,7 +14,7 @@ RecordedProfile record_profile(const Recorder& recorder, const RecordRequest& re
   Diagnostics diagnostics;
   RecordContext context{request, options.read, profile, diagnostics, std::move(show_progress)};
   const int exit_status = recorder.record(context);
-  if (const auto wall = profile.profile().find_metric(perf_data::kWallMetric);
+  if (const auto wall = profile.profile().find_metric(sampling::kWallMetric);
       wall && request.off_cpu) {
     profile.set_default_metric(*wall);
   }

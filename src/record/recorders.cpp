@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "formats/probes/bpftrace/reader.h"
-#include "formats/probes/dtrace/reader.h"
 #include "formats/apple/sample/reader.h"
 #include "formats/apple/xctrace/bundle.h"
 #include "formats/apple/xctrace/reader.h"
+#include "formats/probes/bpftrace/reader.h"
+#include "formats/probes/dtrace/reader.h"
 #include "io/process.h"
 #include "record/driver.h"
 

@@ -1,10 +1,10 @@
 #include "sampling/broken_stacks.h"
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "sampling/symbolizer/module_shares.h"
-#include "base/module_kind.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 constexpr Reason kNoStacks{Severity::note, "no-stacks", "the recording has no call stacks",
@@ -26,7 +26,13 @@ constexpr Reason kCannotUnwind{
     "stacks are missing, as flamekit unwinds only x86-64 and arm64 programs",
     "let perf unwind them: perf script -i FILE | flamekit"};
 
-bool starts_threads(std::string_view function) {
+bool starts_threads(std::string_view symbol) {
+  const std::string_view function = take_until(symbol, '@');  // a version may follow
+  // Rust's std::sys, in its two manglings.
+  if (function.starts_with("_ZN3std3sys") ||
+      (function.starts_with("_R") && contains(function, "_3std3sys"))) {
+    return true;
+  }
   return function == "main" || function == "_start" || function == "clone" ||
          function == "clone3" ||
          starts_with_any(function, {"__clone", "__GI___clone", "__libc_start", "_dl_start",
@@ -36,16 +42,15 @@ bool starts_threads(std::string_view function) {
 
 // A chain rightly ends in the system's code that starts a thread, which has no frame pointers.
 bool is_natural_end(const Profile& profile, FrameId frame, bool is_leaf) {
-  const std::string_view name = profile.name_of(frame);
-  const std::string_view module = profile.module_of(frame);
-  return starts_threads(name) ||
-         (!is_leaf && is_system_runtime(module) && is_placeholder_name(name, module));
+  return starts_threads(profile.symbol_of(frame)) ||
+         (!is_leaf && is_system_runtime(profile.module_of(frame)) && lacks_symbol(profile, frame));
 }
 
 }  // namespace
 
-void BrokenStacks::report(Locations& locations, const NamedLocations& named, const Profile& profile,
-                          Architecture architecture, Diagnostics& diagnostics) const {
+void BrokenStacks::report(Locations& locations, const FrameExpansions& frames,
+                          const Profile& profile, Architecture architecture,
+                          Diagnostics& diagnostics) const {
   if (samples_ > 0 && samples_with_stacks_ == 0) diagnostics.report(kNoStacks);
   const Weight whole(samples_);
   for (const auto& [reason, count] :
@@ -58,7 +63,7 @@ void BrokenStacks::report(Locations& locations, const NamedLocations& named, con
 
   ModuleShares without_rules;
   for (const auto& [last, count] : lost_) {
-    if (starts_threads(profile.name_of(named.frames[last].front()))) continue;
+    if (starts_threads(profile.symbol_of(frames[last].front()))) continue;
     without_rules.add(locations.image_of(last).path(), Weight(count));
   }
   without_rules.report(kNoUnwindRules, whole, diagnostics);
@@ -66,7 +71,7 @@ void BrokenStacks::report(Locations& locations, const NamedLocations& named, con
   ModuleShares without_frame_pointers;
   for (const auto& [end, count] : chain_ends_) {
     const auto [last, is_leaf] = end;
-    if (is_natural_end(profile, named.frames[last].front(), is_leaf)) continue;
+    if (is_natural_end(profile, frames[last].front(), is_leaf)) continue;
     const UnwindRule* rule = locations.unwind_rule(last);
     if (rule == nullptr || !rule->return_address || keeps_frame_pointer(*rule, architecture))
       continue;
@@ -75,4 +80,4 @@ void BrokenStacks::report(Locations& locations, const NamedLocations& named, con
   without_frame_pointers.report(kNoFramePointers, whole, diagnostics);
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

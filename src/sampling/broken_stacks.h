@@ -1,9 +1,11 @@
 // Counts the stacks that stop short of their thread's first function, and tells the user why.
 #pragma once
 
+#include "model/diagnostics.h"
+#include "model/expand_frames.h"
 #include "sampling/symbolizer/locations.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 class BrokenStacks {
  public:
@@ -17,10 +19,10 @@ class BrokenStacks {
   void add_unsupported() { ++unsupported_; }
   void add_lost(FrameId last) { ++lost_[last]; }
 
-  // Where a chain of frame pointers ended, which only the names can show to be too early.
+  // Where a chain of frame pointers ended, which only the symbols can show to be too early.
   void add_chain_end(FrameId last, bool is_leaf) { ++chain_ends_[{last, is_leaf}]; }
 
-  void report(Locations& locations, const NamedLocations& named, const Profile& profile,
+  void report(Locations& locations, const FrameExpansions& frames, const Profile& profile,
               Architecture architecture, Diagnostics& diagnostics) const;
 
  private:
@@ -33,4 +35,4 @@ class BrokenStacks {
   HashMap<std::tuple<FrameId, bool>, int64_t> chain_ends_;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

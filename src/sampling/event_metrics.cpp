@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 namespace {
 
 // `cpu_core/cycles/P` and `cpu_atom/cycles/P` are both `cycles:P`.
@@ -30,25 +30,25 @@ std::string_view unit_of_periods(std::string_view event) {
   return units::kEvents;
 }
 
-void PerfEvents::add_sample(std::string_view event, const Sample& sample,
-                            std::optional<Weight> period) {
+void EventMetrics::add_sample(std::string_view event, const Sample& sample,
+                              std::optional<Weight> period) {
   if (!period) return add_samples(event, sample, Weight(1));
   if (event == units::kSamples) return add_samples({}, sample, *period);  // as flamekit writes them
   add_samples(event, sample, Weight(1), period);
 }
 
-void PerfEvents::add_periods(std::string_view event, const Sample& sample, Weight periods) {
+void EventMetrics::add_periods(std::string_view event, const Sample& sample, Weight periods) {
   profile_.add(table(event, Known::periods), sample, periods);
 }
 
-void PerfEvents::add_samples(std::string_view event, const Sample& sample, Weight count,
-                             std::optional<Weight> periods) {
+void EventMetrics::add_samples(std::string_view event, const Sample& sample, Weight count,
+                               std::optional<Weight> periods) {
   if (!periods) return profile_.add(table(event, Known::counts), sample, count);
   const Weight weights[] = {*periods, count};
   profile_.add(table(event, Known::both), sample, weights);
 }
 
-TableId PerfEvents::table(std::string_view event, Known known) {
+TableId EventMetrics::table(std::string_view event, Known known) {
   const std::tuple key{names_.intern(event), known};
   if (const auto found = tables_.find(key); found != tables_.end()) return found->second;
   const std::string name = merges_hybrid_events_ ? without_core_type(event) : std::string(event);
@@ -56,7 +56,7 @@ TableId PerfEvents::table(std::string_view event, Known known) {
 }
 
 // The first event's samples are plain `samples`, and another's are `EVENT/samples`.
-TableId PerfEvents::make_table(const std::string& event, Known known) {
+TableId EventMetrics::make_table(const std::string& event, Known known) {
   if (!first_event_) first_event_ = event;
   const bool is_first = event == *first_event_;
 
@@ -74,4 +74,4 @@ TableId PerfEvents::make_table(const std::string& event, Known known) {
   return profile_.table(metrics);
 }
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

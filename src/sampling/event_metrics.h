@@ -1,14 +1,16 @@
-// perf's events as metrics. Each event has a table of its own: counts of different events are
-// never added together.
+// Sampled events as metrics, named as perf names them. Each event has a table of its own: counts of
+// different events are never added together.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "formats/reader.h"
+#include "model/builder.h"
+#include "model/diagnostics.h"
+#include "sampling/options.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 
 inline constexpr Reason kLostSamples{
     Severity::warning, "perf-lost-samples", "samples were lost while recording",
@@ -18,10 +20,9 @@ inline constexpr Reason kLostSamples{
 // `alloc.bytes`.
 std::string_view unit_of_periods(std::string_view event);
 
-class PerfEvents {
+class EventMetrics {
  public:
-  explicit PerfEvents(ReadContext& context) : PerfEvents(context.profile, context.options) {}
-  PerfEvents(ProfileBuilder& profile, const ReadOptions& options)
+  EventMetrics(ProfileBuilder& profile, const Options& options)
       : profile_(profile), merges_hybrid_events_(options.merge_hybrid_events) {}
 
   // One sample, which weighs its period if the input gives that. `event` may be empty.
@@ -47,4 +48,4 @@ class PerfEvents {
   std::optional<std::string> first_event_;
 };
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

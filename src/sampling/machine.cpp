@@ -2,7 +2,7 @@
 
 #include <sys/utsname.h>
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 Machine Machine::this_one() {
   utsname names{};
@@ -28,4 +28,4 @@ std::string Machine::build_id_of(std::string_view path) const {
   return found != build_ids.end() ? found->second : "";
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "symbols/unwind_rule.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 inline constexpr std::string_view kKernelPath = "[kernel.kallsyms]";
 
@@ -26,6 +26,9 @@ struct Machine {
   // Only then can files be taken for the ones that ran because of their paths.
   bool is_this_one() const;
 
+  // Whether its processes are still running.
+  bool is_live() const { return find_home != nullptr; }
+
   std::string build_id_of(std::string_view path) const;
 
   Architecture architecture = Architecture::other;
@@ -38,4 +41,4 @@ struct Machine {
   std::function<ProcessHome(int32_t pid)> find_home;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

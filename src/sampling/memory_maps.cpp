@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "io/named_file.h"
-#include "base/module_kind.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 // A JIT maps its dump only so that the recording will have the path.
@@ -51,11 +51,11 @@ void MemoryMaps::assign(AddressSpace& space, const MapRecord& record, const Regi
 
 void MemoryMaps::map(AddressSpace& space, const MapRecord& record) {
   const ProcessHome home =
-      machine_.find_home ? machine_.find_home(record.task.pid) : ProcessHome{"", record.task.pid};
+      machine_.is_live() ? machine_.find_home(record.task.pid) : ProcessHome{"", record.task.pid};
   if (is_jit_dump(record.path)) {
     open_jit_dump(space, record.path, home);
     // A running JIT may hold its records back until after their code's samples are located.
-    if (machine_.find_home) {
+    if (machine_.is_live()) {
       locations_.image(jit_map_for(record.task.pid, home)).note_jit_dump(space.jit_dump_);
     }
     return;
@@ -67,7 +67,7 @@ void MemoryMaps::map(AddressSpace& space, const MapRecord& record) {
                             : Region{binary_for(record, home), record.start - record.file_offset};
   Image& image = locations_.image(region.image);
   image.note_mapping({record.start, end_of(record.start, record.size), record.file_offset});
-  if (machine_.find_home) image.open();
+  if (machine_.is_live()) image.open();
   assign(space, record, region);
 }
 
@@ -163,9 +163,9 @@ void MemoryMaps::add_kernel_function(uint64_t start, uint64_t size, std::string_
   kernel_space_.version_ = ++last_version_;
 }
 
-FrameId MemoryMaps::locate_elsewhere(CpuMode mode) {
-  const bool is_user = mode == CpuMode::guest_user;
-  const std::string path = mode == CpuMode::hypervisor ? "[hypervisor]" : "[guest]";
+FrameId MemoryMaps::locate_elsewhere(SystemCode owner) {
+  const bool is_user = owner == SystemCode::guest_user;
+  const std::string path = owner == SystemCode::hypervisor ? "[hypervisor]" : "[guest]";
   const auto make = [&] {
     return std::make_unique<Image>(path, is_user ? FrameKind::user : FrameKind::kernel);
   };
@@ -186,4 +186,4 @@ FrameId MemoryMaps::look_up(const AddressSpace& space, uint64_t address, Recent&
   return recent.location;
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/range_map.h"
-#include "sampling/symbolizer/locations.h"
 #include "sampling/machine.h"
-#include "sampling/perf/records.h"
+#include "sampling/map_record.h"
+#include "sampling/symbolizer/locations.h"
+#include "sampling/thread_stack.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 class AddressSpace {
  private:
@@ -56,7 +57,7 @@ class MemoryMaps {
   FrameId locate_in_kernel(uint64_t address) { return locate(kernel_space_, address); }
 
   // For code that is not this machine's to name: a guest's, or the hypervisor's.
-  FrameId locate_elsewhere(CpuMode mode);
+  FrameId locate_elsewhere(SystemCode owner);
 
  private:
   // Nearly all of a recording's frames are at a few thousand addresses.
@@ -90,4 +91,4 @@ class MemoryMaps {
   uint32_t last_version_ = 0;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

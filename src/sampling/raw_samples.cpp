@@ -2,10 +2,10 @@
 
 #include "sampling/event_metrics.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
-Sample named_sample(const SampleTable& table, size_t row, StackExpander& stacks) {
+Sample expanded_sample(const SampleTable& table, size_t row, StackExpander& stacks) {
   return {stacks.expand(table.stacks[row]), table.tracks[row], table.time_at(row)};
 }
 
@@ -55,18 +55,19 @@ void RawSamples::add_time(const Sample& sample, Nanoseconds duration, bool is_on
   raw_.add(is_on_cpu ? on_cpu_table_ : off_cpu_table_, sample, Weight(duration));
 }
 
-void RawSamples::move_to(ProfileBuilder& profile, const ReadOptions& options,
-                         const EventTable& events, const NamedLocations& named) && {
+void RawSamples::move_to(ProfileBuilder& profile, const Options& options,
+                         const IdVector<EventId, std::string>& event_names,
+                         const FrameExpansions& frames) && {
   batches_.drain();
   const Profile raw = std::move(raw_).finish();
-  StackExpander stacks(profile, raw.stacks, named.frames);
-  PerfEvents metrics(profile, options);
+  StackExpander stacks(profile, raw.stacks, frames);
+  EventMetrics metrics(profile, options);
   for (size_t index = 0; index < event_tables_.size(); ++index) {
     const SampleTable& table = raw.tables[event_tables_[index]];
-    const std::string& name = events[id_at<EventId>(index)].name;
+    const std::string& name = event_names[id_at<EventId>(index)];
     const bool has_periods = !raw.total(table.metrics.front()).is_zero();
     for (size_t row = 0; row < table.size(); ++row) {
-      metrics.add_samples(name, named_sample(table, row, stacks), table.weights[1][row],
+      metrics.add_samples(name, expanded_sample(table, row, stacks), table.weights[1][row],
                           has_periods ? std::optional(table.weights[0][row]) : std::nullopt);
     }
   }
@@ -91,9 +92,9 @@ void RawSamples::copy_times(const Profile& raw, ProfileBuilder& profile,
     std::vector<Weight> weights(profile.profile().tables[table].metrics.size());
     for (size_t row = 0; row < source->size(); ++row) {
       std::ranges::fill(weights, source->weights[0][row]);
-      profile.add(table, named_sample(*source, row, stacks), weights);
+      profile.add(table, expanded_sample(*source, row, stacks), weights);
     }
   }
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -1,14 +1,14 @@
-// The samples of a recording before anything has a name: their stacks are made of locations.
+// The samples of a recording before anything has a symbol: their stacks are made of locations.
 #pragma once
 
 #include <array>
 #include <span>
 
-#include "sampling/symbolizer/address_frames.h"
-#include "sampling/symbolizer/locations.h"
+#include "model/expand_frames.h"
+#include "sampling/options.h"
 #include "sampling/sample_batches.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 inline constexpr std::string_view kWallMetric = "wall";
 
@@ -24,8 +24,8 @@ class RawSamples {
   void add_time(const Sample& sample, Nanoseconds duration, bool is_on_cpu);
 
   // The events keep their order, so the first that has samples is the default.
-  void move_to(ProfileBuilder& profile, const ReadOptions& options, const EventTable& events,
-               const NamedLocations& named) &&;
+  void move_to(ProfileBuilder& profile, const Options& options,
+               const IdVector<EventId, std::string>& event_names, const FrameExpansions& frames) &&;
 
  private:
   StackId intern(std::span<const FrameId> leaf_first, TrackId track);
@@ -44,4 +44,4 @@ class RawSamples {
   SampleBatches batches_;  // must be drained before anything above is used
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

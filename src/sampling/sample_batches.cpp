@@ -1,6 +1,6 @@
 #include "sampling/sample_batches.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 void SampleBatches::add(const LocatedSample& sample, std::span<const FrameId> stack) {
   constexpr size_t kBatchSize = size_t{128} * 1024;
@@ -28,4 +28,4 @@ void SampleBatches::store_all(Batch& batch) {
   batch.locations.clear();
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

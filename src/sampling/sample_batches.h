@@ -7,17 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "sampling/perf/events.h"
-#include "model/profile.h"
+#include "sampling/located_sample.h"
 
-namespace flamekit::perf_data {
-
-struct LocatedSample {
-  EventId event;
-  TrackId track;
-  Nanoseconds time;
-  uint64_t period;  // zero if it is not known
-};
+namespace flamekit::sampling {
 
 class SampleBatches {
  public:
@@ -46,4 +38,4 @@ class SampleBatches {
   std::future<void> stored_;  // last, so that it is waited for before the rest is destroyed
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -1,80 +1,57 @@
-// Turns the kernel's records into a profile, whether they come from a file or from the kernel.
+// The engine behind `record` and perf.data: from what a sampler sees to a profile.
 //
-// Records are put in time order and applied. A sample is unwound at once, to locations; those are
-// named at the end, each once.
+// The sampler tells it, in time order, of threads, mappings and samples. A sample's stack becomes
+// locations at once, while the mappings are as they were. Each location gets its symbol at the end.
 #pragma once
 
+#include "sampling/options.h"
 #include "sampling/raw_samples.h"
-#include "sampling/perf/record_queue.h"
 #include "sampling/stack_reader.h"
 #include "sampling/tasks.h"
 #include "sampling/wall_clock.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 class Session {
  public:
-  // `events` and `machine` may be filled in later, before the first record that needs them.
-  Session(const EventTable& events, const Machine& machine, const ReadOptions& options,
-          ProfileBuilder& profile, Diagnostics& diagnostics);
+  // `machine` may be filled in later, before the first mapping.
+  Session(const Machine& machine, Options options, ProfileBuilder& profile,
+          Diagnostics& diagnostics);
 
-  // A record that is damaged inside is reported, and the next ones are still read.
-  void add(const RecordHeader& header, ByteReader body);
-  void end_round();
+  Tasks& tasks() { return tasks_; }
+  MemoryMaps& maps() { return maps_; }
+  WallClock& wall_clock() { return wall_clock_; }
+  RawSamples& samples() { return samples_; }
 
-  // For what existed before the recording began.
-  void name_thread(TaskIds task, std::string_view name) { tasks_.rename(task, name); }
   void map(const MapRecord& record) { maps_.map(tasks_.memory_of(record.task.pid), record); }
 
-  uint64_t samples() const { return samples_; }
-  uint64_t lost_samples() const { return std::max(lost_records_, lost_samples_); }
+  // The stack's locations, leaf first, to be added to `samples()`. They are valid until the next
+  // call. `time`, on the monotonic clock, says which of a JIT's code was in place; without it, the
+  // latest code counts.
+  std::span<const FrameId> locate(int32_t pid, const ThreadStack& stack,
+                                  std::optional<uint64_t> time);
 
-  // `end` is when a recording stopped, if that is known: threads that sleep have slept until then.
-  void finish(std::optional<Nanoseconds> end = std::nullopt);
+  // For user frames that come apart from their sample, as a `ThreadStack::chain`.
+  void locate_chain(int32_t pid, std::span<const uint64_t> chain, std::vector<FrameId>& locations) {
+    stacks_.append_chain(chain, tasks_.memory_of(pid), locations);
+  }
+
+  // Fills the profile, and tells the user what is wrong with its stacks.
+  void finish(const IdVector<EventId, std::string>& event_names);
 
  private:
-  // A sample that waits for its user frames.
-  struct DeferredSample {
-    EventId event;
-    Stamp stamp;
-    SampleRecord record;  // only its period and counters
-    LocatedStack stack;
-  };
-
-  void report_damage(const std::function<void()>& read);
-  void apply(const Record& record);
-  void apply_task_change(const Record& record);
-  void apply_switch(const Record& record);
-  void apply_kernel_symbol(ByteReader body);
-  void apply_sample(const Record& record);
-  void apply_deferred_chain(const Record& record);
-  void count(EventId event, const Stamp& stamp, const SampleRecord& record,
-             std::span<const FrameId> locations);
-  void count_wall_time(EventId event, int32_t tid, const Sample& sample);
-  bool follows_switches() const;
-  void report_losses();
-
-  const EventTable& events_;
   const Machine& machine_;
-  const ReadOptions& options_;
+  Options options_;
   ProfileBuilder& profile_;
   Diagnostics& diagnostics_;
 
-  RecordQueue queue_;
   Locations locations_;
   MemoryMaps maps_;
   Tasks tasks_;
   BrokenStacks broken_;
   StackReader stacks_;
-  RawSamples raw_;
+  RawSamples samples_;
   WallClock wall_clock_;
-
-  SampleRecord sample_;
-  HashMap<std::tuple<uint64_t, int32_t>, uint64_t> counter_values_;  // by kernel id and thread
-  std::map<int32_t, std::vector<DeferredSample>> deferred_;          // by thread
-  uint64_t samples_ = 0;
-  uint64_t lost_records_ = 0;
-  uint64_t lost_samples_ = 0;  // newer releases of perf count the same losses again in these
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

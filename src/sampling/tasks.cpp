@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 Tasks::Thread& Tasks::thread(TaskIds task) {
   const auto [entry, is_new] = threads_.try_emplace(task.tid);
@@ -77,4 +77,4 @@ TrackId Tasks::track_of(TaskIds task) {
   return sampled.track;
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

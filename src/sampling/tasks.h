@@ -4,9 +4,10 @@
 #include <deque>
 #include <unordered_map>
 
+#include "model/builder.h"
 #include "sampling/memory_maps.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 class Tasks {
  public:
@@ -42,4 +43,4 @@ class Tasks {
   std::deque<TaskIds> exits_;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 void WallClock::tick(Nanoseconds time) {
   if (start_ == kNoTime) start_ = time;
@@ -67,4 +67,4 @@ void WallClock::finish() {
   for (auto& [tid, unfinished] : threads_) enter(unfinished, State::exited);
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

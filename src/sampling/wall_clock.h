@@ -9,7 +9,7 @@
 
 #include "model/builder.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 class WallClock {
  public:
@@ -47,4 +47,4 @@ class WallClock {
   Nanoseconds now_ = kNoTime;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

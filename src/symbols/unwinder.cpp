@@ -66,8 +66,12 @@ class Walk {
 
   std::optional<uint64_t> load(uint64_t address) const {
     const uint64_t offset = offset_in_stack(address);
-    if (offset >= start_.stack.size() || start_.stack.size() - offset < 8) return std::nullopt;
-    return ByteReader(start_.stack.substr(offset)).read<uint64_t>();
+    if (offset < start_.stack.size() && start_.stack.size() - offset >= 8) [[likely]] {
+      return ByteReader(start_.stack.substr(offset)).read<uint64_t>();
+    }
+    // What lies under the stack pointer has been popped, and a signal may have overwritten it.
+    const bool is_in_use = address >= start_.registers[roles_.stack_pointer];
+    return is_in_use && start_.read_word ? start_.read_word(address) : std::nullopt;
   }
 
   uint64_t sum_of(const Formula& formula) const {

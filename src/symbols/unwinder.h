@@ -1,4 +1,4 @@
-// Walks a copy of a thread's stack, from its registers to its first function.
+// Walks a thread's stack, from its registers to its first function.
 #pragma once
 
 #include <array>
@@ -14,8 +14,12 @@ struct ThreadState {
   uint64_t program_counter = 0;
   std::array<uint64_t, kFrameAddress + 1> registers{};
 
-  std::string_view stack;  // little-endian, from the stack pointer up
+  std::string_view stack;  // a copy: little-endian, from the stack pointer up
   bool is_stack_cut = false;
+
+  // Reads a word that the copy lacks, if the thread's memory is still at hand. There then need be
+  // no copy at all.
+  std::function<std::optional<uint64_t>(uint64_t address)> read_word;
 
   // The return addresses that the kernel found by following frame pointers, if it was asked to.
   std::span<const uint64_t> frame_pointer_chain;

@@ -1,7 +1,7 @@
 // Gives any bytes to all that demangles, tidies, shortens or classifies a name.
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "base/module_kind.h"
 #include "names/mono.h"
 #include "names/msvc.h"
 #include "names/ocaml.h"

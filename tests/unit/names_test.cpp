@@ -3,9 +3,9 @@
 
 #include <random>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "base/module_kind.h"
 #include "names/mono.h"
 #include "names/shorten.h"
 #include "names/swift.h"

@@ -4,7 +4,6 @@
 
 #include "analysis/filters/thread_pools.h"
 #include "base/text.h"
-#include "names/tidy.h"
 
 namespace flamekit {
 namespace {
@@ -16,8 +15,7 @@ std::string name_at(Granularity granularity, const FrameInfo& frame, std::string
       if (frame.line == 0) return name;
       return fmt::format("{} ({}:{})", name, base_name(frame.file), frame.line);
     case Granularity::file:
-      return frame.file.empty() ? styled_name("", frame.module, NameStyle::tidy)
-                                : std::string(frame.file);
+      return frame.file.empty() ? name_after_module(frame.module) : std::string(frame.file);
     case Granularity::module: break;
   }
   return std::string(frame.module.empty() ? kUnknownName : base_name(frame.module));
@@ -25,6 +23,7 @@ std::string name_at(Granularity granularity, const FrameInfo& frame, std::string
 
 FrameInfo coarsened(FrameInfo frame, Granularity granularity) {
   frame.address = 0;
+  frame.verbatim = {};
   if (granularity != Granularity::line) frame.line = 0;
   if (granularity >= Granularity::file) {
     frame.first_line = 0;
@@ -77,6 +76,10 @@ FrameId StackEditor::make_frame(FrameId frame) {
   if (edits_.granularity && info.kind != FrameKind::group) {
     name = name_at(*edits_.granularity, info, std::move(name));
     info = coarsened(info, *edits_.granularity);
+  }
+  if (name != info.name) {  // or a later style would undo the change
+    info.symbol = info.verbatim = {};
+    info.symbol_kind = SymbolKind::label;
   }
   info.name = name.empty() ? kUnknownName : name;
   return target_.frame(info);

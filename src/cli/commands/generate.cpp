@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "cli/commands/commands.h"
-#include "compat/scripts.h"
 #include "cli/commands/completions.h"
 #include "cli/commands/manual.h"
+#include "compat/scripts.h"
 
 namespace flamekit::cli {
 namespace {

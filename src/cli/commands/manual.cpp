@@ -101,7 +101,8 @@ std::string roff_scripts() {
       ".SH DROP-IN SCRIPTS\nRun through a link with one of these names, flamekit is that script of "
       "FlameGraph.\nThe links are installed in\n.IR libexec/flamekit ;\nput that folder on PATH.\n";
   std::string names;
-  for (const compat::Script& script : compat::drop_in_scripts()) names += fmt::format("  {}\n", script.name);
+  for (const compat::Script& script : compat::drop_in_scripts())
+    names += fmt::format("  {}\n", script.name);
   return text + roff_block(names);
 }
 

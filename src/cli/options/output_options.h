@@ -1,8 +1,8 @@
 // The options that say where a profile is written, and as what.
 #pragma once
 
-#include "console/console.h"
 #include "cli/options/picture_options.h"
+#include "console/console.h"
 #include "pipeline/output_formats.h"
 
 namespace flamekit::cli {

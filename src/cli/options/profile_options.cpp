@@ -51,9 +51,9 @@ void ProfileOptions::declare_naming(CommandLine& command_line) {
                                   {"full", NameStyle::full},
                                   {"tidy", NameStyle::tidy},
                                   {"short", NameStyle::compact}},
-                                 load_.read.names);
+                                 load_.names.style);
   command_line.flag("--mono-names", "Read Mono AOT symbols even where no module shows Mono",
-                    load_.read.mono_names);
+                    load_.names.expects_mono);
   SymbolOptions& symbols = load_.read.symbols;
   command_line.option("--symfs", "FOLDER", "Look here first for binaries, debug files and JIT maps",
                       [&symbols](const std::string& path) { symbols.symfs = existing(path); });
@@ -68,6 +68,7 @@ LoadOptions ProfileOptions::for_loading(Needs needs) const {
   options.needs = needs;
   options.metric = view_.metric;
   options.explains = true;
+  options.read.keeps_filler = options.names.style == NameStyle::raw;
   return options;
 }
 

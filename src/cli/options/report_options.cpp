@@ -1,8 +1,8 @@
 #include "cli/options/report_options.h"
 
 #include "base/text.h"
-#include "console/console.h"
 #include "cli/options/output_options.h"
+#include "console/console.h"
 
 namespace flamekit::cli {
 namespace {

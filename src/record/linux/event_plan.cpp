@@ -8,14 +8,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sampling/perf/event_names.h"
-#include "sampling/machine.h"
 #include "record/linux/refusal.h"
+#include "sampling/machine.h"
+#include "sampling/perf/event_names.h"
 
 namespace flamekit {
 namespace {
 
-using perf_data::EventCode;
+using sampling::EventCode;
 
 constexpr Reason kNoCycles{Severity::note, "cpu-clock",
                            "sampled by the CPU clock, as this machine cannot sample cycles", ""};
@@ -27,7 +27,7 @@ constexpr Reason kSlower{Severity::note, "frequency-limit", "sampled as often as
 
 // All the general registers and the program counter; x86-64 refuses to give its segments.
 uint64_t unwinding_registers() {
-  switch (perf_data::Machine::this_one().architecture) {
+  switch (sampling::Machine::this_one().architecture) {
     case Architecture::x86_64: return 0xff01ff;
     case Architecture::arm64: return 0x1'ffff'ffff;
     case Architecture::other: break;
@@ -39,7 +39,7 @@ EventCode find_tracepoint(const Kernel& kernel, std::string_view name) {
   for (const std::string_view root : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
     const std::string path = fmt::format("{}/events/{}/id", root, replace_all(name, ":", "/"));
     if (const auto id = kernel.read_number(path)) {
-      return {perf_data::kTracepointType, static_cast<uint64_t>(*id)};
+      return {sampling::kTracepointType, static_cast<uint64_t>(*id)};
     }
   }
   throw Error(
@@ -49,16 +49,16 @@ EventCode find_tracepoint(const Kernel& kernel, std::string_view name) {
 }
 
 EventCode code_of(const Kernel& kernel, std::string_view name) {
-  if (const std::optional<EventCode> code = perf_data::find_event(name)) return *code;
+  if (const std::optional<EventCode> code = sampling::find_event(name)) return *code;
   if (contains(name, ":")) return find_tracepoint(kernel, name);
   throw UsageError(fmt::format("no event is named '{}'; use a tracepoint, rHEX or one of: {}", name,
-                               join(perf_data::known_event_names(), ", ")));
+                               join(sampling::known_event_names(), ", ")));
 }
 
 // These happen only inside the kernel.
 bool needs_kernel(const perf_event_attr& attributes) {
-  return attributes.exclude_user != 0 || attributes.type == perf_data::kTracepointType ||
-         EventCode{attributes.type, attributes.config} == perf_data::kContextSwitches;
+  return attributes.exclude_user != 0 || attributes.type == sampling::kTracepointType ||
+         EventCode{attributes.type, attributes.config} == sampling::kContextSwitches;
 }
 
 class Planner {
@@ -72,7 +72,7 @@ class Planner {
     for (const std::string& name : request_.events) add(describe(name));
     const bool samples_switches = std::ranges::any_of(events_, [](const PlannedEvent& event) {
       return EventCode{event.attributes.type, event.attributes.config} ==
-             perf_data::kContextSwitches;
+             sampling::kContextSwitches;
     });
     if (request_.off_cpu && !samples_switches) {
       // Without this event, time off the CPU is still counted, but has no stacks.
@@ -111,7 +111,7 @@ class Planner {
     attributes.config = code.config;
     // Each of these is worth a sample.
     const bool is_rare =
-        code.type == perf_data::kTracepointType || code == perf_data::kContextSwitches;
+        code.type == sampling::kTracepointType || code == sampling::kContextSwitches;
     attributes.freq = !is_rare;
     attributes.sample_period = is_rare ? 1 : frequency();
     describe_samples(attributes);
@@ -197,7 +197,7 @@ std::vector<PlannedEvent> plan_events(const RecordRequest& request, pid_t thread
 
 int open_on_cpu(const Kernel& kernel, perf_event_attr attributes, pid_t thread, int cpu) {
   const int result = kernel.open_event(attributes, thread, cpu);
-  if (result != -ENOENT || attributes.type != perf_data::kHardwareType) return result;
+  if (result != -ENOENT || attributes.type != sampling::kHardwareType) return result;
   for (const std::string_view core : {"cpu_atom", "cpu_lowpower"}) {
     const auto type =
         kernel.read_number(fmt::format("/sys/bus/event_source/devices/{}/type", core));

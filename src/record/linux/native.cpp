@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "sampling/session.h"
 #include "io/named_file.h"
 #include "record/linux/open_events.h"
 #include "record/linux/process_home.h"
@@ -14,6 +13,7 @@
 #include "record/recorder.h"
 #include "record/stopwatch.h"
 #include "record/subject.h"
+#include "sampling/perf/record_feed.h"
 
 namespace flamekit {
 namespace {
@@ -33,7 +33,7 @@ uint64_t take_hex_field(std::string_view& text, char separator) {
 }
 
 // A file that was replaced while it ran can still be had through /proc.
-std::string path_through_proc(pid_t pid, const perf_data::MapRecord& map) {
+std::string path_through_proc(pid_t pid, const sampling::MapRecord& map) {
   std::string mapped =
       fmt::format("/proc/{}/map_files/{:x}-{:x}", pid, map.start, map.start + map.size);
   if (access(mapped.c_str(), R_OK) == 0) return mapped;  // only for root
@@ -43,13 +43,14 @@ std::string path_through_proc(pid_t pid, const perf_data::MapRecord& map) {
 }
 
 // Lines read `START-END PERMISSIONS OFFSET DEVICE INODE PATH`.
-void describe_running(pid_t pid, perf_data::Session& session) {
-  for (const pid_t tid : threads_of(pid)) session.name_thread({pid, tid}, name_of_thread(pid, tid));
+void describe_running(pid_t pid, sampling::Session& session) {
+  for (const pid_t tid : threads_of(pid))
+    session.tasks().rename({pid, tid}, name_of_thread(pid, tid));
   const std::string maps =
       read_named_file(fmt::format("/proc/{}/task/{}/maps", pid, live_thread_of(pid)));
   for (std::string_view lines = maps; !lines.empty();) {
     std::string_view line = take_line(lines);
-    perf_data::MapRecord map{.task = {pid, pid}, .start = take_hex_field(line, '-')};
+    sampling::MapRecord map{.task = {pid, pid}, .start = take_hex_field(line, '-')};
     map.size = take_hex_field(line, ' ') - map.start;
     if (!contains(take_until(line, ' '), "x")) continue;
     map.file_offset = take_hex_field(line, ' ');
@@ -73,14 +74,15 @@ class NativeRecording {
       : context_(context),
         request_(context.request),
         subject_(request_),
-        session_(table_, machine_, context.options, context.profile, context.diagnostics) {
+        session_(machine_, context.options.sampling(), context.profile, context.diagnostics),
+        feed_(table_, machine_, session_, context.diagnostics) {
     machine_.find_home = [this](int32_t pid) { return homes_.find(pid); };
   }
 
   int record() {
     const Nanoseconds end = sample();
     const int status = subject_.finish();
-    session_.finish(end);  // a JIT may write its names only as it exits
+    feed_.finish(end);  // a JIT may write its names only as it exits
     return status;
   }
 
@@ -89,7 +91,7 @@ class NativeRecording {
     Stopwatch stopwatch(request_.duration);
     OpenEvents events = attach();
     const auto collect = [&] {
-      events.drain([&](const auto& header, ByteReader body) { session_.add(header, body); });
+      events.drain([&](const auto& header, ByteReader body) { feed_.add(header, body); });
     };
     subject_.start();
     stopwatch.restart();
@@ -97,8 +99,8 @@ class NativeRecording {
       // A record is applied two rounds later, and by then its files should still be there.
       events.wait(stopwatch.time_to_wait(20ms));
       collect();
-      session_.end_round();
-      context_.show_progress({stopwatch.elapsed(), session_.samples(), session_.lost_samples()});
+      feed_.end_round();
+      context_.show_progress({stopwatch.elapsed(), feed_.samples(), feed_.lost_samples()});
     }
     events.disable();
     const Nanoseconds end = monotonic_time();
@@ -130,9 +132,10 @@ class NativeRecording {
   const RecordRequest& request_;
   Subject subject_;
   HomeFinder homes_;
-  perf_data::EventTable table_;
-  perf_data::Machine machine_ = perf_data::Machine::this_one();
-  perf_data::Session session_;
+  sampling::EventTable table_;
+  sampling::Machine machine_ = sampling::Machine::this_one();
+  sampling::Session session_;
+  sampling::RecordFeed feed_;
 };
 
 }  // namespace

@@ -19,10 +19,10 @@ void allow_many_descriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-perf_data::EventId add_to_table(const PlannedEvent& planned, perf_data::EventTable& table) {
+sampling::EventId add_to_table(const PlannedEvent& planned, sampling::EventTable& table) {
   const std::string_view bytes(reinterpret_cast<const char*>(&planned.attributes),
                                sizeof planned.attributes);
-  perf_data::Event event = perf_data::Event::parse(bytes, std::endian::native);
+  sampling::Event event = sampling::Event::parse(bytes, std::endian::native);
   event.name = planned.name;
   return table.add(std::move(event));
 }
@@ -30,12 +30,12 @@ perf_data::EventId add_to_table(const PlannedEvent& planned, perf_data::EventTab
 }  // namespace
 
 OpenEvents::OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<pid_t>& threads,
-                       const Kernel& kernel, perf_data::EventTable& table) {
+                       const Kernel& kernel, sampling::EventTable& table) {
   allow_many_descriptors();
   const std::vector<int> cpus = kernel.online_cpus();
   by_cpu_.resize(cpus.size());
   for (const PlannedEvent& planned : plan) {
-    const perf_data::EventId event = add_to_table(planned, table);
+    const sampling::EventId event = add_to_table(planned, table);
     for (const pid_t thread : threads) {
       for (size_t i = 0; i < cpus.size(); ++i) {
         const int result = open_on_cpu(kernel, planned.attributes, thread, cpus[i]);

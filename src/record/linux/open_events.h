@@ -12,7 +12,7 @@ class OpenEvents {
  public:
   // Adds the events to `table`. Threads that have ended are passed over.
   OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<pid_t>& threads,
-             const Kernel& kernel, perf_data::EventTable& table);
+             const Kernel& kernel, sampling::EventTable& table);
 
   void enable();
   void disable();

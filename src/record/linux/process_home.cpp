@@ -18,16 +18,16 @@ uint64_t inode_of(const std::string& path) {
 
 }  // namespace
 
-perf_data::ProcessHome HomeFinder::find(pid_t pid) {
+sampling::ProcessHome HomeFinder::find(pid_t pid) {
   const std::string folder = fmt::format("/proc/{}", pid);
   const std::pair identity(inode_of(folder + "/ns/mnt"), inode_of(folder + "/root"));
   if (identity.first == 0 || identity.second == 0) {
     // It has ended. Its home is most likely that of the last one; build ids catch a wrong guess.
     const auto known = contained_.find(pid);
-    return known != contained_.end() ? known->second : perf_data::ProcessHome{last_root_, pid};
+    return known != contained_.end() ? known->second : sampling::ProcessHome{last_root_, pid};
   }
 
-  perf_data::ProcessHome home{"", pid};
+  sampling::ProcessHome home{"", pid};
   if (identity != std::pair(inode_of("/proc/self/ns/mnt"), inode_of("/"))) {
     File& root = roots_[identity];
     if (root.descriptor() < 0)

@@ -3,19 +3,19 @@
 
 #include <map>
 
-#include "sampling/machine.h"
 #include "io/file.h"
+#include "sampling/machine.h"
 
 namespace flamekit {
 
 class HomeFinder {
  public:
   // A root stays reachable under the returned path for as long as the finder lives.
-  perf_data::ProcessHome find(pid_t pid);
+  sampling::ProcessHome find(pid_t pid);
 
  private:
   std::map<std::pair<uint64_t, uint64_t>, File> roots_;  // by mount namespace and inode
-  std::map<pid_t, perf_data::ProcessHome> contained_;
+  std::map<pid_t, sampling::ProcessHome> contained_;
   std::string last_root_;
 };
 

@@ -22,7 +22,7 @@ RingBuffer::RingBuffer(void* mapping, size_t page_bytes, size_t bytes)
 RingBuffer::~RingBuffer() { munmap(control_, mapped_bytes_); }
 
 void RingBuffer::drain(const Consumer& consume) {
-  using perf_data::RecordHeader;
+  using sampling::RecordHeader;
   const uint64_t head = __atomic_load_n(&control_->data_head, __ATOMIC_ACQUIRE);
   for (uint64_t tail = control_->data_tail; tail < head;) {
     // Records are aligned, so a header never wraps.

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "sampling/perf/records.h"
 #include "io/file.h"
+#include "sampling/perf/records.h"
 
 struct perf_event_mmap_page;  // NOLINT(readability-identifier-naming): the kernel's
 
@@ -14,7 +14,7 @@ namespace flamekit {
 
 class RingBuffer {
  public:
-  using Consumer = std::function<void(const perf_data::RecordHeader&, ByteReader body)>;
+  using Consumer = std::function<void(const sampling::RecordHeader&, ByteReader body)>;
 
   // `bytes` is a power of two. Null if this user may not lock that much memory.
   static std::unique_ptr<RingBuffer> map(const File& event, size_t bytes);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 struct NamedEvent {
@@ -60,4 +60,4 @@ std::vector<std::string_view> known_event_names() {
   return names;
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

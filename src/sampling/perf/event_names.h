@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 // `type` and `config` of struct perf_event_attr.
 struct EventCode {
@@ -33,4 +33,4 @@ std::optional<EventCode> find_event(std::string_view name);
 
 std::vector<std::string_view> known_event_names();
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

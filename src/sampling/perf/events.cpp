@@ -2,7 +2,7 @@
 
 #include "sampling/perf/event_names.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 Event Event::parse(std::string_view attributes, std::endian order) {
   constexpr size_t kKnownBytes = 112;
@@ -74,4 +74,4 @@ EventId EventTable::event_of_trailer(ByteReader body) const {
   return event != kNo<EventId> ? event : EventId{};  // perf's own records have no id
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -7,8 +7,9 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "base/id.h"
+#include "sampling/located_sample.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 // The bits of `sample_type`, as in linux/perf_event.h.
 enum class Field : uint8_t {
@@ -28,8 +29,6 @@ enum class Field : uint8_t {
   user_stack,
   identifier = 16,
 };
-
-enum class EventId : uint32_t {};
 
 struct Event {
   // From a struct perf_event_attr of any age: what it is too short for is zero.
@@ -83,4 +82,4 @@ class EventTable {
   HashMap<uint64_t, EventId> by_kernel_id_;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

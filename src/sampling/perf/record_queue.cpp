@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 constexpr size_t kPageBytes = size_t{512} * 1024;
@@ -38,7 +38,7 @@ std::string_view RecordQueue::keep(std::string_view bytes, uint64_t time) {
   return {copy, bytes.size()};
 }
 
-void RecordQueue::end_round() { release_up_to(std::exchange(safe_time_, latest_time_)); }
+void RecordQueue::end_round() { release_up_to(std::exchange(latest_of_last_round_, latest_time_)); }
 
 void RecordQueue::release_up_to(uint64_t time) {
   if (!std::ranges::is_sorted(records_, {}, time_of))
@@ -53,4 +53,4 @@ void RecordQueue::release_up_to(uint64_t time) {
   std::erase_if(pages_, [](const Page& page) { return page.bytes == nullptr; });
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

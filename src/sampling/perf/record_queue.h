@@ -1,7 +1,9 @@
 // Puts records in time order.
 //
-// Each CPU's buffer is in order by itself, and a round empties them all once. A record that has not
-// come by the end of a round is therefore later than all those of the round before.
+// Each CPU's buffer is in order by itself, and a round empties them all once, one after another. So
+// a round can miss a record that is older than some that it has: one written to the first buffer
+// while the last was being read. But the next round has it. The end of a round therefore releases
+// the records up to the latest time of the round before, and the rest wait for one more.
 #pragma once
 
 #include <functional>
@@ -10,7 +12,7 @@
 
 #include "sampling/perf/records.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 struct Record {
   RecordHeader header;
@@ -42,7 +44,7 @@ class RecordQueue {
   std::vector<Page> pages_;
   std::vector<Page> spare_pages_;
   uint64_t latest_time_ = 0;
-  uint64_t safe_time_ = 0;
+  uint64_t latest_of_last_round_ = 0;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

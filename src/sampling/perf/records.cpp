@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "symbols/build_id.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 TaskIds read_task_ids(ByteReader& body) {
@@ -130,7 +130,7 @@ std::string_view read_name(ByteReader& body) {
   return take_until(rest, '\0');
 }
 
-MapRecord MapRecord::parse(const RecordHeader& header, ByteReader body) {
+MapRecord parse_map(const RecordHeader& header, ByteReader body) {
   constexpr uint16_t kHasBuildId = 1 << 14;
   MapRecord map{.task = read_task_ids(body),
                 .start = body.read<uint64_t>(),
@@ -148,4 +148,4 @@ MapRecord MapRecord::parse(const RecordHeader& header, ByteReader body) {
   return map;
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -3,9 +3,10 @@
 
 #include <optional>
 
+#include "sampling/map_record.h"
 #include "sampling/perf/events.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 enum class RecordType : uint32_t {
   map = 1,
@@ -53,11 +54,6 @@ struct RecordHeader {
 
 inline constexpr uint64_t kUntimed = 0;
 
-struct TaskIds {
-  int32_t pid = -1;
-  int32_t tid = -1;
-};
-
 // Whom a record is about, and when.
 struct Stamp {
   TaskIds task;
@@ -93,17 +89,6 @@ void read_words(ByteReader& body, uint64_t count, std::vector<uint64_t>& words);
 // Up to the first zero byte, or to the end.
 std::string_view read_name(ByteReader& body);
 
-struct MapRecord {
-  static MapRecord parse(const RecordHeader& header, ByteReader body);
+MapRecord parse_map(const RecordHeader& header, ByteReader body);
 
-  TaskIds task;
-  uint64_t start = 0;
-  uint64_t size = 0;
-  uint64_t file_offset = 0;
-  std::string_view path;
-  std::string build_id;
-  std::string other_path;  // see BinaryName
-  bool is_code = true;
-};
-
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

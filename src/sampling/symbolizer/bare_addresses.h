@@ -1,12 +1,14 @@
-// Names the frames that their profile gave only an address for, if their binaries are at hand.
+// Finds symbols for the frames that their profile gave only an address for, as pprof, Perfetto,
+// Firefox, gperftools and LTTng may.
 #pragma once
 
+#include "model/builder.h"
+#include "sampling/options.h"
 #include "sampling/symbolizer/unnamed_code.h"
-#include "formats/reader.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 
-// Leaves no frame bare: one that cannot be named keeps its stand-in, and the result says why.
-UnnamedCauses name_bare_addresses(Profile& profile, const ReadOptions& options, Needs needs);
+// Leaves no frame bare: one whose binary is not at hand stays as it is, and the result says why.
+UnnamedCauses symbolize_bare_addresses(Profile& profile, const Options& options, Needs needs);
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

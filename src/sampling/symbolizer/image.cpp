@@ -2,17 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "sampling/machine.h"
 #include "io/named_file.h"
+#include "sampling/machine.h"
 #include "symbols/perf_map.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 namespace {
 
 class BinaryImage final : public Image {
  public:
-  BinaryImage(BinaryName name, const SymbolOptions& options)
-      : Image(name.path, FrameKind::user), name_(std::move(name)), options_(options) {}
+  BinaryImage(BinaryName name, const SymbolOptions& options, PlaceOrigin origin)
+      : Image(name.path, FrameKind::user),
+        name_(std::move(name)),
+        options_(options),
+        origin_(origin) {}
 
   // All processes' addresses are shown as those of the first, so that their frames are the same.
   void note_mapping(const Mapping& mapping) override {
@@ -56,11 +59,14 @@ class BinaryImage final : public Image {
  private:
   std::optional<uint64_t> address_of(uint64_t place) {
     open();
-    return found_->binary ? found_->binary->address_of(place, mapped_) : std::nullopt;
+    if (found_->binary == nullptr) return std::nullopt;
+    return origin_ == PlaceOrigin::file_start ? found_->binary->address_of(place, mapped_)
+                                              : found_->binary->base_address() + place;
   }
 
   BinaryName name_;
   const SymbolOptions& options_;
+  PlaceOrigin origin_;
   FileRange mapped_;
   uint64_t bias_ = 0;
   std::optional<FoundBinary> found_;
@@ -165,8 +171,9 @@ void SharedKernel::read_ahead() {
   ahead_ = std::async([name = name_, &options = options_] { return KernelSymbols(name, options); });
 }
 
-std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options) {
-  return std::make_unique<BinaryImage>(std::move(name), options);
+std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options,
+                                    PlaceOrigin origin) {
+  return std::make_unique<BinaryImage>(std::move(name), options, origin);
 }
 
 std::unique_ptr<Image> jit_map_image(int32_t pid, std::vector<std::string> map_paths) {
@@ -185,4 +192,4 @@ std::unique_ptr<Image> kernel_image(std::string path, SharedKernel& kernel) {
   return std::make_unique<KernelImage>(std::move(path), kernel);
 }
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -1,17 +1,17 @@
-// A source of code: a binary, the kernel, a JIT. It names places in itself, and says how to unwind
-// from them. A place is a file offset in a binary, and otherwise as its maker says.
+// A source of code: a binary, the kernel, a JIT. It has the symbols of places in itself, and says
+// how to unwind from them. Each kind of image says below what its places are.
 #pragma once
 
 #include <future>
 #include <memory>
 #include <mutex>
 
-#include "sampling/symbolizer/unnamed_code.h"
 #include "model/describe.h"
+#include "sampling/symbolizer/unnamed_code.h"
 #include "symbols/jit_dump.h"
 #include "symbols/kernel_symbols.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 // Different images may be used on different threads at once.
 class Image {
@@ -30,7 +30,7 @@ class Image {
   // Takes hold of the image's file, if it has one, so that the file may go away.
   virtual void open() {}
 
-  // A frame with all but the names and lines.
+  // A frame with all but its symbol, file and lines.
   virtual FrameInfo describe(uint64_t place) const;
   virtual SourceFrames frames_at(uint64_t /*place*/, bool /*with_lines*/) { return {}; }
   virtual std::optional<UnwindRule> unwind_rule(uint64_t /*place*/) { return std::nullopt; }
@@ -41,7 +41,11 @@ class Image {
   FrameKind kind_;
 };
 
-std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options);
+// What the places in a binary are counted from.
+enum class PlaceOrigin : uint8_t { file_start, base_address };
+
+std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options,
+                                    PlaceOrigin origin = PlaceOrigin::file_start);
 
 // Memory that a JIT filled. Places are addresses. `map_paths` may hold its perf map.
 std::unique_ptr<Image> jit_map_image(int32_t pid, std::vector<std::string> map_paths);
@@ -76,4 +80,4 @@ class SharedKernel {
 // `path` is a module's, or `kKernelPath`. Places are addresses.
 std::unique_ptr<Image> kernel_image(std::string path, SharedKernel& kernel);
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

@@ -1,16 +1,15 @@
 // The distinct places in code that samples have touched.
 //
 // While a recording is read, its stacks are made of locations, which take the place of frames and
-// have their kind of id. Each is unwound from, and at the end named, only once.
+// have their kind of id. Each is unwound from, and at the end looked up, only once.
 #pragma once
 
 #include <deque>
 
 #include "base/dictionary.h"
-#include "formats/shared/frames/frame_namer.h"
 #include "sampling/symbolizer/image.h"
 
-namespace flamekit::perf_data {
+namespace flamekit::sampling {
 
 enum class ImageId : uint32_t {};
 
@@ -25,13 +24,10 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
-struct NamedLocations {
-  IdVector<FrameId, std::vector<FrameId>> frames;  // by location
-  UnnamedCauses causes;
-};
-
 class Locations {
  public:
+  using IdType = FrameId;
+
   Locations() { add_image(std::make_unique<Image>("", FrameKind::user)); }
 
   ImageId add_image(std::unique_ptr<Image> image) { return images_.add(std::move(image)); }
@@ -39,13 +35,17 @@ class Locations {
   Image& image_of(FrameId location) { return image(locations_[location].image); }
 
   FrameId intern(const Location& location) { return locations_.intern(location); }
+  const Location& operator[](FrameId location) const { return locations_[location]; }
+  size_t size() const { return locations_.size(); }
   bool is_mapped(FrameId location) const { return locations_[location].image != kNoImage; }
 
   // Null if the image has none.
   const UnwindRule* unwind_rule(FrameId location);
 
-  // Reads the images' symbols, on several threads.
-  NamedLocations name_all(FrameNamer& namer, bool with_lines, unsigned threads);
+  // A frame with all but its symbol, file and lines.
+  FrameInfo describe(FrameId location) {
+    return image_of(location).describe(locations_[location].place);
+  }
 
  private:
   IdVector<ImageId, std::unique_ptr<Image>> images_;
@@ -54,4 +54,4 @@ class Locations {
   std::deque<UnwindRule> rule_store_;
 };
 
-}  // namespace flamekit::perf_data
+}  // namespace flamekit::sampling

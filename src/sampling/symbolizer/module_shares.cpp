@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "model/units.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 
 void ModuleShares::add(std::string_view module, Weight weight) {
   total_ += weight;
@@ -36,4 +36,4 @@ void ModuleShares::report(const Reason& reason, Weight whole, Diagnostics& diagn
   diagnostics.report(reason, {}, detail);
 }
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

@@ -7,7 +7,7 @@
 #include "model/diagnostics.h"
 #include "model/weight.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 
 // A little trouble is normal: programs start, and stubs have no names.
 inline constexpr double kNotableShare = 0.02;
@@ -26,4 +26,4 @@ class ModuleShares {
   Weight total_;
 };
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "sampling/symbolizer/module_shares.h"
 #include "base/module_kind.h"
-#include "names/tidy.h"
+#include "base/symbol_text.h"
+#include "model/describe.h"
+#include "sampling/symbolizer/module_shares.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 namespace {
 
 // In the order of `Unnamed`.
@@ -50,10 +51,10 @@ struct FrameTraits {
 FrameTraits traits_of(const Profile& profile, FrameId frame) {
   const std::string_view module = profile.module_of(frame);
   // Nobody can name the inside of the vDSO, and its own name says enough.
-  const bool is_unnamed =
-      module != kVdsoPath && is_placeholder_name(profile.name_of(frame), module);
+  const bool is_unnamed = module != kVdsoPath && lacks_symbol(profile, frame);
   const bool is_stray = is_unnamed && is_unknown_module(module);
-  return {is_unnamed, is_stray || is_system_runtime(module) || profile.name_of(frame) == "_start"};
+  return {is_unnamed,
+          is_stray || is_system_runtime(module) || profile.symbol_of(frame) == "_start"};
 }
 
 // The innermost frame without a name, for each stack. Those that only start the thread are left
@@ -89,6 +90,14 @@ Unnamed cause_in(const Profile& profile, FrameId frame, const UnnamedCauses& cau
 }
 
 }  // namespace
+
+bool lacks_symbol(const Profile& profile, FrameId frame) {
+  const FrameInfo info = describe(profile, frame);
+  if (!info.name.empty() || info.symbol_kind == SymbolKind::label) {
+    return is_placeholder_name(info.name, info.module);
+  }
+  return is_unknown_symbol(info.symbol) || is_placeholder_name(info.symbol, info.module);
+}
 
 bool explains_unnamed_code(const Diagnostics& diagnostics) {
   return std::ranges::any_of(diagnostics.entries(), [](const Diagnostic& entry) {
@@ -140,4 +149,4 @@ void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
   }
 }
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

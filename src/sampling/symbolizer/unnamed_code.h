@@ -6,7 +6,7 @@
 #include "model/profile.h"
 #include "symbols/binary.h"
 
-namespace flamekit {
+namespace flamekit::sampling {
 
 enum class Unnamed : uint8_t {
   no_symbols,
@@ -29,8 +29,11 @@ using UnnamedCauses = HashMap<std::string, Unnamed>;
 // A reader that knows the causes explains its own profile, and `.flame` repeats what it was told.
 bool explains_unnamed_code(const Diagnostics& diagnostics);
 
+// It works both before and after the naming step.
+bool lacks_symbol(const Profile& profile, FrameId frame);
+
 // Says nothing about a sound profile.
 void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
                           Diagnostics& diagnostics);
 
-}  // namespace flamekit
+}  // namespace flamekit::sampling

@@ -1,8 +1,8 @@
 #include "formats/apple/instruments/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
-#include "formats/shared/tables/tree_builder.h"
 #include "formats/apple/instruments/columns.h"
+#include "formats/reader.h"
+#include "formats/shared/tables/tree_builder.h"
 
 namespace flamekit::instruments {
 namespace {
@@ -60,9 +60,8 @@ void read(ReadContext& context) {
   TreeBuilder tree(context, declare_metrics(*columns, context.profile),
                    columns->is_inverted ? TreeDirection::inverted : TreeDirection::top_down);
   // A call tree seldom shows modules, but it starts with the runtime that calls any Mono code.
-  ReadOptions options = context.options;
-  options.mono_names |= shows_mono_runtime(context.input.head());
-  FrameNamer namer(context.profile, options);
+  const SymbolKind symbol_kind =
+      shows_mono_runtime(context.input.head()) ? SymbolKind::mono : SymbolKind::native;
   TableReader table(context, columns->layout, columns->symbol);
   std::vector<TreeAmounts> amounts;
   while (table.next()) {
@@ -75,8 +74,11 @@ void read(ReadContext& context) {
     }
     symbol = trim(symbol);
     const bool inlined = take_suffix(symbol, " [inlined]");
-    const FrameId frame = namer.frame(
-        {.name = symbol, .module = trim(table.cell(columns->library)), .inlined = inlined});
+    const FrameId frame =
+        context.profile.symbol_frame({.symbol = symbol,
+                                      .symbol_kind = symbol_kind,
+                                      .module = trim(table.cell(columns->library)),
+                                      .inlined = inlined});
     tree.add({.indent = indent, .frame = frame, .place = table.place()}, amounts);
   }
   tree.finish();

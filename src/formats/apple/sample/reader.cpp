@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "formats/shared/frames/frame_namer.h"
-#include "formats/shared/tables/tree_builder.h"
 #include "formats/apple/sample/row.h"
+#include "formats/reader.h"
+#include "formats/shared/tables/tree_builder.h"
 #include "io/line_reader.h"
 
 namespace flamekit::sample {
@@ -72,7 +72,6 @@ class Graph {
   Graph(ReadContext& context, const Analysis& analysis)
       : context_(context),
         analysis_(analysis),
-        namer_(context),
         top_down_(context, metrics(), TreeDirection::top_down),
         inverted_(context, metrics(), TreeDirection::inverted) {}
 
@@ -124,15 +123,14 @@ class Graph {
     const StringId id = texts_.intern(text);
     if (index_of(id) == frames_.size()) {
       FrameInfo frame = parse_frame(text);
-      if (frame.module == "<unknown binary>" && namer_.style() != NameStyle::raw) frame.module = {};
-      frames_.add(namer_.frame(frame));
+      if (frame.module == "<unknown binary>" && !context_.options.keeps_filler) frame.module = {};
+      frames_.add(context_.profile.symbol_frame(frame));
     }
     return frames_[id];
   }
 
   ReadContext& context_;
   const Analysis& analysis_;
-  FrameNamer namer_;
   StringTable texts_;
   IdVector<StringId, FrameId> frames_{1};  // no row has the empty text
   TreeBuilder top_down_;

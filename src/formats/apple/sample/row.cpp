@@ -72,7 +72,7 @@ FrameInfo parse_frame(std::string_view text) {
   constexpr std::string_view kModuleMark = "  (in ";
   const size_t module = text.rfind(kModuleMark);
   const size_t name_end = std::min(module != kNotFound ? module : text.rfind("  [0x"), text.size());
-  FrameInfo frame{.name = text.substr(0, name_end)};
+  FrameInfo frame{.symbol = text.substr(0, name_end)};
   text.remove_prefix(name_end);
   if (take_prefix(text, kModuleMark)) frame.module = take_module(text);
   read_location(text, frame);

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "base/text.h"
-#include "formats/shared/frames/code_places.h"
-#include "formats/shared/frames/frame_namer.h"
 #include "formats/apple/xctrace/bundle.h"
 #include "formats/apple/xctrace/elements.h"
+#include "formats/reader.h"
+#include "formats/shared/frames/code_places.h"
 
 namespace flamekit::xctrace {
 namespace {
@@ -48,7 +48,7 @@ std::string_view thread_name(std::string_view label, int64_t tid) {
 class TableReader {
  public:
   TableReader(ReadContext& context, XmlScanner& scanner)
-      : context_(context), profile_(context.profile), scanner_(scanner), namer_(context) {}
+      : context_(context), profile_(context.profile), scanner_(scanner) {}
 
   void read() {
     for (Tag tag; scanner_.next(tag);) {
@@ -103,7 +103,7 @@ class TableReader {
       hand_to_parent(value);
     } else {
       report(kUndefined, excerpt(fmt::format("{} {}", tag.name, reference)));
-      if (element == Element::frame) hand_to_parent(value_of(element, namer_.frame({})));
+      if (element == Element::frame) hand_to_parent(value_of(element, profile_.symbol_frame({})));
     }
     return true;
   }
@@ -215,13 +215,14 @@ class TableReader {
 
   FrameId make_frame() {
     // Where xctrace has no symbol, it gives the address as the name.
-    const bool is_named_after_module = namer_.style() != NameStyle::raw &&
-                                       frame_.module != StringId{} && parse_address(frame_.name);
-    return namer_.frame({.name = is_named_after_module ? std::string_view() : frame_.name,
-                         .module = texts_[frame_.module],
-                         .file = texts_[frame_.file],
-                         .line = frame_.line,
-                         .address = frame_.address});
+    const bool is_named_after_module = frame_.module != StringId{} && parse_address(frame_.name);
+    return profile_.symbol_frame(
+        {.symbol = is_named_after_module ? std::string_view() : frame_.name,
+         .verbatim = frame_.name,
+         .module = texts_[frame_.module],
+         .file = texts_[frame_.file],
+         .line = frame_.line,
+         .address = frame_.address});
   }
 
   // Old exports have no frames. The backtrace's label, `leaf ← (8 other frames)`, is all the names.
@@ -233,7 +234,7 @@ class TableReader {
       const bool is_named = backtrace_.frames.empty() && !label.empty();
       const std::string name = is_named ? std::string(label.substr(0, label.rfind(" ← (")))
                                         : fmt::format("{:#x}", address);
-      backtrace_.frames.push_back(namer_.frame({.name = name, .address = address}));
+      backtrace_.frames.push_back(profile_.symbol_frame({.symbol = name, .address = address}));
     }
     if (!std::exchange(has_addresses_, true)) report(kAddressesOnly);
   }
@@ -307,7 +308,6 @@ class TableReader {
   ReadContext& context_;
   ProfileBuilder& profile_;
   XmlScanner& scanner_;
-  FrameNamer namer_;
   Definitions definitions_;
   StringTable texts_;
   std::map<Element, TableId> tables_;

@@ -26,7 +26,7 @@ void read_source(std::string_view source, FrameInfo& frame) {
 
 // `#1 0x4005d6[ - 1][ function][ - module]`, over lines with the build id and the source. Some
 // scripts move the source up to the first line, after three spaces.
-std::optional<FrameInfo> parse_frame(std::string_view row, NameStyle style) {
+std::optional<FrameInfo> parse_frame(std::string_view row) {
   std::string_view text = take_line(row);
   take_frame_number(text);
   const auto address = parse_address(take_word(text));
@@ -48,7 +48,8 @@ std::optional<FrameInfo> parse_frame(std::string_view row, NameStyle style) {
     frame.module = trim(text.substr(dash + 3));
     text = text.substr(0, dash);
   }
-  frame.name = style == NameStyle::raw ? description : trim(text);
+  frame.symbol = trim(text);
+  frame.verbatim = description;
   return frame;
 }
 
@@ -69,7 +70,7 @@ void read(ReadContext& context) {
     } else if (const auto tid = parse_thread(text)) {
       dump.begin_thread({.pid = pid, .tid = *tid});
     } else if (take_frame_number(text)) {
-      dump.add_frame(parse_frame(dump.with_continuation(*line), dump.name_style()));
+      dump.add_frame(parse_frame(dump.with_continuation(*line)));
     } else if (pid == kUnknownTaskId) {  // -l lists modules under the process
       dump.pass_over_text();
     }

@@ -63,7 +63,7 @@ std::optional<FrameInfo> parse_frame(std::string_view text, bool may_be_cut) {
     if (!take_prefix(text, " in ")) return std::nullopt;
   }
   const size_t arguments = find_arguments(text);
-  frame.name = text.substr(0, arguments);
+  frame.symbol = text.substr(0, arguments);
   const bool is_whole = arguments == kNotFound
                             ? text.starts_with('<') && text.ends_with('>')  // a signal handler
                             : read_source(text.substr(arguments), frame) || !may_be_cut;

@@ -25,7 +25,7 @@ ThreadInfo parse_heading(std::string_view line) {
 
 // `pkg.Type.method(module@17/Type.java:12)`, or `(Native Method)`.
 std::optional<FrameInfo> parse_frame(std::string_view text) {
-  FrameInfo frame{.name = take_until(text, '(')};
+  FrameInfo frame{.symbol = take_until(text, '(')};
   if (!contains(text, ")")) return std::nullopt;
   std::string_view source = text.substr(0, text.rfind(')'));
   if (const size_t slash = source.rfind('/'); slash != kNotFound) {

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "formats/shared/json/json_provenance.h"
 #include "formats/interchange/firefox/layout.h"
+#include "formats/shared/json/json_provenance.h"
 
 namespace flamekit::firefox {
 

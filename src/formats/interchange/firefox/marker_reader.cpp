@@ -4,9 +4,9 @@
 #include <queue>
 
 #include "base/text.h"
-#include "formats/shared/json/json_tags.h"
 #include "formats/interchange/firefox/layout.h"
 #include "formats/interchange/firefox/rows.h"
+#include "formats/shared/json/json_tags.h"
 
 namespace flamekit::firefox {
 namespace {

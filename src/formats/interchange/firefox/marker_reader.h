@@ -4,8 +4,8 @@
 // under the thread's name, and their self time is the metric `marker-time`.
 #pragma once
 
-#include "formats/shared/spans/trace_events.h"
 #include "formats/interchange/firefox/sample_reader.h"
+#include "formats/shared/spans/trace_events.h"
 
 namespace flamekit::firefox {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/shared/frames/code_places.h"
-#include "formats/shared/frames/mapped_code.h"
 #include "formats/interchange/firefox/layout.h"
 #include "formats/interchange/firefox/location.h"
 #include "formats/interchange/firefox/rows.h"
+#include "formats/shared/frames/code_places.h"
+#include "formats/shared/frames/mapped_code.h"
 
 namespace flamekit::firefox {
 namespace {
@@ -136,21 +136,24 @@ FrameId StackReader::add_frame(FrameInfo info, const Process& process, JsonValue
   const auto* kind =
       std::ranges::find(kKindCategories, process.category(category), &KindCategory::name);
   if (kind != std::end(kKindCategories)) info.kind = kind->kind;
-  if (process.provenance) return labels_.frame(info);  // its names are final
+  if (process.provenance) return profile_.frame(info);  // its names are final
 
   if (parse_address(info.name)) {
-    if (symbols_.style() != NameStyle::raw) info.name = "";
+    info.verbatim = std::exchange(info.name, {});
     if (is_mapped_file(info.module)) info.bare = BareAddress::from_base;
-    return symbols_.frame(info);
+    return profile_.symbol_frame(info);
   }
-  if (!info.module.empty()) return symbols_.frame(info);
+  if (!info.module.empty()) {
+    info.symbol = std::exchange(info.name, {});
+    return profile_.symbol_frame(info);
+  }
   // A script's function or a label is no symbol, and its parentheses are no arguments.
   std::string name;
   if (info.name.empty()) {
     name = info.file.empty() ? kUnknownName : "(root scope) " + std::string(base_name(info.file));
     info.name = name;
   }
-  return labels_.frame(info);
+  return profile_.frame(info);
 }
 
 std::vector<FrameId> StackReader::read_gecko_frames(const StackTables& tables, bool are_callers) {

@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "formats/shared/frames/frame_namer.h"
 #include "formats/interchange/firefox/process.h"
+#include "formats/reader.h"
 
 namespace flamekit::firefox {
 
@@ -26,8 +26,7 @@ struct StackTables {
 
 class StackReader {
  public:
-  explicit StackReader(ReadContext& context)
-      : profile_(context.profile), symbols_(context), labels_(context, NameStyle::raw) {}
+  explicit StackReader(ReadContext& context) : profile_(context.profile) {}
 
   Stacks read(const StackTables& tables);
 
@@ -37,8 +36,6 @@ class StackReader {
   FrameId add_frame(FrameInfo info, const Process& process, JsonValue category);
 
   ProfileBuilder& profile_;
-  FrameNamer symbols_;
-  FrameNamer labels_;
 };
 
 }  // namespace flamekit::firefox

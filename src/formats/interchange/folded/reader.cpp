@@ -1,8 +1,8 @@
 #include "formats/interchange/folded/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
-#include "formats/shared/stacks/stack_records.h"
 #include "formats/interchange/folded/spelling.h"
+#include "formats/reader.h"
+#include "formats/shared/stacks/stack_records.h"
 
 namespace flamekit::folded {
 namespace {
@@ -72,11 +72,7 @@ class Syntax {
   using Record = Weights;
   static constexpr StackOrder kOrder = StackOrder::root_first;
 
-  Syntax(ReadContext& context, bool is_diff)
-      : profile_(context.profile),
-        namer_(context, NameStyle::raw),
-        keeps_names_(namer_.style() == NameStyle::raw && !context.options.mono_names),
-        is_diff_(is_diff) {
+  Syntax(ReadContext& context, bool is_diff) : profile_(context.profile), is_diff_(is_diff) {
     std::string_view unit = context.options.unit;
     if (const auto shift = nanosecond_shift(unit)) {
       shift_ = *shift;
@@ -115,8 +111,7 @@ class Syntax {
   void resolve(std::string_view text, std::vector<FrameId>& frames) {
     const FrameInfo frame = parse_frame(text);
     if (frame.name.size() < text.size()) profile_.spell_kinds();
-    frames.push_back(keeps_names_ || frame.name.empty() ? profile_.frame(frame)
-                                                        : namer_.frame(frame));
+    frames.push_back(profile_.frame(frame));
   }
 
   void add(const Weights& record, StackId stack) {
@@ -130,8 +125,6 @@ class Syntax {
   }
 
   ProfileBuilder& profile_;
-  FrameNamer namer_;
-  const bool keeps_names_;
   const bool is_diff_;
   int shift_ = 0;
   TableId table_{};

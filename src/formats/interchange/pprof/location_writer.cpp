@@ -83,13 +83,14 @@ void LocationWriter::write_location(StackId location) {
   encoder_.bytes(ProfileField::location, message.bytes());
 }
 
-// There is no system name, since pprof would shorten a name that equals it.
+// A symbol that equals its name is empty, as it must be: pprof would shorten such a name.
 uint64_t LocationWriter::function_id(FunctionId id) {
   if (function_ids_[id] != 0) return function_ids_[id];
   const Function& function = profile_.functions[id];
   Message<FunctionField> message;
   message.number(FunctionField::id, ++written_functions_)
       .number(FunctionField::name, encoder_.text(profile_.strings[function.name]))
+      .number(FunctionField::system_name, encoder_.text(profile_.symbols[function.symbol]))
       .number(FunctionField::file, encoder_.text(profile_.strings[function.file]))
       .number(FunctionField::first_line, function.first_line);
   encoder_.bytes(ProfileField::function, message.bytes());

@@ -3,12 +3,20 @@
 #include "formats/shared/frames/mapped_code.h"
 
 namespace flamekit::pprof {
+namespace {
+
+// Most writers fill in one of the two, or both alike.
+void set_symbol(FrameInfo& frame, std::string_view name, std::string_view system_name) {
+  const bool has_both = !name.empty() && !system_name.empty() && name != system_name;
+  frame.name = has_both ? name : "";
+  frame.symbol = system_name.empty() ? name : system_name;
+  frame.symbol_kind = has_both ? SymbolKind::system_name : SymbolKind::native;
+}
+
+}  // namespace
 
 StackReader::StackReader(ReadContext& context, const Document& document)
-    : context_(context),
-      document_(document),
-      namer_(context),
-      tokens_(document.locations().size(), kNo<StringId>) {}
+    : context_(context), document_(document), tokens_(document.locations().size(), kNo<StringId>) {}
 
 // To the decoder, a location's text is its message.
 StringId StackReader::token_of(uint64_t location) {
@@ -59,11 +67,11 @@ void StackReader::resolve(std::string_view location, std::vector<FrameId>& frame
   if (lines.empty()) lines.emplace_back();
   for (; !lines.empty(); lines.pop_back()) {
     const FunctionMessage function = document_.function(lines.back().function);
-    frame.name = document_.text(function.name != 0 ? function.name : function.system_name);
+    set_symbol(frame, document_.text(function.name), document_.text(function.system_name));
     frame.file = document_.text(function.file);
     frame.first_line = function.first_line;
     frame.line = lines.back().line;
-    frames.push_back(mapped_frame(namer_, frame));
+    frames.push_back(mapped_frame(context_.profile, frame));
     frame.inlined = true;
   }
 }

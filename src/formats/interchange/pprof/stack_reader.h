@@ -2,9 +2,9 @@
 // frames when a sample first uses it.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
-#include "formats/shared/stacks/stack_decoder.h"
 #include "formats/interchange/pprof/document.h"
+#include "formats/reader.h"
+#include "formats/shared/stacks/stack_decoder.h"
 
 namespace flamekit::pprof {
 
@@ -23,7 +23,6 @@ class StackReader {
 
   ReadContext& context_;
   const Document& document_;
-  FrameNamer namer_;
   StackDecoder decoder_;
   StackBatch batch_;
   std::vector<StringId> tokens_;  // by a location's position

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/interchange/speedscope/profile_name.h"
+#include "formats/reader.h"
 #include "formats/shared/json/json_provenance.h"
 #include "formats/shared/spans/trace_events.h"
-#include "formats/interchange/speedscope/profile_name.h"
 
 namespace flamekit::speedscope {
 namespace {
@@ -72,7 +72,6 @@ class FileReader {
 
  private:
   void read_frames(JsonValue frames, bool gives_current_lines) {
-    FrameNamer namer(context_, NameStyle::raw);
     frames.for_each([&](JsonValue value) {
       const JsonObject frame(value);
       frame.check_whole();
@@ -80,7 +79,7 @@ class FileReader {
       const std::string file = frame["file"].text();
       FrameInfo info{.name = name.empty() ? kUnknownName : name, .file = file};
       (gives_current_lines ? info.line : info.first_line) = frame["line"].natural<uint32_t>();
-      frames_.push_back(namer.frame(info));
+      frames_.push_back(context_.profile.frame(info));
     });
   }
 

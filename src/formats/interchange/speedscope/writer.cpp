@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/sample_series.h"
-#include "formats/shared/json/json_provenance.h"
 #include "formats/interchange/speedscope/profile_name.h"
+#include "formats/shared/json/json_provenance.h"
 
 namespace flamekit::speedscope {
 namespace {

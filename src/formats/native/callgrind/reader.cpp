@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "formats/native/callgrind/call_graph.h"
 #include "formats/native/callgrind/costs.h"
+#include "formats/reader.h"
 #include "formats/shared/frames/code_places.h"
-#include "formats/shared/frames/frame_namer.h"
 
 namespace flamekit::callgrind {
 namespace {
@@ -50,19 +50,20 @@ Event describe_event(std::string_view text, std::string_view creator) {
   return {text, text == "Ir" ? "instructions" : units::kEvents};
 }
 
-FrameInfo describe_function(const Costs& costs, const Symbol& symbol, NameStyle style) {
+FrameInfo describe_function(const Costs& costs, const Symbol& symbol) {
   const auto known = [&](StringId id) { return costs.texts[id] == "???" ? "" : costs.texts[id]; };
   std::string_view name = costs.texts[symbol.name];
-  if (style != NameStyle::raw) {
-    // Valgrind writes `name'2` for a recursive call, and an address where it has no symbol.
-    if (costs.creator.starts_with("callgrind-")) name = without_callers(name);
-    const size_t mark = name.rfind('\'');
-    if (mark != kNotFound && consists_of(name.substr(mark + 1), is_digit)) {
-      name = name.substr(0, mark);
-    }
-    if (is_address(name)) name = {};
+  // Valgrind writes `name'2` for a recursive call, and an address where it has no symbol.
+  if (costs.creator.starts_with("callgrind-")) name = without_callers(name);
+  const size_t mark = name.rfind('\'');
+  if (mark != kNotFound && consists_of(name.substr(mark + 1), is_digit)) {
+    name = name.substr(0, mark);
   }
-  return {.name = name, .module = known(symbol.object), .file = known(symbol.file)};
+  if (is_address(name)) name = {};
+  return {.symbol = name,
+          .verbatim = costs.texts[symbol.name],
+          .module = known(symbol.object),
+          .file = known(symbol.file)};
 }
 
 // Some writers leave out a callee's file or object, and then its name has to do. A callee that is
@@ -100,10 +101,9 @@ Confidence recognise(std::string_view head) {
 void read(ReadContext& context) {
   const Costs costs = read_costs(context);
   const auto callees = find_callees(costs);
-  FrameNamer namer(context);
   IdVector<NodeId, FrameId> frames;
   for (const Symbol& symbol : costs.functions) {
-    frames.add(namer.frame(describe_function(costs, symbol, namer.style())));
+    frames.add(context.profile.symbol_frame(describe_function(costs, symbol)));
   }
 
   for (size_t index = 0; index < costs.events.size(); ++index) {

@@ -2,8 +2,8 @@
 // record that marks their end. The memory map follows as text.
 #include "formats/native/gperftools/reader.h"
 
-#include "formats/shared/frames/mapped_code.h"
 #include "formats/native/gperftools/memory_map.h"
+#include "formats/shared/frames/mapped_code.h"
 #include "io/byte_stream.h"
 #include "model/stack_mapper.h"
 
@@ -116,10 +116,9 @@ class FileReader {
   }
 
   void add_samples(const MemoryMap& map) {
-    FrameNamer namer(context_);
     IdVector<FrameId, FrameId> frames;
     for (const uint64_t address : addresses_)
-      frames.add(mapped_frame(namer, map.frame_at(address)));
+      frames.add(mapped_frame(context_.profile, map.frame_at(address)));
 
     ProfileBuilder& profile = context_.profile;
     const TableId table = make_table();

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/shared/tables/tree_builder.h"
 #include "io/line_reader.h"
 
@@ -76,7 +76,7 @@ std::string first_event(std::string_view head) {
 class GraphReader {
  public:
   explicit GraphReader(ReadContext& context)
-      : context_(context), namer_(context), event_(first_event(context.input.head())) {}
+      : context_(context), event_(first_event(context.input.head())) {}
 
   void read() {
     LineReader lines(context_.input);
@@ -131,7 +131,8 @@ class GraphReader {
     }
     if (!row.module.empty()) module_ = row.module;
     const FrameKind kind = base_name(module_) == "kernel" ? FrameKind::kernel : FrameKind::user;
-    const FrameId frame = namer_.frame({.name = row.function, .module = module_, .kind = kind});
+    const FrameId frame =
+        context_.profile.symbol_frame({.symbol = row.function, .module = module_, .kind = kind});
     tree_->add({.indent = row.indent, .frame = frame, .place = place},
                TreeAmounts{.total = Figure{Weight(row.count)}});
   }
@@ -145,7 +146,6 @@ class GraphReader {
   }
 
   ReadContext& context_;
-  FrameNamer namer_;
   std::string event_;
   std::string module_;
   std::optional<TreeBuilder> tree_;

@@ -64,6 +64,9 @@ class ColumnReader {
 
   size_t rows() const { return rows_; }
 
+  // False where an earlier release's section ends.
+  bool has_more() const { return !bytes_.empty(); }
+
   // Each from `least` to `most`.
   std::vector<Int128> numbers(Int128 least, Int128 most);
 

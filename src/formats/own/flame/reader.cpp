@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/shared/frames/frame_namer.h"
 #include "formats/own/flame/columns.h"
 #include "formats/own/flame/layout.h"
+#include "formats/reader.h"
 #include "io/byte_stream.h"
 
 namespace flamekit::flame {
@@ -17,8 +17,7 @@ constexpr Reason kUnknownSection{Severity::note, "unknown-section",
 // Each vector gives the builder's entry for one of the file's ids.
 class FileReader {
  public:
-  explicit FileReader(ReadContext& context)
-      : context_(context), profile_(context.profile), namer_(context) {}
+  explicit FileReader(ReadContext& context) : context_(context), profile_(context.profile) {}
 
   void read() {
     ByteStream stream(context_.input);
@@ -136,10 +135,11 @@ class FileReader {
   }
 
   void read_strings(ColumnReader& columns) {
-    for (const std::string_view text : columns.texts()) {
-      strings_.push_back(kept_texts_[kept_texts_.intern(text)]);
-    }
+    for (const std::string_view text : columns.texts()) strings_.push_back(kept(text));
   }
+
+  // A section's bytes are gone once the next is read.
+  std::string_view kept(std::string_view text) { return kept_texts_[kept_texts_.intern(text)]; }
 
   void read_modules(ColumnReader& columns) {
     const auto paths = columns.entries_of(strings_);
@@ -165,6 +165,30 @@ class FileReader {
       function.file = files[row];
       function.first_line = first_lines[row];
     }
+    if (columns.has_more()) read_symbols(columns, std::span(functions_).last(columns.rows()));
+  }
+
+  void read_symbols(ColumnReader& columns, std::span<FrameInfo> functions) {
+    const auto symbols = columns.texts();
+    const auto kinds = columns.choices(SymbolKind::mono);
+    for (size_t row = 0; row < columns.rows(); ++row) {
+      functions[row].symbol = kept(symbols[row]);
+      functions[row].symbol_kind = kinds[row];
+    }
+  }
+
+  // Each text starts with some bytes of its function's symbol, or else of its name.
+  void read_verbatim(ColumnReader& columns, std::span<FrameInfo> frames) {
+    const auto shared = columns.numbers<uint32_t>();
+    const auto rests = columns.texts();
+    const auto bare = columns.choices(BareAddress::from_base);
+    for (size_t row = 0; row < columns.rows(); ++row) {
+      FrameInfo& frame = frames[row];
+      const std::string_view symbol = frame.symbol.empty() ? frame.name : frame.symbol;
+      if (shared[row] > symbol.size()) columns.fail("a frame's text starts past its symbol");
+      frame.verbatim = kept(std::string(symbol.substr(0, shared[row])).append(rests[row]));
+      frame.bare = bare[row];
+    }
   }
 
   void read_frames(ColumnReader& columns) {
@@ -173,15 +197,14 @@ class FileReader {
     const auto addresses = columns.numbers<uint64_t>();
     const auto kinds = columns.choices(FrameKind::group);
     const auto inlined = columns.numbers(0, 1);
+    if (columns.has_more()) read_verbatim(columns, frames);
     for (size_t row = 0; row < columns.rows(); ++row) {
       FrameInfo& frame = frames[row];
       frame.line = lines[row];
       frame.address = addresses[row];
       frame.kind = kinds[row];
       frame.inlined = inlined[row] == 1;
-      // The names have been styled once already, and a thread's is no symbol.
-      const bool is_renamed = context_.options.names && frame.kind != FrameKind::group;
-      frames_.push_back(is_renamed ? namer_.frame(frame) : profile_.frame(frame));
+      frames_.push_back(profile_.frame(frame));
     }
   }
 
@@ -289,7 +312,6 @@ class FileReader {
 
   ReadContext& context_;
   ProfileBuilder& profile_;
-  FrameNamer namer_;
   StringTable kept_texts_;
   Int128 origin_ = 0;
   std::vector<MetricLinks> links_;

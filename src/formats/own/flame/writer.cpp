@@ -1,5 +1,7 @@
 #include "formats/own/flame/writer.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "formats/own/flame/columns.h"
 #include "formats/own/flame/layout.h"
@@ -66,9 +68,14 @@ class FileWriter {
 
   // Each field is a column of numbers.
   template <class Table, class... Fields>
-  void dictionary(std::string_view name, size_t first, const Table& table, Fields... fields) {
+  static void fields(ColumnWriter& columns, const Table& table, Fields... each) {
+    (columns.numbers(field_of(table, each)), ...);
+  }
+
+  template <class Table, class... Fields>
+  void dictionary(std::string_view name, size_t first, const Table& table, Fields... each) {
     rows(name, first, table.size(),
-         [&](ColumnWriter& columns) { (columns.numbers(field_of(table, fields)), ...); });
+         [&](ColumnWriter& columns) { fields(columns, table, each...); });
   }
 
   Int128 since_origin(Nanoseconds time) const {
@@ -115,6 +122,37 @@ class FileWriter {
     });
   }
 
+  void write_functions() {
+    const auto& functions = profile_.functions;
+    const auto symbol = field_of(functions, &Function::symbol);
+    rows(sections::kFunctions, 0, functions.size(), [&](ColumnWriter& columns) {
+      fields(columns, functions, &Function::name, &Function::module, &Function::file,
+             &Function::first_line);
+      columns.texts([&](size_t row) { return profile_.symbols[symbol(row)]; });
+      fields(columns, functions, &Function::symbol_kind);
+    });
+  }
+
+  // A frame's text is mostly its symbol and a short offset, so only what differs is stored.
+  void write_frames() {
+    const auto& frames = profile_.frames;
+    const auto verbatim = [&](size_t row) {
+      return profile_.symbols[frames[id_at<FrameId>(row)].verbatim];
+    };
+    const auto shared = [&](size_t row) {
+      const std::string_view text = verbatim(row);
+      const std::string_view symbol = profile_.symbol_of(id_at<FrameId>(row));
+      return static_cast<size_t>(std::ranges::mismatch(text, symbol).in1 - text.begin());
+    };
+    rows(sections::kFrames, 0, frames.size(), [&](ColumnWriter& columns) {
+      fields(columns, frames, &Frame::function, &Frame::line, &Frame::address, &Frame::kind,
+             &Frame::inlined);
+      columns.numbers(shared);
+      columns.texts([&](size_t row) { return verbatim(row).substr(shared(row)); });
+      fields(columns, frames, &Frame::bare);
+    });
+  }
+
   void write_code() {
     rows(sections::kStrings, 1, profile_.strings.size(), [&](ColumnWriter& columns) {
       columns.texts([&](size_t row) { return profile_.strings[id_at<StringId>(row)]; });
@@ -124,10 +162,8 @@ class FileWriter {
         [](const Module& module) { return module.mapping.start; },
         [](const Module& module) { return module.mapping.end; },
         [](const Module& module) { return module.mapping.file_offset; });
-    dictionary(sections::kFunctions, 0, profile_.functions, &Function::name, &Function::module,
-               &Function::file, &Function::first_line);
-    dictionary(sections::kFrames, 0, profile_.frames, &Frame::function, &Frame::line,
-               &Frame::address, &Frame::kind, &Frame::inlined);
+    write_functions();
+    write_frames();
 
     const StackTable& stacks = profile_.stacks;
     rows(sections::kStacks, 1, stacks.size(), [&](ColumnWriter& columns) {

@@ -4,6 +4,8 @@
 
 namespace flamekit::perf_data {
 
+using sampling::RecordHeader;
+
 // The buffer always has room beside a part of the largest record.
 CompressedRecords::CompressedRecords(std::endian order, const Limits& limits, Consumer consume)
     : order_(order),

@@ -14,7 +14,7 @@ namespace flamekit::perf_data {
 
 class CompressedRecords {
  public:
-  using Consumer = std::function<void(const RecordHeader&, ByteReader body)>;
+  using Consumer = std::function<void(const sampling::RecordHeader&, ByteReader body)>;
 
   CompressedRecords(std::endian order, const Limits& limits, Consumer consume);
 

@@ -4,6 +4,15 @@
 #include "symbols/build_id.h"
 
 namespace flamekit::perf_data {
+
+using sampling::CpuMode;
+using sampling::EventId;
+using sampling::EventTable;
+using sampling::Machine;
+using sampling::read_name;
+using sampling::read_words;
+using sampling::RecordHeader;
+
 namespace {
 
 std::string_view read_sized_name(ByteReader& content) {
@@ -57,7 +66,7 @@ void read_build_id(const RecordHeader& header, ByteReader body, Machine& machine
   std::string_view path = read_name(body);
   // Given a vmlinux, perf lists the kernel under that file's path.
   if (header.mode() == CpuMode::kernel && base_name(path).starts_with("vmlinux"))
-    path = kKernelPath;
+    path = sampling::kKernelPath;
   machine.build_ids[std::string(path)] = to_hex(field.substr(0, std::min(size, kMostBytes)));
 }
 

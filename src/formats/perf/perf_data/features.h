@@ -16,9 +16,11 @@ enum class Feature : uint64_t {
 };
 
 // Passes over the features that say nothing about stacks.
-void read_feature(Feature feature, ByteReader content, Machine& machine, EventTable& events);
+void read_feature(Feature feature, ByteReader content, sampling::Machine& machine,
+                  sampling::EventTable& events);
 
-void read_build_id(const RecordHeader& header, ByteReader body, Machine& machine);
-void read_event_update(ByteReader body, EventTable& events);
+void read_build_id(const sampling::RecordHeader& header, ByteReader body,
+                   sampling::Machine& machine);
+void read_event_update(ByteReader body, sampling::EventTable& events);
 
 }  // namespace flamekit::perf_data

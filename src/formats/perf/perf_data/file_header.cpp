@@ -5,6 +5,12 @@
 #include "formats/perf/perf_data/features.h"
 
 namespace flamekit::perf_data {
+
+using sampling::Event;
+using sampling::EventId;
+using sampling::EventTable;
+using sampling::Machine;
+
 namespace {
 
 constexpr Reason kUnfinished{

@@ -1,9 +1,9 @@
 // The parts of a perf.data file that stand before and after its records.
 #pragma once
 
-#include "sampling/perf/events.h"
-#include "sampling/machine.h"
 #include "formats/reader.h"
+#include "sampling/machine.h"
+#include "sampling/perf/events.h"
 
 namespace flamekit::perf_data {
 
@@ -13,7 +13,7 @@ struct DataSection {
 };
 
 // Reads by offsets, and leaves the input at its start. Throws Damage if there is no way on.
-DataSection read_file_header(ReadContext& context, std::endian order, EventTable& events,
-                             Machine& machine);
+DataSection read_file_header(ReadContext& context, std::endian order, sampling::EventTable& events,
+                             sampling::Machine& machine);
 
 }  // namespace flamekit::perf_data

@@ -3,10 +3,19 @@
 #include "formats/perf/perf_data/compressed_records.h"
 #include "formats/perf/perf_data/features.h"
 #include "formats/perf/perf_data/file_header.h"
-#include "sampling/session.h"
 #include "io/byte_stream.h"
+#include "sampling/perf/record_feed.h"
 
 namespace flamekit::perf_data {
+
+using sampling::Event;
+using sampling::EventId;
+using sampling::EventTable;
+using sampling::Machine;
+using sampling::RecordFeed;
+using sampling::RecordHeader;
+using sampling::RecordType;
+
 namespace {
 
 constexpr size_t kPipeHeaderBytes = 16;
@@ -33,7 +42,8 @@ class RecordWalker {
       : context_(context),
         order_(order),
         stream_(context.input),
-        session_(events_, machine_, context.options, context.profile, context.diagnostics) {}
+        session_(machine_, context.options.sampling(), context.profile, context.diagnostics),
+        feed_(events_, machine_, session_, context.diagnostics) {}
 
   void read(bool is_pipe) {
     context_.salvage([&] {
@@ -44,7 +54,7 @@ class RecordWalker {
         read_record();
       if (compressed_ && compressed_->is_inside_record()) throw Damage::cut_off(stream_.offset());
     });
-    session_.finish();
+    feed_.finish();
   }
 
  private:
@@ -78,9 +88,9 @@ class RecordWalker {
   }
 
   void apply(const RecordHeader& header, ByteReader body) {
-    if (header.type < RecordType::attributes) return session_.add(header, body);
+    if (header.type < RecordType::attributes) return feed_.add(header, body);
     switch (header.type) {
-      case RecordType::finished_round: return session_.end_round();
+      case RecordType::finished_round: return feed_.end_round();
       case RecordType::attributes: return add_event(body);
       case RecordType::build_id: return read_build_id(header, body, machine_);
       case RecordType::event_update: return read_event_update(body, events_);
@@ -106,7 +116,8 @@ class RecordWalker {
   ByteStream stream_;
   EventTable events_;
   Machine machine_;
-  Session session_;
+  sampling::Session session_;
+  RecordFeed feed_;
   std::optional<CompressedRecords> compressed_;
 };
 

@@ -56,7 +56,9 @@ std::optional<Weight> most_samples(std::string_view text) {
 class ReportReader {
  public:
   explicit ReportReader(ReadContext& context)
-      : context_(context), lines_(context.input), namer_(context), events_(context) {}
+      : context_(context),
+        lines_(context.input),
+        events_(context.profile, context.options.sampling()) {}
 
   void read() {
     while (const auto line = lines_.next()) {
@@ -83,7 +85,7 @@ class ReportReader {
  private:
   Place place() const { return Place::line(lines_.number()); }
 
-  void end_section() { add_section(std::exchange(section_, {}), context_, namer_, events_); }
+  void end_section() { add_section(std::exchange(section_, {}), context_, events_); }
 
   void read_comment(std::string_view comment) {
     if (take_prefix(comment, "Samples:")) {
@@ -99,7 +101,7 @@ class ReportReader {
       section_.event_count = Weight::parse(trim(comment));
     } else if (take_prefix(comment, "Total Lost Samples:")) {
       const uint64_t lost = parse_integer<uint64_t>(trim(comment)).value_or(0);
-      if (lost > 0) context_.diagnostics.report(kLostSamples, place(), {}, lost);
+      if (lost > 0) context_.diagnostics.report(sampling::kLostSamples, place(), {}, lost);
     } else if (is_column_header(comment)) {
       if (contains(comment, " / ")) {
         context_.fail(place(), "perf report nested its rows; run it without --hierarchy");
@@ -158,8 +160,7 @@ class ReportReader {
 
   ReadContext& context_;
   LineReader lines_;
-  FrameNamer namer_;
-  PerfEvents events_;
+  sampling::EventMetrics events_;
   std::vector<std::string> columns_;
   Section section_;
 };

@@ -81,10 +81,9 @@ bool runs_leaf_first(const Section& section) {
 
 class SectionAdder {
  public:
-  SectionAdder(const Section& section, ReadContext& context, FrameNamer& namer, PerfEvents& events)
+  SectionAdder(const Section& section, ReadContext& context, sampling::EventMetrics& events)
       : section_(section),
         context_(context),
-        namer_(namer),
         events_(events),
         values_(find_values(section)),
         is_leaf_first_(runs_leaf_first(section)) {}
@@ -160,7 +159,8 @@ class SectionAdder {
     for (std::string_view name : names) {
       const bool inlined = take_suffix(name, " (inlined)");
       stack = context_.profile.stack(
-          stack, namer_.frame({.name = name, .module = module, .inlined = inlined}));
+          stack,
+          context_.profile.symbol_frame({.symbol = name, .module = module, .inlined = inlined}));
     }
     return stack;
   }
@@ -178,8 +178,7 @@ class SectionAdder {
 
   const Section& section_;
   ReadContext& context_;
-  FrameNamer& namer_;
-  PerfEvents& events_;
+  sampling::EventMetrics& events_;
   const Values values_;
   const bool is_leaf_first_;
   Weight added_;
@@ -187,9 +186,8 @@ class SectionAdder {
 
 }  // namespace
 
-void add_section(const Section& section, ReadContext& context, FrameNamer& namer,
-                 PerfEvents& events) {
-  if (!section.rows.empty()) SectionAdder(section, context, namer, events).add_all();
+void add_section(const Section& section, ReadContext& context, sampling::EventMetrics& events) {
+  if (!section.rows.empty()) SectionAdder(section, context, events).add_all();
 }
 
 }  // namespace flamekit::perf_report

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "sampling/event_metrics.h"
 
 namespace flamekit::perf_report {
@@ -38,7 +38,6 @@ struct Section {
   std::vector<Row> rows;
 };
 
-void add_section(const Section& section, ReadContext& context, FrameNamer& namer,
-                 PerfEvents& events);
+void add_section(const Section& section, ReadContext& context, sampling::EventMetrics& events);
 
 }  // namespace flamekit::perf_report

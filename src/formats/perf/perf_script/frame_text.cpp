@@ -1,8 +1,8 @@
 #include "formats/perf/perf_script/frame_text.h"
 
+#include "base/symbol_text.h"
 #include "base/text.h"
 #include "formats/shared/frames/code_places.h"
-#include "names/tidy.h"
 
 namespace flamekit::perf_script {
 namespace {
@@ -54,7 +54,7 @@ FrameInfo parse_frame(std::string_view text) {
     if (!frame.inlined) frame.module = without_offset(module);
     line = line.substr(0, open);
   }
-  frame.name = trim(line);
+  frame.symbol = trim(line);
   read_source_line(trim(without_sample_fields(take_line(text))), frame);
   return frame;
 }

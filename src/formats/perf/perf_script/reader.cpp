@@ -1,9 +1,9 @@
 #include "formats/perf/perf_script/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
-#include "sampling/event_metrics.h"
 #include "formats/perf/perf_script/frame_text.h"
 #include "formats/perf/perf_script/scanner.h"
+#include "formats/reader.h"
+#include "sampling/event_metrics.h"
 
 namespace flamekit::perf_script {
 namespace {
@@ -16,14 +16,13 @@ class Syntax {
   explicit Syntax(ReadContext& context)
       : layout_(Layout::infer(context.input.head())),
         profile_(context.profile),
-        namer_(context),
-        events_(context) {}
+        events_(context.profile, context.options.sampling()) {}
 
   size_t whole_records(std::string_view lines) const { return whole_samples(layout_, lines); }
   void scan(BlockScan<Heading>& scan) const { scan_samples(layout_, scan); }
 
   void resolve(std::string_view text, std::vector<FrameId>& frames) {
-    if (!text.empty()) namer_.append_frames(parse_frame(text), frames);
+    if (!text.empty()) frames.push_back(profile_.symbol_frame(parse_frame(text)));
   }
 
   void add(const Heading& heading, StackId stack) {
@@ -35,8 +34,7 @@ class Syntax {
  private:
   const Layout layout_;
   ProfileBuilder& profile_;
-  FrameNamer namer_;
-  PerfEvents events_;
+  sampling::EventMetrics events_;
 };
 
 // Any line can be a heading of some layout, so only these count as evidence.

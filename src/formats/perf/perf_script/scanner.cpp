@@ -1,7 +1,7 @@
 #include "formats/perf/perf_script/scanner.h"
 
-#include "sampling/event_metrics.h"
 #include "formats/perf/perf_script/frame_text.h"
+#include "sampling/event_metrics.h"
 
 namespace flamekit::perf_script {
 namespace {
@@ -93,7 +93,8 @@ class Scanner {
     if (!heading.event.starts_with("PERF_RECORD_LOST"))
       return scan_.report(kOtherRecord, heading.event);
     std::string_view rest = heading.rest;
-    scan_.report(kLostSamples, {}, parse_integer<uint64_t>(take_last_word(rest)).value_or(1));
+    scan_.report(sampling::kLostSamples, {},
+                 parse_integer<uint64_t>(take_last_word(rest)).value_or(1));
   }
 
   // Where headings are empty lines, one opens each sample and the next closes it.

@@ -1,8 +1,8 @@
 // Finds the samples in one block of `perf script` text.
 #pragma once
 
-#include "formats/shared/stacks/stack_records.h"
 #include "formats/perf/perf_script/layout.h"
+#include "formats/shared/stacks/stack_records.h"
 
 namespace flamekit::perf_script {
 

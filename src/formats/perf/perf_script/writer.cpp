@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "base/module_kind.h"
+#include "base/symbol_text.h"
 #include "base/text.h"
-#include "formats/shared/frames/one_line.h"
-#include "sampling/event_metrics.h"
 #include "formats/perf/perf_script/frame_text.h"
 #include "formats/perf/perf_script/heading.h"
-#include "base/module_kind.h"
-#include "names/tidy.h"
+#include "formats/shared/frames/one_line.h"
+#include "sampling/event_metrics.h"
 
 namespace flamekit::perf_script {
 namespace {
@@ -41,7 +41,7 @@ std::string event_for(const Metric& metric) {
   if (metric.name == "cpu" && metric.unit == units::kNanoseconds) return "cpu-clock";
   std::string event = replace_any(as_field(metric.name), " ", '_');
   const bool has_known_unit = metric.unit == units::kNanoseconds || metric.unit == units::kBytes;
-  if (has_known_unit && unit_of_periods(event) != metric.unit) event += "." + metric.unit;
+  if (has_known_unit && sampling::unit_of_periods(event) != metric.unit) event += "." + metric.unit;
   return event;
 }
 

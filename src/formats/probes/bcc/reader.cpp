@@ -1,27 +1,32 @@
 #include "formats/probes/bcc/reader.h"
 
+#include "formats/reader.h"
 #include "formats/shared/stacks/counted_stacks.h"
-#include "formats/shared/frames/frame_namer.h"
 
 namespace flamekit::bcc {
 namespace {
 
 // `function`, or from newer versions of profile `[0xaddress ]function+0x1c [module]`.
 FrameInfo parse_frame(std::string_view text, FrameKind kind) {
-  FrameInfo frame{.kind = take_suffix(text, "_[k]") ? FrameKind::kernel : kind};
+  FrameInfo frame{.verbatim = text, .kind = kind};
+  if (take_suffix(text, "_[k]")) frame.kind = FrameKind::kernel;
   if (std::string_view rest = text; take_prefix(rest, "0x")) {
     frame.address = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
     if (!rest.empty()) text = trim_left(rest);
   }
-  frame.name = text;
+  frame.symbol = text;
   const size_t open = find_opening(text, '[', ']');
   if (open == kNotFound) return frame;
   const std::string_view name = trim_right(text.substr(0, open));
   if (name != kUnknownName && without_offset(name) == name) return frame;  // `f() [clone .cold]`
-  frame.name = name;
+  frame.symbol = name;
   frame.module = text.substr(open + 1, text.size() - open - 2);
   if (frame.module == "kernel") frame.kind = FrameKind::kernel;
   return frame;
+}
+
+FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kind) {
+  return profile.symbol_frame(parse_frame(text, kind));
 }
 
 constexpr std::string_view kFrameIndent = "    ";
@@ -73,7 +78,7 @@ int64_t take_id(std::string_view& task) {
 // The line above the count. Old versions print the bare name.
 void read_thread(CountedScan& scan, std::string_view text, const Banner& banner) {
   CountedRecord& record = scan.record();
-  if (!scan.keeps_raw_names() &&
+  if (!scan.keeps_filler() &&
       (take_prefix(text, kThreadLabel) || take_prefix(text, kTargetLabel))) {
     (banner.is_off_cpu ? record.tid : record.pid) = take_id(text);
   }
@@ -82,7 +87,7 @@ void read_thread(CountedScan& scan, std::string_view text, const Banner& banner)
 
 // offwaketime prints the waker upside down above its target, which is how it is drawn.
 void read_waker(CountedScan& scan, std::string_view heading) {
-  if (!scan.keeps_raw_names()) {
+  if (!scan.keeps_filler()) {
     heading.remove_prefix(kWakerLabel.size());
     take_id(heading);
   }
@@ -91,10 +96,10 @@ void read_waker(CountedScan& scan, std::string_view heading) {
     const std::string_view text = trim(scan.next_line());
     if (text == kWakeupDelimiter) {
       scan.end_stack(FrameKind::waker);
-      scan.add_frame(scan.keeps_raw_names() ? text : "--");
+      scan.add_frame(scan.keeps_filler() ? text : "--");
       return scan.end_stack(FrameKind::user);
     }
-    if (text != "-" || scan.keeps_raw_names()) scan.add_frame(text);
+    if (text != "-" || scan.keeps_filler()) scan.add_frame(text);
   }
 }
 
@@ -116,7 +121,7 @@ void read_line(CountedScan& scan, const Banner& banner) {
     read_waker(scan, text);
   } else if (text == "--" || text == "-") {
     scan.end_stack(FrameKind::kernel);
-    if (scan.keeps_raw_names()) scan.add_frame(text);
+    if (scan.keeps_filler()) scan.add_frame(text);
   } else {
     scan.add_frame(text);
   }
@@ -147,12 +152,8 @@ void read(ReadContext& context) {
   if (!found && context.options.unit.empty()) context.diagnostics.report(kNoBanner);
   const Banner banner = found.value_or(Banner{});
 
-  FrameNamer namer(context);
-  const auto frame = [&](std::string_view text, FrameKind kind) {
-    if (namer.style() == NameStyle::raw) return namer.frame({.name = text, .kind = kind});
-    return namer.frame(parse_frame(text, kind));
-  };
-  CountedFormat format{is_boundary, [&](CountedScan& scan) { read_line(scan, banner); }, frame};
+  CountedFormat format{is_boundary, [&](CountedScan& scan) { read_line(scan, banner); },
+                       make_frame};
   if (banner.is_off_cpu) {
     format.metric = "off-cpu";
     format.unit = "us";

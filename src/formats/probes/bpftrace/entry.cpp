@@ -112,7 +112,7 @@ FrameInfo parse_frame(std::string_view text) {
     text = text.substr(0, plus);
   }
   if (frame.module == kUnknownName) frame.module = {};
-  if (frame.module.empty() || !text.starts_with("0x")) frame.name = text;
+  if (frame.module.empty() || !text.starts_with("0x")) frame.symbol = text;
   return frame;
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/probes/bpftrace/entry.h"
 #include "formats/probes/bpftrace/json.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 
 namespace flamekit::bpftrace {
 namespace {
@@ -87,17 +87,17 @@ Confidence recognise(std::string_view head) {
   return has_telling_line(head, is_telling) ? Confidence::certain : Confidence::none;
 }
 
+FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kind) {
+  // Raw mode prints addresses without a prefix. A symbol always has an offset.
+  const std::string spelled = (consists_of(text, is_hex) ? "0x" : "") + std::string(text);
+  FrameInfo frame = parse_frame(spelled);
+  frame.verbatim = text;
+  frame.kind = kind;
+  return profile.symbol_frame(frame);
+}
+
 void read(ReadContext& context) {
-  FrameNamer namer(context);
-  const auto frame = [&](std::string_view text, FrameKind kind) {
-    if (namer.style() == NameStyle::raw) return namer.frame({.name = text, .kind = kind});
-    // Raw mode prints addresses without a prefix. A symbol always has an offset.
-    const std::string spelled = (consists_of(text, is_hex) ? "0x" : "") + std::string(text);
-    FrameInfo info = parse_frame(spelled);
-    info.kind = kind;
-    return namer.frame(info);
-  };
-  read_counted_stacks(context, {is_boundary, read_line, frame});
+  read_counted_stacks(context, {is_boundary, read_line, make_frame});
 }
 
 }  // namespace

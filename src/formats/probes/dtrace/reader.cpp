@@ -1,8 +1,7 @@
 #include "formats/probes/dtrace/reader.h"
 
-#include "formats/shared/stacks/counted_stacks.h"
 #include "formats/probes/dtrace/lines.h"
-#include "formats/probes/dtrace/symbol.h"
+#include "formats/shared/stacks/counted_stacks.h"
 
 namespace flamekit::dtrace {
 namespace {
@@ -112,37 +111,18 @@ bool is_boundary(const LinePair& lines) {
   return is_blank(lines.below.front()) && !is_probe_row(lines.below);
 }
 
-// Frames read module`function, as DTrace's users know them.
-class FrameMaker {
- public:
-  explicit FrameMaker(ReadContext& context)
-      : profile_(context.profile), style_(context.options.names.value_or(NameStyle::tidy)) {}
-
-  FrameId operator()(std::string_view text, FrameKind kind) {
-    if (style_ != NameStyle::raw) text = without_offset(text);
-    const size_t backtick = text.find('`');
-    const std::string_view module = backtick == kNotFound ? "" : text.substr(0, backtick);
-    auto known = names_.find(text);
-    if (known == names_.end()) known = names_.emplace(text, name(text, module)).first;
-    return profile_.frame({.name = known->second, .module = module, .kind = kind});
+// The symbol is all of module`function, as DTrace's users know it. Where DTrace has no function, it
+// prints an address.
+FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kind) {
+  FrameInfo frame{
+      .symbol = text, .symbol_kind = SymbolKind::dtrace, .verbatim = text, .kind = kind};
+  if (std::string_view function = without_offset(text); contains(function, "`")) {
+    frame.module = take_until(function, '`');
+    if (!frame.module.empty() && (function.empty() || function.starts_with("0x")))
+      frame.symbol = {};
   }
-
- private:
-  std::string name(std::string_view text, std::string_view module) const {
-    if (style_ == NameStyle::raw) return std::string(text);
-    const std::string_view prefix = text.substr(0, module.empty() ? 0 : module.size() + 1);
-    std::string_view symbol = text.substr(prefix.size());
-    if (!module.empty() && (symbol.empty() || symbol.starts_with("0x"))) {
-      return styled_name("", module, style_);
-    }
-    if (style_ != NameStyle::full) symbol = without_remnants(symbol);
-    return std::string(prefix) + styled_name(symbol, module, style_);
-  }
-
-  ProfileBuilder& profile_;
-  NameStyle style_;
-  HashMap<std::string, std::string> names_;
-};
+  return profile.symbol_frame(frame);
+}
 
 bool is_telling(std::string_view above, std::string_view line) {
   return is_banner(line) || is_unmistakable_frame(line) ||
@@ -154,7 +134,7 @@ Confidence recognise(std::string_view head) {
 }
 
 void read(ReadContext& context) {
-  read_counted_stacks(context, {is_boundary, read_line, FrameMaker(context)});
+  read_counted_stacks(context, {is_boundary, read_line, make_frame});
 }
 
 }  // namespace

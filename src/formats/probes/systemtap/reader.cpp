@@ -1,8 +1,8 @@
 #include "formats/probes/systemtap/reader.h"
 
+#include "formats/reader.h"
 #include "formats/shared/frames/code_places.h"
 #include "formats/shared/stacks/counted_stacks.h"
-#include "formats/shared/frames/frame_namer.h"
 
 namespace flamekit::systemtap {
 namespace {
@@ -18,7 +18,7 @@ std::optional<uint64_t> take_address(std::string_view& text) {
 bool is_frame(std::string_view line) { return take_address(line).has_value(); }
 
 // `0xaddress : function+0xoffset/0xsize [module] (inexact)`; all but the address may be missing.
-FrameInfo parse_frame(std::string_view text, NameStyle style) {
+FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind /*kind*/) {
   take_suffix(text, " (inexact)");
   FrameInfo frame;
   if (const size_t open = find_opening(text, '[', ']'); open != kNotFound) {
@@ -26,16 +26,15 @@ FrameInfo parse_frame(std::string_view text, NameStyle style) {
     frame.module = frame.module.substr(0, frame.module.rfind("+0x"));
     text = trim_right(text.substr(0, open));
   }
-  frame.name = text;
+  frame.verbatim = text;
   frame.address = take_address(text).value_or(0);
-  if (take_prefix(text, " : ")) frame.name = text;
+  if (take_prefix(text, " : ")) frame.verbatim = text;
   if (frame.module == "kernel" || frame.address >= kLowestKernelAddress) {
     frame.kind = FrameKind::kernel;
   }
-  if (style == NameStyle::raw) return frame;
-  frame.name = without_offset_and_size(frame.name);
-  if (frame.name.starts_with("0x") && !frame.module.empty()) frame.name = {};
-  return frame;
+  frame.symbol = without_offset_and_size(frame.verbatim);
+  if (frame.symbol.starts_with("0x") && !frame.module.empty()) frame.symbol = {};
+  return profile.symbol_frame(frame);
 }
 
 void read_line(CountedScan& scan) {
@@ -63,11 +62,7 @@ Confidence recognise(std::string_view head) {
 }
 
 void read(ReadContext& context) {
-  FrameNamer namer(context);
-  const auto frame = [&](std::string_view text, FrameKind) {
-    return namer.frame(parse_frame(text, namer.style()));
-  };
-  read_counted_stacks(context, {is_boundary, read_line, frame});
+  read_counted_stacks(context, {is_boundary, read_line, make_frame});
 }
 
 }  // namespace

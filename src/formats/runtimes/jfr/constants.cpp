@@ -30,17 +30,7 @@ std::string as_in_source(std::string_view name) {
   return replace_all(name, "/", ".") + brackets;
 }
 
-// What follows `Main$$Lambda` is a number and an address, which differ in every run.
-std::string_view without_run_suffix(std::string_view name) {
-  for (const std::string_view stem : {"$$Lambda", "LambdaForm$MH", "LambdaForm$DMH"}) {
-    const size_t start = name.find(stem);
-    if (start == kNotFound) continue;
-    const size_t end = start + stem.size();
-    if (name.find_first_not_of("$+./x0123456789abcdef", end) == kNotFound)
-      return name.substr(0, end);
-  }
-  return name;
-}
+std::string class_name(const Value& java_class) { return as_in_source(java_class["name"].text()); }
 
 }  // namespace
 
@@ -76,16 +66,16 @@ FrameId Constants::make_frame(const Value& frame) {
   if (descriptor.ends_with(")L;")) {
     if (name.empty()) return class_frame(method["type"]);  // the receiver of a virtual call
     const bool is_kernel = frame["type"].text() == "Kernel";
-    return namer_.frame({.name = name,
-                         .module = method["type"]["name"].text(),
-                         .kind = is_kernel ? FrameKind::kernel : FrameKind::user});
+    return profile_.symbol_frame({.symbol = name,
+                                  .module = method["type"]["name"].text(),
+                                  .kind = is_kernel ? FrameKind::kernel : FrameKind::user});
   }
   const std::string owner = class_name(method["type"]);
-  std::string symbol = owner.empty() ? name : owner + "." + name;
-  if (keeps_full_names()) symbol += descriptor;
+  const std::string symbol = (owner.empty() ? name : owner + "." + name) + descriptor;
   // A method is interpreted, compiled and inlined in turn. To tell those apart would shred a graph.
-  return namer_.frame(
-      {.name = symbol,
+  return profile_.symbol_frame(
+      {.symbol = symbol,
+       .symbol_kind = SymbolKind::jvm,
        .line = static_cast<uint32_t>(std::max<int64_t>(frame["lineNumber"].integer(), 0)),
        .kind = FrameKind::jit});
 }
@@ -93,17 +83,9 @@ FrameId Constants::make_frame(const Value& frame) {
 FrameId Constants::class_frame(const Value& java_class) {
   return once_for_key(classes_, java_class, [&] {
     const std::string name = class_name(java_class);
-    return name.empty() ? kNo<FrameId> : profile_.frame({.name = name});
+    return name.empty() ? kNo<FrameId>
+                        : profile_.symbol_frame({.symbol = name, .symbol_kind = SymbolKind::jvm});
   });
-}
-
-std::string Constants::class_name(const Value& java_class) const {
-  const std::string name = java_class["name"].text();
-  return as_in_source(keeps_full_names() ? std::string_view(name) : without_run_suffix(name));
-}
-
-bool Constants::keeps_full_names() const {
-  return namer_.style() == NameStyle::raw || namer_.style() == NameStyle::full;
 }
 
 TrackId Constants::track(const Value& thread) {

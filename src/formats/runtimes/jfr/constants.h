@@ -1,7 +1,7 @@
 // Turns one chunk's stack traces, classes and threads into the profile's, each only once.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/runtimes/jfr/value.h"
 
 namespace flamekit::jfr {
@@ -14,8 +14,7 @@ struct Trace {
 
 class Constants {
  public:
-  Constants(ProfileBuilder& profile, FrameNamer& namer, int64_t pid)
-      : profile_(profile), namer_(namer), pid_(pid) {}
+  Constants(ProfileBuilder& profile, int64_t pid) : profile_(profile), pid_(pid) {}
 
   Trace trace(const Value& stack_trace);
   TrackId track(const Value& thread);
@@ -26,11 +25,8 @@ class Constants {
  private:
   Trace make_trace(const Value& stack_trace);
   FrameId make_frame(const Value& frame);
-  std::string class_name(const Value& java_class) const;
-  bool keeps_full_names() const;
 
   ProfileBuilder& profile_;
-  FrameNamer& namer_;
   int64_t pid_;
   HashMap<uint64_t, Trace> traces_;
   HashMap<uint64_t, TrackId> tracks_;

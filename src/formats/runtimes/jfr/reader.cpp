@@ -23,7 +23,7 @@ constexpr std::string_view kOldVersion{"FLR\0\0\0", 6};
 class RecordingReader {
  public:
   explicit RecordingReader(ReadContext& context)
-      : context_(context), namer_(context), metrics_(context.profile, settings_) {}
+      : context_(context), metrics_(context.profile, settings_) {}
 
   void read() {
     ByteStream stream(context_.input);
@@ -52,7 +52,7 @@ class RecordingReader {
   }
 
   void read_events(const Chunk& chunk) {
-    Constants constants(context_.profile, namer_, settings_.pid());
+    Constants constants(context_.profile, settings_.pid());
     chunk.for_each_event([&](const Type& type, const Value& event) {
       if (const EventKind* const kind = find_event_kind(type.name)) {
         read_sample(chunk, constants, *kind, event);
@@ -94,7 +94,6 @@ class RecordingReader {
   }
 
   ReadContext& context_;
-  FrameNamer namer_;
   Settings settings_;
   Metrics metrics_;
   std::set<std::string> other_types_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 
 namespace flamekit::memtrace {
 
@@ -22,7 +22,7 @@ using RecentFiles = std::vector<RecentFile>;
 class Locations {
  public:
   // OCaml's own names for its functions need no tidying.
-  explicit Locations(ReadContext& context) : namer_(context, NameStyle::raw) {}
+  explicit Locations(ReadContext& context) : profile_(context.profile) {}
 
   // Reads a location event.
   void define(ByteReader& event, RecentFiles& recent);
@@ -32,7 +32,7 @@ class Locations {
   const std::vector<FrameId>* frames(uint64_t code) const;
 
  private:
-  FrameNamer namer_;
+  ProfileBuilder& profile_;
   HashMap<uint64_t, std::vector<FrameId>> frames_;
 };
 

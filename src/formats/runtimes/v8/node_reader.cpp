@@ -37,9 +37,9 @@ void NodeReader::read_call_frame(JsonReader& json, CallFrame& frame) {
 void NodeReader::define(NodeId node, const CallFrame& frame) {
   if (frame.name == "(root)") return tree_.define(node, kNo<FrameId>);
   const std::string_view name = frame.name;
-  tree_.define(node, namer_.frame({.name = name.empty() ? "(anonymous)" : name,
-                                   .file = frame.url,
-                                   .first_line = frame.url.empty() ? 0 : frame.line}));
+  tree_.define(node, profile_.frame({.name = name.empty() ? "(anonymous)" : name,
+                                     .file = frame.url,
+                                     .first_line = frame.url.empty() ? 0 : frame.line}));
 }
 
 void NodeReader::read_list(JsonReader& json) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json_reader.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/runtimes/v8/node_tree.h"
 
 namespace flamekit::v8 {
@@ -19,7 +19,7 @@ class NodeReader {
   };
 
   // JavaScript's names are no symbols, so they stay as they are unless the user asked for a style.
-  explicit NodeReader(ReadContext& context) : tree_(context), namer_(context, NameStyle::raw) {}
+  explicit NodeReader(ReadContext& context) : tree_(context), profile_(context.profile) {}
 
   // An array of nodes that give the ids of their `children` or of their `parent`.
   void read_list(JsonReader& json);
@@ -52,7 +52,7 @@ class NodeReader {
   void define(NodeId node, const CallFrame& frame);
 
   NodeTree tree_;
-  FrameNamer namer_;
+  ProfileBuilder& profile_;
   std::vector<SelfWeight> self_weights_;
 };
 

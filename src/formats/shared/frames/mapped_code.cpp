@@ -23,25 +23,24 @@ bool is_mapped_file(std::string_view module) {
          !is_kernel_module(module) && !is_jit_module(module);
 }
 
-FrameId mapped_frame(FrameNamer& namer, FrameInfo info) {
-  if (info.name.empty() && is_mapped_file(info.module) && holds(info.mapping, info.address)) {
-    info.bare = BareAddress::in_file;
-  }
-  std::string spelled;
-  if (info.name.empty() && info.address == 0) {
-    info.name = kUnknownName;
-  } else if (info.name.empty() && (info.module.empty() || namer.style() == NameStyle::raw)) {
-    spelled = spell_address(info.address);
-    info.name = spelled;
+FrameId mapped_frame(ProfileBuilder& profile, FrameInfo info) {
+  std::string address;
+  if (info.symbol.empty()) {
+    if (is_mapped_file(info.module) && holds(info.mapping, info.address)) {
+      info.bare = BareAddress::in_file;
+    }
+    address = info.address != 0 ? spell_address(info.address) : std::string(kUnknownName);
+    info.verbatim = address;
+    if (info.module.empty()) info.symbol = address;
   }
   if (is_mapped_file(info.module)) make_file_relative(info);
-  return namer.frame(info);
+  return profile.symbol_frame(info);
 }
 
 bool is_bare_address(const FrameInfo& frame) {
   if (frame.address == 0) return false;
-  return frame.name == (frame.module.empty() ? spell_address(frame.address)
-                                             : styled_name("", frame.module, NameStyle::tidy));
+  return frame.name ==
+         (frame.module.empty() ? spell_address(frame.address) : name_after_module(frame.module));
 }
 
 }  // namespace flamekit

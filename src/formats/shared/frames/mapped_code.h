@@ -5,13 +5,13 @@
 // that loaded the file at different addresses share their frames.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
+#include "model/builder.h"
 
 namespace flamekit {
 
-// `info` has the run-time address and mapping. Without a name, the frame is called after its
-// module, or else after its address, until its binary names it.
-FrameId mapped_frame(FrameNamer& namer, FrameInfo info);
+// `info` has the run-time address and mapping. Without a symbol, the frame awaits one from its
+// binary; without a module either, its address is all that tells it from others.
+FrameId mapped_frame(ProfileBuilder& profile, FrameInfo info);
 
 // Whether the frame's name only stands in for a missing one.
 bool is_bare_address(const FrameInfo& frame);

@@ -5,12 +5,12 @@
 namespace flamekit {
 
 FrameInfo parse_windows_frame(std::string_view text) {
-  FrameInfo frame{.name = trim(text)};
-  if (contains(frame.name, "!")) frame.module = take_until(frame.name, '!');
+  FrameInfo frame{.symbol = trim(text)};
+  if (contains(frame.symbol, "!")) frame.module = take_until(frame.symbol, '!');
   if (frame.module == "?" || frame.module == "\"Unknown\"") frame.module = {};
-  if (frame.name == "?" || frame.name.starts_with("0x") || frame.name == "<Symbols disabled>" ||
-      frame.name == "<PDB not found>") {
-    frame.name = {};
+  if (frame.symbol == "?" || frame.symbol.starts_with("0x") ||
+      frame.symbol == "<Symbols disabled>" || frame.symbol == "<PDB not found>") {
+    frame.symbol = {};
   }
   const std::string module = to_lower(frame.module);
   if (module.ends_with(".sys") || module.starts_with("ntoskrnl") || module.starts_with("ntkr") ||

@@ -72,10 +72,8 @@ class SelfTimes {
 FrameId TraceEvents::frame(std::string_view name, std::string_view category) {
   const auto [entry, is_new] = frames_.try_emplace({texts_.intern(name), texts_.intern(category)});
   if (is_new) {
-    const std::string styled =
-        styled_name(name, "", context_.options.names.value_or(NameStyle::raw));
-    entry.value() = context_.profile.frame(
-        {.name = styled.empty() ? kUnknownName : styled, .module = category});
+    entry.value() =
+        context_.profile.frame({.name = name.empty() ? kUnknownName : name, .module = category});
   }
   return entry->second;
 }

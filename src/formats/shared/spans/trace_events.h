@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/shared/spans/span_nester.h"
 #include "formats/reader.h"
+#include "formats/shared/spans/span_nester.h"
 
 namespace flamekit {
 

@@ -44,14 +44,15 @@ class Syntax {
   }
 
   void scan(BlockScan<Record>& block) const {
-    CountedScan scan(block, context_.options.names == NameStyle::raw);
+    CountedScan scan(block, context_.options.keeps_filler);
     while (!scan.rest().empty()) format_.read_line(scan);
     scan.finish();
   }
 
   void resolve(std::string_view tagged, std::vector<FrameId>& frames) const {
     if (tagged.empty()) return;
-    frames.push_back(format_.frame(tagged.substr(1), static_cast<FrameKind>(tagged.front())));
+    frames.push_back(
+        format_.frame(context_.profile, tagged.substr(1), static_cast<FrameKind>(tagged.front())));
   }
 
   void add(const Record& record, StackId stack) {
@@ -118,7 +119,7 @@ void CountedScan::move_kernel_frames_to_leaf() {
 }
 
 void CountedScan::add_key(std::string_view key) {
-  const std::optional<int64_t> id = keeps_raw_names_ ? std::nullopt : parse_integer<int64_t>(key);
+  const std::optional<int64_t> id = keeps_filler_ ? std::nullopt : parse_integer<int64_t>(key);
   if (id && record_.pid == kUnknownTaskId) {
     record_.pid = *id;
   } else if (id && record_.tid == kUnknownTaskId) {

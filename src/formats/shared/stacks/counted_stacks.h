@@ -33,10 +33,10 @@ struct CountedRecord {
 // One block's scan, with the record in progress. Frames must stay valid until the record ends.
 class CountedScan {
  public:
-  CountedScan(BlockScan<CountedRecord>& block, bool keeps_raw_names)
-      : block_(block), keeps_raw_names_(keeps_raw_names) {}
+  CountedScan(BlockScan<CountedRecord>& block, bool keeps_filler)
+      : block_(block), keeps_filler_(keeps_filler) {}
 
-  bool keeps_raw_names() const { return keeps_raw_names_; }
+  bool keeps_filler() const { return keeps_filler_; }
 
   std::string_view rest() const { return block_.rest(); }
   std::string_view next_line() { return block_.next_line(); }
@@ -82,7 +82,7 @@ class CountedScan {
   void clear_record();
 
   BlockScan<CountedRecord>& block_;
-  bool keeps_raw_names_;
+  bool keeps_filler_;
   bool is_past_preamble_ = false;
   CountedRecord record_;
   std::vector<PendingFrame> frames_;
@@ -106,7 +106,7 @@ struct CountedFormat {
   std::function<void(CountedScan& scan)> read_line;
 
   // Runs on one thread at a time, and seldom twice for one text.
-  std::function<FrameId(std::string_view text, FrameKind kind)> frame;
+  FrameId (*frame)(ProfileBuilder& profile, std::string_view text, FrameKind kind);
 
   // What the counts are, unless the user names a unit.
   std::string_view metric = units::kSamples;

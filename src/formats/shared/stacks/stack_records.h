@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "formats/shared/stacks/stack_decoder.h"
 #include "formats/reader.h"
+#include "formats/shared/stacks/stack_decoder.h"
 #include "io/parallel_blocks.h"
 
 namespace flamekit {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "io/line_reader.h"
 
 namespace flamekit {
@@ -33,7 +33,6 @@ class ThreadDump {
   ThreadDump(ReadContext& context, RootBy default_root)
       : context_(context),
         lines_(context.input),
-        namer_(context),
         table_(context.profile.table({context.profile.metric(units::kSamples, units::kSamples)})) {
     context.profile.set_default_root(default_root);
   }
@@ -67,7 +66,6 @@ class ThreadDump {
   // The current line ends the input without a line end.
   bool may_be_cut() const { return !held_line_ && lines_.is_unterminated(); }
 
-  NameStyle name_style() const { return namer_.style(); }
   size_t open_frames() const { return frames_.size(); }
 
   void begin_thread(const ThreadInfo& thread) {
@@ -89,7 +87,7 @@ class ThreadDump {
       cut_off();
     } else {
       if (!frame) context_.diagnostics.report(kBadFrame, place_);
-      frames_.push_back(namer_.frame(frame.value_or(FrameInfo())));
+      frames_.push_back(context_.profile.symbol_frame(frame.value_or(FrameInfo())));
     }
   }
 
@@ -153,7 +151,6 @@ class ThreadDump {
   std::string row_;
   Place place_;
 
-  FrameNamer namer_;
   TableId table_;
   State state_ = State::above_first_thread;
   std::string name_;

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/shared/tables/figure.h"
 #include "formats/reader.h"
+#include "formats/shared/tables/figure.h"
 #include "io/line_reader.h"
 
 namespace flamekit {

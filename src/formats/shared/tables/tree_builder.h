@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "formats/shared/tables/figure.h"
 #include "formats/reader.h"
+#include "formats/shared/tables/figure.h"
 
 namespace flamekit {
 

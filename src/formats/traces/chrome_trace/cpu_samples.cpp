@@ -60,7 +60,7 @@ void CpuSamples::read_stack_frame(JsonReader& json) {
   });
   if (id.empty()) json.fail("a stack frame has no id");
   const v8::NodeId node = frame_node(id);
-  frames_.define(node, namer_.frame({.name = name, .module = category}));
+  frames_.define(node, context_.profile.frame({.name = name, .module = category}));
   frames_.link(frame_node(parent), node);
 }
 

@@ -6,15 +6,14 @@
 #include <map>
 #include <string>
 
-#include "formats/traces/chrome_trace/event.h"
 #include "formats/runtimes/v8/cpu_profile.h"
+#include "formats/traces/chrome_trace/event.h"
 
 namespace flamekit::chrome_trace {
 
 class CpuSamples {
  public:
-  explicit CpuSamples(ReadContext& context)
-      : context_(context), namer_(context, NameStyle::raw), frames_(context) {}
+  explicit CpuSamples(ReadContext& context) : context_(context), frames_(context) {}
 
   static bool holds_v8_profile(const Event& event);
   void add_v8_profile(const Event& event, TrackId track);
@@ -48,7 +47,6 @@ class CpuSamples {
   std::deque<V8Profile> v8_profiles_;
   std::map<std::pair<int64_t, std::string>, V8Profile*> chunked_profiles_;  // by pid and id
 
-  FrameNamer namer_;
   StringTable frame_keys_;
   v8::NodeTree frames_;
   std::map<TrackId, std::vector<FrameSample>> frame_samples_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/traces/chrome_trace/other_data.h"
 #include "formats/shared/json/json_tags.h"
+#include "formats/traces/chrome_trace/other_data.h"
 
 namespace flamekit::chrome_trace {
 namespace {

@@ -1,8 +1,8 @@
 // What a trace's events mean: adds each to the profile, as its phase says.
 #pragma once
 
-#include "formats/traces/chrome_trace/cpu_samples.h"
 #include "formats/shared/spans/async_spans.h"
+#include "formats/traces/chrome_trace/cpu_samples.h"
 
 namespace flamekit::chrome_trace {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/traces/chrome_trace/other_data.h"
 #include "formats/shared/json/json_tags.h"
 #include "formats/shared/json/microseconds.h"
+#include "formats/traces/chrome_trace/other_data.h"
 
 namespace flamekit::chrome_trace {
 namespace {

@@ -80,16 +80,15 @@ void FunctionCalls::leave(const Event& event, TrackId track) {
 
 FrameId FunctionCalls::frame_at(const Site& site) {
   const LoadedFile* file = site.file != nullptr ? site.file : spaces_.find(site.pid, site.address);
-  std::string name = fmt::format("{:#x}", site.address);
-  if (file == nullptr) return context_.profile.frame({.name = name, .address = site.address});
+  const std::string address = fmt::format("{:#x}", site.address);
+  if (file == nullptr) return context_.profile.frame({.name = address, .address = site.address});
 
   const uint64_t shift = file->is_relocated ? file->start : 0;
-  if (context_.options.names != NameStyle::raw) {
-    // DTrace's spelling. After a plus sign, the address would be tidied away as an offset.
-    name = fmt::format("{}`{:#x}", base_name(file->path), site.address - shift);
-  }
+  // DTrace's spelling. After a plus sign, the address would be taken for an offset.
+  const std::string name = fmt::format("{}`{:#x}", base_name(file->path), site.address - shift);
   return context_.profile.frame(
       {.name = name,
+       .verbatim = address,
        .module = file->path,
        .address = site.address - shift,
        .build_id = file->build_id,

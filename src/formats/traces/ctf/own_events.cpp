@@ -51,17 +51,17 @@ void OwnEvents::define_track(const Event& event) {
 
 void OwnEvents::define_frame(const Event& event) {
   frames_[number_in(event["frame"])] =
-      namer_.frame({.name = event["name"].text(),
-                    .module = event["module"].text(),
-                    .file = event["file"].text(),
-                    .first_line = static_cast<uint32_t>(number_in(event["first_line"])),
-                    .line = static_cast<uint32_t>(number_in(event["line"])),
-                    .address = number_in(event["address"]),
-                    .build_id = event["build_id"].text(),
-                    .mapping = {number_in(event["start"]), number_in(event["end"]),
-                                number_in(event["file_offset"])},
-                    .kind = kind_in(event["kind"], FrameKind::group),
-                    .inlined = number_in(event["is_inlined"]) != 0});
+      profile_.frame({.name = event["name"].text(),
+                      .module = event["module"].text(),
+                      .file = event["file"].text(),
+                      .first_line = static_cast<uint32_t>(number_in(event["first_line"])),
+                      .line = static_cast<uint32_t>(number_in(event["line"])),
+                      .address = number_in(event["address"]),
+                      .build_id = event["build_id"].text(),
+                      .mapping = {number_in(event["start"]), number_in(event["end"]),
+                                  number_in(event["file_offset"])},
+                      .kind = kind_in(event["kind"], FrameKind::group),
+                      .inlined = number_in(event["is_inlined"]) != 0});
 }
 
 bool OwnEvents::read_counter(const Event& event) {

@@ -1,7 +1,7 @@
 // Reads the events of schema.h.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/shared/spans/trace_events.h"
 #include "formats/traces/ctf/event.h"
 
@@ -11,7 +11,7 @@ namespace flamekit::ctf {
 class OwnEvents {
  public:
   OwnEvents(ReadContext& context, TraceEvents& events)
-      : profile_(context.profile), namer_(context, NameStyle::raw), events_(events) {}
+      : profile_(context.profile), events_(events) {}
 
   // Returns false if the event is not one of them.
   bool read(const Event& event);
@@ -25,7 +25,6 @@ class OwnEvents {
   TagSetId tags_of(const Event& event);
 
   ProfileBuilder& profile_;
-  FrameNamer namer_;
   TraceEvents& events_;
   HashMap<std::tuple<int64_t, int64_t>, TrackId> tracks_;
   HashMap<uint64_t, FrameId> frames_;

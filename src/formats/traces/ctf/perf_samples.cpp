@@ -83,14 +83,14 @@ FrameId PerfSamples::frame_at(int64_t pid, uint64_t address, FrameKind kind) {
   if (!is_new) return entry->second;
 
   const std::string hex = fmt::format("{:#x}", address);
-  FrameInfo info{.name = hex, .address = address, .kind = kind};
+  FrameInfo info{.verbatim = hex, .address = address, .kind = kind};
   // Without any mappings, addresses are all that tells frames apart.
-  if (!spaces_.empty() && namer_.style() != NameStyle::raw) info.name = kUnknownName;
+  if (spaces_.empty()) info.symbol = hex;
   if (file != nullptr) {
     info.module = file->path;
     info.mapping.start = file->start;
   }
-  return entry.value() = namer_.frame(info);
+  return entry.value() = context_.profile.symbol_frame(info);
 }
 
 void PerfSamples::finish() {

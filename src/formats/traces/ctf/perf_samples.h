@@ -4,17 +4,17 @@
 // mapping's size and its offset in the file, so addresses stay as they were in memory.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
-#include "sampling/event_metrics.h"
+#include "formats/reader.h"
 #include "formats/traces/ctf/address_spaces.h"
 #include "formats/traces/ctf/event.h"
+#include "sampling/event_metrics.h"
 
 namespace flamekit::ctf {
 
 class PerfSamples {
  public:
   explicit PerfSamples(ReadContext& context)
-      : context_(context), namer_(context), events_(context) {}
+      : context_(context), events_(context.profile, context.options.sampling()) {}
 
   // Returns false if the event is not perf's.
   bool read(const Event& event);
@@ -29,8 +29,7 @@ class PerfSamples {
   FrameId frame_at(int64_t pid, uint64_t address, FrameKind kind);
 
   ReadContext& context_;
-  FrameNamer namer_;
-  PerfEvents events_;
+  sampling::EventMetrics events_;
   AddressSpaces spaces_;
   std::map<int64_t, std::string> thread_names_;
   HashMap<std::tuple<uintptr_t, uint64_t, FrameKind>, FrameId> frames_;  // by file and address

@@ -1,10 +1,10 @@
 #include "formats/traces/ctf/reader.h"
 
 #include "base/error.h"
-#include "formats/traces/ctf/repair.h"
-#include "formats/traces/ctf/trace_reader.h"
 #include "formats/own/flame/reader.h"
 #include "formats/own/flame/writer.h"
+#include "formats/traces/ctf/repair.h"
+#include "formats/traces/ctf/trace_reader.h"
 #include "io/isolation.h"
 #include "io/scratch_folder.h"
 
@@ -64,8 +64,7 @@ bool read_isolated(ReadContext& context, std::span<const Path> traces) {
   }
   if (!bytes || bytes->empty()) return false;
   Input input = Input::from_bytes(*std::move(bytes), context.input.name());
-  const ReadOptions as_named;
-  ReadContext handed_over{input, context.profile, context.diagnostics, as_named};
+  ReadContext handed_over{input, context.profile, context.diagnostics, context.options};
   flame::kReader.read(handed_over);
   return true;
 }

@@ -6,8 +6,8 @@
 
 #include <span>
 
-#include "formats/traces/ctf/folder.h"
 #include "formats/reader.h"
+#include "formats/traces/ctf/folder.h"
 
 namespace flamekit::ctf {
 

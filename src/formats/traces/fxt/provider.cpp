@@ -1,6 +1,6 @@
 #include "formats/traces/fxt/provider.h"
 
-#include "names/tidy.h"
+#include "base/symbol_text.h"
 
 namespace flamekit::fxt {
 namespace {

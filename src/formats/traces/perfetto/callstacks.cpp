@@ -102,15 +102,15 @@ std::vector<FrameId> Callstacks::name(const RecordedFrame& frame) {
   for (size_t left = symbols.size(); left > 0; --left) {
     const Symbol& symbol = symbols[left - 1];
     named.push_back(
-        mapped_frame(namer_, {.name = texts_[symbol.name],
-                              .module = path,
-                              .file = texts_[symbol.file],
-                              .line = symbol.line,
-                              .address = frame.address + module.bias,
-                              .build_id = texts_[module.build_id],
-                              .mapping = module.mapping,
-                              .kind = path == kKernelPath ? FrameKind::kernel : FrameKind::user,
-                              .inlined = !named.empty()}));
+        mapped_frame(profile_, {.symbol = texts_[symbol.name],
+                                .module = path,
+                                .file = texts_[symbol.file],
+                                .line = symbol.line,
+                                .address = frame.address + module.bias,
+                                .build_id = texts_[module.build_id],
+                                .mapping = module.mapping,
+                                .kind = path == kKernelPath ? FrameKind::kernel : FrameKind::user,
+                                .inlined = !named.empty()}));
   }
   return named;
 }

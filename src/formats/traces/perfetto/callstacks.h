@@ -2,14 +2,14 @@
 // stacks are first kept as they were recorded, with ids of their own, and named last.
 #pragma once
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/traces/perfetto/sequence.h"
 
 namespace flamekit::perfetto {
 
 class Callstacks {
  public:
-  explicit Callstacks(ReadContext& context) : profile_(context.profile), namer_(context) {}
+  explicit Callstacks(ReadContext& context) : profile_(context.profile) {}
 
   // The recorded stack that `sequence` has interned under that id.
   StackId recorded(uint64_t id, Sequence& sequence);
@@ -55,7 +55,6 @@ class Callstacks {
   std::vector<FrameId> name(const RecordedFrame& frame);
 
   ProfileBuilder& profile_;
-  FrameNamer namer_;
   StringTable texts_;
   Dictionary<ModuleId, RecordedModule> modules_;
   Dictionary<FrameId, RecordedFrame> frames_;

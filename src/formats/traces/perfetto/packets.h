@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "formats/traces/perfetto/message.h"
 #include "formats/reader.h"
+#include "formats/traces/perfetto/message.h"
 
 namespace flamekit::perfetto {
 

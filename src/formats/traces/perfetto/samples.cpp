@@ -1,7 +1,7 @@
 #include "formats/traces/perfetto/samples.h"
 
-#include "sampling/event_metrics.h"
 #include "formats/traces/perfetto/fields.h"
+#include "sampling/event_metrics.h"
 
 namespace flamekit::perfetto {
 namespace {
@@ -61,7 +61,7 @@ void Samples::finish() {
   ProfileBuilder& profile = context_.profile;
   const auto first_metric = id_at<MetricId>(profile.profile().metrics.size());
   const IdVector<StackId, StackId> stacks = callstacks_.name_all();
-  PerfEvents perf(context_);
+  sampling::EventMetrics perf(context_.profile, context_.options.sampling());
   for (const Recorded& sample : samples_) {
     const bool has_period = sample.event != StringId{} || sample.period != 0;
     perf.add_sample(events_[sample.event], {stacks[sample.stack], sample.track, sample.time},

@@ -1,6 +1,6 @@
 #include "formats/windows/visual_studio/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/shared/tables/table.h"
 #include "formats/shared/tables/tree_builder.h"
 
@@ -92,7 +92,6 @@ void read(ReadContext& context) {
   const size_t name_column = layout->column({"function name"}).value_or(0);
   const std::optional<size_t> module_column = layout->column({"module name"});
   TreeBuilder tree(context, metrics);
-  FrameNamer namer(context);
   TableReader table(context, *layout, name_column);
   while (table.next()) {
     const std::optional<Figure> level =
@@ -102,10 +101,10 @@ void read(ReadContext& context) {
       table.skip_row();
       continue;
     }
-    const FrameId frame =
-        namer.frame({.name = trim(table.cell(name_column)),
-                     .module = trim(table.cell(module_column)),
-                     .kind = level->value.is_zero() ? FrameKind::group : FrameKind::user});
+    const FrameId frame = context.profile.symbol_frame(
+        {.symbol = trim(table.cell(name_column)),
+         .module = trim(table.cell(module_column)),
+         .kind = level->value.is_zero() ? FrameKind::group : FrameKind::user});
     tree.add({static_cast<size_t>(level->value.to_integer().value_or(0)), frame, {}, table.place()},
              *amounts);
   }

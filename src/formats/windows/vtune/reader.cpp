@@ -1,6 +1,6 @@
 #include "formats/windows/vtune/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/shared/tables/table.h"
 #include "formats/shared/tables/tree_builder.h"
 
@@ -64,7 +64,6 @@ void read(ReadContext& context) {
   const size_t name_column = layout->column({"function stack"}).value_or(0);
   const std::optional<size_t> module_column = layout->column({"module"});
   TreeBuilder tree(context, metrics);
-  FrameNamer namer(context);
   TableReader table(context, *layout, name_column);
   while (table.next()) {
     const auto amounts = read_amounts(table, columns);
@@ -75,9 +74,10 @@ void read(ReadContext& context) {
     const std::string_view name = table.cell(name_column);
     const size_t indent = indentation(name);
     const bool is_whole = indent == 0 && trim(name) == "Total";
-    const FrameId frame = namer.frame({.name = trim(name),
-                                       .module = trim(table.cell(module_column)),
-                                       .kind = is_whole ? FrameKind::group : FrameKind::user});
+    const FrameId frame =
+        context.profile.symbol_frame({.symbol = trim(name),
+                                      .module = trim(table.cell(module_column)),
+                                      .kind = is_whole ? FrameKind::group : FrameKind::user});
     tree.add({indent, frame, {}, table.place()}, *amounts);
   }
   tree.finish();

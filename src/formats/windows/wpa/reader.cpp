@@ -1,8 +1,8 @@
 #include "formats/windows/wpa/reader.h"
 
-#include "formats/shared/frames/frame_namer.h"
-#include "formats/shared/tables/table.h"
+#include "formats/reader.h"
 #include "formats/shared/frames/windows_frame.h"
+#include "formats/shared/tables/table.h"
 
 namespace flamekit::wpa {
 namespace {
@@ -56,8 +56,7 @@ class RowReader {
   RowReader(ReadContext& context, const TableLayout& layout)
       : profile_(context.profile),
         columns_(layout),
-        table_(context, layout, columns_.stack.value_or(0)),
-        namer_(context) {
+        table_(context, layout, columns_.stack.value_or(0)) {
     std::vector<MetricId> metrics;
     if (columns_.weight) metrics.push_back(profile_.metric("time", units::kNanoseconds));
     if (columns_.count) {
@@ -108,7 +107,7 @@ class RowReader {
     }
     StackId stack = kEmptyStack;
     for (const std::string_view frame : split_frames(text))
-      stack = profile_.stack(stack, namer_.frame(parse_windows_frame(frame)));
+      stack = profile_.stack(stack, profile_.symbol_frame(parse_windows_frame(frame)));
     return stack;
   }
 
@@ -131,7 +130,6 @@ class RowReader {
   ProfileBuilder& profile_;
   const Columns columns_;
   TableReader table_;
-  FrameNamer namer_;
   TableId samples_{};
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "formats/shared/frames/frame_namer.h"
+#include "formats/reader.h"
 #include "formats/windows/xperf/rows.h"
 #include "io/line_reader.h"
 
@@ -26,14 +26,13 @@ class SampleWindow {
  public:
   explicit SampleWindow(ReadContext& context)
       : context_(context),
-        namer_(context),
         table_(context.profile.table({context.profile.metric(units::kSamples, units::kSamples)})) {}
 
   void add_sample(const SampleRow& row, Place place) {
     if (samples_.size() == kMostSamples) release_oldest();
     samples_.push_back({.moment = row.moment,
                         .track = context_.profile.thread(row.thread),
-                        .own_frame = namer_.frame(row.frame),
+                        .own_frame = context_.profile.symbol_frame(row.frame),
                         .count = row.count,
                         .place = place});
     by_moment_[row.moment] = &samples_.back();
@@ -44,7 +43,8 @@ class SampleWindow {
   bool add_frames(const StackRow& row) {
     if (!row.continues) growing_ = find_owner(row);
     if (growing_ == nullptr || growing_->moment != row.moment) return false;
-    for (const FrameInfo& frame : row.frames) growing_->frames.push_back(namer_.frame(frame));
+    for (const FrameInfo& frame : row.frames)
+      growing_->frames.push_back(context_.profile.symbol_frame(frame));
     growing_->ends_in_kernel = row.frames.back().kind == FrameKind::kernel;
     return true;
   }
@@ -93,7 +93,6 @@ class SampleWindow {
   }
 
   ReadContext& context_;
-  FrameNamer namer_;
   TableId table_;
   std::deque<Waiting> samples_;  // which never moves them
   HashMap<Moment, Waiting*> by_moment_;

@@ -1,11 +1,11 @@
-#include "formats/shared/frames/mono_namer.h"
+#include "pipeline/naming/mono_namer.h"
 
 #include <filesystem>
 #include <fstream>
 #include <vector>
 
-#include "base/text.h"
 #include "base/module_kind.h"
+#include "base/text.h"
 #include "names/qualified_name.h"
 #include "names/shorten.h"
 
@@ -65,8 +65,8 @@ std::optional<MonoMethod> MonoNamer::method_in_image(std::string_view symbol,
   return entry == image->second.end() ? std::nullopt : match_mono_method(symbol, entry->second);
 }
 
-std::optional<std::string> MonoNamer::name(std::string_view symbol, std::string_view module) {
-  if (style_ == NameStyle::raw) return std::nullopt;
+std::optional<std::string> MonoNamer::name(std::string_view symbol, std::string_view module,
+                                           bool expected) {
   std::string_view function = without_offset(symbol);
   const std::string_view shown_module = take_module(function);
   const bool is_plt = take_prefix(function, "plt_");
@@ -75,7 +75,7 @@ std::optional<std::string> MonoNamer::name(std::string_view symbol, std::string_
   if (is_mono_module(module) || is_mono_module(shown_module)) {
     if (is_mono_module(module)) method = method_in_image(function, module);
     if (!method) method = guess_mono_method(function, MonoOrigin::mono_module);
-  } else if (is_asked_for_ && !is_kernel_module(module)) {
+  } else if (expected && !is_kernel_module(module)) {
     method = guess_mono_method(function, MonoOrigin::unknown);
   }
   if (!method) return std::nullopt;

@@ -6,18 +6,18 @@
 #include <string_view>
 
 #include "base/hash.h"
-#include "formats/reader.h"
 #include "names/mono.h"
+#include "names/tidy.h"
 
 namespace flamekit {
 
 class MonoNamer {
  public:
-  explicit MonoNamer(const ReadOptions& options)
-      : style_(options.names.value_or(NameStyle::tidy)), is_asked_for_(options.mono_names) {}
+  explicit MonoNamer(NameStyle style) : style_(style) {}
 
-  // Fails for a symbol that is not Mono's.
-  std::optional<std::string> name(std::string_view symbol, std::string_view module);
+  // Fails for a symbol that is not Mono's. Only Mono's own modules are taken to hold any, unless
+  // Mono is `expected` anywhere.
+  std::optional<std::string> name(std::string_view symbol, std::string_view module, bool expected);
 
  private:
   using SourceNames = HashMap<std::string, std::string>;  // by symbol
@@ -26,7 +26,6 @@ class MonoNamer {
   std::optional<MonoMethod> method_in_image(std::string_view symbol, std::string_view module);
 
   NameStyle style_;
-  bool is_asked_for_;
   HashMap<std::string, SourceNames> images_;  // by path
 };
 

@@ -1,9 +1,8 @@
-#include "pipeline/swift_names.h"
+#include "pipeline/naming/swift_names.h"
 
 #include "base/error.h"
 #include "base/text.h"
 #include "io/process.h"
-#include "model/rename.h"
 #include "names/qualified_name.h"
 #include "names/shorten.h"
 #include "names/swift.h"
@@ -19,19 +18,19 @@ constexpr Reason kDemanglerFailed{Severity::note, "swift-demangle-failed",
                                   "check that it runs, or pass --names raw"};
 
 struct MangledName {
-  StringId id;
+  std::string* name;
   std::string_view module;  // with its tick, in module`function
   std::string_view symbol;
 };
 
-std::vector<MangledName> find_mangled_names(const Profile& profile) {
+std::vector<MangledName> find_mangled_names(std::span<std::string> all) {
   std::vector<MangledName> names;
-  for (const Function& function : profile.functions) {
-    const std::string_view name = profile.strings[function.name];
+  for (std::string& name : all) {
     std::string_view symbol = name;
     take_module(symbol);
     if (is_mangled_swift(symbol)) {
-      names.push_back({function.name, name.substr(0, name.size() - symbol.size()), symbol});
+      names.push_back(
+          {&name, std::string_view(name).substr(0, name.size() - symbol.size()), symbol});
     }
   }
   return names;
@@ -68,26 +67,23 @@ std::optional<std::string> run_demangler(const std::vector<std::string>& command
 
 }  // namespace
 
-void demangle_swift(Profile& profile, NameStyle style, Needs needs, Diagnostics& diagnostics) {
-  if (style == NameStyle::raw) return;
-  const std::vector<MangledName> names = find_mangled_names(profile);
-  if (names.empty()) return;
+void demangle_swift(std::span<std::string> names, NameStyle style, Diagnostics& diagnostics) {
+  const std::vector<MangledName> found = find_mangled_names(names);
+  if (found.empty()) return;
 
   const std::vector<std::string> command = demangler_command(style);
-  const auto output = command.empty() ? std::nullopt : run_demangler(command, names);
+  const auto output = command.empty() ? std::nullopt : run_demangler(command, found);
   if (!output) {
     diagnostics.report(command.empty() ? kNoDemangler : kDemanglerFailed);
     return;
   }
-  HashMap<StringId, std::string> new_names;
   std::string_view lines = *output;
-  for (const MangledName& mangled : names) {
+  for (const MangledName& mangled : found) {
     const std::string_view line = take_line(lines);
     if (line.empty()) continue;
     const std::string name = std::string(mangled.module).append(line);
-    new_names.emplace(mangled.id, style == NameStyle::compact ? compact_name(name) : name);
+    *mangled.name = style == NameStyle::compact ? compact_name(name) : name;
   }
-  profile = rename_functions(std::move(profile), new_names, needs);
 }
 
 }  // namespace flamekit

@@ -1,0 +1,14 @@
+// What the user may choose about how samples are read.
+#pragma once
+
+#include "symbols/options.h"
+
+namespace flamekit::sampling {
+
+struct Options {
+  SymbolOptions symbols;
+  unsigned threads = 1;
+  bool merge_hybrid_events = true;  // `cpu_core/cycles/` and `cpu_atom/cycles/` are one metric
+};
+
+}  // namespace flamekit::sampling

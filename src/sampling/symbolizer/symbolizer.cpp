@@ -1,0 +1,60 @@
+#include "sampling/symbolizer/symbolizer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/parallel_tasks.h"
+
+namespace flamekit::sampling {
+namespace {
+
+// The largest come first, so that no thread starts on one of those last.
+std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
+  std::vector<std::vector<FrameId>> groups;
+  for (const FrameId id : ids_of(locations)) {
+    const size_t image = index_of(locations[id].image);
+    if (image >= groups.size()) groups.resize(image + 1);
+    groups[image].push_back(id);
+  }
+  std::erase_if(groups, [](const auto& group) { return group.empty(); });
+  std::ranges::stable_sort(groups, std::greater(), &std::vector<FrameId>::size);
+  return groups;
+}
+
+}  // namespace
+
+Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
+    : sources_(locations.size()) {
+  const std::vector<std::vector<FrameId>> groups = group_by_image(locations);
+  run_tasks(groups.size(), threads, [&](size_t group) {
+    for (const FrameId id : groups[group]) {
+      sources_[id] =
+          locations.image_of(id).frames_at(locations[id].place, needs.tells_frames_apart());
+    }
+  });
+  for (const FrameId id : ids_of(locations)) {
+    Image& image = locations.image_of(id);
+    if (!knows(id)) causes_.try_emplace(image.path(), image.why_unnamed());
+  }
+}
+
+std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
+                                            ProfileBuilder& profile) const {
+  static const SourceFrames kUnknown(1);
+  std::vector<FrameId> frames;
+  place.name = {};
+  for (const SourceFrame& source : knows(location) ? sources_[location] : kUnknown) {
+    const std::string address = source.symbol.empty() ? fmt::format("{:#x}", place.address) : "";
+    place.symbol = source.symbol;
+    place.verbatim = address;
+    place.file = source.file;
+    place.first_line = source.first_line;
+    place.line = source.line;
+    frames.push_back(profile.symbol_frame(place));
+    place.inlined = true;
+  }
+  return frames;
+}
+
+}  // namespace flamekit::sampling

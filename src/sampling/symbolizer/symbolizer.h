@@ -1,0 +1,29 @@
+// From addresses to symbols, files and lines. Every input that has addresses comes through here:
+// recordings and perf.data by their Session, and other formats by `bare_addresses.h`.
+#pragma once
+
+#include "model/builder.h"
+#include "sampling/symbolizer/locations.h"
+
+namespace flamekit::sampling {
+
+class Symbolizer {
+ public:
+  // Looks up every location, with a thread for each image at a time. The locations must outlive it.
+  Symbolizer(Locations& locations, Needs needs, unsigned threads);
+
+  bool knows(FrameId location) const { return !sources_[location].empty(); }
+
+  // Adds the location's function and each call that was inlined there, and returns them root first.
+  // `place` gives all but their symbols, files and lines. An unknown location is one frame.
+  std::vector<FrameId> add_frames(FrameId location, FrameInfo place, ProfileBuilder& profile) const;
+
+  // Why some locations are unknown.
+  const UnnamedCauses& causes() const { return causes_; }
+
+ private:
+  IdVector<FrameId, SourceFrames> sources_;
+  UnnamedCauses causes_;
+};
+
+}  // namespace flamekit::sampling
