@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/stack_reverser.h"
 #include "model/stack_mapper.h"
 
 namespace flamekit {
@@ -162,16 +163,12 @@ void CallTree::add(const Profile& profile, const TreeShape& shape) {
   Adder(*this, profile, shape).add();
 }
 
-void CallTree::reverse() {
-  const StackTable& forward = stacks();
-  StackTable reversed;
-  for (StackId& row : rows_.stacks) {
-    StackId stack = kEmptyStack;
-    for (; row != kEmptyStack; row = forward.parent(row))
-      stack = reversed.intern(stack, forward.frame(row));
-    row = stack;
-  }
-  own_stacks_ = std::move(reversed);
+CallTree::CallTree(const Profile& profile, const TreeShape& shape, bool is_reversed) {
+  add(profile, shape);
+  if (!is_reversed) return;
+  StackReverser reverser(stacks());
+  reverser.reverse(rows_.stacks);
+  own_stacks_ = std::move(reverser).finish();
   shared_stacks_ = nullptr;
 }
 

@@ -55,13 +55,10 @@ struct TreeRows {
 class CallTree {
  public:
   CallTree() = default;
-  CallTree(const Profile& profile, const TreeShape& shape) { add(profile, shape); }
+  CallTree(const Profile& profile, const TreeShape& shape, bool is_reversed = false);
 
   // The profile must outlive the tree, which shares its stacks when the shape changes none.
   void add(const Profile& profile, const TreeShape& shape);
-
-  // Leaves become roots.
-  void reverse();
 
   // A stack's frame ids index the labels.
   const StackTable& stacks() const {

@@ -11,7 +11,8 @@ Weight value_at(const LargeVector<Weight>& column, size_t row) {
 }
 
 Weight width_of(Weight weight, Weight baseline, const FlameOptions& options) {
-  return options.classic ? weight.magnitude() : std::max(weight.magnitude(), baseline.magnitude());
+  return options.rules.ignores_baseline_width ? weight.magnitude()
+                                              : std::max(weight.magnitude(), baseline.magnitude());
 }
 
 Weight row_width(const TreeRows& rows, size_t row, const FlameOptions& options) {
@@ -37,7 +38,7 @@ void add_totals(const FlameBox& child, FlameBox& parent) {
 }
 
 Weight least_width(Weight whole, const FlameOptions& options) {
-  return Weight::from_double(std::max(whole, options.least_whole).to_double() *
+  return Weight::from_double(std::max(whole, options.rules.least_whole).to_double() *
                              options.least_share);
 }
 
@@ -169,7 +170,7 @@ class GraphLayout {
       const Candidate& a = candidates_[first];
       const Candidate& b = candidates_[second];
       if (options_.order == SiblingOrder::weight && a.width != b.width) return a.width > b.width;
-      if (options_.spell != nullptr && line_start(a) != line_start(b))
+      if (options_.rules.spell != nullptr && line_start(a) != line_start(b))
         return line_start(a) < line_start(b);
       return label_of(a).key() < label_of(b).key();
     });
@@ -182,7 +183,7 @@ class GraphLayout {
   // Sorting whole lines puts `call2;` before `call;`.
   std::string line_start(const Candidate& candidate) const {
     const bool is_leaf = candidate.node == kNone || nodes_[candidate.node].children.empty();
-    return options_.spell(label_of(candidate)) + (is_leaf ? ' ' : ';');
+    return options_.rules.spell(label_of(candidate)) + (is_leaf ? ' ' : ';');
   }
 
   std::vector<FlameBox> place_boxes() {
@@ -198,7 +199,8 @@ class GraphLayout {
       Weight children_width;
       for (const uint32_t child : node.children) children_width += candidates_[child].width;
       // From right to left, so that the leftmost child is the next to leave `pending`.
-      Weight end = node.box.start + (options_.classic ? node.box.width : children_width);
+      Weight end =
+          node.box.start + (options_.rules.puts_own_weight_left ? node.box.width : children_width);
       for (size_t i = node.children.size(); i-- > 0;) {
         const Candidate& child = candidates_[node.children[i]];
         end -= child.width;
@@ -302,7 +304,7 @@ std::vector<FlameBox> lay_out_flames(const CallTree& tree, const FlameOptions& o
   std::vector<FlameBox> boxes = options.order == SiblingOrder::time
                                     ? ChartLayout(tree, options).run()
                                     : GraphLayout(tree, options).run();
-  boxes.front().width = std::max(boxes.front().width, options.least_whole);
+  boxes.front().width = std::max(boxes.front().width, options.rules.least_whole);
   return boxes;
 }
 

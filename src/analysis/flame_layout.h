@@ -13,21 +13,27 @@ enum class SiblingOrder : uint8_t {
   time,    // a flame chart: only neighbouring samples merge
 };
 
+// Where styles of flame graph differ.
+struct FlameRules {
+  // The root is at least this wide, which lets several graphs share one scale.
+  Weight least_whole;
+
+  bool puts_own_weight_left = false;  // of a frame's children, and not right of them
+
+  // A differential graph is then as wide as its second profile, which hides removed code.
+  bool ignores_baseline_width = false;
+
+  // If set, siblings by name come in the order of folded lines with this spelling.
+  std::string (*spell)(const Label& label) = nullptr;
+};
+
 struct FlameOptions {
   SiblingOrder order = SiblingOrder::name;
 
   // Frames narrower than this share of the whole are left out, with all above them.
   double least_share = 0;
 
-  // The root is at least this wide, which lets several graphs share one scale.
-  Weight least_whole;
-
-  // flamegraph.pl's conventions: a frame's own weight lies left of its children, and a
-  // differential graph is as wide as its second profile, which hides removed code.
-  bool classic = false;
-
-  // If set, siblings by name come in the order of folded lines with this spelling.
-  std::string (*spell)(const Label& label) = nullptr;
+  FlameRules rules;
 };
 
 struct Amounts {

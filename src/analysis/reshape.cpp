@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/roots.h"
-#include "analysis/span_tree.h"
+#include "analysis/stack_reverser.h"
 #include "model/merge.h"
 
 namespace flamekit {
@@ -15,23 +15,23 @@ bool has_an_empty_stack(const Profile& profile) {
   });
 }
 
-class Reshaper {
+class Rooter {
  public:
-  Reshaper(const Profile& source, const Reshaping& reshaping, Needs needs)
-      : source_(source), reshaping_(reshaping), target_(needs), copier_(target_, source) {
-    const RootNamer namer = root_namer(source, reshaping.root);
+  Rooter(const Profile& source, const Rooting& rooting, Needs needs)
+      : source_(source), rooting_(rooting), target_(needs), copier_(target_, source) {
+    const RootNamer namer = root_namer(source, rooting.root);
     for (const TrackId track : ids_of(source.tracks)) {
       const std::string name = namer(track).value_or("");
       roots_.add(name.empty() ? kNo<FrameId> : group(name));
     }
     // Roots that are part of the stacks must not be added again.
-    if (reshaping.root != RootBy::none) target_.set_default_root(RootBy::none);
+    if (rooting.root != RootBy::none) target_.set_default_root(RootBy::none);
   }
 
   Profile run() && {
     copier_.copy_rows([this](const SampleTable& table, size_t row) {
       const std::tuple key{roots_[table.tracks[row]], table.stacks[row]};
-      const auto [known, is_new] = reshaped_.try_emplace(key);
+      const auto [known, is_new] = rooted_.try_emplace(key);
       if (is_new)
         known.value() = std::apply([this](auto... parts) { return stack(parts...); }, key);
       return known->second;
@@ -54,29 +54,33 @@ class Reshaper {
     }
     for (FrameId& frame : frames_) frame = copier_.frame(frame);
     if (root != kNo<FrameId>) frames_.insert(frames_.begin(), root);
-    if (frames_.empty() && reshaping_.names_empty_stacks) frames_.push_back(group(kNoStackName));
-    if (reshaping_.reverse) std::reverse(frames_.begin(), frames_.end());
+    if (frames_.empty() && rooting_.names_empty_stacks) frames_.push_back(group(kNoStackName));
     return target_.stack(frames_);
   }
 
   const Profile& source_;
-  const Reshaping& reshaping_;
+  const Rooting& rooting_;
   ProfileBuilder target_;
   ProfileCopier copier_;
   IdVector<TrackId, FrameId> roots_;
-  HashMap<std::tuple<FrameId, StackId>, StackId> reshaped_;
+  HashMap<std::tuple<FrameId, StackId>, StackId> rooted_;
   std::vector<FrameId> frames_;
 };
 
 }  // namespace
 
-void reshape(Profile& profile, const Reshaping& reshaping, Needs needs) {
-  if (reshaping.root == RootBy::none && !reshaping.reverse &&
-      !(reshaping.names_empty_stacks && has_an_empty_stack(profile))) {
-    return;
-  }
-  if (reshaping.reverse) slice_spans(profile);  // reversed spans no longer nest
-  profile = Reshaper(profile, reshaping, needs).run();
+bool Rooting::changes(const Profile& profile) const {
+  return root != RootBy::none || (names_empty_stacks && has_an_empty_stack(profile));
+}
+
+Profile with_roots(const Profile& profile, const Rooting& rooting, Needs needs) {
+  return Rooter(profile, rooting, needs).run();
+}
+
+void reverse_stacks(Profile& profile) {
+  StackReverser reverser(profile.stacks);
+  for (SampleTable& table : profile.tables) reverser.reverse(table.stacks);
+  profile.stacks = std::move(reverser).finish();
 }
 
 }  // namespace flamekit

@@ -40,6 +40,19 @@ std::vector<MetricId> listed_metrics(const Profile& profile) {
   return listed;
 }
 
+std::vector<std::string> unwritten_metrics(const Profile& profile,
+                                           const std::set<MetricId>& written) {
+  std::set<MetricId> covered = written;
+  for (const MetricId id : written) covered.insert(profile.metrics[id].sample_count.value_or(id));
+  std::vector<std::string> names;
+  for (const MetricId id : listed_metrics(profile)) {
+    const Metric& metric = profile.metrics[id];
+    if (covered.contains(id) || written.contains(metric.sample_count.value_or(id))) continue;
+    names.push_back(metric.name);
+  }
+  return names;
+}
+
 TreeShape shape_for(const Profile& profile, const ViewOptions& view) {
   const MetricId id = choose_metric(profile, view);
   const Metric& metric = profile.metrics[id];

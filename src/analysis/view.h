@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "analysis/call_tree.h"
@@ -20,6 +21,11 @@ MetricId choose_metric(const Profile& profile, const ViewOptions& view);
 
 // The metrics worth offering to a user: all but the sample counts of secondary events.
 std::vector<MetricId> listed_metrics(const Profile& profile);
+
+// The names of the listed metrics that are not among the `written`. A metric and its sample count
+// are the same data, so either stands for both.
+std::vector<std::string> unwritten_metrics(const Profile& profile,
+                                           const std::set<MetricId>& written);
 
 // The chosen metric with its sample counts and, unless one side was asked for, its baseline.
 TreeShape shape_for(const Profile& profile, const ViewOptions& view);

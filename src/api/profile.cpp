@@ -6,7 +6,7 @@
 #include "io/system.h"
 #include "model/merge.h"
 #include "pipeline/filtering.h"
-#include "pipeline/output_formats.h"
+#include "pipeline/write.h"
 
 namespace flamekit::api {
 namespace {
@@ -35,11 +35,9 @@ Filters filters_of(const Filter& filter) {
   return filters;
 }
 
-// Filters and writers change their profile, and writers want no detail that they cannot carry.
+// Filtering and writing use their profile up, and writers want no detail that they cannot carry.
 LoadedProfile copy_of(const LoadedProfile& source, Needs needs) {
-  ProfileBuilder copy(needs);
-  merge_into(copy, source.profile);
-  return {std::move(copy).finish(), source.origins, source.diagnostics};
+  return {copy_profile(source.profile, needs), source.origins, source.diagnostics};
 }
 
 std::vector<Message> messages_of(std::span<const Diagnostic> entries) {
@@ -53,14 +51,15 @@ std::vector<Message> messages_of(std::span<const Diagnostic> entries) {
 
 std::vector<Message> write_copy(const LoadedProfile& source, const OutputFormat& format,
                                 const WriteOptions& options, Output output) {
-  flamekit::WriteOptions write{.view = {.metric = options.metric, .reverse = options.reverse}};
-  write.svg.title = options.title;
-  LoadedProfile copy = copy_of(source, format.needs(write));
-  format.write(copy, write, output);
+  flamekit::WriteOptions write{.view = {.metric = options.metric, .reverse = options.reverse},
+                               .title = options.title};
+  if (!options.title.empty()) write.given.push_back({"the title", Setting::title});
+  const Diagnostics diagnostics =
+      write_profile(copy_of(source, needs_of(format, write)), format, write, output);
   output.finish();
   std::vector<Diagnostic> added;
   std::ranges::copy_if(
-      copy.diagnostics.entries(), std::back_inserter(added),
+      diagnostics.entries(), std::back_inserter(added),
       [&](const Diagnostic& entry) { return !source.diagnostics.has(entry.reason); });
   return messages_of(added);
 }

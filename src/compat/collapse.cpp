@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "base/text.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 #include "io/file.h"
 #include "io/system.h"
 
@@ -47,7 +47,7 @@ Profile load_for_script(const std::string& path, const LoadOptions& options, Con
 
 void print_folded(const CallTree& tree, bool two_columns) {
   Output output = Output::open(std::string(kStandardStream));
-  folded::write(tree, {.two_columns = two_columns, .sorts_by_stack = true}, output);
+  folded::write_lines(tree, {.two_columns = two_columns, .sorts_by_stack = true}, output);
   output.finish();
 }
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 #include "model/stack_mapper.h"
 
 namespace flamekit::compat {

@@ -174,6 +174,11 @@ void CommandLine::respell(Arguments& arguments) const {
   arguments = std::move(respelt);
 }
 
+bool CommandLine::has(std::string_view name) const {
+  const CLI::Option* option = std::as_const(*app_).get_option_no_throw(std::string(name));
+  return option != nullptr && option->count() > 0;
+}
+
 bool CommandLine::parse(Arguments arguments) {
   if (only_declares_) return false;
   if (accepts_perl_spellings_) respell(arguments);

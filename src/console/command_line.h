@@ -67,6 +67,9 @@ class CommandLine {
   // Runs the handlers in the order of the arguments. Returns false if it printed the help instead.
   [[nodiscard]] bool parse(Arguments arguments);
 
+  // Whether the arguments had the option. False for one that the command lacks.
+  bool has(std::string_view name) const;
+
  private:
   void choose(const std::string& names, const std::string& help,
               const std::vector<std::string>& words, std::function<void(size_t)> handler);

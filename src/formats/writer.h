@@ -1,4 +1,6 @@
-// What every format that holds a profile, and not a picture of one, provides and is given.
+// The contract of every output, whether it is a picture or another tool's format. A Writer says
+// what it needs and which options it takes. It is then given a profile in that shape, which it only
+// reads.
 #pragma once
 
 #include <optional>
@@ -6,16 +8,54 @@
 #include <string>
 
 #include "analysis/timeline.h"
+#include "analysis/view.h"
 #include "io/output.h"
 #include "model/diagnostics.h"
 
 namespace flamekit {
 
+struct DrawOptions;  // in render/draw_options.h, as only pictures look inside
+struct FrameNoise;
+
+// The options that only some outputs take. The user is told of one that does not apply.
+enum class Setting : uint8_t {
+  roots,
+  reverse,
+  title,
+  subtitle,
+  icicle,
+  order,
+  theme,
+  colors,
+  picture_size,
+  graph_size,
+  annotate,
+  sources,
+  page_events,
+};
+using Settings = FlagSet<Setting, Setting::page_events>;
+
+inline constexpr Settings kStackSettings{Setting::roots, Setting::reverse};
+
+struct FoldOptions {
+  bool keeps_baseline = false;  // each stack gets two weights
+  bool annotate = false;        // frames get `_[k]`-style suffixes
+};
+
 struct WriteContext {
   // It has been read with the detail that the writer carries, and no more.
   const Profile& profile;
   MetricId metric;  // the one to write, or to make the default
-  std::string title;
+
+  const ViewOptions& view;
+  const FoldOptions& folding;
+  const DrawOptions& drawing;
+  Settings chosen;  // by the user; the others are at their defaults
+
+  std::string title;                 // the user's, or else the input's name; may be empty
+  std::vector<std::string> remarks;  // what a picture must say, so as not to mislead
+  const FrameNoise* noise;           // of a difference whose noise can be judged, or null
+
   Output& output;
   Diagnostics& diagnostics;
 
@@ -32,10 +72,26 @@ struct WriteContext {
   int64_t whole(Weight weight);
 };
 
+enum class CarriedSymbols : uint8_t {
+  none,
+  beside_names,
+  verbatim,  // those, and each frame as the profiler printed it
+};
+
 struct Writer {
   Details carries;
+  CarriedSymbols carries_symbols = CarriedSymbols::none;
   bool carries_spans = false;         // else they arrive as timed samples, or as totals
   bool carries_empty_stacks = false;  // else they arrive as a `[no stack]` frame
+
+  // What nobody expects in this output, such as times in a flame graph. Their loss alone is not
+  // worth a message.
+  Details not_expected;
+
+  // The pipeline puts roots into the stacks and reverses them, unless the writer does that itself.
+  bool shapes_stacks = false;
+  Settings takes = kStackSettings;
+
   void (*write)(WriteContext& context);
 };
 

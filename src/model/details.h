@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
 #include <vector>
+
+#include "base/flag_set.h"
 
 namespace flamekit {
 
@@ -25,35 +26,9 @@ enum class Detail : uint8_t {
   negative_weights,
 };
 
-class Details {
- public:
-  constexpr Details() = default;
-  constexpr Details(std::initializer_list<Detail> details) {
-    for (const Detail detail : details) add(detail);
-  }
+using Details = FlagSet<Detail, Detail::negative_weights>;
 
-  static constexpr Details from_bits(uint32_t bits) {
-    Details details;
-    details.bits_ = bits & (bit(Detail::negative_weights) * 2 - 1);
-    return details;
-  }
-  static constexpr Details all() { return from_bits(UINT32_MAX); }
-
-  constexpr uint32_t bits() const { return bits_; }
-  constexpr bool empty() const { return bits_ == 0; }
-  constexpr bool has(Detail detail) const { return (bits_ & bit(detail)) != 0; }
-  constexpr void add(Detail detail) { bits_ |= bit(detail); }
-
-  friend constexpr Details operator+(Details a, Details b) { return from_bits(a.bits_ | b.bits_); }
-  friend constexpr Details operator-(Details a, Details b) { return from_bits(a.bits_ & ~b.bits_); }
-
-  // As a user would call them.
-  std::vector<std::string_view> names() const;
-
- private:
-  static constexpr uint32_t bit(Detail detail) { return 1U << static_cast<unsigned>(detail); }
-
-  uint32_t bits_ = 0;
-};
+// As a user would call them.
+std::vector<std::string_view> names_of_details(Details details);
 
 }  // namespace flamekit

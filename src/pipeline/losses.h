@@ -1,21 +1,11 @@
 // The one line that says what an output could not carry.
 #pragma once
 
-#include <set>
-#include <string>
-#include <vector>
-
-#include "model/diagnostics.h"
-#include "model/profile.h"
+#include "formats/writer.h"
 
 namespace flamekit {
 
-// A metric and its sample count are the same data, and not worth a message about each other.
-std::vector<std::string> unwritten_metrics(const Profile& profile,
-                                           const std::set<MetricId>& written);
-
-// Says nothing if nothing that the profile had is `lost`, and no metric is left out.
-void report_losses(const Profile& profile, Details lost, const std::vector<std::string>& metrics,
-                   Diagnostics& diagnostics);
+// If all that is `lost` was `not_expected`, it speaks only of the metrics that are left out.
+void report_losses(const WriteContext& written, Details lost, Details not_expected);
 
 }  // namespace flamekit

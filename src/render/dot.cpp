@@ -4,11 +4,13 @@
 
 #include <cmath>
 
+#include "analysis/reshape.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "names/shorten.h"
 #include "render/captions.h"
 #include "render/colors/color.h"
+#include "render/draw_options.h"
 
 namespace flamekit {
 namespace {
@@ -29,8 +31,10 @@ std::string heat(double fraction, double pale, double deep, double chroma) {
 
 class DotWriter {
  public:
-  DotWriter(const Profile& profile, MetricId metric, const GraphLimits& limits)
-      : unit_(profile.metrics[metric].unit),
+  // A reversed graph only has its arrows turned, so that self costs stay with their functions.
+  DotWriter(const Profile& profile, MetricId metric, const GraphLimits& limits, bool is_reversed)
+      : is_reversed_(is_reversed),
+        unit_(profile.metrics[metric].unit),
         whole_(magnitude_of(profile, metric)),
         stacks_(profile, metric),
         table_(profile, stacks_),
@@ -88,11 +92,14 @@ class DotWriter {
     const double fraction = share(call.weight, whole_);
     return fmt::format(
         "  n{} -> n{} [label=\" {}\" weight={:.0f} penwidth={:.1f} color=\"{}\"{}]\n",
-        index_of(call.caller), index_of(call.callee), dot_text(format_quantity(call.weight, unit_)),
-        1 + 99 * std::abs(fraction), 1 + 5 * std::abs(fraction), heat(fraction, 0.72, 0.55, 0.19),
+        index_of(is_reversed_ ? call.callee : call.caller),
+        index_of(is_reversed_ ? call.caller : call.callee),
+        dot_text(format_quantity(call.weight, unit_)), 1 + 99 * std::abs(fraction),
+        1 + 5 * std::abs(fraction), heat(fraction, 0.72, 0.55, 0.19),
         call.is_indirect ? " style=dotted" : "");
   }
 
+  bool is_reversed_;
   std::string_view unit_;
   Weight whole_;
   WeighedStacks stacks_;
@@ -101,11 +108,33 @@ class DotWriter {
   Weight largest_self_;
 };
 
+void write_dot(WriteContext& context) {
+  std::vector<std::string> parts = context.remarks;
+  parts.insert(parts.begin(), describe_total(context.profile, context.metric));
+  if (!context.title.empty()) parts.insert(parts.begin(), context.title);
+  if (context.view.reverse) parts.emplace_back("reversed: arrows point to callers");
+  std::vector<std::string> captions{join(parts, kCaptionDot)};
+  if (const std::string& subtitle = context.drawing.svg.subtitle; !subtitle.empty()) {
+    captions.push_back(subtitle);
+  }
+
+  // A graph is about functions, so threads are in it only if the user asks for them.
+  std::optional<Profile> rooted;
+  if (const Rooting rooting{context.view.root.value_or(RootBy::none)};
+      rooting.changes(context.profile)) {
+    rooted = with_roots(context.profile, rooting, {});
+  }
+  const DotWriter writer(rooted ? *rooted : context.profile, context.metric, context.drawing.graph,
+                         context.view.reverse);
+  context.output.write(writer.write(std::move(captions)));
+}
+
 }  // namespace
 
-std::string call_graph_dot(const Profile& profile, MetricId metric, const GraphLimits& limits,
-                           std::vector<std::string> captions) {
-  return DotWriter(profile, metric, limits).write(std::move(captions));
-}
+const Writer kDotWriter{
+    .not_expected = Details::all(),
+    .shapes_stacks = true,
+    .takes = kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::graph_size},
+    .write = write_dot};
 
 }  // namespace flamekit

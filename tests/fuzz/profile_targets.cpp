@@ -9,6 +9,7 @@
 #include "base/unicode.h"
 #include "formats/traces/ctf/folder.h"
 #include "io/folder_sink.h"
+#include "model/merge.h"
 #include "render/reports/top.h"
 #include "support.h"
 #include "targets.h"
@@ -57,14 +58,17 @@ void require_it_reads_back(const LoadedProfile& loaded, std::string_view format,
   }
 }
 
-void write_profile(LoadedProfile& loaded, const OutputFormat& format, const WriteOptions& options) {
+void write_and_check(const LoadedProfile& loaded, const OutputFormat& format,
+                     const WriteOptions& options) {
   std::optional<TemporaryFolder> folder;
   if (format.is_own_folder != nullptr) folder.emplace();
   std::string written;
   try {
     Output output = folder ? Output(open_folder_sink(*folder / "trace", format.is_own_folder))
                            : Output::to_string(written);
-    format.write(loaded, options, output);
+    write_profile({copy_profile(loaded.profile, needs_of(format, options)), loaded.origins,
+                   loaded.diagnostics},
+                  format, options, output);
     output.finish();
   } catch (const Error&) {
     return;  // such as a weight that the format cannot hold
@@ -92,14 +96,14 @@ void convert_in_mode(const Loader& load_with, const InputFormat* format, size_t 
   const std::span<const OutputFormat> formats = output_formats();
   const OutputFormat& output = mode < formats.size() ? formats[mode] : output_format_named("svg");
   WriteOptions options;
-  if (mode == formats.size()) options.svg.order = SiblingOrder::time;
+  if (mode == formats.size()) options.drawing.svg.order = SiblingOrder::time;
   std::optional<LoadedProfile> loaded =
       try_to_load(load_with, {.format = format,
                               .read = {.block_bytes = mode % 2 == 0 ? size_t{64} : 4096},
-                              .needs = output.needs(options),
+                              .needs = needs_of(output, options),
                               .explains = true});
   if (!loaded) return;
-  mode > formats.size() ? write_reports(*loaded) : write_profile(*loaded, output, options);
+  mode > formats.size() ? write_reports(*loaded) : write_and_check(*loaded, output, options);
 }
 
 void convert(const Loader& load_with, const InputFormat* format, std::string_view bytes,

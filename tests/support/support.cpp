@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "model/merge.h"
+
 #include <lzma.h>
 #include <unistd.h>
 
@@ -95,9 +97,12 @@ LoadedProfile load(std::string_view bytes, const LoadOptions& options) {
 }
 
 std::string write_as(std::string_view format, LoadedProfile& loaded, const ViewOptions& view) {
+  const OutputFormat& chosen = output_format_named(format);
+  const Needs needs = needs_of(chosen, {.view = view});
   std::string text;
   Output output = Output::to_string(text);
-  output_format_named(format).write(loaded, {.view = view}, output);
+  LoadedProfile copy{copy_profile(loaded.profile, needs), loaded.origins, loaded.diagnostics};
+  loaded.diagnostics = write_profile(std::move(copy), chosen, {.view = view}, output);
   output.finish();
   return text;
 }

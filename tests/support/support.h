@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/output_formats.h"
+#include "pipeline/write.h"
 
 namespace flamekit {
 
@@ -50,6 +50,7 @@ std::string utf16_be(std::string_view utf8);
 // The input is named "input".
 LoadedProfile load(std::string_view bytes, const LoadOptions& options = {});
 
+// Adds to the profile's diagnostics what the output has to say.
 std::string write_as(std::string_view format, LoadedProfile& loaded, const ViewOptions& view = {});
 
 // The message of the Error that `action` throws, or "no error".

@@ -137,8 +137,7 @@ TEST_P(Fixture, ConservesWeightInEveryView) {
                                         << (reverse ? ", reversed" : ""));
         EXPECT_EQ(sum_of_lines(write_as("folded", loaded, view)), profile.total(metric));
 
-        CallTree tree(profile, shape_for(profile, view));
-        if (reverse) tree.reverse();
+        const CallTree tree(profile, shape_for(profile, view), reverse);
         for (const auto order : {SiblingOrder::name, SiblingOrder::weight, SiblingOrder::time}) {
           const FlameBox whole = lay_out_flames(tree, {.order = order, .least_share = 0.1}).front();
           EXPECT_EQ(whole.weight.total, profile.total(metric));

@@ -37,7 +37,8 @@ TEST_F(Jfr, NamesJavaAndNativeFrames) {
   LoadedProfile loaded = load(chunk_.bytes());
   loaded.profile.spells_kinds = true;
   EXPECT_EQ(write_as("folded", loaded), "a.App$$Lambda.run_[j];os::park;do_futex_[k] 1\n");
-  EXPECT_EQ(stacks_in(chunk_.bytes(), {}, {.names = NameStyle::raw}),
+  loaded = load(chunk_.bytes(), {.names = {NameStyle::raw}});
+  EXPECT_EQ(write_as("folded", loaded),
             "a.App$$Lambda$7.0x00007f01.123.run(I)V;_ZN2os4parkEv;do_futex 1\n");
 }
 

@@ -81,24 +81,21 @@ class RoundTrip : public testing::TestWithParam<std::string> {
   static LoadedProfile convert(const Profile& profile, const ViewOptions& view,
                                std::string& messages) {
     const OutputFormat& format = output_format_named(GetParam());
-    LoadedProfile source{.origins = {{"input"}}};
-    ProfileBuilder copy(format.needs({.view = view}));
-    merge_into(copy, profile);
-    source.profile = std::move(copy).finish();
+    LoadedProfile source{copy_profile(profile, needs_of(format, {.view = view})), {{"input"}}};
 
     const TemporaryFolder folder;
     const std::string path = folder / "output";
     Output output = format.is_own_folder == nullptr
                         ? Output::open(path)
                         : Output(open_folder_sink(path, format.is_own_folder));
-    format.write(source, {.view = view}, output);
+    const Diagnostics notes = write_profile(std::move(source), format, {.view = view}, output);
     output.finish();
-    for (const Diagnostic& entry : source.diagnostics.entries()) messages += entry.message() + "\n";
+    for (const Diagnostic& entry : notes.entries()) messages += entry.message() + "\n";
     // Folded stacks that are full of control characters look like binary data.
     const InputFormat* const known = GetParam() == "folded" && !looks_like_text(read_file(path))
                                          ? &input_format_named("folded")
                                          : nullptr;
-    return load_profile({path}, {.format = known, .read = {.names = NameStyle::raw}});
+    return load_profile({path}, {.format = known, .names = {NameStyle::raw}});
   }
 
  private:

@@ -159,15 +159,17 @@ TEST(FlameLayout, MergesOnlyNeighboursInAChart) {
             "@0:0+10 a@1:0+3 x@2:0+1 y@2:1+2 b@1:3+3 a@1:6+4 x@2:6+4");
 }
 
-TEST(FlameLayout, PutsOwnWeightOnTheLeftOnlyInTheClassicLook) {
+TEST(FlameLayout, PutsOwnWeightOnTheLeftOnlyIfAsked) {
   EXPECT_EQ(picture_of("a 2\na;x 1\n", {}), "@0:0+3 a@1:0+3 x@2:0+1");
-  EXPECT_EQ(picture_of("a 2\na;x 1\n", {.classic = true}), "@0:0+3 a@1:0+3 x@2:2+1");
+  EXPECT_EQ(picture_of("a 2\na;x 1\n", {.rules = {.puts_own_weight_left = true}}),
+            "@0:0+3 a@1:0+3 x@2:2+1");
 }
 
 TEST(FlameLayout, GivesRoomToNegativeAndVanishedStacks) {
   EXPECT_EQ(picture_of("a;x 2\na;y -3\n", {}), "@0:0+5 a@1:0+5 x@2:0+2 y@2:2+3");
   EXPECT_EQ(picture_of("a;x 1 2\na;y 3 0\n", {}), "@0:0+5 a@1:0+5 x@2:0+2 y@2:2+3");
-  EXPECT_EQ(picture_of("a;x 1 2\na;y 3 0\n", {.classic = true}), "@0:0+2 a@1:0+2 x@2:0+2");
+  EXPECT_EQ(picture_of("a;x 1 2\na;y 3 0\n", {.rules = {.ignores_baseline_width = true}}),
+            "@0:0+2 a@1:0+2 x@2:0+2");
 }
 
 TEST(CallTree, CollapsesOnlyDirectRecursion) {

@@ -21,8 +21,7 @@ int run_convert(CommandLine& command_line, const Arguments& arguments, Console& 
   const Arguments& paths = inputs.paths();
   Destination destination =
       outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(), picture);
-  LoadedProfile loaded = inputs.load(destination.needs());
-  destination.write(loaded, console);
+  destination.write(inputs.load(destination.needs()), console);
   if (destination.was_named_for_user) print_result(printable(destination.path) + "\n");
   return kDone;
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/options/given_options.h"
 #include "cli/options/input_options.h"
 #include "cli/options/output_options.h"
 #include "cli/options/report_options.h"
@@ -80,7 +81,8 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
 
   if (const auto table =
           outputs.names_format() ? std::nullopt : reports.choose(outputs.path(), paths)) {
-    const LoadedComparison loaded = load_comparison(inputs, options);
+    LoadedComparison loaded = load_comparison(inputs, options);
+    report_idle_options(given_options(command_line), {}, "a table", loaded.diagnostics);
     table->write(diff_report({loaded.comparison, loaded.title, loaded.remarks}, table->most_rows));
     if (!table->shows_remarks()) {
       for (const std::string& remark : loaded.remarks) console.note(remark);
@@ -92,10 +94,9 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
 
   Destination destination =
       outputs.open("diff", paths, {.reverse = inputs.view().reverse}, picture);
-  destination.options.keeps_baseline = true;
+  destination.options.folding.keeps_baseline = true;
   const LoadedComparison loaded = load_comparison(inputs, options);
-  LoadedProfile difference = as_profile(loaded, inputs.view().root);
-  destination.write(difference, console);
+  destination.write(as_profile(loaded, inputs.view().root), console);
   return judge_gate(loaded.comparison, options.most_growth, console);
 }
 

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/options/given_options.h"
 #include "cli/options/input_options.h"
 #include "render/summary.h"
 
@@ -15,6 +16,9 @@ int run_info(CommandLine& command_line, const Arguments& arguments, Console& con
   const Summary summary{loaded.profile, choose_metric(loaded.profile, inputs.view()),
                         loaded.origins, loaded.diagnostics};
   print_result(as_json ? summary_json(summary) : summary_text(summary));
+  Diagnostics idle;
+  report_idle_options(given_options(command_line), {}, "info", idle);
+  console.report(idle);
   return kDone;
 }
 

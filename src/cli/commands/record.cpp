@@ -6,9 +6,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/record_profile.h"
 #include "cli/options/output_options.h"
 #include "cli/options/profile_options.h"
-#include "pipeline/record_profile.h"
 #include "record/processes.h"
 
 namespace flamekit::cli {
@@ -105,7 +105,7 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
                        console.show_progress([&] { return describe_progress(progress); });
                      });
   console.clear_progress();
-  destination.write(recorded.loaded, console);
+  destination.write(std::move(recorded.loaded), console);
   if (destination.was_named_for_user) console.note("wrote " + destination.path);
   return recorded.exit_status;
 }

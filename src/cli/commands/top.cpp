@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "cli/commands/commands.h"
+#include "cli/options/given_options.h"
 #include "cli/options/input_options.h"
 #include "cli/options/output_options.h"
 #include "cli/options/report_options.h"
 #include "pipeline/captions.h"
 #include "pipeline/filtering.h"
-#include "pipeline/source_files.h"
+#include "render/source_files.h"
 
 namespace flamekit::cli {
 namespace {
@@ -45,6 +46,12 @@ class TopOptions {
     return report;
   }
 
+  void report_idle(const CommandLine& command_line, Diagnostics& diagnostics) const {
+    if (shows_tree_) return;
+    report_idle_options(given_options(command_line, kStackSettings), {}, "top without --tree",
+                        diagnostics);
+  }
+
  private:
   TopOrder order_ = TopOrder::self;
   bool shows_tree_ = false;
@@ -72,6 +79,7 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
                            remarks_on(loaded), kept};
   destination->write(top.report(subject, destination->most_rows, sources));
   if (destination->shows_remarks()) loaded.diagnostics.remove(kFiltered);
+  top.report_idle(command_line, loaded.diagnostics);
   console.report(loaded.diagnostics);
   return kDone;
 }

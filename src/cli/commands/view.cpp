@@ -28,8 +28,7 @@ int run_view(CommandLine& command_line, const Arguments& arguments, Console& con
   const Arguments& paths = inputs.paths();
   Destination destination = outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(),
                                          picture, StandardOutput::taken);
-  LoadedProfile loaded = inputs.load(destination.needs());
-  destination.write(loaded, console);
+  destination.write(inputs.load(destination.needs()), console);
   if (destination.path == kStandardStream) return kDone;
   // An absolute path cannot be taken for an option.
   if (const auto opener = find_opener())

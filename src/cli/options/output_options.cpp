@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/options/given_options.h"
 #include "io/folder_sink.h"
 #include "io/url.h"
 #include "pipeline/named.h"
@@ -77,26 +78,26 @@ void declare_sources(CommandLine& command_line, SourceOptions& sources) {
                       sources.root);
 }
 
-void Destination::write(LoadedProfile& loaded, Console& console) {
+void Destination::write(LoadedProfile loaded, Console& console) {
   if (path != kStandardStream) console.show_progress([&] { return "Writing " + path; });
-  format.write(loaded, options, output);
+  const Diagnostics diagnostics = write_profile(std::move(loaded), format, options, output);
   output.finish();
   console.clear_progress();
-  console.report(loaded.diagnostics);
+  console.report(diagnostics);
 }
 
-OutputOptions::OutputOptions(CommandLine& command_line) {
+OutputOptions::OutputOptions(CommandLine& command_line) : command_line_(command_line) {
   command_line.option("-o,--output", "FILE", "Where to write; its extension gives the format",
                       path_);
   command_line.option("--to", "FORMAT", "The output's format (default: svg, or html at a terminal)",
                       [this](const std::string& name) { format_ = &output_format_named(name); });
   command_line.suggest(names_of(output_formats()));
   command_line.flag("--annotate", "Mark kernel, JIT and inlined frames in folded output",
-                    options_.annotate);
-  declare_sources(command_line, options_.sources);
-  command_line.number("--page-events", "Past so many, a page rounds their times (default: 2000000)",
-                      {1, 1e9},
-                      [this](double rows) { options_.most_page_rows = static_cast<size_t>(rows); });
+                    options_.folding.annotate);
+  declare_sources(command_line, options_.drawing.sources);
+  command_line.number(
+      "--page-events", "Past so many, a page rounds their times (default: 2000000)", {1, 1e9},
+      [this](double rows) { options_.drawing.most_page_rows = static_cast<size_t>(rows); });
 }
 
 Destination OutputOptions::open(const std::string& subject, const Arguments& inputs,
@@ -115,8 +116,10 @@ Destination OutputOptions::open(const std::string& subject, const Arguments& inp
   refuse_to_replace_an_input(path, inputs);
   WriteOptions options = options_;
   options.view = view;
-  options.svg = picture.svg();
-  options.graph = picture.graph();
+  options.title = picture.title();
+  options.drawing.svg = picture.svg();
+  options.drawing.graph = picture.graph();
+  options.given = given_options(command_line_);
   return {format, std::move(options), path, names_file,
           format.is_own_folder == nullptr ? Output::open(path) : open_folder(format, path, inputs)};
 }

@@ -3,16 +3,16 @@
 
 #include "cli/options/picture_options.h"
 #include "console/console.h"
-#include "pipeline/output_formats.h"
+#include "pipeline/write.h"
 
 namespace flamekit::cli {
 
 // An output that is open, so that a bad path is found before a long read, or a pipe's only one.
 struct Destination {
-  Needs needs() const { return format.needs(options); }
+  Needs needs() const { return needs_of(format, options); }
 
   // Also prints what there is to say about the profile.
-  void write(LoadedProfile& loaded, Console& console);
+  void write(LoadedProfile loaded, Console& console);
 
   const OutputFormat& format;
   WriteOptions options;
@@ -37,6 +37,7 @@ class OutputOptions {
                    StandardOutput standard_output = StandardOutput::ours) const;
 
  private:
+  const CommandLine& command_line_;
   std::string path_;
   const OutputFormat* format_ = nullptr;
   WriteOptions options_;

@@ -6,7 +6,7 @@ namespace flamekit::cli {
 
 PictureOptions::PictureOptions(CommandLine& command_line) {
   command_line.section("Drawing");
-  command_line.option("--title", "TEXT", "The heading (default: the input's name)", svg_.title);
+  command_line.option("--title", "TEXT", "The heading (default: the input's name)", title_);
   command_line.option("--subtitle", "TEXT", "A line below it", svg_.subtitle);
   command_line.flag("--icicle", "Put the root at the top", svg_.icicle);
   command_line.choice<SiblingOrder>("--sort", "Siblings' order",

@@ -13,9 +13,11 @@ class PictureOptions {
 
   // A user's rules come before the palette's, wherever `--colors` stood.
   SvgOptions svg() const;
+  const std::string& title() const { return title_; }
   const GraphLimits& graph() const { return graph_; }
 
  private:
+  std::string title_;
   SvgOptions svg_;
   GraphLimits graph_;
   std::string palette_;

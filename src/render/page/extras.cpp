@@ -5,7 +5,7 @@
 #include "base/unicode.h"
 #include "names/shorten.h"
 #include "render/colors/default_colors.h"
-#include "render/svg/frame_painter.h"
+#include "render/svg/frame_colors.h"
 
 namespace flamekit {
 namespace {

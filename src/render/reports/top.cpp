@@ -161,8 +161,7 @@ Report tree_report(const TopSubject& subject, double least_share) {
           {kSelf, kSelfShare, kTotal, kTotalShare, {"depth", "", ColumnKind::number}, kFunction});
   TreeShape shape = shape_for(top.profile, subject.view);
   shape.baseline = shape.counts = std::nullopt;
-  CallTree tree(top.profile, shape);
-  if (subject.view.reverse) tree.reverse();
+  const CallTree tree(top.profile, shape, subject.view.reverse);
   const std::vector<FlameBox> boxes =
       lay_out_flames(tree, {.order = SiblingOrder::weight, .least_share = least_share});
   const std::vector<std::string> guides = tree_guides(boxes);

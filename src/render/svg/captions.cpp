@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <set>
 
 #include "base/text.h"
@@ -19,26 +18,6 @@ std::string change_in(const Scene& scene, const FlameBox& box) {
 std::string total_of(const Scene& scene) {
   if (scene.coloring == Coloring::by_change) return "Total " + change_in(scene, scene.root());
   return describe_amount(scene.root().weight.total, scene.subject.metric, scene.subject.unit);
-}
-
-std::string classic_tooltip(const Scene& scene, const SceneFrame& frame) {
-  const ClassicLook& look = *scene.options.classic;
-  const FlameBox& box = frame.box;
-  const Weight amount = box.depth == 0 ? std::max(box.weight.total, look.total) : box.weight.total;
-  const bool is_exact = look.factor == 1 && amount.to_string().find('.') == kNotFound;
-  const std::string count = group_digits(
-      is_exact ? amount : Weight::from_double(std::nearbyint(amount.to_double() * look.factor)));
-  if (box.depth == 0) return fmt::format("all ({} {}, 100%)", count, look.count_name);
-
-  std::string text = fmt::format("{} ({} {}, {:.2f}%", scene.labels[frame.label].forms.front(),
-                                 count, look.count_name, 100 * share(amount, scene.root().width));
-  if (scene.coloring == Coloring::by_change) {
-    const Weight change =
-        look.negate ? box.baseline.self - box.weight.self : box.weight.self - box.baseline.self;
-    text += fmt::format("; {}{:.2f}%", change > Weight() ? "+" : "",
-                        100 * share(change, scene.root().width));
-  }
-  return text + ")";
 }
 
 std::vector<LegendEntry> kinds_legend(const Scene& scene) {
@@ -66,7 +45,6 @@ std::vector<LegendEntry> kinds_legend(const Scene& scene) {
 
 std::string title_of(const Scene& scene) {
   const SvgOptions& options = scene.options;
-  if (!options.title.empty()) return options.title;
   if (!scene.subject.name.empty()) return scene.subject.name;
   if (options.order == SiblingOrder::time) return "Flame Chart";
   return options.icicle ? "Icicle Graph" : "Flame Graph";
@@ -100,7 +78,6 @@ std::vector<LegendEntry> legend_of(const Scene& scene) {
 }
 
 std::string tooltip_of(const Scene& scene, const SceneFrame& frame) {
-  if (scene.options.classic) return classic_tooltip(scene, frame);
   const FlameBox& box = frame.box;
   const std::string& name = scene.labels[frame.label].forms.front();
   if (scene.coloring == Coloring::by_change) return name + ": " + change_in(scene, box);

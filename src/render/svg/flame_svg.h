@@ -8,13 +8,13 @@
 
 #include "analysis/call_tree.h"
 #include "io/output.h"
-#include "render/svg/options.h"
+#include "render/svg/look.h"
 
 namespace flamekit {
 
 // What the tree's weights are, for the captions.
 struct FlameSubject {
-  std::string name;  // the title, unless the options give one
+  std::string name;  // the title; if it is empty, the kind of graph is
   std::string metric;
   std::string unit;
   std::vector<std::string> remarks;  // shown after the totals
@@ -24,6 +24,6 @@ struct FlameSubject {
 };
 
 void write_flame_svg(const CallTree& tree, const FlameSubject& subject, const SvgOptions& options,
-                     Output& output);
+                     const SvgLook& look, Output& output);
 
 }  // namespace flamekit

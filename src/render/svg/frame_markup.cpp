@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "render/svg/captions.h"
 #include "render/svg/xml.h"
 
 namespace flamekit {
@@ -24,21 +23,13 @@ struct Span {
   double width;
 };
 
-FrameMarkup markup_for(const Scene& scene, const Label& label) {
-  if (!scene.options.classic) return {};
-  const auto found = scene.options.classic->markup.find(classic_key(label));
-  return found == scene.options.classic->markup.end() ? FrameMarkup() : found->second;
-}
-
 std::string frame_element(const Scene& scene, size_t index) {
   const SceneFrame& frame = scene.frames[index];
   const Span span(scene, frame.box);
   const SceneLabel& label = scene.labels[frame.label];
-  const FrameMarkup markup = markup_for(scene, label.label);
-  const bool is_classic = scene.options.classic.has_value();
+  const FrameMarkup markup = scene.look.markup(scene, frame);
   const Color color = scene.colors[frame.color];
-  const double top =
-      scene.top_of_row(frame.box.depth) + (is_classic && !scene.options.icicle ? 1 : 0);
+  const double top = scene.top_of_row(frame.box.depth) + scene.geometry.frame_drop;
   const double height = scene.geometry.row - 1;
   const std::string_view tag = markup.is_link ? "a" : "g";
 
@@ -47,11 +38,10 @@ std::string frame_element(const Scene& scene, size_t index) {
     xml += fmt::format(" {}=\"{}\"", name, xml_text(value));
   xml += fmt::format(
       R"(><title>{}</title><rect x="{}" y="{}" width="{}" height="{}" fill="{}" rx="2"/>)",
-      xml_text(markup.title.empty() ? tooltip_of(scene, frame) : markup.title), pixels(span.left),
-      pixels(top), pixels(span.width - scene.geometry.gap), pixels(height),
-      is_classic ? color.to_rgb() : color.to_hex());
+      xml_text(markup.title), pixels(span.left), pixels(top),
+      pixels(span.width - scene.geometry.gap), pixels(height), (color.*scene.traits.spell_color)());
   const std::string text =
-      scene.fitter.fit(label.forms, span.width - (is_classic ? 0 : 2 * kTextInset));
+      scene.traits.fitter.fit(label.forms, span.width - scene.geometry.text_padding);
   if (!text.empty()) {
     xml += fmt::format(R"(<text x="{}" y="{}"{}>{}</text>)", pixels(span.left + kTextInset),
                        pixels(top + height / 2 + scene.options.font_size / 3),

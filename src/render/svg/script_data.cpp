@@ -13,20 +13,28 @@ void write_settings(JsonWriter& json, const Scene& scene) {
   const SvgOptions& options = scene.options;
   const Geometry& geometry = scene.geometry;
   json.key("unit").string(printable(scene.subject.unit)).key("icicle").boolean(options.icicle);
-  if (options.classic)
-    json.key("classic")
-        .begin_object()
-        .key("nameType")
-        .string(options.classic->name_type)
-        .end_object();
   json.key("geometry").begin_object();
   if (options.width) json.key("width").number(geometry.width);
   json.key("margin").number(geometry.margin).key("header").number(geometry.header);
   json.key("footer").number(geometry.footer).key("row").number(geometry.row);
+  json.key("frameDrop").number(geometry.frame_drop);
   json.key("rows").integer(geometry.rows).key("gap").number(geometry.gap);
   json.key("leastVisible").number(geometry.least_visible);
   json.key("leastElement").number(geometry.least_element);
   json.key("fontSize").number(options.font_size).end_object();
+}
+
+void write_behaviour(JsonWriter& json, const LookTraits& traits) {
+  const Behaviour& behaviour = traits.behaviour;
+  json.key("behaviour").begin_object();
+  json.key("ellipsis").string(traits.fitter.ellipsis());
+  json.key("matchColor").string(behaviour.match_color);
+  json.key("fadesOthers").boolean(behaviour.fades_others);
+  json.key("matchesCase").boolean(behaviour.matches_case);
+  json.key("followsScrolling").boolean(behaviour.follows_scrolling);
+  json.key("toolbarTop").integer(behaviour.toolbar_top);
+  if (behaviour.status_prefix) json.key("statusPrefix").string(*behaviour.status_prefix);
+  json.end_object();
 }
 
 std::string describe_origin(const Label& label) {
@@ -109,6 +117,7 @@ std::string script_data(const Scene& scene) {
   JsonWriter json;
   json.begin_object();
   write_settings(json, scene);
+  write_behaviour(json, scene.traits);
   write_labels(json, scene);
   write_colors(json, scene);
   write_frames(json, scene);

@@ -16,6 +16,7 @@ class TextFitter {
       : font_size_(font_size), character_width_(character_width), ellipsis_(ellipsis) {}
 
   double width(std::string_view text) const;
+  std::string_view ellipsis() const { return ellipsis_; }
 
   // The first of `forms` that fits, or else the start of the last, cut between characters. Empty if
   // too little is left to tell anything.

@@ -42,4 +42,9 @@ std::string pixels(double value) {
   return text;
 }
 
+std::string text_element(std::string_view attributes, double x, double y, std::string_view text) {
+  return fmt::format("<text {} x=\"{}\" y=\"{}\">{}</text>\n", attributes, pixels(x), pixels(y),
+                     xml_text(text));
+}
+
 }  // namespace flamekit

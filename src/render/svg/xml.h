@@ -16,4 +16,7 @@ std::string with_character_references(std::string_view xml);
 // To a tenth of a pixel, without a trailing zero.
 std::string pixels(double value);
 
+// `attributes` are XML already.
+std::string text_element(std::string_view attributes, double x, double y, std::string_view text);
+
 }  // namespace flamekit

@@ -34,16 +34,17 @@ export class FlameCanvas {
     this.elementLayer = part(picture, "frames");
     this.sliverLayer = part(picture, "slivers");
     this.elementLayer.after(this.outline);
-    this.fitter = new LabelFitter(textMeasurer(picture, data.geometry.fontSize), data.classic ? ".." : "…");
+    this.fitter = new LabelFitter(textMeasurer(picture, data.geometry.fontSize), data.behaviour.ellipsis);
     for (const element of this.elementLayer.children) {
       this.elements.set(Number(element.getAttribute("data-i")), element);
-      if (!data.classic) element.querySelector("title")?.remove(); // the script has a better tooltip
+      // The script has a better tooltip.
+      if (data.behaviour.statusPrefix === undefined) element.querySelector("title")?.remove();
     }
   }
 
   /** `matched` is undefined when nothing is searched for. */
   draw(placement: Placement, matched: ReadonlySet<Label> | undefined): void {
-    const matchColor = this.data.classic ? "#e600e6" : "#d49bff";
+    const { matchColor } = this.data.behaviour;
     const height = this.data.geometry.row - 1;
     const elements = document.createDocumentFragment();
     const paths = new Map<string, string>();

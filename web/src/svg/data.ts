@@ -13,6 +13,8 @@ export interface Geometry {
   gap: number;
   leastVisible: number;
   leastElement: number;
+  /** From the top of a row to its frames. */
+  frameDrop: number;
   fontSize: number;
 }
 
@@ -35,10 +37,22 @@ interface Columns {
   selfSamples?: number[];
 }
 
+/** What the picture's look decides: `Behaviour` in src/render/svg/look.h. */
+interface Behaviour {
+  ellipsis: string;
+  matchColor: string;
+  fadesOthers: boolean;
+  matchesCase: boolean;
+  followsScrolling: boolean;
+  toolbarTop: number;
+  /** If present, a line of text under the picture takes the place of the tooltip. */
+  statusPrefix?: string;
+}
+
 export interface PictureData {
   unit: string;
   icicle: boolean;
-  classic?: { nameType: string };
+  behaviour: Behaviour;
   geometry: Geometry;
   /** An index into `origins`, then the name and its ever shorter forms. */
   labels: [number, ...string[]][];

@@ -26,7 +26,7 @@ export class FlameGraph {
     this.header = part(picture, "header");
     this.canvas = new FlameCanvas(picture, data);
     this.tooltip = new Tooltip(picture, data.unit, root);
-    this.toolbar = new Toolbar(this.header, data.classic ? 3 : 8, {
+    this.toolbar = new Toolbar(this.header, data.behaviour.toolbarTop, {
       search: (search) => { this.change({ search }); },
       toggleCase: () => { this.change({ matchCase: !this.matchCase }); },
       resetZoom: () => { this.change({ zoom: 0 }); },
@@ -35,12 +35,13 @@ export class FlameGraph {
 
   start(): void {
     this.picture.removeAttribute("viewBox");
-    this.picture.classList.add(this.data.classic ? "classic" : "modern");
+    this.picture.classList.toggle("fading", this.data.behaviour.fadesOthers);
+    this.picture.classList.toggle("pinned", this.data.behaviour.followsScrolling);
     if (this.data.geometry.width === undefined) this.picture.setAttribute("width", "100%");
     this.listen();
     this.draw();
     // A tall graph opens at its root, not among the tips of its flames.
-    if (!this.data.icicle && !this.data.classic) scrollTo(0, this.picture.getBoundingClientRect().height);
+    if (!this.data.icicle && this.data.behaviour.followsScrolling) scrollTo(0, this.picture.getBoundingClientRect().height);
   }
 
   private get focus(): Frame {
@@ -48,7 +49,7 @@ export class FlameGraph {
   }
 
   private get matchCase(): boolean {
-    return this.state.matchCase ?? this.data.classic !== undefined;
+    return this.state.matchCase ?? this.data.behaviour.matchesCase;
   }
 
   private listen(): void {
@@ -125,7 +126,7 @@ export class FlameGraph {
   }
 
   private pinHeader(): void {
-    if (this.data.classic) return;
+    if (!this.data.behaviour.followsScrolling) return;
     const hidden = Math.max(0, -this.picture.getBoundingClientRect().top);
     this.header.setAttribute("transform", `translate(0 ${String(hidden)})`);
   }
@@ -152,8 +153,9 @@ export class FlameGraph {
     const placed = event && this.frameUnder(event);
     if (this.placement) this.canvas.highlight(this.placement, placed);
     this.picture.classList.toggle("pointing", placed !== undefined);
-    if (this.data.classic) {
-      const details = placed ? `${this.data.classic.nameType} ${this.canvas.titleOf(placed.frame)}` : " ";
+    const { statusPrefix } = this.data.behaviour;
+    if (statusPrefix !== undefined) {
+      const details = placed ? `${statusPrefix} ${this.canvas.titleOf(placed.frame)}` : " ";
       part(this.picture, "details").textContent = details;
     } else if (event && placed) {
       const { left, top, width, height } = this.picture.getBoundingClientRect();

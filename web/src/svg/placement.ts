@@ -45,9 +45,8 @@ export class Placement {
   }
 
   top(depth: number): number {
-    const { header, row } = this.data.geometry;
-    const classicShift = this.data.classic && !this.data.icicle ? 1 : 0;
-    return header + row * (this.data.icicle ? depth : this.rows - 1 - depth) + classicShift;
+    const { header, row, frameDrop } = this.data.geometry;
+    return header + row * (this.data.icicle ? depth : this.rows - 1 - depth) + frameDrop;
   }
 
   frameAt(x: number, y: number): PlacedFrame | undefined {

@@ -171,6 +171,7 @@ class FileWriter {
 
 const Writer kWriter{.carries = Details::all() - Details{Detail::lifetimes},
                      .carries_spans = true,
+                     .takes = kStackSettings + Settings{Setting::title},
                      .write = [](WriteContext& context) { FileWriter(context).write(); }};
 
 }  // namespace flamekit::firefox

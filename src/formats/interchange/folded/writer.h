@@ -1,23 +1,11 @@
-// Writes folded stacks: root first, one line for each distinct stack, sorted by bytes.
+// Folded stacks as an output.
 #pragma once
 
-#include "analysis/call_tree.h"
-#include "io/output.h"
+#include "formats/writer.h"
 
 namespace flamekit::folded {
 
-// Spells frames as folded text does, so that frames with one spelling merge.
-Labeler labeler(bool with_kind_suffixes);
-
-struct WriteOptions {
-  bool two_columns = false;  // the baseline, then the weight
-
-  // The Perl scripts sort by stack, not by whole line. The orders differ only where one name is
-  // another followed by a space.
-  bool sorts_by_stack = false;
-};
-
-// The tree's labels must hold no `;` and no line break. Stacks without weight are left out.
-void write(const CallTree& tree, const WriteOptions& options, Output& output);
+extern const Writer kWriter;
+extern const Writer kDiffWriter;  // always with two weights, before and after
 
 }  // namespace flamekit::folded

@@ -132,6 +132,7 @@ void write(WriteContext& context) {
 const Writer kWriter{
     .carries = {Detail::threads, Detail::tags, Detail::modules, Detail::files, Detail::lines,
                 Detail::addresses, Detail::frame_kinds, Detail::negative_weights},
+    .carries_symbols = CarriedSymbols::beside_names,
     .carries_empty_stacks = true,
     .write = write};
 

@@ -161,6 +161,7 @@ class FileWriter {
 
 const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::files, Detail::fractions},
                      .carries_spans = true,
+                     .takes = kStackSettings + Settings{Setting::title},
                      .write = [](WriteContext& context) { FileWriter(context).write(); }};
 
 }  // namespace flamekit::speedscope

@@ -109,6 +109,8 @@ void write(WriteContext& context) {
 
 }  // namespace
 
-const Writer kWriter{.carries = {Detail::modules, Detail::files, Detail::lines}, .write = write};
+const Writer kWriter{.carries = {Detail::modules, Detail::files, Detail::lines},
+                     .takes = kStackSettings + Settings{Setting::title},
+                     .write = write};
 
 }  // namespace flamekit::callgrind

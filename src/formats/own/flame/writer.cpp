@@ -26,16 +26,18 @@ auto field_of(const Table& table, Field field) {
 
 class FileWriter {
  public:
-  explicit FileWriter(WriteContext& context)
-      : context_(context),
-        profile_(context.profile),
+  FileWriter(const Profile& profile, MetricId metric, const Diagnostics& notes, Output& output)
+      : profile_(profile),
+        metric_(metric),
+        notes_(notes),
+        output_(output),
         origin_(profile_.time_range ? profile_.time_range->first : 0) {}
 
   // A section comes after all that it refers to.
   void write() {
     std::string header(kMagic);
     append_little_endian(header, kVersion);
-    context_.output.write(header);
+    output_.write(header);
     write_metrics();
     write_head();
     write_notes();
@@ -52,8 +54,8 @@ class FileWriter {
     if (body.size() > UINT32_MAX) throw Error("the names are too long for a .flame file");
     std::string header(name);
     append_little_endian(header, static_cast<uint32_t>(body.size()));
-    context_.output.write(header);
-    context_.output.write(body);
+    output_.write(header);
+    output_.write(body);
   }
 
   // As many sections as it takes to hold the rows from `first` up to `last`.
@@ -97,7 +99,7 @@ class FileWriter {
 
   void write_head() {
     rows(sections::kHead, 0, 1, [&](ColumnWriter& columns) {
-      columns.number(index_of(context_.metric));
+      columns.number(index_of(metric_));
       columns.number(profile_.details.bits());
       columns.number(static_cast<Int128>(profile_.default_root));
       columns.number(profile_.spells_kinds ? 1 : 0);
@@ -107,7 +109,7 @@ class FileWriter {
   }
 
   void write_notes() {
-    const std::span<const Diagnostic> notes = context_.diagnostics.entries();
+    const std::span<const Diagnostic> notes = notes_.entries();
     rows(sections::kNotes, 0, notes.size(), [&](ColumnWriter& columns) {
       columns.numbers([&](size_t row) { return notes[row].reason.severity; });
       for (const auto text : {&Reason::code, &Reason::what, &Reason::cure}) {
@@ -219,20 +221,34 @@ class FileWriter {
     });
   }
 
-  WriteContext& context_;
   const Profile& profile_;
+  MetricId metric_;
+  const Diagnostics& notes_;
+  Output& output_;
   Nanoseconds origin_;  // times count from here, so that they fit a browser's doubles
 };
 
 void write(WriteContext& context) {
   context.output.gzip_unless_compressed();
-  FileWriter(context).write();
+  FileWriter(context.profile, context.metric, context.diagnostics, context.output).write();
   context.wrote_all_metrics();
 }
 
 }  // namespace
 
-const Writer kWriter{
-    .carries = Details::all(), .carries_spans = true, .carries_empty_stacks = true, .write = write};
+std::string to_bytes(const Profile& profile, MetricId metric, const Diagnostics& notes) {
+  std::string bytes;
+  Output output = Output::to_string(bytes);
+  output.gzip_unless_compressed();
+  FileWriter(profile, metric, notes, output).write();
+  output.finish();
+  return bytes;
+}
+
+const Writer kWriter{.carries = Details::all(),
+                     .carries_symbols = CarriedSymbols::verbatim,
+                     .carries_spans = true,
+                     .carries_empty_stacks = true,
+                     .write = write};
 
 }  // namespace flamekit::flame

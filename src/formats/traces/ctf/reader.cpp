@@ -46,12 +46,7 @@ std::string read_as_flame(const ReadContext& context, std::span<const Path> trac
   for (SampleTable& table : profile.tables) {
     if (!has_timeline) table.kind = RowKind::samples;  // a file has no spans without times
   }
-  std::string bytes;
-  Output output = Output::to_string(bytes);
-  WriteContext written{profile, profile.default_metric, "", output, diagnostics};
-  flame::kWriter.write(written);
-  output.finish();
-  return bytes;
+  return flame::to_bytes(profile, profile.default_metric, diagnostics);
 }
 
 // Returns false, with the profile untouched, if the library fails in any way.

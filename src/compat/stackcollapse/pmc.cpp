@@ -1,7 +1,7 @@
 // stackcollapse-pmc.pl: folds the call graph of FreeBSD's pmcstat -G.
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 
 namespace flamekit::compat {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "render/svg/options.h"
+#include "render/svg/look.h"
 
 namespace flamekit::compat {
 

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "compat/addr2line.h"
 #include "compat/collapse.h"
-#include "compat/perf_naming.h"
 #include "compat/scripts.h"
+#include "compat/stackcollapse/addr2line.h"
+#include "compat/stackcollapse/perf_naming.h"
 #include "formats/interchange/folded/spelling.h"
 
 namespace flamekit::compat {

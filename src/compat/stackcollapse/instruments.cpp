@@ -1,7 +1,7 @@
 // stackcollapse-instruments.pl: the names as they stand, in milliseconds.
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 
 namespace flamekit::compat {
 namespace {

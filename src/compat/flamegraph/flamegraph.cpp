@@ -1,11 +1,12 @@
-// flamegraph.pl: its options, its captions and its classic look.
+// flamegraph.pl: its options, and how it fails.
 #include <fmt/core.h>
 
 #include "analysis/view.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "compat/name_attributes.h"
-#include "compat/palette_map.h"
+#include "compat/flamegraph/classic_look.h"
+#include "compat/flamegraph/name_attributes.h"
+#include "compat/flamegraph/palette_map.h"
 #include "compat/scripts.h"
 #include "io/file.h"
 #include "io/system.h"
@@ -17,11 +18,10 @@ namespace {
 
 struct Request {
   Arguments paths;
-  SvgOptions svg{.width = 1200,
-                 .frame_height = 16,
-                 .font_family = "Verdana",
-                 .least_width = LeastWidth(),
-                 .classic = ClassicLook()};
+  SvgOptions svg{
+      .width = 1200, .frame_height = 16, .font_family = "Verdana", .least_width = LeastWidth()};
+  ClassicLook look;
+  std::string title;
   std::string palette = "hot";
   std::string background;
   bool hash = false;
@@ -32,8 +32,8 @@ struct Request {
 
 void declare_page_options(CommandLine& command_line, Request& request) {
   SvgOptions& svg = request.svg;
-  ClassicLook& look = *svg.classic;
-  command_line.option("--title", "TEXT", "The heading", svg.title);
+  ClassicLook& look = request.look;
+  command_line.option("--title", "TEXT", "The heading", request.title);
   command_line.option("--subtitle", "TEXT", "A line below it", svg.subtitle);
   command_line.number("--width", "Pixels across (1200)", {21, 1e6},
                       [&](double n) { svg.width = static_cast<int>(n); });
@@ -48,8 +48,9 @@ void declare_page_options(CommandLine& command_line, Request& request) {
                       [&](double n) { look.character_width = n; });
   command_line.option("--countname", "TEXT", "What the weights are (samples)", look.count_name);
   command_line.option("--nametype", "TEXT", "What the frames are (Function:)", look.name_type);
-  command_line.option("--nameattr", "FILE", "Links and attributes for each function",
-                      [&](const std::string& path) { look.markup = read_name_attributes(path); });
+  command_line.option(
+      "--nameattr", "FILE", "Links and attributes for each function",
+      [&](const std::string& path) { look.name_attributes = read_name_attributes(path); });
   command_line.option("--notes", "TEXT", "A note inside the file", look.notes);
   command_line.option(
       "--encoding", "NAME", "The encoding that the file declares", [&](const std::string& name) {
@@ -72,10 +73,10 @@ void declare_graph_options(CommandLine& command_line, Request& request) {
                         const std::optional<Weight> total = Weight::parse(text);
                         if (!total)
                           throw UsageError(fmt::format("--total takes a number, not '{}'", text));
-                        svg.classic->total = *total;
+                        request.look.total = *total;
                       });
   command_line.number("--factor", "Multiplies the weights shown", {1e-12, 1e12},
-                      [&](double n) { svg.classic->factor = n; });
+                      [&](double n) { request.look.factor = n; });
   command_line.option("--colors", "PALETTE", join(palette_names(), " "), request.palette);
   command_line.option("--bgcolors", "COLOR", "yellow, blue, green, grey or #rrggbb",
                       request.background);
@@ -86,7 +87,7 @@ void declare_graph_options(CommandLine& command_line, Request& request) {
   command_line.flag("--inverted", "Put the root at the top", svg.icicle);
   command_line.flag("--flamechart", "Keep the input's order",
                     [&] { svg.order = SiblingOrder::time; });
-  command_line.flag("--negate", "Swap a differential graph's red and blue", svg.classic->negate);
+  command_line.flag("--negate", "Swap a differential graph's red and blue", request.look.negate);
 }
 
 std::string_view usual_background(std::string_view palette) {
@@ -110,21 +111,21 @@ void choose_colors(Request& request) {
   svg.colors.add_palette(request.palette);
   if (request.random) svg.shading = Shading::random;
   if (request.hash) svg.shading = Shading::similar;
-  std::tie(svg.classic->background_top, svg.classic->background_bottom) = background_colors(
+  std::tie(request.look.background_top, request.look.background_bottom) = background_colors(
       request.background.empty() ? usual_background(request.palette) : request.background);
 }
 
-void draw(const CallTree& tree, const SvgOptions& svg) {
+void draw(const CallTree& tree, const Request& request) {
   Output output = Output::open(std::string(kStandardStream));
-  write_flame_svg(tree, {}, svg, output);
+  write_flame_svg(tree, {request.title}, request.svg, request.look, output);
   output.finish();
 }
 
 // The script's callers expect a picture that says so, and status 2.
-[[noreturn]] void give_up(SvgOptions svg, const std::string& message) {
-  svg.title = "ERROR: No valid input provided to flamegraph.pl.";
-  svg.classic->total = {};
-  draw({}, svg);
+[[noreturn]] void give_up(Request request, const std::string& message) {
+  request.title = "ERROR: No valid input provided to flamegraph.pl.";
+  request.look.total = {};
+  draw({}, request);
   throw UsageError(message);
 }
 
@@ -135,7 +136,7 @@ LoadedProfile load(const Request& request, Console& console) {
                          .needs = {.timeline = request.svg.order == SiblingOrder::time},
                          .progress = console.progress()});
   } catch (const Error& error) {
-    give_up(request.svg, error.what());
+    give_up(request, error.what());
   }
 }
 
@@ -150,23 +151,22 @@ void run_flamegraph(const Arguments& arguments, Console& console) {
   declare_graph_options(command_line, request);
   if (!command_line.parse(arguments)) return;
   choose_colors(request);
-  ClassicLook& look = *request.svg.classic;
+  ClassicLook& look = request.look;
   PaletteMap palette = request.keeps_palette ? read_palette_map() : PaletteMap();
   if (request.keeps_palette) look.palette = &palette;
 
   const LoadedProfile loaded = load(request, console);
   console.report(loaded.diagnostics);
-  CallTree tree(loaded.profile, shape_for(loaded.profile, {}));
-  if (request.reverse) tree.reverse();
+  const CallTree tree(loaded.profile, shape_for(loaded.profile, {}), request.reverse);
   const LargeVector<Weight>& weights = tree.rows().weights;
   if (std::all_of(weights.begin(), weights.end(), [](Weight weight) { return weight.is_zero(); })) {
-    give_up(request.svg, "no stack has any weight");
+    give_up(request, "no stack has any weight");
   }
   if (const Weight sum = loaded.profile.total({}); !look.total.is_zero() && look.total < sum) {
     console.warning(fmt::format("--total {} is less than the sum, {}, and has no effect",
                                 look.total.to_string(), sum.to_string()));
   }
-  draw(tree, request.svg);
+  draw(tree, request);
   if (request.keeps_palette) write_palette_map(palette);
 }
 

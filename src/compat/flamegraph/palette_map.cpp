@@ -1,4 +1,4 @@
-#include "compat/palette_map.h"
+#include "compat/flamegraph/palette_map.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "compat/perf_naming.h"
+#include "compat/stackcollapse/perf_naming.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // stackcollapse-recursive.pl: merges each run of one frame in folded stacks.
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 
 namespace flamekit::compat {
 namespace {

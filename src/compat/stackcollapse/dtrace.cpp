@@ -1,4 +1,5 @@
 // stackcollapse.pl: folds DTrace's aggregations, and bcc's stacks, which are laid out alike.
+#include "names/dtrace.h"
 #include "analysis/roots.h"
 #include "base/text.h"
 #include "compat/collapse.h"
@@ -6,7 +7,6 @@
 #include "formats/interchange/folded/spelling.h"
 #include "formats/probes/bcc/reader.h"
 #include "formats/probes/dtrace/reader.h"
-#include "names/dtrace.h"
 
 namespace flamekit::compat {
 namespace {

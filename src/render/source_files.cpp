@@ -1,4 +1,4 @@
-#include "pipeline/source_files.h"
+#include "render/source_files.h"
 
 #include <filesystem>
 

@@ -1,4 +1,4 @@
-#include "compat/name_attributes.h"
+#include "compat/flamegraph/name_attributes.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "pipeline/record_profile.h"
+#include "cli/commands/record_profile.h"
 
 #include "base/text.h"
 #include "record/processes.h"
 #include "sampling/raw_samples.h"
 
-namespace flamekit {
+namespace flamekit::cli {
 
 RecordedProfile record_profile(const Recorder& recorder, const RecordRequest& request,
                                const LoadOptions& options,
@@ -31,4 +31,4 @@ std::string subject_of(const RecordRequest& request) {
   return name.empty() ? std::to_string(pid) : name;
 }
 
-}  // namespace flamekit
+}  // namespace flamekit::cli

@@ -1,4 +1,4 @@
-#include "compat/addr2line.h"
+#include "compat/stackcollapse/addr2line.h"
 
 #include <fmt/core.h>
 

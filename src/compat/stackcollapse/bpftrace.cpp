@@ -2,7 +2,7 @@
 #include "analysis/roots.h"
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/writer.h"
+#include "formats/interchange/folded/lines.h"
 
 namespace flamekit::compat {
 namespace {

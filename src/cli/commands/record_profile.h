@@ -4,7 +4,7 @@
 #include "pipeline/load.h"
 #include "record/recorder.h"
 
-namespace flamekit {
+namespace flamekit::cli {
 
 struct RecordedProfile {
   LoadedProfile loaded;
@@ -18,4 +18,4 @@ RecordedProfile record_profile(const Recorder& recorder, const RecordRequest& re
 // A name for what is recorded, fit for a file.
 std::string subject_of(const RecordRequest& request);
 
-}  // namespace flamekit
+}  // namespace flamekit::cli

@@ -1,0 +1,86 @@
+#include "pipeline/write.h"
+
+#include "analysis/reshape.h"
+#include "analysis/span_tree.h"
+#include "analysis/time_buckets.h"
+#include "pipeline/captions.h"
+#include "pipeline/losses.h"
+
+namespace flamekit {
+namespace {
+
+constexpr Reason kBucketed{
+    Severity::note, "bucketed", "the page's times are rounded, and it has no labels",
+    "totals are exact; for all the detail, pick a part with --time or --thread"};
+
+// Returns the roots that it has put into the stacks.
+RootBy shape_stacks(Profile& profile, const Writer& writer, const ViewOptions& view, Needs needs) {
+  // Reversed spans no longer nest.
+  if (!writer.carries_spans || (view.reverse && !writer.shapes_stacks)) slice_spans(profile);
+  if (writer.shapes_stacks) {
+    profile.default_root = view.root.value_or(profile.default_root);
+    return RootBy::none;
+  }
+  // Threads become root frames only where they have no better place, or if the user asks.
+  const RootBy root =
+      view.root.value_or(writer.carries.has(Detail::threads) ? RootBy::none : profile.default_root);
+  if (view.root) profile.default_root = RootBy::none;
+  if (const Rooting rooting{root, !writer.carries_empty_stacks}; rooting.changes(profile)) {
+    profile = with_roots(profile, rooting, needs);
+  }
+  if (view.reverse) reverse_stacks(profile);
+  return root;
+}
+
+void limit_events(LoadedProfile& loaded, size_t most_rows, std::vector<std::string>& remarks) {
+  if (const Nanoseconds width = bucket_times(loaded.profile, most_rows)) {
+    const std::string grain = format_quantity(Weight(width), units::kNanoseconds);
+    loaded.diagnostics.report(kBucketed, {}, "to " + grain);
+    remarks.push_back("times are rounded to " + grain);
+  }
+}
+
+}  // namespace
+
+Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
+  const Writer& writer = format.writer;
+  const bool is_chart =
+      writer.takes.has(Setting::order) && options.drawing.svg.order == SiblingOrder::time;
+  return {.timeline = writer.carries.has(Detail::times) || is_chart,
+          .files = writer.carries.has(Detail::files),
+          .locations = writer.carries.has(Detail::lines) || writer.carries.has(Detail::addresses),
+          .tags = writer.carries.has(Detail::tags),
+          .symbols = writer.carries_symbols != CarriedSymbols::none,
+          .verbatim = writer.carries_symbols == CarriedSymbols::verbatim};
+}
+
+Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
+                          const WriteOptions& options, Output& output) {
+  const Writer& writer = format.writer;
+  std::vector<std::string> remarks = remarks_on(loaded);
+  const RootBy root = shape_stacks(loaded.profile, writer, options.view, needs_of(format, options));
+  if (writer.takes.has(Setting::page_events)) {
+    limit_events(loaded, options.drawing.most_page_rows, remarks);
+  }
+
+  WriteContext context{.profile = loaded.profile,
+                       .metric = choose_metric(loaded.profile, options.view),
+                       .view = options.view,
+                       .folding = options.folding,
+                       .drawing = options.drawing,
+                       .chosen = settings_in(options.given),
+                       .title = options.title.empty() ? title_for(loaded.origins) : options.title,
+                       .remarks = std::move(remarks),
+                       .noise = loaded.noise.get(),
+                       .output = output,
+                       .diagnostics = loaded.diagnostics};
+  writer.write(context);
+
+  Details lost = loaded.profile.details - writer.carries + context.lost;
+  if (root != RootBy::none) lost = lost - Details{Detail::threads};
+  report_losses(context, lost, writer.not_expected);
+  report_idle_options(options.given, writer.takes, format.name, loaded.diagnostics);
+  return std::move(loaded.diagnostics);
+}
+
+}  // namespace flamekit
