@@ -44,14 +44,20 @@ glob_sources(console_sources ${PROJECT_SOURCE_DIR}/src/console)
 list(APPEND cli_sources ${compat_sources} ${console_sources})
 glob_sources(api_sources ${PROJECT_SOURCE_DIR}/src/api)
 list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
+if(babeltrace2_FOUND)
+  list(FILTER core_sources EXCLUDE REGEX /ctf/no_decoder/)
+else()
+  list(FILTER core_sources EXCLUDE REGEX /ctf/decoder/)
+endif()
 
 add_library(flamekit_core STATIC ${core_sources} ${FLAMEKIT_WEB_SOURCES})
 target_include_directories(flamekit_core PUBLIC src)
 target_include_directories(flamekit_core SYSTEM PUBLIC ${FAST_FLOAT_INCLUDE} ${PROTOZERO_INCLUDE})
+target_include_directories(flamekit_core SYSTEM PRIVATE ${babeltrace2_INCLUDE_DIRS})
 target_link_libraries(flamekit_core
   PUBLIC fmt::fmt tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
-          flamekit_platform ${CMAKE_DL_LIBS})
+          Iconv::Iconv PkgConfig::utf8proc flamekit_platform ${CMAKE_DL_LIBS})
 
 add_executable(flamekit ${cli_sources})
 target_link_libraries(flamekit PRIVATE flamekit_core CLI11::CLI11)

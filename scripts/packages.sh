@@ -10,6 +10,7 @@ build  cmake                                    cmake             cmake
 build  ninja                                    ninja-build       ninja
 build  pkg-config                               pkg-config        pkgconf
 build  /usr/include/CLI/CLI.hpp                 libcli11-dev      cli11
+build  /usr/include/babeltrace2/babeltrace.h    libbabeltrace2-dev -
 build  /usr/include/elfutils/libdw.h            libdw-dev         -
 build  /usr/include/fast_float/fast_float.h     libfast-float-dev fast_float
 build  /usr/include/fmt/format.h                libfmt-dev        fmt
@@ -18,10 +19,12 @@ build  /usr/include/lzma.h                      liblzma-dev       xz
 build  /usr/include/protozero/pbf_reader.hpp    libprotozero-dev  protozero
 build  /usr/include/re2/re2.h                   libre2-dev        re2
 build  /usr/include/tsl/robin_map.h             robin-map-dev     robin-map
+build  /usr/include/utf8proc.h                  libutf8proc-dev   utf8proc
 build  /usr/include/xxhash.h                    libxxhash-dev     xxhash
 build  /usr/include/zlib.h                      zlib1g-dev        -
 build  /usr/include/zstd.h                      libzstd-dev       zstd
 build  /usr/lib/llvm-*/lib/libLLVMDemangle.a    llvm-dev          llvm
+quick  ld.lld                                   lld               -
 node   node                                     nodejs            node
 node   npm                                      npm               node
 gtest  /usr/include/gmock/gmock.h               libgmock-dev      googletest

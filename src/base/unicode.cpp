@@ -1,7 +1,9 @@
 #include "base/unicode.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <span>
 
 namespace flamekit {
@@ -12,15 +14,6 @@ struct CharacterRange {
   char32_t last;
 };
 
-// wcwidth knows these too, but only under a UTF-8 locale, and output must not depend on one.
-constexpr CharacterRange kZeroWidth[] = {
-    {0x0300, 0x036f}, {0x0483, 0x0489}, {0x0591, 0x05bd}, {0x064b, 0x065f}, {0x1ab0, 0x1aff},
-    {0x1dc0, 0x1dff}, {0x200b, 0x200f}, {0x20d0, 0x20ff}, {0x3099, 0x309a}, {0xfe00, 0xfe0f},
-};
-constexpr CharacterRange kDoubleWidth[] = {
-    {0x1100, 0x115f}, {0x2e80, 0xa4cf}, {0xac00, 0xd7a3},   {0xf900, 0xfaff},   {0xfe30, 0xfe6f},
-    {0xff00, 0xff60}, {0xffe0, 0xffe6}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd},
-};
 constexpr CharacterRange kUnprintable[] = {
     {0x0080, 0x009f},  // more controls
     {0x2028, 0x202e},  // line separators and direction overrides
@@ -46,43 +39,23 @@ char32_t printable_form(char32_t character) {
 }
 
 char32_t take_character(std::string_view& text) {
-  const std::string_view whole = text;
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-
-  const auto size = static_cast<size_t>(std::countl_one(lead));
-  if (size < 2 || size > 4 || size > whole.size()) return kReplacementCharacter;
-  char32_t character = lead & (0x7fU >> size);
-  for (const char byte : whole.substr(1, size - 1)) {
-    if ((byte & 0xc0) != 0x80) return kReplacementCharacter;
-    character = character << 6 | static_cast<char32_t>(byte & 0x3f);
-  }
-  constexpr char32_t kLeastOfSize[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = character >= 0xd800 && character <= 0xdfff;
-  if (character < kLeastOfSize[size] || character > 0x10ffff || is_surrogate) {
-    return kReplacementCharacter;
-  }
-  text.remove_prefix(size - 1);
-  return character;
+  utf8proc_int32_t character = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
+  text.remove_prefix(size > 0 ? static_cast<size_t>(size) : 1);
+  return size > 0 ? static_cast<char32_t>(character) : kReplacementCharacter;
 }
 
 void append_utf8(std::string& out, char32_t character) {
-  if (character < 0x80) {
-    out += static_cast<char>(character);
-    return;
-  }
-  const int trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xff80U >> trailing) | (character >> (6 * trailing)));
-  for (int byte = trailing - 1; byte >= 0; --byte) {
-    out += static_cast<char>(0x80 | ((character >> (6 * byte)) & 0x3f));
-  }
+  std::array<char, 4> bytes{};
+  const utf8proc_ssize_t size = utf8proc_encode_char(
+      static_cast<utf8proc_int32_t>(character), reinterpret_cast<utf8proc_uint8_t*>(bytes.data()));
+  out.append(bytes.data(), static_cast<size_t>(size));
 }
 
+// wcwidth knows widths too, but only under a UTF-8 locale, and output must not depend on one.
 int column_width(char32_t character) {
-  if (character < kZeroWidth[0].first) return 1;
-  if (is_within(kZeroWidth, character)) return 0;
-  return is_within(kDoubleWidth, character) ? 2 : 1;
+  return utf8proc_charwidth(static_cast<utf8proc_int32_t>(printable_form(character)));
 }
 
 size_t column_width(std::string_view text) {

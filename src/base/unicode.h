@@ -13,7 +13,8 @@ char32_t take_character(std::string_view& text);
 
 void append_utf8(std::string& out, char32_t character);
 
-// Terminal columns: 0 for combining marks, 2 for East Asian characters and emoji, else 1.
+// Terminal columns, of its printable form: 0 for combining marks, 2 for East Asian characters and
+// emoji, else 1.
 int column_width(char32_t character);
 size_t column_width(std::string_view text);
 

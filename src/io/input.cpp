@@ -101,9 +101,7 @@ Input::Input(std::unique_ptr<Source> source, std::string name, const Limits& lim
       name_(std::move(name)),
       limits_(limits) {
   unpack();
-  if (const auto order = find_utf16(*source_)) {
-    wrap("UTF-16", utf16_to_utf8(std::move(source_), *order));
-  }
+  if (has_utf16_mark(*source_)) wrap("UTF-16", utf16_to_utf8(std::move(source_)));
   while (source_->peek(kUtf8Mark.size()).starts_with(kUtf8Mark)) source_->skip(kUtf8Mark.size());
   if (has_cr_line_ends(*source_)) wrap("CR line ends", cr_to_lf(std::move(source_)));
 }

@@ -1,38 +1,28 @@
 #include "io/transcode.h"
 
-#include <algorithm>
+#include <iconv.h>
 
+#include <algorithm>
+#include <cerrno>
+
+#include "base/error.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
 namespace flamekit {
 namespace {
 
-char32_t unit_at(std::string_view bytes, size_t at, ByteOrder order) {
-  const auto first = static_cast<unsigned char>(bytes[at]);
-  const auto second = static_cast<unsigned char>(bytes[at + 1]);
-  return static_cast<char32_t>(order == ByteOrder::little_endian ? second << 8 | first
-                                                                 : first << 8 | second);
-}
-
-bool is_high_surrogate(char32_t unit) { return unit >= 0xd800 && unit < 0xdc00; }
-bool is_low_surrogate(char32_t unit) { return unit >= 0xdc00 && unit < 0xe000; }
-
-bool starts_with_wide_ascii(std::string_view bytes, ByteOrder order) {
-  constexpr size_t kFewestBytes = 8;
-  constexpr size_t kMostBytes = 32;
-  if (bytes.size() < kFewestBytes) return false;
-  for (size_t at = 0; at + 1 < std::min(bytes.size(), kMostBytes); at += 2) {
-    const char32_t unit = unit_at(bytes, at, order);
-    if (unit >= 0x7f || (unit < ' ' && unit != '\t' && unit != '\r' && unit != '\n')) return false;
-  }
-  return true;
-}
-
 class Utf16Source final : public Source {
  public:
-  Utf16Source(std::unique_ptr<PeekableSource> source, ByteOrder order)
-      : source_(std::move(source)), order_(order) {}
+  // iconv takes the byte order from the mark, and drops that.
+  explicit Utf16Source(std::unique_ptr<PeekableSource> source)
+      : source_(std::move(source)), converter_(iconv_open("UTF-8", "UTF-16")) {
+    if (reinterpret_cast<intptr_t>(converter_) == -1)
+      throw Error("this system's iconv cannot read UTF-16; convert the file to UTF-8");
+  }
+  Utf16Source(const Utf16Source&) = delete;
+  Utf16Source& operator=(const Utf16Source&) = delete;
+  ~Utf16Source() override { iconv_close(converter_); }
 
   size_t read(std::span<char> buffer) override {
     if (delivered_ == decoded_.size()) decode_more();
@@ -46,32 +36,28 @@ class Utf16Source final : public Source {
   }
 
  private:
-  static constexpr size_t kPairBytes = 4;
+  static constexpr size_t kUnitBytes = 2;
 
   void decode_more() {
-    decoded_.clear();
+    // Enough for the mark and a surrogate pair, so that nothing comes out only at the end.
+    const std::string_view bytes = source_->peek(3 * kUnitBytes);
+    decoded_.resize(2 * bytes.size());
     delivered_ = 0;
-    const std::string_view bytes = source_->peek(kPairBytes);
-    size_t at = 0;
-    while (at + 2 <= bytes.size()) {
-      char32_t character = unit_at(bytes, at, order_);
-      if (is_high_surrogate(character)) {
-        if (at + kPairBytes > bytes.size()) break;  // its other half has not arrived
-        if (const char32_t low = unit_at(bytes, at + 2, order_); is_low_surrogate(low)) {
-          character = 0x10000 + ((character & 0x3ff) << 10 | (low & 0x3ff));
-          at += 2;
-        }
-      }
-      const bool is_lone_half = is_high_surrogate(character) || is_low_surrogate(character);
-      append_utf8(decoded_, is_lone_half ? kReplacementCharacter : character);
-      at += 2;
-    }
-    source_->skip(at);
-    if (at == 0 && !bytes.empty()) fault_ = {"the UTF-16 text is cut off", source_->position()};
+    char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+    char* out = decoded_.data();
+    size_t in_left = bytes.size();
+    size_t out_left = decoded_.size();
+    const bool has_stopped = iconv(converter_, &in, &in_left, &out, &out_left) == SIZE_MAX;
+    const bool is_at_lone_surrogate = has_stopped && errno == EILSEQ;  // Windows allows them
+    decoded_.resize(decoded_.size() - out_left);
+    if (is_at_lone_surrogate) append_utf8(decoded_, kReplacementCharacter);
+    source_->skip(bytes.size() - in_left + (is_at_lone_surrogate ? kUnitBytes : 0));
+    if (decoded_.empty() && has_stopped)
+      fault_ = {"the UTF-16 text is cut off", source_->position()};
   }
 
   std::unique_ptr<PeekableSource> source_;
-  ByteOrder order_;
+  iconv_t converter_;
   std::string decoded_;
   size_t delivered_ = 0;
   std::optional<StreamFault> fault_;
@@ -95,23 +81,12 @@ class CrSource final : public Source {
 
 }  // namespace
 
-std::optional<ByteOrder> find_utf16(PeekableSource& source) {
-  constexpr size_t kBytesToLookAt = 4096;
-  const std::string_view start = source.peek(kBytesToLookAt);
-  // Any profile soon has a digit or a line's end. Without a zero byte, a mark is a name's first
-  // bytes.
-  if (start.size() > 4 && start.substr(0, kBytesToLookAt).find('\0') == kNotFound)
-    return std::nullopt;
-  if (start.starts_with("\xff\xfe")) return ByteOrder::little_endian;
-  if (start.starts_with("\xfe\xff")) return ByteOrder::big_endian;
-  for (const ByteOrder order : {ByteOrder::little_endian, ByteOrder::big_endian}) {
-    if (starts_with_wide_ascii(start, order)) return order;
-  }
-  return std::nullopt;
+bool has_utf16_mark(PeekableSource& source) {
+  return starts_with_any(source.peek(2), {"\xff\xfe", "\xfe\xff"});
 }
 
-std::unique_ptr<Source> utf16_to_utf8(std::unique_ptr<PeekableSource> source, ByteOrder order) {
-  return std::make_unique<Utf16Source>(std::move(source), order);
+std::unique_ptr<Source> utf16_to_utf8(std::unique_ptr<PeekableSource> source) {
+  return std::make_unique<Utf16Source>(std::move(source));
 }
 
 bool has_cr_line_ends(PeekableSource& source) {

@@ -2,18 +2,15 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string_view>
 
 #include "io/source.h"
 
 namespace flamekit {
 
-enum class ByteOrder { little_endian, big_endian };
-
-// Finds UTF-16 by its byte-order mark, or by a start that is ASCII with every other byte zero.
-std::optional<ByteOrder> find_utf16(PeekableSource& source);
-std::unique_ptr<Source> utf16_to_utf8(std::unique_ptr<PeekableSource> source, ByteOrder order);
+// UTF-16 is known by its byte-order mark alone.
+bool has_utf16_mark(PeekableSource& source);
+std::unique_ptr<Source> utf16_to_utf8(std::unique_ptr<PeekableSource> source);
 
 // True for text whose lines end in a lone CR, as spreadsheets on old Macs save it.
 bool has_cr_line_ends(PeekableSource& source);

@@ -55,8 +55,9 @@ const InputFormat& choose_format(Input& input, const LoadOptions& options) {
   if (const InputFormat* format = recognise_format(head)) return *format;
 
   std::string_view lines = head.substr(std::min(head.find_first_not_of("\r\n"), head.size()));
-  const std::string content =
-      looks_like_text(head) ? "it starts with " + excerpt(take_line(lines)) : "it is binary data";
+  const std::string content = looks_like_text(head)
+                                  ? "it starts with " + excerpt(take_line(lines))
+                                  : "it is binary data, or UTF-16 without a byte-order mark";
   refuse(input, fmt::format("not a profile in a known format: {}; `flamekit formats` lists them, "
                             "and --from names one",
                             content));

@@ -53,7 +53,7 @@ std::string spell_out(const Profile& profile) {
   std::string text = fmt::format(
       "default {}, root {}, suffixes {}, {}..{}\nhad {}\n", name_of(profile.default_metric),
       static_cast<int>(profile.default_root), profile.spells_kinds, spell_time(range.first),
-      spell_time(range.last), join(profile.details.names(), ", "));
+      spell_time(range.last), join(names_of_details(profile.details), ", "));
   for (const Metric& metric : profile.metrics) {
     text += fmt::format("metric {} in {} of '{}', count {}, baseline {}, period {}\n", metric.name,
                         metric.unit, metric.event, name_of(metric.sample_count),

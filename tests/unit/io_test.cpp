@@ -103,7 +103,11 @@ TEST(Encodings, Utf16SurvivesAnySplitOfItsBytes) {
   const std::string text = "main;render;parse;é;解析;🔥 1\n" + random_lines(3) + "🔥;🔥 2\n";
   EXPECT_EQ(trickled(utf16_le(text)), text);
   EXPECT_EQ(trickled(utf16_be(text)), text);
-  EXPECT_EQ(trickled(utf16_le(text).substr(2)), text) << "without a byte-order mark";
+}
+
+TEST(Encodings, Utf16WithoutItsMarkIsRefusedByName) {
+  EXPECT_THAT(error_of([] { load(utf16_le("main;work 1\nmain;rest 2\n").substr(2)); }),
+              testing::HasSubstr("UTF-16 without a byte-order mark"));
 }
 
 TEST(Encodings, BrokenUtf16IsReplacedOrReported) {

@@ -21,13 +21,13 @@ struct WholeFields {
 WholeFields measure_whole_fields(std::string_view bytes) {
   WholeFields whole;
   try {
-    for (protozero::pbf_reader fields(bytes.data(), bytes.size()); fields.next();) {
-      fields.skip();
-      whole.size = bytes.size() - fields.length();
+    for (std::string_view rest = bytes; !rest.empty();) {
+      protobuf::take_field(rest);
+      whole.size = bytes.size() - rest.size();
     }
-  } catch (const protozero::end_of_buffer_exception&) {
+  } catch (const protobuf::CutOff&) {
     return whole;
-  } catch (const protozero::exception&) {
+  } catch (const protobuf::Malformed&) {
     whole.ends_in_garbage = true;
   }
   return whole;
@@ -37,14 +37,12 @@ WholeFields measure_whole_fields(std::string_view bytes) {
 
 template <class Visit>
 void Document::visit_records(const Block& block, Visit visit) const {
-  protozero::pbf_reader fields(block.bytes);
-  while (fields.length() > 0) {
-    const Place place = Place::byte(block.offset + block.bytes.size() - fields.length());
-    fields.next();
-    const Field<ProfileField> field(fields);
+  for (std::string_view rest = block.bytes; !rest.empty();) {
+    const Place place = Place::byte(block.offset + block.bytes.size() - rest.size());
+    const protobuf::Field field = protobuf::take_field(rest);
     try {
       visit(field, place);
-    } catch (const protozero::exception&) {
+    } catch (const protobuf::Malformed&) {
       diagnostics_.report(kDamaged, place, "a record is malformed");
     }
   }
@@ -75,28 +73,33 @@ void Document::define(EntryTable<Entry>& table, uint64_t id, const Entry& entry,
   if (!table.add(id, entry)) diagnostics_.report(kRepeatedId, place);
 }
 
-void Document::index(const Field<ProfileField>& field, Place place) {
-  switch (field.tag()) {
+void Document::index(const protobuf::Field& field, Place place) {
+  switch (ProfileField{field.number}) {
     case ProfileField::mapping: {
-      const MappingMessage entry = parse_mapping(field.bytes());
+      const MappingMessage entry = parse_mapping(field.checked_bytes());
       return define(mappings_, entry.id, entry, place);
     }
     case ProfileField::function: {
-      const FunctionMessage entry = parse_function(field.bytes());
+      const FunctionMessage entry = parse_function(field.checked_bytes());
       return define(functions_, entry.id, entry, place);
     }
     case ProfileField::location:
-      return define(locations_, parse_location(field.bytes()).id, field.bytes(), place);
-    case ProfileField::string: return strings_.push_back(field.bytes());
+      return define(locations_, parse_location(field.checked_bytes()).id, field.checked_bytes(),
+                    place);
+    case ProfileField::string: return strings_.push_back(field.checked_bytes());
     case ProfileField::sample_type:
-      return header_.sample_types.push_back(parse_value_type(field.bytes()));
-    case ProfileField::comment: return field.append_numbers(header_.comments);
-    case ProfileField::default_sample_type: header_.default_sample_type = field.number(); break;
-    case ProfileField::period_type: header_.period_type = parse_value_type(field.bytes()); break;
-    case ProfileField::period: header_.period = field.signed_number(); break;
-    case ProfileField::time: header_.time = field.signed_number(); break;
-    case ProfileField::duration: header_.duration = field.signed_number(); break;
-    case ProfileField::drop_frames: header_.drop_frames = field.number(); break;
+      return header_.sample_types.push_back(parse_value_type(field.checked_bytes()));
+    case ProfileField::comment: return field.append_integers(header_.comments);
+    case ProfileField::default_sample_type:
+      header_.default_sample_type = field.checked_value();
+      break;
+    case ProfileField::period_type:
+      header_.period_type = parse_value_type(field.checked_bytes());
+      break;
+    case ProfileField::period: header_.period = field.checked_signed_value(); break;
+    case ProfileField::time: header_.time = field.checked_signed_value(); break;
+    case ProfileField::duration: header_.duration = field.checked_signed_value(); break;
+    case ProfileField::drop_frames: header_.drop_frames = field.checked_value(); break;
     case ProfileField::sample:
     case ProfileField::keep_frames:
     case ProfileField::doc_url: break;
@@ -106,9 +109,9 @@ void Document::index(const Field<ProfileField>& field, Place place) {
 void Document::visit_samples(const std::function<void(const SampleMessage&, Place)>& visit) const {
   SampleMessage sample;
   for (const Block& block : blocks_) {
-    visit_records(block, [&](const Field<ProfileField>& field, Place place) {
-      if (field.tag() != ProfileField::sample) return;
-      parse_sample(field.bytes(), sample);
+    visit_records(block, [&](const protobuf::Field& field, Place place) {
+      if (ProfileField{field.number} != ProfileField::sample) return;
+      parse_sample(field.checked_bytes(), sample);
       visit(sample, place);
     });
   }

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/interchange/pprof/fields.h"
+#include "base/protobuf.h"
 #include "formats/interchange/pprof/messages.h"
 #include "formats/interchange/pprof/schema.h"
 #include "formats/reader.h"
@@ -92,7 +92,7 @@ class Document {
   void read_blocks(Input& input, size_t block_bytes);
   template <class Visit>
   void visit_records(const Block& block, Visit visit) const;
-  void index(const Field<ProfileField>& field, Place place);
+  void index(const protobuf::Field& field, Place place);
   template <class Entry>
   void define(EntryTable<Entry>& table, uint64_t id, const Entry& entry, Place place);
 

@@ -2,10 +2,10 @@
 // all else precedes its use too, a file that is cut off still names the samples that it has.
 #pragma once
 
-#include <protozero/pbf_builder.hpp>
 #include <string>
 #include <vector>
 
+#include "base/protobuf.h"
 #include "base/string_table.h"
 #include "formats/interchange/pprof/schema.h"
 #include "io/output.h"
@@ -32,49 +32,18 @@ class Encoder {
 
   void number(ProfileField field, uint64_t value) {
     field_.clear();
-    protozero::pbf_builder<ProfileField>(field_).add_uint64(field, value);
-    output_.write(field_);
+    output_.write(field_.present_number(field, value).bytes());
   }
 
   void bytes(ProfileField field, std::string_view content) {
     field_.clear();
-    protozero::pbf_builder<ProfileField>(field_).add_bytes(field, content.data(), content.size());
-    output_.write(field_);
+    output_.write(field_.text(field, content).bytes());
   }
 
  private:
   Output& output_;
   StringTable strings_;
-  std::string field_;
-};
-
-// A message in the making.
-template <class Tag>
-class Message {
- public:
-  // Zero is what a missing field means.
-  Message& number(Tag tag, uint64_t value) {
-    if (value != 0) builder().add_uint64(tag, value);
-    return *this;
-  }
-
-  Message& packed(Tag tag, const std::vector<uint64_t>& values) {
-    builder().add_packed_uint64(tag, values.begin(), values.end());
-    return *this;
-  }
-
-  template <class InnerTag>
-  Message& message(Tag tag, const Message<InnerTag>& inner) {
-    builder().add_message(tag, inner.bytes());
-    return *this;
-  }
-
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  protozero::pbf_builder<Tag> builder() { return protozero::pbf_builder<Tag>(bytes_); }
-
-  std::string bytes_;
+  protobuf::Builder<ProfileField> field_;
 };
 
 }  // namespace flamekit::pprof

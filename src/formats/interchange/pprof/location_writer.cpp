@@ -69,13 +69,13 @@ void LocationWriter::write_location(StackId location) {
   if (frames.size() == 1 && awaits_symbol(host)) frames.clear();
 
   location_ids_[location] = ++written_locations_;
-  Message<LocationField> message;
+  protobuf::Builder<LocationField> message;
   message.number(LocationField::id, written_locations_)
       .number(LocationField::mapping, mappings_.id_of(module))
       .number(LocationField::address, mappings_.address_in(module, host.address));
   for (; !frames.empty(); frames.pop_back()) {
     const Frame& frame = profile_.frames[frames.back()];
-    Message<LineField> line;
+    protobuf::Builder<LineField> line;
     line.number(LineField::function, function_id(frame.function))
         .number(LineField::line, frame.line);
     message.message(LocationField::line, line);
@@ -87,7 +87,7 @@ void LocationWriter::write_location(StackId location) {
 uint64_t LocationWriter::function_id(FunctionId id) {
   if (function_ids_[id] != 0) return function_ids_[id];
   const Function& function = profile_.functions[id];
-  Message<FunctionField> message;
+  protobuf::Builder<FunctionField> message;
   message.number(FunctionField::id, ++written_functions_)
       .number(FunctionField::name, encoder_.text(profile_.strings[function.name]))
       .number(FunctionField::system_name, encoder_.text(profile_.symbols[function.symbol]))

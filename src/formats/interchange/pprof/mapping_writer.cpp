@@ -60,7 +60,7 @@ std::vector<ModuleId> MappingWriter::used_modules() {
 void MappingWriter::write(ModuleId id, Encoder& encoder) const {
   const Module& module = profile_.modules[id];
   const Entry& entry = entries_[id];
-  Message<MappingField> message;
+  protobuf::Builder<MappingField> message;
   message.number(MappingField::id, entry.id)
       .number(MappingField::start, module.mapping.start + entry.shift)
       .number(MappingField::end, module.mapping.end + entry.shift)

@@ -1,5 +1,5 @@
 // pprof's small messages, decoded. Text is still an index, and a reference still an id.
-// Each parser throws protozero::exception at a fault, and passes over fields that it does not know.
+// Each parser throws protobuf::Malformed at a fault, and passes over fields that it does not know.
 #pragma once
 
 #include <string_view>

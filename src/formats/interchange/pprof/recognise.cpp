@@ -1,6 +1,6 @@
 #include "formats/interchange/pprof/recognise.h"
 
-#include "formats/interchange/pprof/fields.h"
+#include "base/protobuf.h"
 #include "formats/interchange/pprof/messages.h"
 #include "formats/interchange/pprof/schema.h"
 #include "io/transcode.h"
@@ -14,16 +14,16 @@ class Evidence {
   int count() const { return count_; }
 
   // False, or an exception, if no profile has such a field.
-  bool weigh(const Field<ProfileField>& field) {
-    switch (field.tag()) {
+  bool weigh(const protobuf::Field& field) {
+    switch (ProfileField{field.number}) {
       case ProfileField::sample_type:
-      case ProfileField::period_type: return weigh_value_type(field.bytes());
-      case ProfileField::sample: return expect(has_values(field.bytes()));
-      case ProfileField::mapping: return expect(parse_mapping(field.bytes()).id != 0);
-      case ProfileField::location: return expect(parse_location(field.bytes()).id != 0);
-      case ProfileField::function: return expect(parse_function(field.bytes()).id != 0);
-      case ProfileField::string: return weigh_string(field.bytes());
-      default: return field.tag() <= ProfileField::doc_url;
+      case ProfileField::period_type: return weigh_value_type(field.checked_bytes());
+      case ProfileField::sample: return expect(has_values(field.checked_bytes()));
+      case ProfileField::mapping: return expect(parse_mapping(field.checked_bytes()).id != 0);
+      case ProfileField::location: return expect(parse_location(field.checked_bytes()).id != 0);
+      case ProfileField::function: return expect(parse_function(field.checked_bytes()).id != 0);
+      case ProfileField::string: return weigh_string(field.checked_bytes());
+      default: return ProfileField{field.number} <= ProfileField::doc_url;
     }
   }
 
@@ -61,13 +61,13 @@ Confidence recognise(std::string_view head) {
   constexpr int kEnoughEvidence = 3;
   Evidence evidence;
   try {
-    for (protozero::pbf_reader fields(head.data(), head.size()); fields.next();) {
-      if (!evidence.weigh(Field<ProfileField>(fields))) return Confidence::none;
+    for (const protobuf::Field& field : protobuf::Message(head)) {
+      if (!evidence.weigh(field)) return Confidence::none;
       if (evidence.count() == kEnoughEvidence) return Confidence::certain;
     }
-  } catch (const protozero::end_of_buffer_exception&) {
+  } catch (const protobuf::CutOff&) {
     // The head may end anywhere.
-  } catch (const protozero::exception&) {
+  } catch (const protobuf::Malformed&) {
     return Confidence::none;
   }
   return evidence.count() > 0 && !looks_like_text(head) ? Confidence::plausible : Confidence::none;

@@ -30,7 +30,7 @@ class ProfileWriter {
 
  private:
   void write_value_type(ProfileField field, std::string_view name, const Metric& metric) {
-    Message<ValueTypeField> type;
+    protobuf::Builder<ValueTypeField> type;
     type.number(ValueTypeField::name, encoder_.text(name))
         .number(ValueTypeField::unit, encoder_.text(unit_in_file(metric)));
     encoder_.bytes(field, type.bytes());
@@ -76,7 +76,7 @@ class ProfileWriter {
         values[index_of(table.metrics[i])] =
             static_cast<uint64_t>(context_.whole(table.weights[i][row]));
       }
-      Message<SampleField> sample;
+      protobuf::Builder<SampleField> sample;
       sample.packed(SampleField::location, ids).packed(SampleField::value, values);
       add_thread(sample, describe(profile_, table.tracks[row]));
       for (const TagInfo& tag : describe(profile_, table.tags_at(row))) add_tag(sample, tag);
@@ -84,7 +84,7 @@ class ProfileWriter {
     }
   }
 
-  void add_thread(Message<SampleField>& sample, const ThreadInfo& thread) {
+  void add_thread(protobuf::Builder<SampleField>& sample, const ThreadInfo& thread) {
     if (!thread.name.empty()) add_label(sample, labels::kThread, thread.name);
     if (!thread.process_name.empty()) add_label(sample, labels::kProcess, thread.process_name);
     if (thread.pid != kUnknownTaskId) add_label(sample, labels::kPid, thread.pid, "");
@@ -93,23 +93,24 @@ class ProfileWriter {
     }
   }
 
-  void add_tag(Message<SampleField>& sample, const TagInfo& tag) {
+  void add_tag(protobuf::Builder<SampleField>& sample, const TagInfo& tag) {
     const auto number =
         tag.kind == TagKind::integer ? parse_integer<int64_t>(tag.value) : std::nullopt;
     number ? add_label(sample, tag.name, *number, tag.unit)
            : add_label(sample, tag.name, tag.value);
   }
 
-  void add_label(Message<SampleField>& sample, std::string_view key, std::string_view text) {
-    Message<LabelField> label;
+  void add_label(protobuf::Builder<SampleField>& sample, std::string_view key,
+                 std::string_view text) {
+    protobuf::Builder<LabelField> label;
     label.number(LabelField::key, encoder_.text(key))
         .number(LabelField::text, encoder_.present_text(text));
     sample.message(SampleField::label, label);
   }
 
-  void add_label(Message<SampleField>& sample, std::string_view key, int64_t number,
+  void add_label(protobuf::Builder<SampleField>& sample, std::string_view key, int64_t number,
                  std::string_view unit) {
-    Message<LabelField> label;
+    protobuf::Builder<LabelField> label;
     label.number(LabelField::key, encoder_.text(key))
         .number(LabelField::number, static_cast<uint64_t>(number))
         .number(LabelField::unit, number == 0 ? encoder_.present_text(unit) : encoder_.text(unit));

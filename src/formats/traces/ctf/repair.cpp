@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/traces/ctf/streams.h"
+#include "formats/traces/ctf/decoder/streams.h"
 #include "io/file.h"
 #include "io/isolation.h"
 #include "io/output.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "formats/traces/perfetto/message.h"
+#include "formats/traces/perfetto/fields.h"
 #include "model/units.h"
 
 namespace flamekit::perfetto {

@@ -3,7 +3,12 @@
 
 #include <cstdint>
 
+#include "base/protobuf.h"
+
 namespace flamekit::perfetto {
+
+using protobuf::Field;
+using protobuf::Message;
 
 namespace trace_packet {
 inline constexpr uint32_t kFtrace = 1;

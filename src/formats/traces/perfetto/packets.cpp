@@ -9,7 +9,7 @@ namespace flamekit::perfetto {
 namespace {
 
 constexpr char kPacketKey = '\n';  // field 1, with a length
-constexpr size_t kMostHeaderBytes = 1 + protozero::max_varint_length;
+constexpr size_t kMostHeaderBytes = 1 + protobuf::kMostVarintBytes;
 constexpr uint64_t kMostPacketBytes = uint64_t{256} << 20;  // Perfetto's own limit
 
 // Takes a packet's key and size, and returns the size.
@@ -36,13 +36,13 @@ bool is_telling(const Field& field) {
   using namespace trace_packet;
   switch (field.number) {
     case kTimestamp:
-    case kSequenceId: return !field.has_bytes;
+    case kSequenceId: return !field.has_bytes();
     case kClockSnapshot:
     case kTrackEvent:
     case kTraceConfig:
     case kCompressedPackets:
     case kTrackDescriptor:
-    case kZstdPackets: return field.has_bytes;
+    case kZstdPackets: return field.has_bytes();
     default: return false;
   }
 }
@@ -61,10 +61,9 @@ Survey survey(std::string_view head) {
       const uint64_t size = take_header(bytes);
       if (size > bytes.size()) {
         // Compressed packets can be larger than the head.
-        protozero::pbf_reader start(bytes.rest().data(), bytes.size());
+        const uint32_t first = protobuf::first_field_number(bytes.rest());
         found.has_telling_field |=
-            start.next() && (start.tag() == trace_packet::kZstdPackets ||
-                             start.tag() == trace_packet::kCompressedPackets);
+            first == trace_packet::kZstdPackets || first == trace_packet::kCompressedPackets;
         return found;
       }
       bool is_told = found.has_telling_field;
@@ -74,7 +73,7 @@ Survey survey(std::string_view head) {
     }
     found.is_all_packets = true;
   } catch (const Damage&) {
-  } catch (const protozero::exception&) {
+  } catch (const protobuf::Malformed&) {
   }
   return found;
 }
@@ -100,7 +99,7 @@ void contain_damage(Diagnostics& diagnostics, Place place, Read read) {
     read();
   } catch (const Damage& damage) {
     diagnostics.report(kDamaged, place, damage.what());
-  } catch (const protozero::exception&) {
+  } catch (const protobuf::Malformed&) {
     diagnostics.report(kDamaged, place, "a packet is not valid protobuf");
   }
 }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "formats/reader.h"
-#include "formats/traces/perfetto/message.h"
+#include "formats/traces/perfetto/fields.h"
 
 namespace flamekit::perfetto {
 
@@ -12,7 +12,7 @@ namespace flamekit::perfetto {
 Confidence recognise(std::string_view head);
 
 // `place` is that of the packet, or of the one that it was compressed in. A packet for which
-// `visit` throws Damage or protozero::exception is reported, and the next one is read.
+// `visit` throws Damage or protobuf::Malformed is reported, and the next one is read.
 using PacketVisitor = std::function<void(Message packet, Place place)>;
 
 // Throws Damage where the series breaks off.

@@ -51,7 +51,7 @@ Packet take_apart(Message message) {
       case kClockId: packet.clock = field.value; break;
       case kTimestamp: packet.timestamp = field.value; break;
       default:
-        if (field.has_bytes) packet.content = field;
+        if (field.has_bytes()) packet.content = field;
     }
   }
   return packet;

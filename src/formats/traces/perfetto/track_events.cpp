@@ -78,7 +78,7 @@ void TrackEvents::read_field(const Field& field, Sequence& sequence) {
     default:
       if (is_argument(field)) {
         event_.arguments.push_back(field);
-      } else if (field.has_bytes && profile_.needs().tags) {
+      } else if (field.has_bytes() && profile_.needs().tags) {
         unread_.add("typed arguments");
       }
   }

@@ -1,10 +1,10 @@
 #include "formats/traces/ctf/trace_reader.h"
 
 #include "formats/shared/spans/trace_tracks.h"
-#include "formats/traces/ctf/function_calls.h"
-#include "formats/traces/ctf/own_events.h"
-#include "formats/traces/ctf/perf_samples.h"
-#include "formats/traces/ctf/streams.h"
+#include "formats/traces/ctf/decoder/function_calls.h"
+#include "formats/traces/ctf/decoder/own_events.h"
+#include "formats/traces/ctf/decoder/perf_samples.h"
+#include "formats/traces/ctf/decoder/streams.h"
 
 namespace flamekit::ctf {
 namespace {

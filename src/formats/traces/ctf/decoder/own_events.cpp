@@ -1,4 +1,4 @@
-#include "formats/traces/ctf/own_events.h"
+#include "formats/traces/ctf/decoder/own_events.h"
 
 #include <algorithm>
 

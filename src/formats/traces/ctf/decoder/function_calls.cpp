@@ -1,4 +1,4 @@
-#include "formats/traces/ctf/function_calls.h"
+#include "formats/traces/ctf/decoder/function_calls.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "formats/traces/ctf/perf_samples.h"
+#include "formats/traces/ctf/decoder/perf_samples.h"
 
 #include <fmt/core.h>
 

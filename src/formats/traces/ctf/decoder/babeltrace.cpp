@@ -1,4 +1,4 @@
-#include "formats/traces/ctf/babeltrace.h"
+#include "formats/traces/ctf/decoder/babeltrace.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -36,23 +36,28 @@ void* find_function(void* library, const char* name) {
   return function;
 }
 
-const Plugin* Library::load_ctf_plugin() const {
+const bt_plugin* Library::load_ctf_plugin() const {
   // It looks wherever the babeltrace2 command does, and passes over plugins that fail to load.
-  const Plugin* plugin = nullptr;
-  if (find_plugin("ctf", 1, 1, 1, 1, 0, &plugin) != kOk || source_class(plugin, "fs") == nullptr) {
+  const bt_plugin* plugin = nullptr;
+  const bt_plugin_find_status status =
+      plugin_find("ctf", BT_TRUE, BT_TRUE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin);
+  if (status != BT_PLUGIN_FIND_STATUS_OK ||
+      plugin_borrow_source_component_class_by_name_const(plugin, "fs") == nullptr) {
     take_failure();
     report_missing("its ctf plugin is missing");
   }
   return plugin;
 }
 
-const ComponentClass* Library::ctf_source() const { return source_class(ctf_plugin_, "fs"); }
+const bt_component_class_source* Library::ctf_source() const {
+  return plugin_borrow_source_component_class_by_name_const(ctf_plugin_, "fs");
+}
 
 std::string Library::take_failure() const {
-  const Owned<const Failure> failure(take_error(), release_error);
-  if (!failure || cause_count(failure.get()) == 0) return "libbabeltrace2 gives no cause";
+  const Owned<const bt_error> failure(current_thread_take_error(), error_release);
+  if (!failure || error_get_cause_count(failure.get()) == 0) return "libbabeltrace2 gives no cause";
   // What follows the first sentence is the library's state, with addresses that differ each run.
-  std::string_view message = cause_message(cause(failure.get(), 0));
+  std::string_view message = error_cause_get_message(error_borrow_cause_by_index(failure.get(), 0));
   message = message.substr(0, std::min(message.find(": "), message.find('\n')));
   take_suffix(message, ".");
   return std::string(message);

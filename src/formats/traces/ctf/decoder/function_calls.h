@@ -7,8 +7,8 @@
 #include <deque>
 
 #include "formats/shared/spans/trace_events.h"
-#include "formats/traces/ctf/address_spaces.h"
-#include "formats/traces/ctf/event.h"
+#include "formats/traces/ctf/decoder/address_spaces.h"
+#include "formats/traces/ctf/decoder/event.h"
 
 namespace flamekit::ctf {
 

@@ -8,7 +8,7 @@
 #include <functional>
 #include <span>
 
-#include "formats/traces/ctf/event.h"
+#include "formats/traces/ctf/decoder/event.h"
 #include "formats/traces/ctf/folder.h"
 #include "model/diagnostics.h"
 
@@ -28,20 +28,20 @@ class Streams {
 
  private:
   struct Cursor {
-    bt::Iterator* iterator = nullptr;
+    bt_message_iterator* iterator = nullptr;
     std::string file_name;
-    std::deque<bt::Owned<const bt::Message>> messages;
+    std::deque<bt::Owned<const bt_message>> messages;
     Nanoseconds time = kNoTime;  // of the first message
   };
 
   bool connect_cursors();
   bool fetch(Cursor& cursor, Diagnostics& diagnostics) const;
   bool find_event(Cursor& cursor, Diagnostics& diagnostics) const;
-  Nanoseconds time_of(const bt::Message* event) const;
+  Nanoseconds time_of(const bt_message* event) const;
 
   const bt::Library& bt_;
-  bt::Owned<bt::Graph> graph_;
-  const bt::Component* source_ = nullptr;
+  bt::Owned<bt_graph> graph_;
+  const bt_component_source* source_ = nullptr;
   std::deque<Cursor> cursors_;
 };
 

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "base/json_writer.h"
-#include "formats/traces/ctf/babeltrace.h"
+#include "formats/traces/ctf/decoder/babeltrace.h"
 #include "model/builder.h"
 
 namespace flamekit::ctf {
@@ -18,7 +18,7 @@ using FieldNames = std::initializer_list<std::string_view>;
 
 class Field {
  public:
-  Field(const bt::Library& library, const bt::Field* field);
+  Field(const bt::Library& library, const bt_field* field);
 
   explicit operator bool() const { return field_ != nullptr; }
 
@@ -26,7 +26,9 @@ class Field {
 
   // Of an array.
   uint64_t size() const;
-  Field element(uint64_t index) const { return {*bt_, bt_->element(field_, index)}; }
+  Field element(uint64_t index) const {
+    return {*bt_, bt_->field_array_borrow_element_field_by_index_const(field_, index)};
+  }
 
   // The same 64 bits, whether or not the field has a sign.
   std::optional<uint64_t> bits() const;
@@ -38,7 +40,7 @@ class Field {
   TagSetId add_members(ProfileBuilder& profile, TagSetId tags, FieldNames except = {}) const;
 
  private:
-  bool is(bt::FieldType type) const { return (type_ >> static_cast<int>(type) & 1) != 0; }
+  bool is(bt_field_class_type type) const { return bt_field_class_type_is(type_, type) == BT_TRUE; }
 
   template <class Visit>
   void for_each_member(Visit visit) const;
@@ -49,20 +51,20 @@ class Field {
   void write(JsonWriter& json, int depth) const;
 
   const bt::Library* bt_;
-  const bt::Field* field_;
-  uint64_t type_;
+  const bt_field* field_;
+  bt_field_class_type type_;  // zero, which is no type, for a missing field
 };
 
 class Event {
  public:
-  Event(const bt::Library& library, const bt::Message* message, Nanoseconds time);
+  Event(const bt::Library& library, const bt_message* message, Nanoseconds time);
 
   std::string_view name() const;
   Nanoseconds time() const { return time_; }  // `kNoTime` in a stream without a clock
 
-  Field payload() const { return {bt_, bt_.payload(event_)}; }
+  Field payload() const { return {bt_, bt_.event_borrow_payload_field_const(event_)}; }
   Field operator[](const char* member) const { return payload()[member]; }
-  Field context() const { return {bt_, bt_.common_context(event_)}; }
+  Field context() const { return {bt_, bt_.event_borrow_common_context_field_const(event_)}; }
   Field packet_context() const;
 
   // By LTTng's names for them. `kUnknownTaskId` if the trace does not say.
@@ -77,7 +79,7 @@ class Event {
   std::optional<int64_t> task_id(const char* in_namespace, const char* global) const;
 
   const bt::Library& bt_;
-  const bt::Event* event_;
+  const bt_event* event_;
   Nanoseconds time_;
 };
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "formats/reader.h"
-#include "formats/traces/ctf/address_spaces.h"
-#include "formats/traces/ctf/event.h"
+#include "formats/traces/ctf/decoder/address_spaces.h"
+#include "formats/traces/ctf/decoder/event.h"
 #include "sampling/event_metrics.h"
 
 namespace flamekit::ctf {

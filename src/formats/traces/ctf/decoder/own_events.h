@@ -3,7 +3,7 @@
 
 #include "formats/reader.h"
 #include "formats/shared/spans/trace_events.h"
-#include "formats/traces/ctf/event.h"
+#include "formats/traces/ctf/decoder/event.h"
 
 namespace flamekit::ctf {
 
