@@ -8,7 +8,7 @@ project_files() {
 # sort_files [FILE...]: fills one array a language with absolute paths.
 sort_files() {
   local file
-  cpp_files=() cpp_units=() cpp_programs=() web_files=() shell_files=()
+  cpp_files=() cpp_units=() cpp_programs=() web_files=() style_files=() shell_files=()
   for file in "$@"; do
     [[ -f $file ]] || die "no such file: $file"
     sort_file "$(cd "$(dirname "$file")" && pwd)/${file##*/}"
@@ -29,7 +29,8 @@ sort_file() {
       cpp_files+=("$1") cpp_programs+=("$1") ;;
     *.c | *.h) cpp_files+=("$1") ;; # clang-tidy sees a header through the files that include it
     *.cpp) cpp_files+=("$1") cpp_units+=("$1") ;;
-    *.ts | *.tsx | *.js) web_files+=("$1") ;;
+    *.ts | *.tsx | *.js) web_files+=("$1") style_files+=("$1") ;;
+    *.css) style_files+=("$1") ;;
     *.sh | dev | .ci/run) shell_files+=("$1") ;;
   esac
 }
@@ -38,6 +39,11 @@ lint_shell() {
   say "shellcheck"
   need_packages shell
   shellcheck --external-sources --source-path="$root" "$@"
+}
+
+lint_web_layout() {
+  say "Prettier"
+  node_tool prettier --log-level=warn --check "$@"
 }
 
 lint_web() {
@@ -102,6 +108,7 @@ lint() {
   sort_files "$@"
   [[ ${#cpp_files[@]} -eq 0 ]] || lint_cpp_layout "${cpp_files[@]}"
   [[ ${#shell_files[@]} -eq 0 ]] || lint_shell "${shell_files[@]}"
+  [[ ${#style_files[@]} -eq 0 ]] || lint_web_layout "${style_files[@]}"
   [[ ${#web_files[@]} -eq 0 ]] || lint_web "${web_files[@]}"
   [[ ${#cpp_programs[@]} -eq 0 ]] || lint_cpp_programs "${cpp_programs[@]}"
   [[ ${#cpp_units[@]} -eq 0 ]] || lint_cpp "${cpp_units[@]}"
@@ -114,4 +121,5 @@ format() {
     clang-format -i "${cpp_files[@]}"
   fi
   [[ ${#web_files[@]} -eq 0 ]] || node_tool eslint --fix "${web_files[@]}"
+  [[ ${#style_files[@]} -eq 0 ]] || node_tool prettier --log-level=warn --write "${style_files[@]}"
 }

@@ -44,3 +44,34 @@ run_tests() {
   FLAMEKIT=$binary node_tool vitest run
   check_known_answers
 }
+
+# run_named_tests NAME: the unit tests and the test files with NAME in their name, or if there are
+# none, the tests in any file whose titles have it.
+run_named_tests() {
+  local folder=$build_dir/quick unit_filter="*${1//-/_}*" units files
+  need_packages build node gtest test quick
+  [[ -f $folder/build.ninja ]] || configure quick "$folder"
+  compile "$folder" flamekit flamekit_tests
+  export FLAMEKIT=$folder/bin/flamekit
+
+  units=$("$folder/bin/flamekit_tests" --gtest_list_tests --gtest_filter="$unit_filter" | grep -c '^ ' || true)
+  [[ $units -eq 0 ]] || "$folder/bin/flamekit_tests" --gtest_brief=1 --gtest_filter="$unit_filter"
+  files=$(cd "$root" && find tests -name '*.test.ts' -not -path 'tests/interop/*' | grep -F -- "$1" || true)
+  if [[ -n $files ]]; then
+    node_tool vitest run "$1"
+  elif [[ $units -eq 0 ]]; then
+    files=$(cd "$root" && grep -rlF --include='*.test.ts' --exclude-dir=interop -- "$1" tests) ||
+      die "no test has '$1' in its name"
+    run_titled_tests "$1" "$files"
+  fi
+}
+
+# run_titled_tests TITLE FILES: Vitest itself is content if no title matches.
+run_titled_tests() {
+  local pattern report=$build_dir/quick/report.json
+  pattern=$(sed 's/[][\.*+?^$(){}|]/\\&/g' <<<"$1")
+  # shellcheck disable=SC2086 # the paths have no spaces
+  node_tool vitest run $2 --testNamePattern "$pattern" --reporter=default --reporter=json \
+    --outputFile="$report"
+  ! grep -q '"numPassedTests":0,' "$report" || die "no test with '$1' in its name could run"
+}

@@ -23,7 +23,8 @@ endforeach()
 # In two halves, one for each core of a small machine.
 foreach(shard 0 1)
   add_test(NAME unit-${shard} COMMAND flamekit_tests --gtest_brief=1)
-  set_tests_properties(unit-${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+  set_tests_properties(unit-${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}"
+                       FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]") # no unit test needs anything of the machine
 endforeach()
 
 if(FLAMEKIT_FUZZ)

@@ -15,7 +15,8 @@ const pagePath = join(folder, "profile.html");
 const KEYS = [..."wwwwwddddddddaaaawwwwwwwwddddaaaaaaaasssssssssssss"];
 
 const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFixed(1)} MB`;
-const painted = (page: Page): Promise<unknown> => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+const painted = (page: Page): Promise<unknown> =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 async function withPage<T>(browser: Browser, use: (page: Page) => Promise<T>): Promise<T> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -54,7 +55,9 @@ async function stepTimes(page: Page, view: string): Promise<number[]> {
     times.push(
       await page.evaluate(async (letter) => {
         const start = performance.now();
-        dispatchEvent(new KeyboardEvent("keydown", { key: letter, code: `Key${letter.toUpperCase()}` }));
+        dispatchEvent(
+          new KeyboardEvent("keydown", { key: letter, code: `Key${letter.toUpperCase()}` }),
+        );
         for (let turn = 0; turn < 10; turn++) await Promise.resolve();
         return performance.now() - start;
       }, key),
@@ -65,20 +68,33 @@ async function stepTimes(page: Page, view: string): Promise<number[]> {
 }
 
 async function printRow(page: Page, input: string, views: string[]): Promise<void> {
-  const cells = [`${basename(input)}, ${megabytes(input)}`, await secondsOf(() => writeAndShow(page, input)), megabytes(pagePath)];
+  const cells = [
+    `${basename(input)}, ${megabytes(input)}`,
+    await secondsOf(() => writeAndShow(page, input)),
+    megabytes(pagePath),
+  ];
   for (const view of views) {
     const times = await stepTimes(page, view);
-    cells.push([0.5, 0.95, 1].map((rank) => times[Math.ceil(rank * times.length) - 1]!.toFixed(1)).join(", ") + " ms");
+    cells.push(
+      [0.5, 0.95, 1]
+        .map((rank) => times[Math.ceil(rank * times.length) - 1]!.toFixed(1))
+        .join(", ") + " ms",
+    );
   }
   console.log(`| ${cells.join(" | ")} |`);
 }
 
 const browser = await launchChromium();
 try {
-  console.log("\n| Input | Command to first picture | Page | Flame graph step: median, 95%, worst | Timeline step |\n|---|--:|--:|--:|--:|");
+  console.log(
+    "\n| Input | Command to first picture | Page | Flame graph step: median, 95%, worst | Timeline step |\n|---|--:|--:|--:|--:|",
+  );
   await withPage(browser, (page) => printRow(page, untimed, ["Flame graph"]));
-  for (const input of timed) await withPage(browser, (page) => printRow(page, input, ["Flame graph", "Timeline"]));
-  console.log(`\nspeedscope loads ${basename(untimed)} in ${await withPage(browser, (page) => loadInSpeedscope(page, untimed))}.`);
+  for (const input of timed)
+    await withPage(browser, (page) => printRow(page, input, ["Flame graph", "Timeline"]));
+  console.log(
+    `\nspeedscope loads ${basename(untimed)} in ${await withPage(browser, (page) => loadInSpeedscope(page, untimed))}.`,
+  );
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

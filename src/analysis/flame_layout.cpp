@@ -44,32 +44,33 @@ Weight least_width(Weight whole, const FlameOptions& options) {
 
 bool is_drawn(Weight width, Weight least) { return !width.is_zero() && width >= least; }
 
-// Most nodes of a large tree are far too narrow to draw. Two plain passes over the nodes find the
-// few that may matter, and only those are summed exactly, sorted and placed.
+// Most nodes of a large tree are far too narrow to draw, and an exact weight for each would take 16
+// bytes. So the work is narrowed down in three steps:
+//
+// 1. `estimate_widths` gives every stack a cheap estimate, which is never less than its width.
+// 2. `select_nodes` keeps the stacks whose estimate is wide enough to draw, and their children.
+// 3. Only those get exact sums, and are sorted and placed.
 class GraphLayout {
  public:
   GraphLayout(const CallTree& tree, const FlameOptions& options)
-      : tree_(tree),
-        stacks_(tree.stacks()),
-        rows_(tree.rows()),
-        options_(options),
-        scratch_(stacks_.size()) {}
+      : tree_(tree), stacks_(tree.stacks()), rows_(tree.rows()), options_(options) {}
 
   std::vector<FlameBox> run() {
-    select_nodes(bound_widths());
+    select_nodes(estimate_widths());
     sum_amounts();
     return place_boxes();
   }
 
  private:
-  // A node that may be drawn, or a child of one, which takes up room beside its siblings.
+  // A stack that may be drawn, or a child of one, which takes up room beside its siblings.
   struct Candidate {
     Weight width;
     FrameId label;
     uint32_t parent;  // in `nodes_`
-    uint32_t node;    // its own, or `kNone`
+    uint32_t node;    // in `nodes_`, or `kNone` if it is too narrow to be one
   };
 
+  // A stack that may be drawn.
   struct Node {
     FlameBox box;
     StackId stack;
@@ -77,60 +78,70 @@ class GraphLayout {
     std::vector<uint32_t> children;  // in `candidates_`
   };
 
+  // In ticks, of which the whole profile has about 2^30.
+  struct Estimates {
+    LargeIdVector<StackId, uint32_t> widths;
+    uint32_t least_drawn = 0;
+  };
+
   static constexpr uint32_t kNone = UINT32_MAX;
 
-  // Gives each node an upper bound of its width, in a quarter of the memory that exact sums would
-  // take. Returns the least bound that a drawn node can have.
-  uint32_t bound_widths() {
+  // An estimate errs only upward, so no stack that should be drawn is missed: each row is rounded
+  // up, and weights that would cancel, or lie side by side in a difference, are all added.
+  Estimates estimate_widths() {
     const auto magnitude = [&](size_t row) {
       return rows_.weights[row].magnitude() + value_at(rows_.baseline, row).magnitude();
     };
-    Weight sum;
+    Weight gross;
     Weight net;
     for (size_t row = 0; row < rows_.size(); ++row) {
-      sum += magnitude(row);
+      gross += magnitude(row);
       net += rows_.weights[row];
     }
-    is_plain_ = rows_.baseline.empty() && sum == net;
-    constexpr double kSteps = 1 << 30;
-    const double steps_per_weight = sum.is_zero() ? 0 : kSteps / sum.to_double();
+    widths_are_sums_ = rows_.baseline.empty() && gross == net;
+
+    // That leaves room in 32 bits for the tick that rounding adds to each row.
+    constexpr double kTicks = 1 << 30;
+    const double ticks_per_weight = gross.is_zero() ? 0 : kTicks / gross.to_double();
+    LargeIdVector<StackId, uint32_t> widths(stacks_.size());
     for (size_t row = 0; row < rows_.size(); ++row) {
-      scratch_[rows_.stacks[row]] +=
-          static_cast<uint32_t>(magnitude(row).to_double() * steps_per_weight) + 1;
+      widths[rows_.stacks[row]] +=
+          static_cast<uint32_t>(magnitude(row).to_double() * ticks_per_weight) + 1;
     }
     for (size_t i = stacks_.size() - 1; i > 0; --i) {
       const auto stack = id_at<StackId>(i);
-      scratch_[stacks_.parent(stack)] += scratch_[stack];
+      widths[stacks_.parent(stack)] += widths[stack];
     }
-    const double least = least_width(net.magnitude(), options_).to_double() * steps_per_weight;
-    return static_cast<uint32_t>(std::clamp(least, 1.0, 2 * kSteps));
+    // The root's real width is not known yet, but it is at least the net weight.
+    const double least = least_width(net.magnitude(), options_).to_double() * ticks_per_weight;
+    return {std::move(widths), static_cast<uint32_t>(std::clamp(least, 1.0, 2 * kTicks))};
   }
 
-  // Replaces each node's bound with its nearest candidate toward the root.
-  void select_nodes(uint32_t least_bound) {
-    const auto is_wide = [&](uint32_t bound) { return bound >= least_bound; };
-    nodes_.reserve(1 +
-                   static_cast<size_t>(std::count_if(scratch_.begin(), scratch_.end(), is_wide)));
+  void select_nodes(Estimates estimates) {
+    const auto is_wide = [&](uint32_t width) { return width >= estimates.least_drawn; };
+    nodes_.reserve(1 + static_cast<size_t>(std::ranges::count_if(estimates.widths, is_wide)));
     candidates_.reserve(std::min(stacks_.size(), 8 * nodes_.capacity()));
     nodes_.push_back({.stack = kEmptyStack});
     candidates_.push_back({.label = kNo<FrameId>, .parent = kNone, .node = 0});
-    scratch_[kEmptyStack] = 0;
+
+    // Each stack's estimate is read once, so its candidate can take its place in memory.
+    candidate_of_ = std::move(estimates.widths);
+    candidate_of_[kEmptyStack] = 0;
     for (size_t i = 1; i < stacks_.size(); ++i) {
       const auto stack = id_at<StackId>(i);
-      const uint32_t bound = std::exchange(scratch_[stack], scratch_[stacks_.parent(stack)]);
-      const uint32_t parent = candidates_[scratch_[stack]].node;
-      if (parent == kNone || bound == 0) continue;
+      const uint32_t estimate =
+          std::exchange(candidate_of_[stack], candidate_of_[stacks_.parent(stack)]);
+      const uint32_t parent = candidates_[candidate_of_[stack]].node;
+      if (parent == kNone || estimate == 0) continue;  // it stays with its parent's candidate
 
-      scratch_[stack] = static_cast<uint32_t>(candidates_.size());
-      nodes_[parent].children.push_back(scratch_[stack]);
-      const bool may_be_drawn = is_wide(bound);
-      candidates_.push_back({{},
-                             stacks_.frame(stack),
-                             parent,
-                             may_be_drawn ? static_cast<uint32_t>(nodes_.size()) : kNone});
-      if (may_be_drawn)
-        nodes_.push_back(
-            {{stacks_.frame(stack), nodes_[parent].box.depth + 1}, stack, scratch_[stack]});
+      const auto candidate = static_cast<uint32_t>(candidates_.size());
+      const uint32_t node = is_wide(estimate) ? static_cast<uint32_t>(nodes_.size()) : kNone;
+      candidate_of_[stack] = candidate;
+      candidates_.push_back({{}, stacks_.frame(stack), parent, node});
+      nodes_[parent].children.push_back(candidate);
+      if (node != kNone) {
+        nodes_.push_back({{stacks_.frame(stack), nodes_[parent].box.depth + 1}, stack, candidate});
+      }
     }
   }
 
@@ -139,11 +150,11 @@ class GraphLayout {
     HashMap<StackId, std::pair<Weight, Weight>> nets;
     for (size_t row = 0; row < rows_.size(); ++row) {
       const StackId stack = rows_.stacks[row];
-      Candidate& candidate = candidates_[scratch_[stack]];
+      Candidate& candidate = candidates_[candidate_of_[stack]];
       Node& node = nodes_[candidate.node == kNone ? candidate.parent : candidate.node];
       add_row_to_total(rows_, row, node.box);
       if (node.stack == stack) add_row_to_self(rows_, row, node.box);
-      if (is_plain_) {
+      if (widths_are_sums_) {
         candidate.width += rows_.weights[row];
       } else {
         nets[stack].first += rows_.weights[row];
@@ -151,7 +162,7 @@ class GraphLayout {
       }
     }
     for (const auto& [stack, net] : nets)
-      candidates_[scratch_[stack]].width += width_of(net.first, net.second, options_);
+      candidates_[candidate_of_[stack]].width += width_of(net.first, net.second, options_);
 
     for (size_t i = candidates_.size(); i-- > 0;) {
       const Candidate& candidate = candidates_[i];
@@ -220,8 +231,10 @@ class GraphLayout {
   const StackTable& stacks_;
   const TreeRows& rows_;
   const FlameOptions& options_;
-  bool is_plain_ = true;  // widths are just sums of weights
-  LargeIdVector<StackId, uint32_t> scratch_;
+  bool widths_are_sums_ = true;  // of weights, as none is negative and there is no baseline
+
+  // Where a stack's weight counts: its own candidate, or else the nearest toward the root.
+  LargeIdVector<StackId, uint32_t> candidate_of_;
   LargeVector<Candidate> candidates_;  // each after its parent
   LargeVector<Node> nodes_;
 };

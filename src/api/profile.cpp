@@ -51,8 +51,9 @@ std::vector<Message> messages_of(std::span<const Diagnostic> entries) {
 
 std::vector<Message> write_copy(const LoadedProfile& source, const OutputFormat& format,
                                 const WriteOptions& options, Output output) {
-  flamekit::WriteOptions write{.view = {.metric = options.metric, .reverse = options.reverse},
-                               .title = options.title};
+  flamekit::WriteOptions write;
+  write.view = {.metric = options.metric, .reverse = options.reverse};
+  write.title = options.title;
   if (!options.title.empty()) write.given.push_back({"the title", Setting::title});
   const Diagnostics diagnostics =
       write_profile(copy_of(source, needs_of(format, write)), format, write, output);

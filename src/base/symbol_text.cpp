@@ -1,5 +1,7 @@
 #include "base/symbol_text.h"
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace flamekit {

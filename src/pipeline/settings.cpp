@@ -36,9 +36,10 @@ void report_idle_options(const GivenOptions& given, Settings taken, std::string_
     idle.push_back(others.empty() ? std::string(flag) : fmt::format("{} (for {})", flag, others));
   }
   if (idle.empty()) return;
-  Diagnostics about_no_input;
-  about_no_input.report(kIdleOption, {}, fmt::format("{} ignores {}", output, join(idle, ", ")));
-  diagnostics.append(about_no_input);
+  Diagnostics all;  // of no file, so that the note names none
+  all.append(diagnostics);
+  all.report(kIdleOption, {}, fmt::format("{} ignores {}", output, join(idle, ", ")));
+  diagnostics = std::move(all);
 }
 
 }  // namespace flamekit

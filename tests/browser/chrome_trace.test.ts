@@ -9,7 +9,9 @@ const speedscope = useSpeedscope();
 
 function ownSelfWeights(input: string) {
   const sums = new Map<string, number>();
-  for (const [, leaf = "", weight] of flamekit([input, "--to", "folded"]).out.matchAll(/([^;\n]+) (\d+)$/gm)) {
+  for (const [, leaf = "", weight] of flamekit([input, "--to", "folded"]).out.matchAll(
+    /([^;\n]+) (\d+)$/gm,
+  )) {
     sums.set(leaf, (sums.get(leaf) ?? 0) + Number(weight));
   }
   return sums;
@@ -46,7 +48,8 @@ test.each([
 });
 
 test("speedscope agrees on spans that touch, share a name or last no time", async () => {
-  const edges = "B a 1, B b 2, E b 3, E a 3, B b 3, B z 3, E z 3, B c 3, E c 4, E b 7, B a 7, E a 8";
+  const edges =
+    "B a 1, B b 2, E b 3, E a 3, B b 3, B z 3, E z 3, B c 3, E c 4, E b 7, B a 7, E a 8";
   const events = edges.split(", ").map((edge) => {
     const [ph, name, tenths] = edge.split(" ");
     return { ph, name, ts: Number(tenths) / 10 };
@@ -63,12 +66,16 @@ test("speedscope shows that a timeline is synthetic", async () => {
 
 test("speedscope agrees on a CPU profile fresh from node, of which no sample is lost", async () => {
   const cwd = scratch();
-  writeFileSync(join(cwd, "app.js"), "for (const end = Date.now() + 100; Date.now() < end; ) JSON.parse('[1]');");
+  writeFileSync(
+    join(cwd, "app.js"),
+    "for (const end = Date.now() + 100; Date.now() < end; ) JSON.parse('[1]');",
+  );
   expect(run(process.execPath, ["--cpu-prof", "app.js"], { cwd }).status).toBe(0);
   const input = join(cwd, readdirSync(cwd).find((name) => name.endsWith(".cpuprofile")) ?? "");
   await expectSameWeights(input);
 
   const { samples } = JSON.parse(readFileSync(input, "utf8")) as { samples: number[] };
-  const counts = flamekit([input, "--metric", "samples", "--to", "folded"]).out.match(/\d+$/gm) ?? [];
+  const counts =
+    flamekit([input, "--metric", "samples", "--to", "folded"]).out.match(/\d+$/gm) ?? [];
   expect(counts.map(Number).reduce((sum, count) => sum + count, 0)).toBe(samples.length);
 });

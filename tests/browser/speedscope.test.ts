@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { convert, fold, type Kind, KINDS, leafWeights, TRACE } from "../support/kinds";
+import { SERVER } from "../support/page";
 import { flamekit } from "../support/run";
 import { selfWeights, speedscopeRelease, useSpeedscope } from "./speedscope";
 
@@ -16,12 +17,15 @@ function write(input: Omit<Kind, "kind">) {
   return written;
 }
 
-test.each(KINDS)("speedscope shows flamekit's weights for $kind, and they read back", async (input) => {
-  const { path, folded } = write(input);
-  expect(folded).not.toBe("");
-  expect(selfWeights(await speedscope(path))).toEqual(leafWeights(folded));
-  expect(fold(path)).toBe(folded);
-});
+test.each(KINDS)(
+  "speedscope shows flamekit's weights for $kind, and they read back",
+  async (input) => {
+    const { path, folded } = write(input);
+    expect(folded).not.toBe("");
+    expect(selfWeights(await speedscope(path))).toEqual(leafWeights(folded));
+    expect(fold(path)).toBe(folded);
+  },
+);
 
 test("threads and times survive", async () => {
   const { path, err } = write({ text: TRACE });
@@ -42,6 +46,13 @@ test("only what stays negative is lost, and the file says that its order is made
   expect(selfWeights(shown)).toEqual({ a: 3, c: 4 });
   expect(shown.name).toBe("input (synthetic timeline)");
   expect(err).toContain("leaves out: negative weights");
+});
+
+test("speedscope finds flamekit's leaves in the perf script text that it writes", async () => {
+  const { path, folded } = convert({ text: SERVER }, ".perf");
+  const leaves = Object.keys(selfWeights(await speedscope(path)));
+  expect(leaves.sort()).toEqual(Object.keys(leafWeights(folded)).sort());
+  expect(leaves).toContain("compress");
 });
 
 test("a profile without samples opens", async () => {

@@ -26,10 +26,17 @@ export interface Shown {
 interface Exported {
   name: string;
   shared: { frames: { name: string }[] };
-  profiles: { name: string; unit: string; events: { type: "O" | "C"; frame: number; at: number }[] }[];
+  profiles: {
+    name: string;
+    unit: string;
+    events: { type: "O" | "C"; frame: number; at: number }[];
+  }[];
 }
 
-function addUp({ name, unit, events }: Exported["profiles"][number], names: string[]): ShownProfile {
+function addUp(
+  { name, unit, events }: Exported["profiles"][number],
+  names: string[],
+): ShownProfile {
   const functions = new Map<string, { self: number; total: number }>();
   const open: { self: number; total: number }[] = [];
   let now = 0;
@@ -53,8 +60,13 @@ function addUp({ name, unit, events }: Exported["profiles"][number], names: stri
 
 // The views round their figures, so the exact ones come from speedscope's own export.
 async function exportedProfiles(page: Page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export").first().click()]);
-  const { name, shared, profiles } = JSON.parse(readFileSync(await download.path(), "utf8")) as Exported;
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Export").first().click(),
+  ]);
+  const { name, shared, profiles } = JSON.parse(
+    readFileSync(await download.path(), "utf8"),
+  ) as Exported;
   const names = shared.frames.map((frame) => frame.name);
   return { name, profiles: profiles.map((profile) => addUp(profile, names)) };
 }
@@ -62,7 +74,9 @@ async function exportedProfiles(page: Page) {
 async function sandwichRows(page: Page) {
   const rows = page.locator("tr:has(td):visible");
   await rows.first().waitFor();
-  return rows.evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
+  return rows.evaluateAll((all) =>
+    all.map((row) => [...row.children].map((cell) => cell.textContent.trim())),
+  );
 }
 
 /** Gives the calling test file a speedscope. It picks its importer by the file's name, then by its content. */
@@ -72,7 +86,10 @@ export function useSpeedscope() {
     const loader = join(scratch(), "profile.js");
     const args = [basename(path), readFileSync(path, "base64")].map((text) => JSON.stringify(text));
     writeFileSync(loader, `speedscope.loadFileFromBase64(${args.join(", ")})`);
-    const page = await open(join(speedscopeRelease, "index.html"), `#localProfilePath=${loader}&view=sandwich`);
+    const page = await open(
+      join(speedscopeRelease, "index.html"),
+      `#localProfilePath=${loader}&view=sandwich`,
+    );
 
     const refusal = page.getByText("Something went wrong");
     await page.getByText("Symbol Name").or(refusal).waitFor();

@@ -32,13 +32,20 @@ function shown(page: Page) {
   return page.$$eval("#frames > *", (frames) =>
     frames
       .filter((frame) => frame.textContent !== "")
-      .map((frame) => `${frame.textContent} ${String(Math.round(Number(frame.querySelector("rect")?.getAttribute("width")) + 0.7))}`)
+      .map(
+        (frame) =>
+          `${frame.textContent} ${String(Math.round(Number(frame.querySelector("rect")?.getAttribute("width")) + 0.7))}`,
+      )
       .sort(),
   );
 }
 
 async function pointAt(page: Page, label: string) {
-  const box = await page.locator("#frames text").getByText(label, { exact: true }).first().boundingBox();
+  const box = await page
+    .locator("#frames text")
+    .getByText(label, { exact: true })
+    .first()
+    .boundingBox();
   if (!box) throw new Error(`No frame shows ${label}.`);
   await page.mouse.move(box.x + 2, box.y + box.height / 2);
 }
@@ -57,7 +64,17 @@ async function search(page: Page, pattern: string) {
 const textOf = (page: Page, selector: string) => page.locator(selector).textContent();
 const cellsOf = (page: Page) => page.locator("#tooltip td").allTextContents();
 
-const WHOLE = ["Lex 100", "all 1000", "lex 100", "lex 200", "main 1000", "paint 500", "paint 500", "parse 400", "render 600"];
+const WHOLE = [
+  "Lex 100",
+  "all 1000",
+  "lex 100",
+  "lex 200",
+  "main 1000",
+  "paint 500",
+  "paint 500",
+  "parse 400",
+  "render 600",
+];
 const PARSE = ["Lex 250", "all 1000", "lex 500", "main 1000", "parse 1000"];
 
 describe("width", () => {
@@ -74,13 +91,28 @@ describe("width", () => {
 
   test.each([
     ["a real profile", () => save(flamekit([join(root, "examples/search.perf.gz")]).bytes)],
-    ["wide characters", () => draw([7, 30, 90].map((n) => `描画処理を開始して結果を保存する関数${String(n)};WWWWWWÄÖÜЖЩ😀😀😀😀WWWWW ${String(n)}\n`).join("") + "rest 873\n")],
+    [
+      "wide characters",
+      () =>
+        draw(
+          [7, 30, 90]
+            .map(
+              (n) =>
+                `描画処理を開始して結果を保存する関数${String(n)};WWWWWWÄÖÜЖЩ😀😀😀😀WWWWW ${String(n)}\n`,
+            )
+            .join("") + "rest 873\n",
+        ),
+    ],
   ])("holds each label in its frame, with scripts on or off: %s", async (_, make) => {
     const path = make();
     for (const javaScriptEnabled of [true, false]) {
       const page = await open(path, "", { javaScriptEnabled });
       const overhangs = await page.$$eval("#frames text", (texts) =>
-        texts.map((text) => text.getBoundingClientRect().right - (text.previousElementSibling?.getBoundingClientRect().right ?? 0)),
+        texts.map(
+          (text) =>
+            text.getBoundingClientRect().right -
+            (text.previousElementSibling?.getBoundingClientRect().right ?? 0),
+        ),
       );
       expect(overhangs.length).toBeGreaterThan(3);
       expect(Math.max(...overhangs)).toBeLessThanOrEqual(0);
@@ -112,7 +144,9 @@ describe("zoom", () => {
   });
 
   test("reveals frames that the still picture is too small for, and restores long names", async () => {
-    const page = await open(draw("big 970000\nsmall;app::io::Pool<int>::grow 29800\nsmall;speck;dust 200\n", "--icicle"));
+    const page = await open(
+      draw("big 970000\nsmall;app::io::Pool<int>::grow 29800\nsmall;speck;dust 200\n", "--icicle"),
+    );
     expect(await shown(page)).not.toContain("app::io::Pool<int>::grow 30");
     await page.mouse.click(1000, 62 + 1.5 * 18);
     expect(await shown(page)).toContain("app::io::Pool<int>::grow 993");
@@ -121,7 +155,9 @@ describe("zoom", () => {
   });
 
   test("a tall graph opens at its root, with the search box in view", async () => {
-    const page = await open(draw(`${Array.from({ length: 200 }, (_, i) => `f${String(i)}`).join(";")} 1\n`));
+    const page = await open(
+      draw(`${Array.from({ length: 200 }, (_, i) => `f${String(i)}`).join(";")} 1\n`),
+    );
     const top = async (selector: string) => (await page.locator(selector).first().boundingBox())?.y;
     expect(await top('#frames > [data-i="0"]')).toBe(600 - 36 - 18);
     await expect.poll(() => top("#search")).toBe(8);
@@ -164,11 +200,21 @@ describe("search", () => {
 
 describe("hover", () => {
   test("shows time, share and samples", async () => {
-    const sample = (leaf: string) => `app 71 1.5: 620000000 cpu-clock:\n\t10 ${leaf} (/lib/libz.so)\n\t20 main (/app)\n\n`;
-    const page = await open(draw(sample("inflate") + sample("inflate") + sample("crc") + sample("crc")));
+    const sample = (leaf: string) =>
+      `app 71 1.5: 620000000 cpu-clock:\n\t10 ${leaf} (/lib/libz.so)\n\t20 main (/app)\n\n`;
+    const page = await open(
+      draw(sample("inflate") + sample("inflate") + sample("crc") + sample("crc")),
+    );
     await pointAt(page, "inflate");
     expect(await textOf(page, "#tooltip .origin")).toBe("/lib/libz.so");
-    expect(await cellsOf(page)).toEqual(["1.24 s", "50%", "2 samples", "1.24 s", "50%", "2 samples"]);
+    expect(await cellsOf(page)).toEqual([
+      "1.24 s",
+      "50%",
+      "2 samples",
+      "1.24 s",
+      "50%",
+      "2 samples",
+    ]);
     await page.mouse.move(500, 30);
     expect(await page.locator("#tooltip").isVisible()).toBe(false);
   });
@@ -210,7 +256,10 @@ test("a profile without weight says so", async () => {
 });
 
 test("flamegraph.pl's picture zooms, searches and shows its line of details", async () => {
-  const page = await open(save(script("flamegraph.pl", ["--width", "1020"], { input: STACKS }).bytes), "?s=Lex");
+  const page = await open(
+    save(script("flamegraph.pl", ["--width", "1020"], { input: STACKS }).bytes),
+    "?s=Lex",
+  );
   expect(await textOf(page, "#matched")).toBe("Matched 10%");
   await click(page, "parse");
   await pointAt(page, "lex");

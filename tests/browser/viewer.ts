@@ -12,14 +12,18 @@ export class Viewer {
   /** Waits for the page to show it. Cells and lines are joined by spaces. */
   text(where: Locator | string) {
     const locator = typeof where === "string" ? this.page.locator(where) : where;
-    return expect.poll(async () => (await locator.allInnerTexts()).join(" ").replace(/\s+/g, " ").trim(), { timeout: 10_000 });
+    return expect.poll(
+      async () => (await locator.allInnerTexts()).join(" ").replace(/\s+/g, " ").trim(),
+      { timeout: 10_000 },
+    );
   }
 
   summary = () => this.text(".summary");
   tooltip = () => this.text("[role=tooltip]");
   details = () => this.text("aside");
   tabs = () => this.text("[role=tab]");
-  rows = (table: string) => this.text(this.page.getByRole("table", { name: table }).locator("tbody tr"));
+  rows = (table: string) =>
+    this.text(this.page.getByRole("table", { name: table }).locator("tbody tr"));
   stage = (label: string) => this.page.getByRole("application", { name: label });
   button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
 
@@ -40,7 +44,12 @@ export class Viewer {
     await this.page.mouse.move(...(await this.point(label, across, row)));
   }
 
-  async click(label: string, across: number, row: number, options: { button?: "right"; clickCount?: number } = {}) {
+  async click(
+    label: string,
+    across: number,
+    row: number,
+    options: { button?: "right"; clickCount?: number } = {},
+  ) {
     await this.page.mouse.click(...(await this.point(label, across, row)), options);
   }
 
@@ -54,18 +63,28 @@ export class Viewer {
 
   /** The colour that is drawn there, as red, green and blue. */
   async colorAt(label: string, across: number, row: number) {
-    return this.stage(label).evaluate((stage, [x, y]) => {
-      const canvas = stage.parentElement!.querySelector("canvas")!;
-      const { left, top } = canvas.getBoundingClientRect();
-      const copy = new OffscreenCanvas(1, 1).getContext("2d")!;
-      copy.drawImage(canvas, Math.round((left - x) * devicePixelRatio), Math.round((top - y) * devicePixelRatio));
-      return [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)];
-    }, await this.point(label, across, row));
+    return this.stage(label).evaluate(
+      (stage, [x, y]) => {
+        const canvas = stage.parentElement!.querySelector("canvas")!;
+        const { left, top } = canvas.getBoundingClientRect();
+        const copy = new OffscreenCanvas(1, 1).getContext("2d")!;
+        copy.drawImage(
+          canvas,
+          Math.round((left - x) * devicePixelRatio),
+          Math.round((top - y) * devicePixelRatio),
+        );
+        return [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+      },
+      await this.point(label, across, row),
+    );
   }
 
   async save(as: "SVG" | "PNG" | "folded stacks") {
     await this.button(/^Export/).click();
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(`Save as ${as}`).click()]);
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button(`Save as ${as}`).click(),
+    ]);
     return readFileSync(await download.path());
   }
 
@@ -73,7 +92,9 @@ export class Viewer {
   async labels(label: string) {
     const svg = (await this.save("SVG")).toString();
     const { x = 0, y = 0 } = (await this.stage(label).boundingBox()) ?? {};
-    return [...svg.matchAll(/<text x="([^"]*)" y="([^"]*)"[^>]*>([^<]*)</g)].map(([, left, top, text]) => ({ text, x: x + Number(left), y: y + Number(top) }));
+    return [...svg.matchAll(/<text x="([^"]*)" y="([^"]*)"[^>]*>([^<]*)</g)].map(
+      ([, left, top, text]) => ({ text, x: x + Number(left), y: y + Number(top) }),
+    );
   }
 }
 

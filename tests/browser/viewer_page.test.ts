@@ -74,21 +74,32 @@ test("the state survives reload, back and forward", async () => {
 });
 
 test("the view is copied as a command, and saved as a picture", async () => {
-  const viewer = await open(writePage(SERVER), "#focus=lex&time=1s..2s", { permissions: ["clipboard-read", "clipboard-write"] });
-  expect((await viewer.labels(FLAMES)).map(({ text }) => text)).toEqual(["all", "server", "main", "parse", "lex"]);
+  const viewer = await open(writePage(SERVER), "#focus=lex&time=1s..2s", {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  expect((await viewer.labels(FLAMES)).map(({ text }) => text)).toEqual([
+    "all",
+    "server",
+    "main",
+    "parse",
+    "lex",
+  ]);
   const png = await viewer.save("PNG");
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(20)]).toEqual(["PNG", 5 * 20 * 2]);
   await viewer.button(/^Export/).click();
   await viewer.button("Copy as command").click();
   await viewer.text("dialog").toContain("Copied.");
-  expect(await viewer.page.evaluate(() => navigator.clipboard.readText())).toBe("flamekit profile.html --time 1s..2s --focus lex --by name --sort weight --icicle -o flame.svg");
+  expect(await viewer.page.evaluate(() => navigator.clipboard.readText())).toBe(
+    "flamekit profile.html --time 1s..2s --focus lex --by name --sort weight --icicle -o flame.svg",
+  );
 });
 
 test("the quality panel says what info says", async () => {
   const input = "a;b 1\nno weight here\nc 2\n";
   const viewer = await open(writePage(input));
   await viewer.button("Quality 1").click();
-  const [what = "", cure = ""] = /(skipped [^:]*):.*"; (.*)\n/.exec(flamekit(["--to", "folded"], { input }).err)?.slice(1) ?? [];
+  const [what = "", cure = ""] =
+    /(skipped [^:]*):.*"; (.*)\n/.exec(flamekit(["--to", "folded"], { input }).err)?.slice(1) ?? [];
   expect(cure).not.toBe("");
   await viewer.text("dialog").toMatch(new RegExp(`${what}.*at line 2.*What to do: ${cure}`, "i"));
 });
@@ -101,15 +112,37 @@ test("? lists the keys, and Tab reaches every control", async () => {
   const reached = [];
   for (let step = 0; step < 17; step++) {
     await viewer.press("Tab");
-    reached.push(await viewer.page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent));
+    reached.push(
+      await viewer.page.evaluate(
+        () => document.activeElement?.ariaLabel ?? document.activeElement?.textContent,
+      ),
+    );
   }
-  expect(reached).toEqual(expect.arrayContaining(["Threads", "Search", "Export", "Activity over time", "Roots", "By name", FLAMES]));
+  expect(reached).toEqual(
+    expect.arrayContaining([
+      "Threads",
+      "Search",
+      "Export",
+      "Activity over time",
+      "Roots",
+      "By name",
+      FLAMES,
+    ]),
+  );
 });
 
 test("the page is dark on request, sharp on a dense screen, and fits a narrow window", async () => {
-  const viewer = await open(writePage(SERVER), "", { colorScheme: "dark", deviceScaleFactor: 2, viewport: { width: 420, height: 800 } });
+  const viewer = await open(writePage(SERVER), "", {
+    colorScheme: "dark",
+    deviceScaleFactor: 2,
+    viewport: { width: 420, height: 800 },
+  });
   expect(await viewer.colorAt(FLAMES, 0.99, 5)).toEqual([0x17, 0x18, 0x1c]);
-  expect(await viewer.page.locator("main canvas").evaluate((canvas: HTMLCanvasElement) => canvas.width / canvas.clientWidth)).toBe(2);
+  expect(
+    await viewer.page
+      .locator("main canvas")
+      .evaluate((canvas: HTMLCanvasElement) => canvas.width / canvas.clientWidth),
+  ).toBe(2);
   await viewer.page.emulateMedia({ colorScheme: "light" });
   await expect.poll(() => viewer.colorAt(FLAMES, 0.99, 5)).toEqual([255, 255, 255]);
   for (const key of "123456") {
@@ -121,8 +154,17 @@ test("the page is dark on request, sharp on a dense screen, and fits a narrow wi
 describe("odd profiles", () => {
   test("markup in names stays text", async () => {
     const name = `</script><img src=//a.invalid onerror="console.error(1)"><!--`;
-    const events = [{ ph: "M", name: "thread_name", args: { name } }, { ph: "X", name, ts: 0, dur: 5, args: { [name]: name } }];
-    const viewer = await open(writePage(JSON.stringify(events.map((event) => ({ pid: 1, tid: 1, ...event }))), "--title", name));
+    const events = [
+      { ph: "M", name: "thread_name", args: { name } },
+      { ph: "X", name, ts: 0, dur: 5, args: { [name]: name } },
+    ];
+    const viewer = await open(
+      writePage(
+        JSON.stringify(events.map((event) => ({ pid: 1, tid: 1, ...event }))),
+        "--title",
+        name,
+      ),
+    );
     await viewer.click(FLAMES, 0.5, 1);
     await viewer.text("aside .name").toBe(name);
     expect((await viewer.save("SVG")).toString()).not.toContain("<img");
@@ -145,9 +187,13 @@ describe("odd profiles", () => {
   });
 
   test("a stack of 10,000 frames shows to its end", async () => {
-    const viewer = await open(writePage(`${Array.from({ length: 10_000 }, (_, depth) => `f${depth}`).join(";")} 3\n`));
+    const viewer = await open(
+      writePage(`${Array.from({ length: 10_000 }, (_, depth) => `f${depth}`).join(";")} 3\n`),
+    );
     await viewer.stage(FLAMES).evaluate((stage) => stage.scrollTo(0, stage.scrollHeight));
-    await expect.poll(() => viewer.stage(FLAMES).evaluate((stage) => stage.scrollTop)).toBeGreaterThan(190_000);
+    await expect
+      .poll(() => viewer.stage(FLAMES).evaluate((stage) => stage.scrollTop))
+      .toBeGreaterThan(190_000);
     await viewer.click(FLAMES, 0.5, -1);
     await viewer.details().toMatch(/^f9999 Total 3 100% Self 3 100%/);
     await visitEveryView(viewer);
@@ -155,7 +201,10 @@ describe("odd profiles", () => {
 
   test.each([
     ["cut off", (html: string, data: number) => html.slice(0, data + 200)],
-    ["changed", (html: string, data: number) => `${html.slice(0, data + 200)}AAAA${html.slice(data + 204)}`],
+    [
+      "changed",
+      (html: string, data: number) => `${html.slice(0, data + 200)}AAAA${html.slice(data + 204)}`,
+    ],
   ])("a page that is %s says that it is damaged", async (_, damage) => {
     const path = writePage(SERVER);
     const html = readFileSync(path, "utf8");

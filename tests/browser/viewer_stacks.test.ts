@@ -64,12 +64,21 @@ describe("the flame graph", () => {
 describe("the functions", () => {
   test("are a sortable table that a screen reader can follow", async () => {
     const viewer = await open(writePage(SERVER), "#view=functions");
-    await viewer.rows("Functions").toMatch(/^4.5 s 45.0% 4.5 s 45.0% paint server 3.5 s 35.0% 3.5 s 35.0% lex server 1 s/);
+    await viewer
+      .rows("Functions")
+      .toMatch(/^4.5 s 45.0% 4.5 s 45.0% paint server 3.5 s 35.0% 3.5 s 35.0% lex server 1 s/);
     await viewer.button("Total").click();
     await viewer.rows("Functions").toMatch(/^0 9 s 90.0% main server 0 5.5 s 55.0% render/);
     await viewer.text("th[scope=col][aria-sort=descending]").toBe("Total");
     await viewer.button("Function").click();
-    await viewer.text(viewer.page.getByRole("table", { name: "Functions" }).getByRole("rowheader").getByRole("button")).toBe("compress lex main paint parse render run walk");
+    await viewer
+      .text(
+        viewer.page
+          .getByRole("table", { name: "Functions" })
+          .getByRole("rowheader")
+          .getByRole("button"),
+      )
+      .toBe("compress lex main paint parse render run walk");
   });
 
   test("show the chosen one between its callers and callees", async () => {
@@ -97,9 +106,12 @@ describe("the functions", () => {
 
 test("the call graph has costs on its boxes and arrows, and pans and zooms", async () => {
   const viewer = await open(writePage(SERVER), "#view=graph");
-  const place = async (name: string) => (await viewer.labels("Call graph")).find(({ text }) => text === name)!;
+  const place = async (name: string) =>
+    (await viewer.labels("Call graph")).find(({ text }) => text === name)!;
   const texts = (await viewer.labels("Call graph")).map(({ text }) => text);
-  expect(texts).toEqual(expect.arrayContaining(["paint", "self 4.5 s (45%)", "render", "total 5.5 s (55%)", "5.5 s"]));
+  expect(texts).toEqual(
+    expect.arrayContaining(["paint", "self 4.5 s (45%)", "render", "total 5.5 s (55%)", "5.5 s"]),
+  );
 
   const [main, paint] = [await place("main"), await place("paint")];
   await viewer.page.mouse.click(paint.x, paint.y);
@@ -107,7 +119,10 @@ test("the call graph has costs on its boxes and arrows, and pans and zooms", asy
   await viewer.drag("Call graph", 0.01, 0.11);
   expect((await place("main")).x - main.x).toBeCloseTo(100, -1);
   await viewer.press("s", "s");
-  expect((await place("paint")).y - (await place("main")).y).toBeCloseTo((paint.y - main.y) / 1.96, -1);
+  expect((await place("paint")).y - (await place("main")).y).toBeCloseTo(
+    (paint.y - main.y) / 1.96,
+    -1,
+  );
   await viewer.button("Fit").click();
   expect(await place("main")).toEqual(main);
 });
@@ -119,27 +134,54 @@ test("the source has each line's cost, and its text if that was embedded", async
 
   const root = scratch();
   writeFileSync(join(root, "lex.c"), `${"\n".repeat(11)}peek();\nif (a<b) take("</script>");\n`);
-  const whole = await open(writePage(SERVER, "--embed-source", "--source-root", root), "#view=source");
-  await whole.text("main tr[aria-current=true]").toBe('2.5 s 25.0% 2.5 s 25.0% 13 if (a<b) take("</script>");');
+  const whole = await open(
+    writePage(SERVER, "--embed-source", "--source-root", root),
+    "#view=source",
+  );
+  await whole
+    .text("main tr[aria-current=true]")
+    .toBe('2.5 s 25.0% 2.5 s 25.0% 13 if (a<b) take("</script>");');
 });
 
 test("diff writes a page with removed code, changes and noise", async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, "before"), "m;gone 500\nm;kept 100\nm;grown 100\n");
   writeFileSync(join(cwd, "after"), "m;kept 104\nm;grown 300\n");
-  expect(flamekit(["diff", "before", "after", "--unit", "samples", "-o", "diff.html"], { cwd }).status).toBe(0);
+  expect(
+    flamekit(["diff", "before", "after", "--unit", "samples", "-o", "diff.html"], { cwd }).status,
+  ).toBe(0);
   const viewer = await open(join(cwd, "diff.html"));
-  await viewer.text(viewer.page.getByLabel("Change", { exact: true })).toBe("700 samples → 404 samples (-42.3%)");
-  await viewer.rows("Changes").toBe("500 0 -500 gone -500 gone gone 100 300 +200 +200% +200 more grown 700 404 -296 -42.3% 0 less m 100 104 +4 +4% +4 noise kept");
+  await viewer
+    .text(viewer.page.getByLabel("Change", { exact: true }))
+    .toBe("700 samples → 404 samples (-42.3%)");
+  await viewer
+    .rows("Changes")
+    .toBe(
+      "500 0 -500 gone -500 gone gone 100 300 +200 +200% +200 more grown 700 404 -296 -42.3% 0 less m 100 104 +4 +4% +4 noise kept",
+    );
 
-  const [[goneRed = 0, , goneBlue = 0] = [], [grownRed = 0, , grownBlue = 0] = [], kept = []] = await Promise.all([0.4, 0.8, 0.98].map((across) => viewer.colorAt(FLAMES, across, 2)));
+  const [[goneRed = 0, , goneBlue = 0] = [], [grownRed = 0, , grownBlue = 0] = [], kept = []] =
+    await Promise.all([0.4, 0.8, 0.98].map((across) => viewer.colorAt(FLAMES, across, 2)));
   expect(goneBlue - goneRed).toBeGreaterThan(60);
   expect(grownRed - grownBlue).toBeGreaterThan(60);
   expect(Math.max(...kept) - Math.min(...kept)).toBeLessThan(12);
   await viewer.click(FLAMES, 0.98, 2);
-  await viewer.details().toMatch(/^kept Before 100 samples After 104 samples Change \+4%, within noise/);
+  await viewer
+    .details()
+    .toMatch(/^kept Before 100 samples After 104 samples Change \+4%, within noise/);
 
   await viewer.button("Before").first().click();
   await viewer.hover(FLAMES, 0.5, 2);
   await viewer.tooltip().toMatch(/^gone Total 500 samples 71.4%/);
+});
+
+test("the details list the symbols that share the chosen name", async () => {
+  const input = ["_ZN3foo3barEi", "_ZN3foo3barEd"]
+    .map((symbol) => `app 7 1.0: 1 cycles:\n\t10 ${symbol}+0x4 (/app)\n\n`)
+    .join("");
+  const { page } = await open(writePage(input));
+  await page.getByLabel("Details").getByRole("button", { name: "foo::bar" }).click();
+  await expect
+    .poll(() => page.getByLabel("Symbols").getByRole("listitem").allTextContents())
+    .toEqual(["_ZN3foo3barEi", "_ZN3foo3barEd"]);
 });

@@ -21,7 +21,8 @@ describe("the activity strip", () => {
 
   test("lights up where the chosen function ran", async () => {
     const viewer = await open(writePage(SPANS), "#function=flush");
-    const blueness = async (across: number) => viewer.colorAt(STRIP, across, -1).then(([red = 0, , blue = 0]) => blue - red);
+    const blueness = async (across: number) =>
+      viewer.colorAt(STRIP, across, -1).then(([red = 0, , blue = 0]) => blue - red);
     expect(await blueness(0.5)).toBeGreaterThan(80);
     expect(await blueness(0.2)).toBeLessThan(20);
   });
@@ -33,7 +34,9 @@ describe("the timeline", () => {
 
   test("has threads side by side, with spans, their arguments, instants and counters", async () => {
     const viewer = await open(writePage(SPANS), "#view=timeline");
-    expect((await viewer.labels(TIMELINE)).map(({ text }) => text)).toEqual(expect.arrayContaining(["front (2)", "back (3)", "shop (1)", "request", "flush"]));
+    expect((await viewer.labels(TIMELINE)).map(({ text }) => text)).toEqual(
+      expect.arrayContaining(["front (2)", "back (3)", "shop (1)", "request", "flush"]),
+    );
     await viewer.click(TIMELINE, 0.2, 3);
     await viewer.details().toContain("THIS SPAN Start 100 µs Duration 200 µs rows 3");
     await viewer.hover(TIMELINE, 0.8, 5);
@@ -93,7 +96,11 @@ describe("the timeline", () => {
 test("the heat map selects a range, and compares two", async () => {
   const viewer = await open(writePage(SERVER), "#view=heat");
   const { x, y, width, height } = (await viewer.stage("Heat map").boundingBox())!;
-  const goTo = (second: number, cell: number) => viewer.page.mouse.move(x + 64 + ((width - 76) * (second + 0.5)) / 10, y + 8 + ((height - 32) * (49.5 - cell)) / 50);
+  const goTo = (second: number, cell: number) =>
+    viewer.page.mouse.move(
+      x + 64 + ((width - 76) * (second + 0.5)) / 10,
+      y + 8 + ((height - 32) * (49.5 - cell)) / 50,
+    );
   const select = async (first: number, last: number) => {
     await goTo(first, 0);
     await viewer.page.mouse.down();

@@ -1,4 +1,12 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -22,22 +30,34 @@ function folderWith(files: Record<string, string | Buffer>) {
   return cwd;
 }
 
-const shell = (line: string, cwd?: string) => run("bash", ["-o", "pipefail", "-c", line, binary], { cwd });
+const shell = (line: string, cwd?: string) =>
+  run("bash", ["-o", "pipefail", "-c", line, binary], { cwd });
 
 describe("selecting", () => {
   test.each([
     [[], "pool;sys_read 30\nweb;main;app::Pool<int>::grow 10\n"],
     [["--by", "none", "--annotate"], "main;app::Pool<int>::grow 10\nsys_read_[k] 30\n"],
-    [["--by", "thread", "--names", "short"], "pool (101);sys_read 30\nweb (100);main;Pool::grow 10\n"],
-    [["--by", "process", "--names", "full"], "web (100);main;app::Pool<int>::grow(unsigned long) 10\nweb (100);sys_read 30\n"],
-    [["--metric", "samples", "--names", "raw"], "pool;sys_read 1\nweb;main;_ZN3app4PoolIiE4growEm+0x4 1\n"],
+    [
+      ["--by", "thread", "--names", "short"],
+      "pool (101);sys_read 30\nweb (100);main;Pool::grow 10\n",
+    ],
+    [
+      ["--by", "process", "--names", "full"],
+      "web (100);main;app::Pool<int>::grow(unsigned long) 10\nweb (100);sys_read 30\n",
+    ],
+    [
+      ["--metric", "samples", "--names", "raw"],
+      "pool;sys_read 1\nweb;main;_ZN3app4PoolIiE4growEm+0x4 1\n",
+    ],
     [["--metric", "cache-misses", "--reverse"], "main;pool 7\n"],
   ])("%j", (args, expected) => {
     expect(flamekit(["convert", "--to", "folded", ...args], { input: PERF }).out).toBe(expected);
   });
 
   test("the other metrics are named once, unless quiet", () => {
-    expect(flamekit(["--to", "folded"], { input: PERF }).err).toMatch(/^flamekit: note: .*also has cache-misses:u; --metric picks another\n$/);
+    expect(flamekit(["--to", "folded"], { input: PERF }).err).toMatch(
+      /^flamekit: note: .*also has cache-misses:u; --metric picks another\n$/,
+    );
     expect(flamekit(["--to", "folded", "-q"], { input: PERF }).err).toBe("");
   });
 
@@ -49,25 +69,36 @@ describe("selecting", () => {
   });
 
   test("--unit turns times into nanoseconds", () => {
-    expect(flamekit(["--to", "folded", "--unit", "ms"], { input: "a 1.5\n" }).out).toBe("a 1500000\n");
+    expect(flamekit(["--to", "folded", "--unit", "ms"], { input: "a 1.5\n" }).out).toBe(
+      "a 1500000\n",
+    );
   });
 });
 
 describe("inputs", () => {
   test("are merged, and known by content whatever their names", () => {
     const cwd = folderWith({ "a b.svg": "m;x 1\n", "é.txt": gzipSync("m;x 2\nm;y 4\n") });
-    expect(flamekit(["a b.svg", "--to", "folded", "-", "é.txt"], { cwd, input: "z 8\n" }).out).toBe("m;x 3\nm;y 4\nz 8\n");
+    expect(flamekit(["a b.svg", "--to", "folded", "-", "é.txt"], { cwd, input: "z 8\n" }).out).toBe(
+      "m;x 3\nm;y 4\nz 8\n",
+    );
   });
 
   test("with different metrics are not added up", () => {
     const done = flamekit(["p", "f"], { cwd: folderWith({ p: PERF, f: "a 1\n" }) });
     expect(done).toMatchObject({ status: 1, out: "" });
-    expect(done.err).toContain("f: cannot merge with p: that measures cycles:u, and this has count");
+    expect(done.err).toContain(
+      "f: cannot merge with p: that measures cycles:u, and this has count",
+    );
   });
 
   test("a long pipe gives the same bytes on any number of threads", () => {
-    const lines = Array.from({ length: 60_000 }, (_, i) => `main;f${String((i * 7919) % 997)};g${String(i % 13)};leaf ${String(i)}\n`);
-    const [one, many] = ["1", "7"].map((jobs) => flamekit(["-j", jobs], { input: lines.join("") }).out);
+    const lines = Array.from(
+      { length: 60_000 },
+      (_, i) => `main;f${String((i * 7919) % 997)};g${String(i % 13)};leaf ${String(i)}\n`,
+    );
+    const [one, many] = ["1", "7"].map(
+      (jobs) => flamekit(["-j", jobs], { input: lines.join("") }).out,
+    );
     expect(one).toContain("all (1,799,970,000, 100%)");
     expect(many).toBe(one);
   });
@@ -79,12 +110,17 @@ describe("outputs", () => {
     ["out.FOLDED.gz", "gzip -dc"],
     ["out.folded.zst", "zstd -dc"],
   ])("%s", (name, reader) => {
-    expect(shell(`echo 'a;b 3' | "$0" -o ${name} && ${reader} ${name}`, scratch()).out).toBe("a;b 3\n");
+    expect(shell(`echo 'a;b 3' | "$0" -o ${name} && ${reader} ${name}`, scratch()).out).toBe(
+      "a;b 3\n",
+    );
   });
 
   test("at a terminal, a file is named after the input", () => {
     const cwd = folderWith({ "run.folded.gz": gzipSync("a 1\n") });
-    const command = process.platform === "linux" ? `script -qec "'$0' run.folded.gz" /dev/null` : `script -q /dev/null "$0" run.folded.gz`;
+    const command =
+      process.platform === "linux"
+        ? `script -qec "'$0' run.folded.gz" /dev/null`
+        : `script -q /dev/null "$0" run.folded.gz`;
     expect(shell(command, cwd).out.trim()).toBe("run.html");
     expect(flamekit(["run.html", "--to", "folded"], { cwd }).out).toBe("a 1\n");
   });
@@ -100,7 +136,11 @@ describe("outputs", () => {
   });
 
   test("a closed pipe ends the run silently", () => {
-    expect(shell(`seq -f 'main;f%g 1' 200000 | "$0" --to folded | head -n 1`)).toMatchObject({ status: 0, out: "main;f1 1\n", err: "" });
+    expect(shell(`seq -f 'main;f%g 1' 200000 | "$0" --to folded | head -n 1`)).toMatchObject({
+      status: 0,
+      out: "main;f1 1\n",
+      err: "",
+    });
   });
 });
 
@@ -147,7 +187,10 @@ describe("failures give one line, the right status, and leave the earlier output
   test("a disk that fills up", () => {
     const cwd = folderWith(files);
     const done = shell(`ulimit -f 4; "$0" good -o out.svg`, cwd);
-    expect(done).toMatchObject({ status: 1, err: "flamekit: error: out.svg: cannot write: File too large; free some space, or write elsewhere\n" });
+    expect(done).toMatchObject({
+      status: 1,
+      err: "flamekit: error: out.svg: cannot write: File too large; free some space, or write elsewhere\n",
+    });
     expect(readFileSync(join(cwd, "out.svg"), "utf8")).toBe("earlier");
     expect(readdirSync(cwd).sort()).toEqual(Object.keys(files).sort());
   });
@@ -155,7 +198,9 @@ describe("failures give one line, the right status, and leave the earlier output
   test("but a cut-off profile yields what was whole, with a warning", () => {
     const done = flamekit(["torn", "--to", "folded"], { cwd: folderWith(files) });
     expect(done).toMatchObject({ status: 0, out: "a;b 1\na;c 2\n" });
-    expect(done.err).toMatch(/^flamekit: warning: torn:3: the input ends in the middle of a record.*\n$/);
+    expect(done.err).toMatch(
+      /^flamekit: warning: torn:3: the input ends in the middle of a record.*\n$/,
+    );
   });
 });
 
@@ -201,8 +246,12 @@ test("every format that is listed can be named", () => {
   const [reads = "", writes = ""] = flamekit(["formats"]).out.split("\n\n");
   const names = (text: string) => [...text.matchAll(/^ {2}(\S+)/gm)].map(([, name = ""]) => name);
   expect(names(reads)).toContain("perf-script");
-  for (const name of names(reads)) expect(flamekit(["--from", name]).err).toContain("the input is empty");
+  for (const name of names(reads))
+    expect(flamekit(["--from", name]).err).toContain("the input is empty");
   for (const name of names(writes)) {
-    expect(flamekit(["--to", name, "-o", "out"], { input: "a 1 2\n", cwd: scratch() }).status, name).toBe(0);
+    expect(
+      flamekit(["--to", name, "-o", "out"], { input: "a 1 2\n", cwd: scratch() }).status,
+      name,
+    ).toBe(0);
   }
 });

@@ -1,19 +1,26 @@
 // DTrace, bpftrace, bcc and SystemTap: what their fixtures' folded stacks cannot show.
 import { spawn, spawnSync } from "node:child_process";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { lacksBpf } from "../support/machine.ts";
 import { fixture, flamekit, script } from "../support/run.ts";
 
 const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
-const fold = (path: string, ...args: string[]) => flamekit([fixture(path), "--to", "folded", ...args]);
-const sum = (numbers: Iterable<RegExpMatchArray>) => [...numbers].reduce((all, match) => all + Number(match[1]), 0);
+const fold = (path: string, ...args: string[]) =>
+  flamekit([fixture(path), "--to", "folded", ...args]);
+const sum = (numbers: Iterable<RegExpMatchArray>) =>
+  [...numbers].reduce((all, match) => all + Number(match[1]), 0);
 
 describe("keys", () => {
   test("DTrace's first number is the process", () => {
-    expect(fold("dtrace/keys-first.txt", "--by", "process").out).toContain("mill (813);mill`main;libc.so.1`write 4\n");
+    expect(fold("dtrace/keys-first.txt", "--by", "process").out).toContain(
+      "mill (813);mill`main;libc.so.1`write 4\n",
+    );
   });
 
   test("offwaketime's number is the thread", () => {
-    expect(fold("bcc/offwaketime.txt", "--by", "thread").out).toContain("mill (812);schedule;--;swapper/0 60000\n");
+    expect(fold("bcc/offwaketime.txt", "--by", "thread").out).toContain(
+      "mill (812);schedule;--;swapper/0 60000\n",
+    );
   });
 });
 
@@ -32,7 +39,9 @@ describe("kinds of frame", () => {
 
 describe("metrics", () => {
   test.for(["recorded-text.txt", "recorded-json.json"])("each stack map of %s is one", (name) => {
-    expect(fold(`bpftrace/${name}`, "--metric", "@p", "--by", "process").out).toMatch(/^spin \(\d+\);main;leaf \d\n$/);
+    expect(fold(`bpftrace/${name}`, "--metric", "@p", "--by", "process").out).toMatch(
+      /^spin \(\d+\);main;leaf \d\n$/,
+    );
     expect(fold(`bpftrace/${name}`, "--metric", "@h").status).not.toBe(0);
   });
 
@@ -53,7 +62,13 @@ describe("drop-in links", () => {
   const collapse = (name: string, path: string) => script(name, [fixture(path)]).out;
 
   test("stackcollapse.pl keeps the script's names", () => {
-    const frames = ["LMill;.turn->Lgrain/Sack;.lift", "a`ns::f(int)+0x1", "a`g(int)+0x2", "a`0x10", "3"];
+    const frames = [
+      "LMill;.turn->Lgrain/Sack;.lift",
+      "a`ns::f(int)+0x1",
+      "a`g(int)+0x2",
+      "a`0x10",
+      "3",
+    ];
     const input = lines(...frames.map((frame) => " ".repeat(14) + frame));
     expect(script("stackcollapse.pl", [], { input }).out).toBe(
       "a`0x10;a`g(int);a`ns::f;Mill:.turn;grain/Sack:.lift_[i] 3\n",
@@ -64,7 +79,9 @@ describe("drop-in links", () => {
     expect(collapse("stackcollapse.pl", "bcc/offcputime-old.txt")).toBe(
       lines("mill;sys_poll;schedule 2500", "rcuos/0;kthread;schedule 13"),
     );
-    expect(collapse("stackcollapse.pl", "bcc/no-banner.txt")).toBe("-                mill (812);main;grind 7\n");
+    expect(collapse("stackcollapse.pl", "bcc/no-banner.txt")).toBe(
+      "-                mill (812);main;grind 7\n",
+    );
   });
 
   test("stackcollapse-bpftrace.pl keeps offsets and keys", () => {
@@ -75,7 +92,9 @@ describe("drop-in links", () => {
   });
 
   test("stackcollapse-bpftrace.pl says that it folds one map of several", () => {
-    expect(script("stackcollapse-bpftrace.pl", [fixture("bpftrace/recorded-text.txt")]).err).toContain("only @ was");
+    expect(
+      script("stackcollapse-bpftrace.pl", [fixture("bpftrace/recorded-text.txt")]).err,
+    ).toContain("only @ was");
   });
 
   test("stackcollapse-stap.pl leaves symbols as they are", () => {
@@ -90,21 +109,20 @@ describe("drop-in links", () => {
   });
 });
 
-describe("the real bpftrace", () => {
-  test.for(["text", "json"])("every sample of its %s output is read", { timeout: 60_000 }, (format, { skip }) => {
+describe.skipIf(lacksBpf())("the real bpftrace", () => {
+  test.for(["text", "json"])("every sample of its %s output is read", (format) => {
     const busy = spawn("dd", ["if=/dev/zero", "of=/dev/null"], { stdio: "ignore" });
     onTestFinished(() => void busy.kill());
     const program = `
       profile:hz:499 /pid == ${busy.pid}/ { @[comm, ustack, kstack] = count(); @all = count(); }
       interval:s:1 { exit(); }`;
-    const traced = spawnSync("bpftrace", ["-f", format, "-e", program], { encoding: "utf8", timeout: 50_000 });
-    if (traced.error) skip(`bpftrace cannot run: ${traced.error.message}`);
-    if (traced.status !== 0 && /root|permi|privilege|capab|not supported|lockdown/i.test(traced.stderr)) {
-      skip(`BPF is refused: ${traced.stderr.trim()}`);
-    }
+    const traced = spawnSync("bpftrace", ["-f", format, "-e", program], {
+      encoding: "utf8",
+      timeout: 50_000,
+    });
     expect(traced.status, traced.stderr).toBe(0);
     const samples = sum(traced.stdout.matchAll(/@all"?: (\d+)/g));
-    if (samples === 0) skip("bpftrace saw no sample: in a container, it knows processes by other ids");
+    expect(samples).toBeGreaterThan(0);
 
     const done = flamekit(["--to", "folded", "--annotate"], { input: traced.stdout });
     expect(sum(done.out.matchAll(/ (\d+)$/gm))).toBe(samples);

@@ -3,6 +3,8 @@ import { cpSync, mkdirSync, readFileSync, readdirSync, truncateSync, writeFileSy
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { concat, f64, u32, u64, u8, zeroTerminated } from "../support/fields.ts";
+import { lacksLinuxCode } from "../support/machine.ts";
+import { buildPaths, tool } from "../support/programs.ts";
 import { fixture, flamekit, run, scratch } from "../support/run.ts";
 
 const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
@@ -21,7 +23,8 @@ const PAYLOADS = {
 
 function metadata(thread: string) {
   const events = Object.entries(PAYLOADS).map(
-    ([name, fields], id) => `event { name = "${name}"; id = ${id}; fields := struct { ${fields} }; };`,
+    ([name, fields], id) =>
+      `event { name = "${name}"; id = ${id}; fields := struct { ${fields} }; };`,
   );
   return lines(
     "/* CTF 1.8 */",
@@ -38,10 +41,19 @@ function metadata(thread: string) {
 
 const event = (name: keyof typeof PAYLOADS, time: number, ...fields: Buffer[]) =>
   concat(u8(Object.keys(PAYLOADS).indexOf(name)), u64(time), u32(5), ...fields);
-const enter = (time: number, address: number) => event("lttng_ust_cyg_profile:func_entry", time, u64(address));
-const leave = (time: number, address: number) => event("lttng_ust_cyg_profile:func_exit", time, u64(address));
+const enter = (time: number, address: number) =>
+  event("lttng_ust_cyg_profile:func_entry", time, u64(address));
+const leave = (time: number, address: number) =>
+  event("lttng_ust_cyg_profile:func_exit", time, u64(address));
 const load = (time: number, start: number, path: string, isPic = 1) =>
-  event("lttng_ust_statedump:bin_info", time, u64(start), u64(0x100), zeroTerminated(path), u8(isPic));
+  event(
+    "lttng_ust_statedump:bin_info",
+    time,
+    u64(start),
+    u64(0x100),
+    zeroTerminated(path),
+    u8(isPic),
+  );
 
 function packet(events: Buffer[], discarded = 0) {
   const bits = u64((21 + concat(...events).length) * 8);
@@ -95,7 +107,9 @@ describe("a folder", () => {
     writeFileSync(join(env.LD_LIBRARY_PATH, "libbabeltrace2.so.0"), "");
     const { status, err } = flamekit([calls, "--to", "folded"], { env });
     expect(status).toBe(1);
-    expect(err).toMatch(/lttng-calls: reading CTF needs libbabeltrace2.*apt-get install babeltrace2/);
+    expect(err).toMatch(
+      /lttng-calls: reading CTF needs libbabeltrace2.*apt-get install babeltrace2/,
+    );
     expect(flamekit(["--to", "folded"], { env, input: "a 1\n" }).out).toBe("a 1\n");
   });
 });
@@ -112,9 +126,17 @@ describe("function calls", () => {
   });
 
   test("belong to the file that was loaded then, or is listed later", () => {
-    const call = (time: number, address: number) => [enter(time, address), leave(time + 1, address)];
+    const call = (time: number, address: number) => [
+      enter(time, address),
+      leave(time + 1, address),
+    ];
     const early = [...call(0, 0x1010), load(2, 0x1000, "/fixed", 0), load(2, 0x2000, "/old.so")];
-    const late = [...call(3, 0x2010), load(5, 0x2000, "/new.so"), ...call(6, 0x2010), ...call(8, 0x2100)];
+    const late = [
+      ...call(3, 0x2010),
+      load(5, 0x2000, "/new.so"),
+      ...call(6, 0x2010),
+      ...call(8, 0x2100),
+    ];
     expect(fold(trace([packet([...early, ...late])])).out).toBe(
       lines("0x2100 1", "fixed`0x1010 1", "new.so`0x10 1", "old.so`0x10 1"),
     );
@@ -137,15 +159,22 @@ describe("function calls", () => {
 });
 
 test("perf's call chains lose their markers, and keep their kernel frames", () => {
-  const sample = (...chain: number[]) => event("cycles", 1, u64(0x30), u64(7), u8(chain.length), ...chain.map(u64));
+  const sample = (...chain: number[]) =>
+    event("cycles", 1, u64(0x30), u64(7), u8(chain.length), ...chain.map(u64));
   const folder = trace([packet([sample(-128, 0xa0, -512, 0x20, 0x10), sample()])]);
-  expect(fold(folder, "--annotate", "--metric", "cycles").out).toBe(lines("0x10;0x20;0xa0_[k] 7", "0x30 7"));
+  expect(fold(folder, "--annotate", "--metric", "cycles").out).toBe(
+    lines("0x10;0x20;0xa0_[k] 7", "0x30 7"),
+  );
 });
 
 test("any other event is an instant, with its fields as arguments", () => {
-  const folder = trace([packet([event("note", 1000, zeroTerminated('a "b"'), u8(1), u32(9), f64(0.25), u8(3), u8(4))])]);
+  const folder = trace([
+    packet([event("note", 1000, zeroTerminated('a "b"'), u8(1), u32(9), f64(0.25), u8(3), u8(4))]),
+  ]);
   expect(fold(folder).out).toBe("note 1\n");
-  const { traceEvents } = JSON.parse(flamekit([folder, "--to", "chrome-trace"]).out) as { traceEvents: unknown[] };
+  const { traceEvents } = JSON.parse(flamekit([folder, "--to", "chrome-trace"]).out) as {
+    traceEvents: unknown[];
+  };
   const args = { text: 'a "b"', state: "on", either: 9, ratio: 0.25, inner: { pair: [3, 4] } };
   expect(traceEvents).toContainEqual(expect.objectContaining({ name: "note", tid: 5, args }));
 });
@@ -157,7 +186,10 @@ describe("a damaged trace", () => {
 
   test.each([
     ["is cut off", later.subarray(0, -4)],
-    ["has a size that makes the library abort", concat(later.subarray(0, 4), u64(-8), later.subarray(12))],
+    [
+      "has a size that makes the library abort",
+      concat(later.subarray(0, 4), u64(-8), later.subarray(12)),
+    ],
   ])("yields all but the packet that %s, and stays as it is", (_, bad) => {
     const folder = trace([concat(good, bad), other]);
     const env = { TMPDIR: scratch() };
@@ -169,23 +201,50 @@ describe("a damaged trace", () => {
   });
 
   test("yields the other streams past an event of no known kind", () => {
-    const { out, err } = fold(trace([concat(good, packet([concat(u8(99), u64(3), u32(5))])), other]));
+    const { out, err } = fold(
+      trace([concat(good, packet([concat(u8(99), u64(3), u32(5))])), other]),
+    );
     expect(out).toBe(lines("0x1 1", "0x3 3"));
     expect(err).toContain("the input is damaged: stream0: ");
   });
 
-  test("is refused if its metadata is cut off, on which the library loops", { timeout: 60_000 }, () => {
-    const copy = scratch();
-    cpSync(calls, copy, { recursive: true });
-    truncateSync(join(copy, "ust/uid/0/64-bit/metadata"), 1000);
-    const { status, err } = fold(copy);
-    expect(status).toBe(1);
-    expect(err).toContain("a trace whose metadata libbabeltrace2 cannot read");
-  });
+  test(
+    "is refused if its metadata is cut off, on which the library loops",
+    { timeout: 60_000 },
+    () => {
+      const copy = scratch();
+      cpSync(calls, copy, { recursive: true });
+      truncateSync(join(copy, "ust/uid/0/64-bit/metadata"), 1000);
+      const { status, err } = fold(copy);
+      expect(status).toBe(1);
+      expect(err).toContain("a trace whose metadata libbabeltrace2 cannot read");
+    },
+  );
 
   test("is told from one in CTF 2", () => {
     const folder = scratch();
     writeFileSync(join(folder, "metadata"), '\x1e{"type": "preamble", "version": 2}\n');
     expect(fold(folder).err).toContain("is CTF 2, and flamekit reads CTF 1.8");
   });
+});
+
+test.skipIf(lacksLinuxCode())("LTTng's calls are named by their binary, if that is at hand", () => {
+  const cwd = scratch();
+  buildPaths(cwd, "-no-pie");
+  const address = (name: string) =>
+    parseInt(new RegExp(`^(\\w+) . ${name}$`, "m").exec(tool(cwd, "nm", "paths"))?.[1] ?? "", 16);
+  const [main, outer] = [address("main"), address("outer")];
+  const program = event(
+    "lttng_ust_statedump:bin_info",
+    1,
+    u64(0x400000),
+    u64(0x10000),
+    zeroTerminated("/paths"),
+    u8(0),
+  );
+  const folder = trace([
+    packet([program, enter(10, main), enter(20, outer), leave(50, outer), leave(60, main)]),
+  ]);
+  expect(fold(folder, "--symfs", cwd).out).toBe(lines("main 20", "main;outer 30"));
+  expect(fold(folder).out).toContain(`paths\`0x${main.toString(16)} 20`);
 });

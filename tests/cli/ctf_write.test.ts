@@ -1,10 +1,19 @@
 // Writing CTF: what babeltrace2 makes of it, and what happens to the folder.
-import { cpSync, mkdirSync, readFileSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { binary, fixture, flamekit, run, scratch } from "../support/run.ts";
 
-const fold = (path: string, ...args: string[]) => flamekit([path, "--to", "folded", "--by", "none", ...args]).out;
+const fold = (path: string, ...args: string[]) =>
+  flamekit([path, "--to", "folded", "--by", "none", ...args]).out;
 const sorted = (folded: string) => folded.split("\n").filter(Boolean).sort();
 
 function written(args: string[], input = "") {
@@ -22,10 +31,13 @@ function babeltrace(folder: string) {
 
 /** Folded stacks, from nothing but the begins and ends that babeltrace2 prints. */
 function foldedByBabeltrace(folder: string) {
-  const edges = /^\[(\d+)\.(\d{9})\] .*? flamekit:(begin|end): (\{.*?\}), \{ name = "((?:[^"\\]|\\.)*)"/gm;
+  const edges =
+    /^\[(\d+)\.(\d{9})\] .*? flamekit:(begin|end): (\{.*?\}), \{ name = "((?:[^"\\]|\\.)*)"/gm;
   const threads = new Map<string, { names: string[]; since: bigint }>();
   const weights = new Map<string, bigint>();
-  for (const [, seconds = "", fraction = "", edge, thread = "", name = ""] of babeltrace(folder).matchAll(edges)) {
+  for (const [, seconds = "", fraction = "", edge, thread = "", name = ""] of babeltrace(
+    folder,
+  ).matchAll(edges)) {
     const time = BigInt(seconds + fraction);
     const { names, since } = threads.get(thread) ?? { names: [] as string[], since: time };
     const stack = names.join(";");
@@ -51,7 +63,9 @@ describe("babeltrace2 and flamekit find the input's stacks and weights", () => {
   });
 
   test("for untimed stacks that fill many packets, and keep their unit through two copies", () => {
-    const input = Array.from({ length: 3000 }, (_, i) => `main;f${i % 7};g${i} ${i + 1}\n`).join("");
+    const input = Array.from({ length: 3000 }, (_, i) => `main;f${i % 7};g${i} ${i + 1}\n`).join(
+      "",
+    );
     const { folder, err } = written(["--unit", "bytes"], input);
     expect(err).toContain("the timeline is synthetic");
     expect(babeltrace(folder)).toContain('remark = "synthetic timeline"');
@@ -70,7 +84,15 @@ test("negative times, threads, arguments, instants, counters and asynchronous sp
   const where = { pid: 3, tid: 4 };
   const input = JSON.stringify([
     { ...where, ph: "M", name: "thread_name", args: { name: 'a "}; b' } },
-    { ...where, ph: "X", name: "work", cat: "io", ts: -2.5, dur: 10, args: { n: 1, list: [true], text: "é" } },
+    {
+      ...where,
+      ph: "X",
+      name: "work",
+      cat: "io",
+      ts: -2.5,
+      dur: 10,
+      args: { n: 1, list: [true], text: "é" },
+    },
     { ...where, ph: "i", name: "mark", ts: 1 },
     { ...where, ph: "C", name: "heap", ts: 2, args: { used: 0.1 } },
     { ...where, ph: "b", name: "fetch", cat: "net", id: 1, ts: 3 },
@@ -94,7 +116,8 @@ test("what a timeline or a string cannot hold is said or replaced", () => {
 });
 
 describe("the folder", () => {
-  const write = (cwd: string, input: string, ...args: string[]) => flamekit(["--to", "ctf", ...args], { cwd, input });
+  const write = (cwd: string, input: string, ...args: string[]) =>
+    flamekit(["--to", "ctf", ...args], { cwd, input });
   const tree = (folder: string) => readdirSync(folder, { recursive: true }).map(String).sort();
 
   test("replaces an empty one or an earlier output, also through a link", () => {
@@ -114,7 +137,16 @@ describe("the folder", () => {
     const input = Array.from({ length: 3000 }, (_, i) => `f${i} 1\n`).join("");
     for (const name of ["old", "new"]) {
       expect(write(cwd, "no profile", "-o", name).status).toBe(1);
-      const limited = ["-c", 'trap "" XFSZ; ulimit -f 16; exec "$@"', "sh", binary, "--to", "ctf", "-o", name];
+      const limited = [
+        "-c",
+        'trap "" XFSZ; ulimit -f 16; exec "$@"',
+        "sh",
+        binary,
+        "--to",
+        "ctf",
+        "-o",
+        name,
+      ];
       expect(run("sh", limited, { cwd, input }).err).toContain(`${name}: cannot write`);
     }
     expect(tree(cwd)).toEqual(["old", "old/events", "old/metadata"]);
@@ -138,7 +170,13 @@ describe("the folder", () => {
     const cwd = scratch();
     for (const name of ["own", "annotated"]) write(cwd, "a 1\n", "-o", name);
     for (const name of ["papers", "lookalike"]) mkdirSync(join(cwd, name));
-    const files = ["file", "papers/thesis", "annotated/notes", "lookalike/metadata", "lookalike/events"];
+    const files = [
+      "file",
+      "papers/thesis",
+      "annotated/notes",
+      "lookalike/metadata",
+      "lookalike/events",
+    ];
     for (const name of files) writeFileSync(join(cwd, name), "mine");
     cpSync(fixture("ctf/perf-all"), join(cwd, "recorded"), { recursive: true });
     const before = tree(cwd);

@@ -15,7 +15,9 @@ function diff(before: Profile | Profile[], after: Profile | Profile[], ...args: 
       return `${side}${run}`;
     });
   const [olds, news] = [save("old", before), save("new", after)];
-  const inputs = Array.isArray(before) ? ["--before", ...olds, "--after", ...news] : [...olds, ...news];
+  const inputs = Array.isArray(before)
+    ? ["--before", ...olds, "--after", ...news]
+    : [...olds, ...news];
   return flamekit(["diff", ...inputs, ...args], { cwd });
 }
 
@@ -42,21 +44,37 @@ test("a caller's total changes with its callees, unless shares are compared", ()
 });
 
 test("functions match across builds, but closures that both builds have stay apart", () => {
-  const rows = changes("run::h0123456789abcdef 5\nmain.f.func1 1\nmain.f.func2 2\n", "run::hfedcba9876543210 7\nmain.f.func1 1\nmain.f.func2 3\n");
-  expect(Object.entries(rows).map(([name, row]) => [name, row.total_change])).toEqual([["run", 2], ["main.f.func2", 1], ["main.f.func1", 0]]);
+  const rows = changes(
+    "run::h0123456789abcdef 5\nmain.f.func1 1\nmain.f.func2 2\n",
+    "run::hfedcba9876543210 7\nmain.f.func1 1\nmain.f.func2 3\n",
+  );
+  expect(Object.entries(rows).map(([name, row]) => [name, row.total_change])).toEqual([
+    ["run", 2],
+    ["main.f.func2", 1],
+    ["main.f.func1", 0],
+  ]);
 });
 
 describe("two formats", () => {
-  const perf = (samples: number) => "app 1 1.0: 1000000 cpu-clock:\n\t1 f (/bin/app)\n\n".repeat(samples);
+  const perf = (samples: number) =>
+    "app 1 1.0: 1000000 cpu-clock:\n\t1 f (/bin/app)\n\n".repeat(samples);
 
   test("are compared by the metric that they share", () => {
     const pprof = flamekit(["--to", "pprof"], { input: perf(300) }).bytes;
-    expect(changes(perf(100), pprof).f).toMatchObject({ total_change: 200e6, total_significant: true });
-    expect(changes("f 100\n", perf(110), ...counts).f).toMatchObject({ total_change: 10, verdict: "noise" });
+    expect(changes(perf(100), pprof).f).toMatchObject({
+      total_change: 200e6,
+      total_significant: true,
+    });
+    expect(changes("f 100\n", perf(110), ...counts).f).toMatchObject({
+      total_change: 10,
+      verdict: "noise",
+    });
   });
 
   test("that share none are refused, unless shares are compared", () => {
-    expect(diff("f 1\n", perf(1)).err).toContain("old0 has count, new0 has cpu-clock; pass --metric");
+    expect(diff("f 1\n", perf(1)).err).toContain(
+      "old0 has count, new0 has cpu-clock; pass --metric",
+    );
     expect(changes("f 1\n", perf(1), "--normalize").f).toMatchObject({ total_change: 0 });
   });
 
@@ -69,7 +87,10 @@ describe("noise", () => {
   const sides = ["m;a 1000\nm;b 1000\n", "m;a 1030\nm;b 1500\n"] as const;
 
   test("is told from change, and is grey", () => {
-    expect(changes(...sides, ...counts)).toMatchObject({ a: { verdict: "noise" }, b: { verdict: "more" } });
+    expect(changes(...sides, ...counts)).toMatchObject({
+      a: { verdict: "noise" },
+      b: { verdict: "more" },
+    });
     const { out } = diff(...sides, ...counts, "--to", "svg");
     const same = frameOf(diff("a 1\n", "a 1\n", "--to", "svg").out, "a").fill;
     expect(frameOf(out, "a").fill).toBe(same);
@@ -77,20 +98,26 @@ describe("noise", () => {
   });
 
   test("cannot be judged without counts", () => {
-    for (const style of [[], ["--markdown"], ["--to", "svg"]]) expect(diff(...sides, ...style).out).toContain("noise cannot be judged");
+    for (const style of [[], ["--markdown"], ["--to", "svg"]])
+      expect(diff(...sides, ...style).out).toContain("noise cannot be judged");
     expect(diff(...sides, "--csv").err).toContain("noise cannot be judged");
     expect(changes(...sides).b?.total_significant).toBe(null);
   });
 
   test("is the spread between runs, where there are several", () => {
     const runs = (...weights: number[]) => weights.map((weight) => `f ${weight}\n`);
-    expect(changes(runs(1000, 2000, 1500), runs(2400, 1300, 2000), ...counts).f?.verdict).toBe("noise");
-    expect(changes(runs(1490, 1510, 1500), runs(1890, 1910, 1900), ...counts).f?.verdict).toBe("more");
+    expect(changes(runs(1000, 2000, 1500), runs(2400, 1300, 2000), ...counts).f?.verdict).toBe(
+      "noise",
+    );
+    expect(changes(runs(1490, 1510, 1500), runs(1890, 1910, 1900), ...counts).f?.verdict).toBe(
+      "more",
+    );
   });
 });
 
 describe("the gate", () => {
-  const gate = (after: string, ...args: string[]) => diff("m;a 9000\nm;b 1000\n", after, ...counts, "--fail-above", "5%", ...args);
+  const gate = (after: string, ...args: string[]) =>
+    diff("m;a 9000\nm;b 1000\n", after, ...counts, "--fail-above", "5%", ...args);
 
   test("fails on a real regression, overall or within the focus", () => {
     const { status, err } = gate("m;a 10000\nm;b 1000\n");

@@ -8,7 +8,11 @@ const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
 
 /** One sample as `perf script` prints it. Frames are leaf first. */
 function sample(frames: string[], { task = "app  4100/4108", period = 10, event = "cycles" } = {}) {
-  return lines(`${task}  12.000001: ${period} ${event}:`, ...frames.map((frame) => `\t    ${frame}`), "");
+  return lines(
+    `${task}  12.000001: ${period} ${event}:`,
+    ...frames.map((frame) => `\t    ${frame}`),
+    "",
+  );
 }
 
 function file(content: string) {
@@ -18,7 +22,8 @@ function file(content: string) {
 }
 
 describe("stackcollapse-perf.pl", () => {
-  const collapse = (input: string, ...args: string[]) => script("stackcollapse-perf.pl", args, { input });
+  const collapse = (input: string, ...args: string[]) =>
+    script("stackcollapse-perf.pl", args, { input });
   const main = "4010 main+0x10 (/bin/app)";
   const mixed = sample(
     [
@@ -49,7 +54,9 @@ describe("stackcollapse-perf.pl", () => {
   });
 
   test("an absent pid is a question mark", () => {
-    expect(collapse(sample([main], { task: "app  4108" }), "--tid").out).toBe("app-?/4108;main 10\n");
+    expect(collapse(sample([main], { task: "app  4108" }), "--tid").out).toBe(
+      "app-?/4108;main 10\n",
+    );
   });
 
   test.each([
@@ -86,16 +93,26 @@ describe("stackcollapse-perf.pl", () => {
     const input = sample([main]) + instructions + sample([main]);
 
     test("sums the first, and names the other", () => {
-      expect(collapse(input)).toMatchObject({ out: "app;main 20\n", err: expect.stringContaining("instructions") });
+      expect(collapse(input)).toMatchObject({
+        out: "app;main 20\n",
+        err: expect.stringContaining("instructions"),
+      });
     });
 
     test("--event-filter picks one", () => {
-      expect(collapse(input, "--event-filter=instructions")).toMatchObject({ out: "app;main 7\n", err: "" });
+      expect(collapse(input, "--event-filter=instructions")).toMatchObject({
+        out: "app;main 7\n",
+        err: "",
+      });
     });
 
     test("an absent event is a warning", () => {
       const done = collapse(input, "--event", "faults");
-      expect(done).toMatchObject({ status: 0, out: "", err: expect.stringContaining("cycles, instructions") });
+      expect(done).toMatchObject({
+        status: 0,
+        out: "",
+        err: expect.stringContaining("cycles, instructions"),
+      });
     });
 
     test("the first file's event holds for all", () => {
@@ -105,7 +122,8 @@ describe("stackcollapse-perf.pl", () => {
   });
 
   test("a hybrid CPU's cores count together unless the filter names one", () => {
-    const input = sample([main], { event: "cpu_core/cycles/" }) + sample([main], { event: "cpu_atom/cycles/" });
+    const input =
+      sample([main], { event: "cpu_core/cycles/" }) + sample([main], { event: "cpu_atom/cycles/" });
     expect(collapse(input).out).toBe("app;main 20\n");
     expect(collapse(input, "--event-filter=cpu_atom/cycles/").out).toBe("app;main 10\n");
   });
@@ -113,9 +131,17 @@ describe("stackcollapse-perf.pl", () => {
   test.each([
     ["no final blank line", sample([main]).slice(0, -1), "app;main"],
     ["CRLF", sample([main]).replaceAll("\n", "\r\n"), "app;main"],
-    ["a number in the thread's name", sample([main], { task: "Pool 2 io  4108" }), "Pool_2_io;main"],
+    [
+      "a number in the thread's name",
+      sample([main], { task: "Pool 2 io  4108" }),
+      "Pool_2_io;main",
+    ],
     ["a deleted module", sample(["7f20 [unknown] (/lib/libz.so (deleted))"]), "app;[libz.so]"],
-    ["no call chains", `             app  4108 12.000001:         10 cycles:              ${main}\n`, "app;main"],
+    [
+      "no call chains",
+      `             app  4108 12.000001:         10 cycles:              ${main}\n`,
+      "app;main",
+    ],
   ])("keeps a sample with %s", (_, input, stack) => {
     expect(collapse(input).out).toBe(`${stack} 10\n`);
   });
@@ -135,7 +161,8 @@ describe("stackcollapse-perf.pl", () => {
       writeFileSync(join(folder, "app.c"), source);
       expect(run("cc", ["-g", "-O1", "app.c", "-o", path], { cwd: folder }).status).toBe(0);
       const symbols = run("nm", [path]).out;
-      const addressOf = (symbol: string) => parseInt(symbols.match(`(\\w+) . ${symbol}\n`)![1]!, 16);
+      const addressOf = (symbol: string) =>
+        parseInt(symbols.match(`(\\w+) . ${symbol}\n`)![1]!, 16);
       const spot = addressOf("spot");
       const offset = (spot - addressOf("main")).toString(16);
       const frame = (base = 0) => `${(base + spot).toString(16)} main+0x${offset} (${path})`;
@@ -145,21 +172,30 @@ describe("stackcollapse-perf.pl", () => {
     test("expands an address, with --context its lines too", () => {
       const input = sample([compile().frame()]);
       expect(collapse(input, "--inline")).toMatchObject({ out: "app;main;inner 10\n", err: "" });
-      expect(collapse(input, "--inline", "--context").out).toBe("app;main:app.c:3;inner:app.c:2 10\n");
+      expect(collapse(input, "--inline", "--context").out).toBe(
+        "app;main:app.c:3;inner:app.c:2 10\n",
+      );
     });
 
     test("finds relocated code by its symbol", () => {
-      expect(collapse(sample([compile().frame(0x5555_0000_0000)]), "--inline").out).toBe("app;main;inner 10\n");
+      expect(collapse(sample([compile().frame(0x5555_0000_0000)]), "--inline").out).toBe(
+        "app;main;inner 10\n",
+      );
     });
 
     test("does not repeat what perf expanded", () => {
       const { frame, address } = compile();
-      expect(collapse(sample([`${address} inner (inlined)`, frame()]), "--inline").out).toBe("app;main;inner 10\n");
+      expect(collapse(sample([`${address} inner (inlined)`, frame()]), "--inline").out).toBe(
+        "app;main;inner 10\n",
+      );
     });
 
     test("takes a module's path as text", () => {
       const { folder, frame } = compile("my app;touch marker");
-      const done = script("stackcollapse-perf.pl", ["--inline"], { input: sample([frame()]), cwd: folder });
+      const done = script("stackcollapse-perf.pl", ["--inline"], {
+        input: sample([frame()]),
+        cwd: folder,
+      });
       expect(done.out).toBe("app;main;inner 10\n");
       expect(existsSync(join(folder, "marker"))).toBe(false);
     });
@@ -168,12 +204,22 @@ describe("stackcollapse-perf.pl", () => {
       const pipe = join(scratch(), "pipe");
       run("mkfifo", [pipe]);
       const done = collapse(sample([`4010 main+0x10 (${pipe})`]), "--inline");
-      expect(done).toMatchObject({ out: "app;main 10\n", err: expect.stringContaining("not a regular file") });
+      expect(done).toMatchObject({
+        out: "app;main 10\n",
+        err: expect.stringContaining("not a regular file"),
+      });
     });
 
     test("says when addr2line is missing", () => {
-      const done = script("stackcollapse-perf.pl", ["--inline"], { input: sample([main]), env: { PATH: scratch() } });
-      expect(done).toMatchObject({ status: 0, out: "app;main 10\n", err: expect.stringContaining("binutils") });
+      const done = script("stackcollapse-perf.pl", ["--inline"], {
+        input: sample([main]),
+        env: { PATH: scratch() },
+      });
+      expect(done).toMatchObject({
+        status: 0,
+        out: "app;main 10\n",
+        err: expect.stringContaining("binutils"),
+      });
     });
   });
 });
@@ -181,17 +227,25 @@ describe("stackcollapse-perf.pl", () => {
 describe("stackcollapse-recursive.pl", () => {
   test("merges direct recursion only", () => {
     const input = lines("a;b;b;b;c 1", "a;b;c 2.5", "a;b;a 4", "a;a_[k];a_[k] 8");
-    expect(script("stackcollapse-recursive.pl", [], { input }).out).toBe(lines("a;a_[k] 8", "a;b;a 4", "a;b;c 3.5"));
+    expect(script("stackcollapse-recursive.pl", [], { input }).out).toBe(
+      lines("a;a_[k] 8", "a;b;a 4", "a;b;c 3.5"),
+    );
   });
 
   test("adds up its files", () => {
-    expect(script("stackcollapse-recursive.pl", [file("a;b 1\n"), file("a;a;b 2\n")]).out).toBe("a;b 3\n");
+    expect(script("stackcollapse-recursive.pl", [file("a;b 1\n"), file("a;a;b 2\n")]).out).toBe(
+      "a;b 3\n",
+    );
   });
 });
 
 describe.each(["stackcollapse-perf.pl", "stackcollapse-recursive.pl"])("%s", (name) => {
   test("empty input is a warning", () => {
-    expect(script(name, [])).toMatchObject({ status: 0, out: "", err: expect.stringContaining("empty") });
+    expect(script(name, [])).toMatchObject({
+      status: 0,
+      out: "",
+      err: expect.stringContaining("empty"),
+    });
   });
 
   test("a missing file is an error", () => {
@@ -222,7 +276,10 @@ describe("difffolded.pl", () => {
   });
 
   test("shows its help", () => {
-    expect(script("difffolded.pl", ["-nh"])).toMatchObject({ status: 0, out: expect.stringContaining("Usage") });
+    expect(script("difffolded.pl", ["-nh"])).toMatchObject({
+      status: 0,
+      out: expect.stringContaining("Usage"),
+    });
   });
 
   test("needs two files", () => {

@@ -18,10 +18,38 @@ test("the classic geometry, captions and colours", () => {
   expect(svg).toContain('width="1200" height="118"');
   expect(svg).toContain(">Flame Graph</text>");
   expect(framesOf(svg)).toEqual([
-    { title: "all (1,000 samples, 100%)", x: 10, y: 69, width: 1180, fill: "rgb(213,39,9)", text: "" },
-    { title: "main (1,000 samples, 100.00%)", x: 10, y: 53, width: 1180, fill: "rgb(243,179,42)", text: "main" },
-    { title: "read (300 samples, 30.00%)", x: 128, y: 37, width: 354, fill: "rgb(208,16,3)", text: "read" },
-    { title: "work (600 samples, 60.00%)", x: 482, y: 37, width: 708, fill: "rgb(250,207,49)", text: "work" },
+    {
+      title: "all (1,000 samples, 100%)",
+      x: 10,
+      y: 69,
+      width: 1180,
+      fill: "rgb(213,39,9)",
+      text: "",
+    },
+    {
+      title: "main (1,000 samples, 100.00%)",
+      x: 10,
+      y: 53,
+      width: 1180,
+      fill: "rgb(243,179,42)",
+      text: "main",
+    },
+    {
+      title: "read (300 samples, 30.00%)",
+      x: 128,
+      y: 37,
+      width: 354,
+      fill: "rgb(208,16,3)",
+      text: "read",
+    },
+    {
+      title: "work (600 samples, 60.00%)",
+      x: 482,
+      y: 37,
+      width: 708,
+      fill: "rgb(250,207,49)",
+      text: "work",
+    },
   ]);
 });
 
@@ -32,7 +60,7 @@ test.each([
   [["--fontwidth", "9"], />r\.\.</],
   [["--count", "bytes", "--factor", "2.5"], /work \(1,500 bytes, 60.00%\)/],
   [["--total", "2000"], /all \(2,000 samples, 100%\)[^]*work \(600 samples, 30.00%\)/],
-  [["--nametype", "Frame:"], /"nameType":"Frame:"/],
+  [["--nametype", "Frame:"], /"statusPrefix":"Frame:"/],
   [["--notes", "a -- <b>"], /NOTES: a -- &lt;b&gt;/],
   [["--color", "mem"], /stop-color="#e0ffe0"[^]*fill="rgb\(0,/],
   [["--bgcolors", "#102030"], /stop-color="#102030" offset="95%"/],
@@ -44,7 +72,12 @@ test.each([
 });
 
 test("--minwidth takes pixels or a share", () => {
-  for (const width of ["400", "35%"]) expect(framesOf(draw(["--minwidth", width])).map(({ text }) => text)).toEqual(["", "main", "work"]);
+  for (const width of ["400", "35%"])
+    expect(framesOf(draw(["--minwidth", width])).map(({ text }) => text)).toEqual([
+      "",
+      "main",
+      "work",
+    ]);
 });
 
 test("--hash keys colours by name, and --random does not", () => {
@@ -55,9 +88,15 @@ test("--hash keys colours by name, and --random does not", () => {
 
 test("two columns colour each frame by its own change, and --negate swaps the hues", () => {
   const input = "m;up 10 30\nm;down 30 20\n";
-  expect(frameOf(draw([], { input }), "up")).toMatchObject({ title: "up (30 samples, 60.00%; +40.00%)", fill: "rgb(255,0,0)" });
+  expect(frameOf(draw([], { input }), "up")).toMatchObject({
+    title: "up (30 samples, 60.00%; +40.00%)",
+    fill: "rgb(255,0,0)",
+  });
   expect(frameOf(draw([], { input }), "down").fill).toBe("rgb(105,105,255)");
-  expect(frameOf(draw(["--negate"], { input }), "up")).toMatchObject({ title: "up (30 samples, 60.00%; -40.00%)", fill: "rgb(0,0,255)" });
+  expect(frameOf(draw(["--negate"], { input }), "up")).toMatchObject({
+    title: "up (30 samples, 60.00%; -40.00%)",
+    fill: "rgb(0,0,255)",
+  });
 });
 
 test("--cp reuses and extends palette.map", () => {
@@ -72,7 +111,10 @@ test("--cp reuses and extends palette.map", () => {
 
 test("--nameattr adds links, titles and attributes", () => {
   const file = join(scratch(), "attributes");
-  writeFileSync(file, "work\thref=doc.html?a=1&b=2\ttitle=Hard work\nmain\tclass=entry\tg_extra=opacity='0.5'\n");
+  writeFileSync(
+    file,
+    "work\thref=doc.html?a=1&b=2\ttitle=Hard work\nmain\tclass=entry\tg_extra=opacity='0.5'\n",
+  );
   const svg = draw(["--nameattr", file]);
   expect(svg).toContain('xlink:href="doc.html?a=1&amp;b=2" target="_top"><title>Hard work</title>');
   expect(svg).toContain('class="entry" opacity="0.5"><title>main');
@@ -85,20 +127,32 @@ test("--encoding keeps every character", () => {
 });
 
 test("a frame is drawn once although another name sorts into its lines", () => {
-  expect(framesOf(draw([], { input: "a 1\na.x 1\na;b 1\n" })).map(({ text }) => text)).toEqual(["", "a.x", "a", "b"]);
+  expect(framesOf(draw([], { input: "a 1\na.x 1\na;b 1\n" })).map(({ text }) => text)).toEqual([
+    "",
+    "a.x",
+    "a",
+    "b",
+  ]);
 });
 
-test.each(["", "no weights here\n", "a 0\n"])("no data in %j gives the error picture and status 2", (input) => {
-  const done = script("flamegraph.pl", [], { input });
-  expect(done.status).toBe(2);
-  expect(done.out).toContain("ERROR: No valid input");
-  expect(isWellFormed(done.bytes)).toBe(true);
-});
+test.each(["", "no weights here\n", "a 0\n"])(
+  "no data in %j gives the error picture and status 2",
+  (input) => {
+    const done = script("flamegraph.pl", [], { input });
+    expect(done.status).toBe(2);
+    expect(done.out).toContain("ERROR: No valid input");
+    expect(isWellFormed(done.bytes)).toBe(true);
+  },
+);
 
 test.each([
   [["--colors", "plaid"], "unknown palette 'plaid'"],
   [["--font", "x"], "--font is ambiguous"],
   [["--minwidth", "wide"], "'wide' is not a width"],
 ])("%j is refused", (args, message) => {
-  expect(script("flamegraph.pl", args, { input: STACKS })).toMatchObject({ status: 2, out: "", err: expect.stringContaining(message) as string });
+  expect(script("flamegraph.pl", args, { input: STACKS })).toMatchObject({
+    status: 2,
+    out: "",
+    err: expect.stringContaining(message) as string,
+  });
 });

@@ -30,16 +30,22 @@ describe("thread dumps", () => {
   });
 
   test("a thread that is cut off inside a frame is left out", () => {
-    const done = fold([], '"a" nid=0x1\n\tat A.f(A.java:1)\n\n"b" nid=0x2\n\tat B.g(B.java:1)\n\tat B.ma');
+    const done = fold(
+      [],
+      '"a" nid=0x1\n\tat A.f(A.java:1)\n\n"b" nid=0x2\n\tat B.g(B.java:1)\n\tat B.ma',
+    );
     expect(done.out).toBe("a;A.f 1\n");
     expect(done.err).toContain("ends in the middle");
   });
 
-  test.each(["jstack", "gdb", "eu-stack", "callgrind", "xperf"])("other text is an error as %s", (format) => {
-    const done = fold(["--from", format], "could not attach\n");
-    expect(done.status).toBe(1);
-    expect(done.err).toContain("found no");
-  });
+  test.each(["jstack", "gdb", "eu-stack", "callgrind", "xperf"])(
+    "other text is an error as %s",
+    (format) => {
+      const done = fold(["--from", format], "could not attach\n");
+      expect(done.status).toBe(1);
+      expect(done.err).toContain("found no");
+    },
+  );
 });
 
 describe("links", () => {
@@ -49,10 +55,16 @@ describe("links", () => {
     [["--noinclude-tname"], ["java.lang.Thread.run;com.acme.shop.Cart.total 2"]],
     [
       ["--include-tid", "--shorten-pkgs"],
-      ["pool-1-thread-12;j.l.Thread.run;c.a.s.Cart.total 1", "pool-1-thread-3;j.l.Thread.run;c.a.s.Cart.total 1"],
+      [
+        "pool-1-thread-12;j.l.Thread.run;c.a.s.Cart.total 1",
+        "pool-1-thread-3;j.l.Thread.run;c.a.s.Cart.total 1",
+      ],
     ],
   ])("stackcollapse-jstack.pl %j keeps running threads", (options, expected) => {
-    const done = script("stackcollapse-jstack.pl", [...options, fixture("jstack/concatenated.txt")]);
+    const done = script("stackcollapse-jstack.pl", [
+      ...options,
+      fixture("jstack/concatenated.txt"),
+    ]);
     expect(lines(done.out)).toEqual(expected);
   });
 
@@ -69,7 +81,9 @@ describe("links", () => {
     [["--pid", "--tid"], "PID=7;TID=8;"],
   ])("stackcollapse-elfutils.pl %j", (options, roots) => {
     const input = "PID 7 - process\nTID 8:\n#0  0x10 f(int) - /bin/a\n#1  0x20\n";
-    expect(script("stackcollapse-elfutils.pl", options, { input }).out).toBe(`${roots}[unknown];f(int) - /bin/a 1\n`);
+    expect(script("stackcollapse-elfutils.pl", options, { input }).out).toBe(
+      `${roots}[unknown];f(int) - /bin/a 1\n`,
+    );
   });
 });
 
@@ -110,5 +124,8 @@ test("xperf counts a sample whose stack comes too late to wait for", () => {
     return `SampledProfile, ${time}, a.exe (1), 2, 0x10, 0, a.exe!main, a.exe!f, 1, Unbatched\n`;
   });
   const stacks = "Stack, 0, 2, a.exe!f, a.exe!late\nStack, 1, 2, a.exe!f, a.exe!main\n";
-  expect(lines(fold([], samples.join("") + stacks).out)).toEqual([`a.exe (1);f ${2 ** 18}`, "a.exe (1);main;f 1"]);
+  expect(lines(fold([], samples.join("") + stacks).out)).toEqual([
+    `a.exe (1);f ${2 ** 18}`,
+    "a.exe (1);main;f 1",
+  ]);
 });

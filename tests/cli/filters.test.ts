@@ -4,12 +4,20 @@ import { TRACE } from "../support/kinds.ts";
 import { richProfile } from "../support/pprof.ts";
 import { flamekit } from "../support/run.ts";
 
-const STACKS = "w-1;main;parse;lex 30\nw-1;main;parse;parse;read_[k] 10\nw-2;main;draw;fill_[i] 40\nio;epoll_wait 20\n";
-const fold = (input: string | Buffer, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
-const rows = (input: string | Buffer, ...args: string[]) => fold(input, ...args).out.trim().split("\n").join(", ");
+const STACKS =
+  "w-1;main;parse;lex 30\nw-1;main;parse;parse;read_[k] 10\nw-2;main;draw;fill_[i] 40\nio;epoll_wait 20\n";
+const fold = (input: string | Buffer, ...args: string[]) =>
+  flamekit(["--to", "folded", ...args], { input });
+const rows = (input: string | Buffer, ...args: string[]) =>
+  fold(input, ...args)
+    .out.trim()
+    .split("\n")
+    .join(", ");
 
-const sample = (thread: string, ids: string, time: string) => `${thread} ${ids} ${time}: 1 cycles:\n\t1 f (/bin/app)\n\n`;
-const PERF = sample("app", "7/7", "10.0") + sample("pool", "7/71", "11.5") + sample("db", "8/8", "13.0");
+const sample = (thread: string, ids: string, time: string) =>
+  `${thread} ${ids} ${time}: 1 cycles:\n\t1 f (/bin/app)\n\n`;
+const PERF =
+  sample("app", "7/7", "10.0") + sample("pool", "7/71", "11.5") + sample("db", "8/8", "13.0");
 
 test.for([
   [["--focus", "parse", "--focus", "lex"], "w-1;main;parse;lex 30"],
@@ -31,51 +39,71 @@ test("threads and processes go by name or by whole id, and times count from the 
 });
 
 test("labels select, and make roots", () => {
-  const roots = fold(richProfile, "--label", "route=pay", "--root-label", "route").out.trim().split("\n");
+  const roots = fold(richProfile, "--label", "route=pay", "--root-label", "route")
+    .out.trim()
+    .split("\n");
   expect(new Set(roots.map((row) => row.split(";")[0]))).toEqual(new Set(["route=/pay"]));
 });
 
 test("granularity names frames by line, file or module", () => {
-  const input = "app 1 1.0: 1 cycles:\n\t1 g (/lib/z.so)\n  src/z.c:9\n\t2 f (/bin/app)\n  a.c:4\n\t3 main (/bin/app)\n  a.c:7\n\n";
+  const input =
+    "app 1 1.0: 1 cycles:\n\t1 g (/lib/z.so)\n  src/z.c:9\n\t2 f (/bin/app)\n  a.c:4\n\t3 main (/bin/app)\n  a.c:7\n\n";
   const at = (level: string) => rows(input, "--by", "none", "--granularity", level);
   expect(at("line")).toBe("main (a.c:7);f (a.c:4);g (z.c:9) 1");
   expect(at("file")).toBe("a.c;src/z.c 1");
   expect(at("module")).toBe("app;z.so 1");
 });
 
-test.for(["epoll_wait", "__psynch_cvwait", "ntdll.dll!NtWaitForSingleObject", "jdk.internal.misc.Unsafe.park"])(
-  "--no-idle knows %s",
-  (leaf) => {
-    expect(rows(`a;${leaf} 1\na;my_poll_all 2\n`, "--no-idle")).toBe("a;my_poll_all 2");
-  },
-);
+test.for([
+  "epoll_wait",
+  "__psynch_cvwait",
+  "ntdll.dll!NtWaitForSingleObject",
+  "jdk.internal.misc.Unsafe.park",
+])("--no-idle knows %s", (leaf) => {
+  expect(rows(`a;${leaf} 1\na;my_poll_all 2\n`, "--no-idle")).toBe("a;my_poll_all 2");
+});
 
 describe("what was kept", () => {
   test.for(["svg", "dot"])("stands in %s", (format) => {
-    expect(flamekit(["--to", format, "--focus", "parse"], { input: STACKS }).out).toContain("filters kept 40% of 100");
+    expect(flamekit(["--to", format, "--focus", "parse"], { input: STACKS }).out).toContain(
+      "filters kept 40% of 100",
+    );
   });
 
-  test.for(["folded", "pprof", "chrome-trace", "speedscope", "firefox", "fxt", "callgrind", "perf-script", "flame"])(
-    "is said for %s, which holds only that",
-    (format) => {
-      const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });
-      expect(err).toContain("the filters kept: 40% of 100");
-      expect(fold(bytes).out).toMatch(/^(?![^]*draw)[^]*lex/);
-    },
-  );
+  test.for([
+    "folded",
+    "pprof",
+    "chrome-trace",
+    "speedscope",
+    "firefox",
+    "fxt",
+    "callgrind",
+    "perf-script",
+    "flame",
+  ])("is said for %s, which holds only that", (format) => {
+    const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });
+    expect(err).toContain("the filters kept: 40% of 100");
+    expect(fold(bytes).out).toMatch(/^(?![^]*draw)[^]*lex/);
+  });
 
   test("is remembered by a .flame file", () => {
     const { bytes } = flamekit(["--to", "flame", "--focus", "parse"], { input: STACKS });
-    expect(flamekit(["top", "--focus", "lex"], { input: bytes }).out).toContain("75% of 40 that earlier filters had kept");
+    expect(flamekit(["top", "--focus", "lex"], { input: bytes }).out).toContain(
+      "75% of 40 that earlier filters had kept",
+    );
   });
 
   test("may be nothing, and then the nearest names help", () => {
     const { out, err, status } = fold(STACKS, "--focus", "prase");
     expect([out, status]).toEqual(["", 0]);
-    expect(err).toContain(`warning: standard input: the filters kept nothing: --focus 'prase' matches no function; the nearest: "parse"`);
+    expect(err).toContain(
+      `warning: standard input: the filters kept nothing: --focus 'prase' matches no function; the nearest: "parse"`,
+    );
     expect(fold(STACKS, "--focus", "prase", "--strict").status).toBe(1);
     expect(fold(PERF, "--thread", "pol").err).toContain(`the nearest: "pool"`);
-    expect(fold(STACKS, "--focus", "lex", "--focus", "draw").err).toContain("no sample passes all of them");
+    expect(fold(STACKS, "--focus", "lex", "--focus", "draw").err).toContain(
+      "no sample passes all of them",
+    );
     expect(fold(STACKS, "--hide", "drwa").err).toMatch(/note: .*--hide 'drwa' matches no function/);
   });
 });

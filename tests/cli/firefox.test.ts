@@ -15,11 +15,14 @@ function write(input: Parameters<typeof convert>[0]) {
   return { ...written, json: JSON.parse(readFileSync(written.path, "utf8")) as Written };
 }
 
-test.each([...KINDS, { kind: "negative weights", text: "a;b -3\na 1\n" }])("$kind read back", (input) => {
-  const { path, folded } = write(input);
-  expect(folded).not.toBe("");
-  expect(fold(path)).toBe(folded);
-});
+test.each([...KINDS, { kind: "negative weights", text: "a;b -3\na 1\n" }])(
+  "$kind read back",
+  (input) => {
+    const { path, folded } = write(input);
+    expect(folded).not.toBe("");
+    expect(fold(path)).toBe(folded);
+  },
+);
 
 test("untimed stacks are laid out heaviest first, and say so", () => {
   const { json, err } = write({ text: "a 2\nb;c 1\nb;d 4\n" });
@@ -31,7 +34,11 @@ test("untimed stacks are laid out heaviest first, and say so", () => {
 test("samples of one period stay samples", () => {
   const { json } = write({ fixture: "firefox/samply.json", args: ["--metric", "time"] });
   expect(json.meta.interval).toBe(0.5);
-  expect(json.threads[0]?.samples).toMatchObject({ weightType: "samples", weight: [1, 3, 1], time: [10, 10.5, 12] });
+  expect(json.threads[0]?.samples).toMatchObject({
+    weightType: "samples",
+    weight: [1, 3, 1],
+    time: [10, 10.5, 12],
+  });
 });
 
 test("libraries keep what a symbol server needs, but the viewer is not sent to one", () => {
@@ -50,6 +57,8 @@ test("libraries keep what a symbol server needs, but the viewer is not sent to o
 test("a trace loses nothing, and its times read back to the nanosecond", () => {
   const { path, err } = write({ text: TRACE });
   expect(err).toBe("");
-  expect(flamekit(["info", path]).out).toContain("from 1700000000.000000001 s to 1700000000.00003 s");
+  expect(flamekit(["info", path]).out).toContain(
+    "from 1700000000.000000001 s to 1700000000.00003 s",
+  );
   expect(fold(path, ["--metric", "events"])).toBe("ready 1\n");
 });

@@ -20,17 +20,25 @@ test.each(COMMANDS)("%s --help fits a screen and starts with examples", (command
 });
 
 test("--version is the project's and the formula's", () => {
-  const version = /VERSION (\d+\.\d+\.\d+)/.exec(readFileSync(join(root, "CMakeLists.txt"), "utf8"))?.[1];
+  const version = /VERSION (\d+\.\d+\.\d+)/.exec(
+    readFileSync(join(root, "CMakeLists.txt"), "utf8"),
+  )?.[1];
   expect(flamekit(["--version"]).out).toBe(`flamekit ${version}\n`);
-  expect(readFileSync(join(root, "packaging/flamekit.rb"), "utf8")).toContain(`version "${version}"`);
+  expect(readFileSync(join(root, "packaging/flamekit.rb"), "utf8")).toContain(
+    `version "${version}"`,
+  );
 });
 
 test("the manual is sound roff, and has every option", () => {
   const path = generated("man");
-  expect(run("mandoc", ["-Tlint", "-Wwarning", path]).out.replace(/.*missing date.*\n/, "")).toBe("");
+  expect(run("mandoc", ["-Tlint", "-Wwarning", path]).out.replace(/.*missing date.*\n/, "")).toBe(
+    "",
+  );
   // eslint-disable-next-line no-control-regex -- bold is a letter, a backspace and the letter
   const manual = run("mandoc", ["-Tascii", "-Owidth=300", path]).out.replaceAll(/.\u0008/g, "");
-  const options = COMMANDS.flatMap((command) => flamekit([command, "--help-all"]).out.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm) ?? []);
+  const options = COMMANDS.flatMap(
+    (command) => flamekit([command, "--help-all"]).out.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm) ?? [],
+  );
   expect(options.length).toBeGreaterThan(200);
   expect(options.filter((option) => !manual.includes(option))).toEqual([]);
 });
@@ -57,7 +65,15 @@ describe.each([
   });
 
   test("completes in fish", () => {
-    const done = run("fish", ["--no-config", "-c", `function flamekit; end; source ${generated("fish")}; complete -C '${typed}'`], folder());
+    const done = run(
+      "fish",
+      [
+        "--no-config",
+        "-c",
+        `function flamekit; end; source ${generated("fish")}; complete -C '${typed}'`,
+      ],
+      folder(),
+    );
     expect(done.out.split(/\s/)[0], done.err).toBe(completed);
   });
 
@@ -65,7 +81,11 @@ describe.each([
     const setUp = `fpath=(${join(generated("zsh", "_flamekit"), "..")} $fpath); autoload compinit; compinit -u -D; flamekit() { echo "<$@[-1]>" }`;
     const cwd = folder().cwd;
     writeFileSync(join(cwd, ".zshrc"), setUp);
-    const done = run("script", ["-qec", "zsh -d", "/dev/null"], { cwd, env: { ZDOTDIR: cwd, TERM: "xterm" }, input: `${typed}\t\nexit\n` });
+    const done = run("script", ["-qec", "zsh -d", "/dev/null"], {
+      cwd,
+      env: { ZDOTDIR: cwd, TERM: "xterm" },
+      input: `${typed}\t\nexit\n`,
+    });
     expect(done.out).toContain(`<${completed}>`);
   });
 });

@@ -20,9 +20,21 @@ function sum(rows: [frames: string[], weight: number][]) {
 }
 
 function jdkStacks(file: string, event: string, weigh: (values: Values) => number) {
-  const printed = run("jfr", ["print", "--json", "--stack-depth", "2048", "--events", event, file]).out;
-  const { events } = (JSON.parse(printed) as { recording: { events: { values: Values }[] } }).recording;
-  const names = (values: Values) => (values.stackTrace?.frames ?? []).map(({ method }) => `${method.type.name.replaceAll("/", ".")}.${method.name}`);
+  const printed = run("jfr", [
+    "print",
+    "--json",
+    "--stack-depth",
+    "2048",
+    "--events",
+    event,
+    file,
+  ]).out;
+  const { events } = (JSON.parse(printed) as { recording: { events: { values: Values }[] } })
+    .recording;
+  const names = (values: Values) =>
+    (values.stackTrace?.frames ?? []).map(
+      ({ method }) => `${method.type.name.replaceAll("/", ".")}.${method.name}`,
+    );
   return sum(events.map(({ values }) => [names(values).reverse(), weigh(values)]));
 }
 
@@ -32,24 +44,41 @@ function folded(file: string, metric: string, ...args: string[]) {
 
 function ourStacks(file: string, metric: string, endsInClass: boolean) {
   const lines = [...folded(file, metric).matchAll(/^(.*) (\d+)$/gm)];
-  return sum(lines.map(([, stack = "", weight]) => [stack.split(";").slice(0, endsInClass ? -1 : undefined), Number(weight)]));
+  return sum(
+    lines.map(([, stack = "", weight]) => [
+      stack.split(";").slice(0, endsInClass ? -1 : undefined),
+      Number(weight),
+    ]),
+  );
 }
 
 test("CPU, allocation and lock stacks are those of jfr print", { timeout: 120_000 }, () => {
   const folder = scratch();
   const file = join(folder, "run.jfr");
-  expect(run("javac", ["-encoding", "UTF-8", "-d", folder, join(root, "tests/programs/Workload.java")])).toMatchObject({ status: 0 });
+  expect(
+    run("javac", ["-encoding", "UTF-8", "-d", folder, join(root, "tests/programs/Workload.java")]),
+  ).toMatchObject({ status: 0 });
   expect(run("java", ["-cp", folder, "Workload", file])).toMatchObject({ status: 0 });
 
   expect(folded(file, "samples")).toContain("Workload.main;Workload.compute");
-  expect(ourStacks(file, "samples", false)).toEqual(jdkStacks(file, "jdk.ExecutionSample", () => 1));
+  expect(ourStacks(file, "samples", false)).toEqual(
+    jdkStacks(file, "jdk.ExecutionSample", () => 1),
+  );
 
   expect(folded(file, "alloc")).toContain("Workload.main;Workload.allocate;long[] ");
-  expect(ourStacks(file, "alloc", true)).toEqual(jdkStacks(file, "jdk.ObjectAllocationSample", ({ weight = 0 }) => weight));
+  expect(ourStacks(file, "alloc", true)).toEqual(
+    jdkStacks(file, "jdk.ObjectAllocationSample", ({ weight = 0 }) => weight),
+  );
 
-  expect(folded(file, "lock", "--by", "name")).toMatch(/^clerk é;java.lang.Thread.run;.*;Workload\$Ledger \d+$/m);
+  expect(folded(file, "lock", "--by", "name")).toMatch(
+    /^clerk é;java.lang.Thread.run;.*;Workload\$Ledger \d+$/m,
+  );
   const waits = ourStacks(file, "lock", true);
-  const jdkWaits = jdkStacks(file, "jdk.JavaMonitorEnter", ({ duration = "" }) => Number(duration.slice("PT".length, -1)) * 1e9);
+  const jdkWaits = jdkStacks(
+    file,
+    "jdk.JavaMonitorEnter",
+    ({ duration = "" }) => Number(duration.slice("PT".length, -1)) * 1e9,
+  );
   expect(new Set(waits.keys())).toEqual(new Set(jdkWaits.keys()));
   // The JDK turns ticks into nanoseconds through a double.
   for (const [stack, time] of jdkWaits) expect(waits.get(stack)).toBeCloseTo(time, -1);

@@ -19,21 +19,44 @@ const repeat = (text: string, times: number) => `yes '${text}' | head -n ${times
 const octal = (bytes: Buffer) => [...bytes].map((byte) => `\\${byte.toString(8)}`).join("");
 
 describe.runIf(canCap)("past a limit comes a refusal with its flag", () => {
-  const record = "a line or record is longer than 256M bytes; if the file is sound, raise the limit: --limit record=1G";
-  const depth = "a stack is deeper than 1M frames; if the file is sound, raise the limit: --limit depth=4M";
-  const unpacked = "to over 1,000 times its size; if the file is sound, raise the limit: --limit unpacked=1G";
+  const record =
+    "a line or record is longer than 256M bytes; if the file is sound, raise the limit: --limit record=1G";
+  const depth =
+    "a stack is deeper than 1M frames; if the file is sound, raise the limit: --limit depth=4M";
+  const unpacked =
+    "to over 1,000 times its size; if the file is sound, raise the limit: --limit unpacked=1G";
   const heapNode = '{"callFrame":{"functionName":"f"},"selfSize":1,"children":[';
 
   test.each([
     ["a line", `echo 'a;b 1'; ${endless("a")}`, "--from folded", record],
     ["a stack's lines", "echo 'a 1 1.0: cycles:'; yes '\t1 f (/a)'", "--from perf-script", record],
     ["a JSON string", `printf '[{"ph":"X","name":"'; ${endless("a")}`, "", record],
-    ["an XML tag", `printf '<?xml version="1.0"?><trace-query-result><a b="'; ${endless("a")}`, "", record],
-    ["a declared length", `printf '\\22${octal(varint(2 ** 31))}'; ${endless("a")}`, "--from pprof", record],
+    [
+      "an XML tag",
+      `printf '<?xml version="1.0"?><trace-query-result><a b="'; ${endless("a")}`,
+      "",
+      record,
+    ],
+    [
+      "a declared length",
+      `printf '\\22${octal(varint(2 ** 31))}'; ${endless("a")}`,
+      "--from pprof",
+      record,
+    ],
     ["a name", `${endless("a")} | head -c 1048577; echo ' 1'`, "", "--limit name=4M"],
     ["a folded stack", `${repeat("a;", 2 ** 20)}; echo 'a 1'`, "", depth],
-    ["nested spans", `echo '['; yes '{"ph":"B","name":"a","ts":1},' | head -n 1100000; echo '{"ph":"E","ts":2}]'`, "", depth],
-    ["nested JSON", `printf '{"head":'; ${repeat(heapNode, 1_100_000)}`, "--from heapprofile", depth],
+    [
+      "nested spans",
+      `echo '['; yes '{"ph":"B","name":"a","ts":1},' | head -n 1100000; echo '{"ph":"E","ts":2}]'`,
+      "",
+      depth,
+    ],
+    [
+      "nested JSON",
+      `printf '{"head":'; ${repeat(heapNode, 1_100_000)}`,
+      "--from heapprofile",
+      depth,
+    ],
     ["zstd", `yes '${"a".repeat(999)} 1' | zstd -1`, "", unpacked],
     ["zstd in gzip", `yes '${"a".repeat(999)} 1' | head -c 1G | zstd -1 | gzip`, "", unpacked],
   ])("%s", (_, source, args, message) => {
@@ -55,31 +78,56 @@ test.each([
   expect(flamekit(["--to", "folded", ...flag], { input })).toMatchObject({ status: 0, out: input });
 });
 
-test.each(["record", "record=0", "record=1X", "size=1G", "depth=99999999T"])("--limit %s is bad usage", (value) => {
-  expect(flamekit(["--limit", value])).toMatchObject({ status: 2, err: expect.stringContaining("record=1G") as string });
-});
+test.each(["record", "record=0", "record=1X", "size=1G", "depth=99999999T"])(
+  "--limit %s is bad usage",
+  (value) => {
+    expect(flamekit(["--limit", value])).toMatchObject({
+      status: 2,
+      err: expect.stringContaining("record=1G") as string,
+    });
+  },
+);
 
 describe.runIf(canCap)("with little memory", () => {
   test.each([
     ["endless distinct stacks", "seq -f 'main;f%.0f 1' 1e12"],
-    ["an endless document", `printf '{"nodes":[{"id":1,"callFrame":{}}],"startTime":0,"timeDeltas":[],"samples":['; yes 1,`],
+    [
+      "an endless document",
+      `printf '{"nodes":[{"id":1,"callFrame":{}}],"startTime":0,"timeDeltas":[],"samples":['; yes 1,`,
+    ],
     ["a window of 2 GiB", "echo 'a 1' | zstd --long=31"],
   ])("%s: running out is a message", (_, source) => {
     const done = capped(source, "--to folded", { mebibytes: 256 });
-    expect(done).toMatchObject({ status: 1, out: "", err: expect.stringMatching(/^flamekit: error: out of memory; .*\n$/) as string });
+    expect(done).toMatchObject({
+      status: 1,
+      out: "",
+      err: expect.stringMatching(/^flamekit: error: out of memory; .*\n$/) as string,
+    });
   });
 
   test("repeating the same stacks adds none", () => {
     const sample = `a 1 1.0: 1 cycles:\n${"\t1 a_rather_long_name (/usr/lib/a.so)\n".repeat(20)}`;
-    const done = capped(`yes '${sample}' | head -n ${22 * 1_000_000}`, "--to folded", { mebibytes: 200 });
+    const done = capped(`yes '${sample}' | head -n ${22 * 1_000_000}`, "--to folded", {
+      mebibytes: 200,
+    });
     expect(done.out).toBe(`a${";a_rather_long_name".repeat(20)} 1000000\n`);
   });
 
   test("a declared length is not believed", () => {
     const cwd = scratch();
-    writeFileSync(join(cwd, "in"), Buffer.concat([gunzipSync(flamekit(["--to", "flame"], { input: "a 1\n" }).bytes).subarray(0, -8), Buffer.from("ROWS\xff\xff\xff\xff", "latin1")]));
+    writeFileSync(
+      join(cwd, "in"),
+      Buffer.concat([
+        gunzipSync(flamekit(["--to", "flame"], { input: "a 1\n" }).bytes).subarray(0, -8),
+        Buffer.from("ROWS\xff\xff\xff\xff", "latin1"),
+      ]),
+    );
     const done = capped("cat in", "--to folded", { mebibytes: 100, cwd });
-    expect(done).toMatchObject({ status: 0, out: "a 1\n", err: expect.stringContaining("ends in the middle of a record") as string });
+    expect(done).toMatchObject({
+      status: 0,
+      out: "a 1\n",
+      err: expect.stringContaining("ends in the middle of a record") as string,
+    });
   });
 });
 
@@ -87,8 +135,14 @@ describe("nothing recurses on the input", () => {
   const nest = (open: string, close: string) => open.repeat(1_000_000) + close.repeat(1_000_000);
 
   test.each([
-    ["arrays in a span's arguments", `[{"ph":"X","name":"a","ts":0,"dur":1,"args":{"b":${nest("[", "]")}}}]`],
-    ["XML elements", `<?xml version="1.0"?><trace-query-result><node><schema name="time-profile"/>${nest("<a>", "</a>")}<row><weight>1000</weight><backtrace><frame name="a"/></backtrace></row></node></trace-query-result>`],
+    [
+      "arrays in a span's arguments",
+      `[{"ph":"X","name":"a","ts":0,"dur":1,"args":{"b":${nest("[", "]")}}}]`,
+    ],
+    [
+      "XML elements",
+      `<?xml version="1.0"?><trace-query-result><node><schema name="time-profile"/>${nest("<a>", "</a>")}<row><weight>1000</weight><backtrace><frame name="a"/></backtrace></row></node></trace-query-result>`,
+    ],
   ])("a million nested %s", (_, input) => {
     const flame = flamekit(["--to", "flame"], { input });
     expect(flamekit(["--to", "folded"], { input: flame.bytes }).out).toBe("a 1000\n");
@@ -96,12 +150,34 @@ describe("nothing recurses on the input", () => {
 
   const deep = `${Array.from({ length: 100_000 }, (_, i) => `f${i % 5000}`).join(";")} 7\n`;
 
-  test.each(["html", "flame", "pprof", "speedscope", "firefox", "chrome-trace", "fxt", "perf-script"])("a stack of 100,000 frames goes through %s", (format) => {
+  test.each([
+    "html",
+    "flame",
+    "pprof",
+    "speedscope",
+    "firefox",
+    "chrome-trace",
+    "fxt",
+    "perf-script",
+  ])("a stack of 100,000 frames goes through %s", (format) => {
     const written = flamekit(["--to", format, "--unit", "ns"], { input: deep });
-    expect(flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep).toBe(true);
+    expect(
+      flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep,
+    ).toBe(true);
   });
 
-  test.each(["--to svg", "--to svg --reverse", "--to svg --flamechart", "--to dot", "--to callgrind", "top", "info"])("and through %s", (args) => {
-    expect(flamekit(args.split(" "), { input: deep })).toMatchObject({ status: 0, out: expect.stringContaining("7") as string });
+  test.each([
+    "--to svg",
+    "--to svg --reverse",
+    "--to svg --flamechart",
+    "--to dot",
+    "--to callgrind",
+    "top",
+    "info",
+  ])("and through %s", (args) => {
+    expect(flamekit(args.split(" "), { input: deep })).toMatchObject({
+      status: 0,
+      out: expect.stringContaining("7") as string,
+    });
   });
 });

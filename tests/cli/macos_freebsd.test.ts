@@ -5,13 +5,18 @@ import { describe, expect, test } from "vitest";
 import { fixture, flamekit, run, scratch, script } from "../support/run.ts";
 
 const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
-const fold = (path: string, ...args: string[]) => flamekit([fixture(path), "--to", "folded", ...args]).out;
-const xpath = (schema: string, number = 1) => `/trace-toc/run[@number="${number}"]/data/table[@schema="${schema}"]`;
+const fold = (path: string, ...args: string[]) =>
+  flamekit([fixture(path), "--to", "folded", ...args]).out;
+const xpath = (schema: string, number = 1) =>
+  `/trace-toc/run[@number="${number}"]/data/table[@schema="${schema}"]`;
 
 /** A table of contents with these schemas in each run. */
 function contents(...runs: string[][]) {
-  const tables = (schemas: string[]) => schemas.map((schema) => `<table schema="${schema}"/>`).join("");
-  const body = runs.map((schemas, i) => `<run number="${i + 1}"><data>${tables(schemas)}</data></run>`);
+  const tables = (schemas: string[]) =>
+    schemas.map((schema) => `<table schema="${schema}"/>`).join("");
+  const body = runs.map(
+    (schemas, i) => `<run number="${i + 1}"><data>${tables(schemas)}</data></run>`,
+  );
   return `<?xml version="1.0"?>\n<trace-toc>${body.join("")}</trace-toc>\n`;
 }
 
@@ -30,7 +35,11 @@ describe("xctrace XML", () => {
   test.each([
     [contents(["kdebug", "cpu-profile"]), "table of contents", xpath("cpu-profile")],
     [contents(["kdebug"]), "no table of CPU samples", "Time Profiler"],
-    ['<trace-query-result><schema name="kdebug"/><row/></trace-query-result>', "kdebug", xpath("time-profile")],
+    [
+      '<trace-query-result><schema name="kdebug"/><row/></trace-query-result>',
+      "kdebug",
+      xpath("time-profile"),
+    ],
     ["<trace-query-result/>", "matched none", xpath("time-profile")],
     ["<trace-query-result>\n<row></frame>", ":2: the XML is damaged", "export the table again"],
   ])("explains what is wrong with %s", (input, cause, cure) => {
@@ -71,19 +80,31 @@ describe("a .trace bundle", () => {
   ])("exports %s as %s through %s", (bundle, input, program, prefix) => {
     const command = [...prefix, "export", "--input", input];
     const done = foldBundle(bundle, program, [
-      { args: [...command, "--toc"], out: contents(["counters-profile", "kdebug", "time-profile"]) },
+      {
+        args: [...command, "--toc"],
+        out: contents(["counters-profile", "kdebug", "time-profile"]),
+      },
       { args: [...command, "--xpath", xpath("time-profile")], out: table },
     ]);
-    expect(done).toMatchObject({ status: 0, out: lines("main;grind 2000000", "main;sift 1000000") });
+    expect(done).toMatchObject({
+      status: 0,
+      out: lines("main;grind 2000000", "main;sift 1000000"),
+    });
   });
 
   const command = ["export", "--input", "a.trace"];
 
   test("adds up its runs, whose ids overlap", () => {
     const done = foldBundle("a.trace", "xctrace", [
-      { args: [...command, "--toc"], out: contents(["time-profile"], ["kdebug"], ["time-profile"]) },
+      {
+        args: [...command, "--toc"],
+        out: contents(["time-profile"], ["kdebug"], ["time-profile"]),
+      },
       { args: [...command, "--xpath", xpath("time-profile", 1)], out: table },
-      { args: [...command, "--xpath", xpath("time-profile", 3)], out: table.replace("grind", "pour") },
+      {
+        args: [...command, "--xpath", xpath("time-profile", 3)],
+        out: table.replace("grind", "pour"),
+      },
     ]);
     expect(done.out).toBe(lines("main;grind 2000000", "main;pour 2000000", "main;sift 2000000"));
   });
@@ -98,7 +119,9 @@ describe("a .trace bundle", () => {
   });
 
   test("reports a recording without samples", () => {
-    const done = foldBundle("a.trace", "xctrace", [{ args: [...command, "--toc"], out: contents(["kdebug"]) }]);
+    const done = foldBundle("a.trace", "xctrace", [
+      { args: [...command, "--toc"], out: contents(["kdebug"]) },
+    ]);
     expect(done.status).toBe(1);
     expect(done.err).toContain("no table of CPU samples");
   });
@@ -118,7 +141,9 @@ describe("sample", () => {
   const report = fixture("sample/threads.txt");
 
   test("takes time from the interval", () => {
-    expect(fold("sample/threads.txt", "--metric", "time")).toContain(";load;__psynch_cvwait 18000000\n");
+    expect(fold("sample/threads.txt", "--metric", "time")).toContain(
+      ";load;__psynch_cvwait 18000000\n",
+    );
   });
 
   test("knows the process", () => {
@@ -147,7 +172,9 @@ describe("sample", () => {
   });
 
   test("stackcollapse-sample.awk takes MODULES=0", () => {
-    const { out } = script("stackcollapse-sample.awk", ["MODULES=0"], { input: readFileSync(report) });
+    const { out } = script("stackcollapse-sample.awk", ["MODULES=0"], {
+      input: readFileSync(report),
+    });
     expect(out).toContain("Thread_258:.loader;load 1\n");
     expect(out).not.toMatch(/`|cvwait/);
   });

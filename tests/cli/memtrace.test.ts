@@ -1,6 +1,15 @@
 // OCaml memtrace: its codecs, the lifetimes of objects, and damaged files.
 import { describe, expect, test } from "vitest";
-import { collect, hit, large, location, memtrace, miss, promote, small } from "../support/memtrace.ts";
+import {
+  collect,
+  hit,
+  large,
+  location,
+  memtrace,
+  miss,
+  promote,
+  small,
+} from "../support/memtrace.ts";
 import type { Event, Packet } from "../support/memtrace.ts";
 import { flamekit } from "../support/run.ts";
 
@@ -8,36 +17,52 @@ const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
 const fold = (input: Buffer, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
 
 /** Defines the locations 1 to 4 as a, b, c and d. */
-const letters = ["a", "b", "c", "d"].map((name, i) => location(i + 1, { file: i === 0 ? "x.ml" : 0, name }));
-const traceOf = (events: Event[], ...later: Packet[]) => memtrace([{ events: letters }, { events }, ...later]);
+const letters = ["a", "b", "c", "d"].map((name, i) =>
+  location(i + 1, { file: i === 0 ? "x.ml" : 0, name }),
+);
+const traceOf = (events: Event[], ...later: Packet[]) =>
+  memtrace([{ events: letters }, { events }, ...later]);
 
 describe("backtraces", () => {
-  test.each([1, 2, 3])("are read in version %i, with shared prefixes and predictions", (version) => {
-    const events = [
-      small(1, 0, miss(1), miss(2), miss(3), miss(4)),
-      small(2, 0, hit(1, 2)),
-      small(3, 1, hit(3, 1)),
-      large(4, 10, 2),
-    ];
-    const { out } = fold(memtrace([{ events: letters }, { events }], { version }));
-    expect(out).toBe(lines("a;b;c 16", "a;b;c;d 16", "a;c 160", "a;c;d 16"));
-  });
+  test.each([1, 2, 3])(
+    "are read in version %i, with shared prefixes and predictions",
+    (version) => {
+      const events = [
+        small(1, 0, miss(1), miss(2), miss(3), miss(4)),
+        small(2, 0, hit(1, 2)),
+        small(3, 1, hit(3, 1)),
+        large(4, 10, 2),
+      ];
+      const { out } = fold(memtrace([{ events: letters }, { events }], { version }));
+      expect(out).toBe(lines("a;b;c 16", "a;b;c;d 16", "a;c 160", "a;c;d 16"));
+    },
+  );
 
   test("keep inlined functions, files and lines, and pass over code without a location", () => {
-    const pair = location(1, { file: "x.ml", name: "outer", line: 7 }, { file: "y.ml", name: "inner", line: 9 });
+    const pair = location(
+      1,
+      { file: "x.ml", name: "outer", line: 7 },
+      { file: "y.ml", name: "inner", line: 9 },
+    );
     const input = memtrace([{ events: [pair, location(2), small(1, 0, miss(2), miss(1))] }]);
     expect(fold(input, "--annotate").out).toBe("outer;inner_[i] 16\n");
-    expect(flamekit(["--to", "callgrind"], { input }).out).toMatch(/y\.ml\n.*inner\n[^]*\n7 16 [^]*\n9 16 /);
+    expect(flamekit(["--to", "callgrind"], { input }).out).toMatch(
+      /y\.ml\n.*inner\n[^]*\n7 16 [^]*\n9 16 /,
+    );
   });
 
   test("let a new file use the functions of the one that it pushes out, as version 1 does", () => {
-    const files = Array.from({ length: 31 }, (_, i) => location(i + 1, { file: `${i}.ml`, name: `f${i}` }));
+    const files = Array.from({ length: 31 }, (_, i) =>
+      location(i + 1, { file: `${i}.ml`, name: `f${i}` }),
+    );
     const events = [...files, location(40, { file: "new.ml", name: 0 }), small(1, 0, miss(40))];
     expect(fold(memtrace([{ events }], { version: 1 })).out).toBe("f0 16\n");
   });
 
   test("that were cut short count under what is known", () => {
-    const { out, err } = fold(traceOf([small(1, 0, miss(1)), small(2, 5, miss(2)), small(3, 0, hit(2))]));
+    const { out, err } = fold(
+      traceOf([small(1, 0, miss(1)), small(2, 5, miss(2)), small(3, 0, hit(2))]),
+    );
     expect(out).toBe(lines("a 32", "b 16"));
     expect(err).toContain("cut a very deep backtrace short");
   });
@@ -50,7 +75,9 @@ describe("backtraces", () => {
       { domain: 1, firstObject: 100, events: other },
       { firstObject: 1, events: again, check: { slot: 2, successor: 0, location: 2 } },
     );
-    expect(fold(input, "--by", "name").out).toBe(lines("domain 0;b 16", "domain 0;b;a 16", "domain 1;z 16"));
+    expect(fold(input, "--by", "name").out).toBe(
+      lines("domain 0;b 16", "domain 0;b;a 16", "domain 1;z 16"),
+    );
   });
 });
 
@@ -79,12 +106,16 @@ describe("lifetimes", () => {
     ["peak-objects", lines("b 1.333", "c 1")],
   ])("give the metric %s, with or without the timeline", (metric, expected) => {
     expect(fold(input, "--metric", metric).out).toBe(expected);
-    expect(fold(flamekit(["--to", "flame"], { input }).bytes, "--metric", metric).out).toBe(expected);
+    expect(fold(flamekit(["--to", "flame"], { input }).bytes, "--metric", metric).out).toBe(
+      expected,
+    );
   });
 
   test("can be selected by", () => {
     expect(fold(input, "--freed", "never").out).toBe(lines("b 16", "d 16"));
-    expect(fold(input, "--born", "4us..", "--lived", "..2us", "--freed", "0..").out).toBe(lines("a 112", "c 112"));
+    expect(fold(input, "--born", "4us..", "--lived", "..2us", "--freed", "0..").out).toBe(
+      lines("a 112", "c 112"),
+    );
   });
 
   test("follow the clock, not the order in which domains wrote", () => {
@@ -95,7 +126,10 @@ describe("lifetimes", () => {
 
   test("end when a domain collects what another allocated", () => {
     const other = { domain: 1, firstObject: 100, events: [small(2, 0, miss(2))] };
-    const adopted = traceOf([small(1, 0, miss(1))], other, { firstObject: 1, events: [collect(3, -100)] });
+    const adopted = traceOf([small(1, 0, miss(1))], other, {
+      firstObject: 1,
+      events: [collect(3, -100)],
+    });
     expect(fold(adopted, "--metric", "live", "--strict").out).toBe("a 16\n");
   });
 
@@ -115,7 +149,10 @@ describe("a damaged file", () => {
     [next({ code: 50, time: 2, body: Buffer.alloc(4) }), "an event is of no known kind"],
     [next(collect(2, 9)), "collected that is not live"],
     [{ ...next(small(2, 1)), pid: 78 }, "a packet that another process wrote"],
-    [{ ...next(small(2, 1)), check: { slot: 1, successor: 0, location: 2 } }, "does not follow from those before"],
+    [
+      { ...next(small(2, 1)), check: { slot: 1, successor: 0, location: 2 } },
+      "does not follow from those before",
+    ],
   ])("yields what came before fault %#", (packet, cause) => {
     const { status, out, err } = fold(traceOf(first, packet));
     expect([status, out]).toEqual([0, "a 16\n"]);

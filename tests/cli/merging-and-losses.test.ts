@@ -24,17 +24,22 @@ function session() {
 }
 
 describe("inputs of different formats", () => {
-  test.each(["pb.gz", "flame", "callgrind", "perf"])("add up: a profile and its copy as .%s", (extension) => {
-    const run = session();
-    expect(run(`cpu.perf --by none -o copy.${extension}`).status).toBe(0);
-    expect(run(`cpu.perf copy.${extension} --by none --to folded`).out).toBe("main;work 2000\n");
-  });
+  test.each(["pb.gz", "flame", "callgrind", "perf"])(
+    "add up: a profile and its copy as .%s",
+    (extension) => {
+      const run = session();
+      expect(run(`cpu.perf --by none -o copy.${extension}`).status).toBe(0);
+      expect(run(`cpu.perf copy.${extension} --by none --to folded`).out).toBe("main;work 2000\n");
+    },
+  );
 
   test("add up the time that code ran, whatever each calls it", () => {
     const done = session()("cpu.perf trace.json run.jfr --by none --to folded");
     expect(done.out).toContain("main 3000\nmain;work 3000\n");
     expect(done.out).toContain("Workload.main;Workload.compute 240000000\n");
-    expect(done.err).toContain("trace.json: two measures of time were added up: time counts as cpu-clock (2 in all)");
+    expect(done.err).toContain(
+      "trace.json: two measures of time were added up: time counts as cpu-clock (2 in all)",
+    );
   });
 
   test("add up in a metric that --metric names", () => {
@@ -45,7 +50,9 @@ describe("inputs of different formats", () => {
   test("keep their own metrics beside the shared one", () => {
     const run = session();
     run("run.jfr cycles.perf -o both.flame");
-    const { metrics } = JSON.parse(run("info --json both.flame").out) as { metrics: { name: string; total: number }[] };
+    const { metrics } = JSON.parse(run("info --json both.flame").out) as {
+      metrics: { name: string; total: number }[];
+    };
     expect(Object.fromEntries(metrics.map(({ name, total }) => [name, total]))).toEqual({
       samples: 14,
       cpu: 260_000_000,
@@ -56,16 +63,30 @@ describe("inputs of different formats", () => {
   });
 
   test.each([
-    ["cycles.perf trace.json", "trace.json: cannot merge with cycles.perf: that measures cycles, and this has time; pass --metric with one that both have"],
-    ["run.jfr cpu.perf --metric alloc", "cpu.perf: cannot merge with run.jfr: that measures alloc, and this has cpu-clock, samples; pass --metric with one that both have"],
-    ["run.jfr bytes.callgrind --metric lock", "bytes.callgrind: cannot merge with run.jfr: that has lock in ns, and this in bytes; read them separately"],
+    [
+      "cycles.perf trace.json",
+      "trace.json: cannot merge with cycles.perf: that measures cycles, and this has time; pass --metric with one that both have",
+    ],
+    [
+      "run.jfr cpu.perf --metric alloc",
+      "cpu.perf: cannot merge with run.jfr: that measures alloc, and this has cpu-clock, samples; pass --metric with one that both have",
+    ],
+    [
+      "run.jfr bytes.callgrind --metric lock",
+      "bytes.callgrind: cannot merge with run.jfr: that has lock in ns, and this in bytes; read them separately",
+    ],
   ])("name the conflict: %s", (inputs, message) => {
-    expect(session()(`${inputs} --to folded`)).toMatchObject({ status: 1, out: "", err: `flamekit: error: ${message}\n` });
+    expect(session()(`${inputs} --to folded`)).toMatchObject({
+      status: 1,
+      out: "",
+      err: `flamekit: error: ${message}\n`,
+    });
   });
 });
 
 describe("the losses line", () => {
-  const losses = (line: string) => [...session()(line).err.matchAll(/the output leaves out: (.*?);/g)].map(([, what]) => what);
+  const losses = (line: string) =>
+    [...session()(line).err.matchAll(/the output leaves out: (.*?);/g)].map(([, what]) => what);
 
   test.each([
     ["run.jfr --to perf-script", "lines, frame kinds, the metrics alloc, lock"],
@@ -80,7 +101,14 @@ describe("the losses line", () => {
     expect(losses(line)).toEqual([what]);
   });
 
-  test.each(["run.jfr --to flame", "trace.json --to flame", "trace.json --to chrome-trace", "cpu.perf --to perf-script", "cpu.perf --to folded", "plain.folded --to pprof"])("is absent: %s", (line) => {
+  test.each([
+    "run.jfr --to flame",
+    "trace.json --to flame",
+    "trace.json --to chrome-trace",
+    "cpu.perf --to perf-script",
+    "cpu.perf --to folded",
+    "plain.folded --to pprof",
+  ])("is absent: %s", (line) => {
     expect(session()(line)).toMatchObject({ status: 0, err: "" });
   });
 
@@ -93,6 +121,8 @@ describe("the losses line", () => {
   test("is the same by way of a .flame file", () => {
     const run = session();
     run("run.jfr -o run.flame");
-    expect(run("run.flame --to perf-script").err).toBe(run("run.jfr --to perf-script").err.replace("run.jfr", "run.flame"));
+    expect(run("run.flame --to perf-script").err).toBe(
+      run("run.jfr --to perf-script").err.replace("run.jfr", "run.flame"),
+    );
   });
 });

@@ -2,9 +2,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { decodeProfile } from "../support/pprof";
 import { flamekit, run, scratch } from "../support/run";
 
-const sample = (symbol: string, module: string) => `app 7 1.000000: 1 cpu-clock:\n\t1000 ${symbol}+0x4 (${module})\n\n`;
+const sample = (symbol: string, module: string) =>
+  `app 7 1.000000: 1 cpu-clock:\n\t1000 ${symbol}+0x4 (${module})\n\n`;
 const fold = (input: string, args: string[] = [], env: Record<string, string> = {}) =>
   flamekit(["--to", "folded", "--by", "none", ...args], { input, env });
 
@@ -13,7 +15,9 @@ describe("Mono", () => {
 
   test("folded names stay without the flag, and only Mono's change with it", () => {
     expect(fold(stack).out).toBe(stack);
-    expect(fold(stack, ["--mono-names"]).out).toBe("mono_jit_exec;My.App.Cart..ctor;_int_malloc;_Z3mixi 3\n");
+    expect(fold(stack, ["--mono-names"]).out).toBe(
+      "mono_jit_exec;My.App.Cart..ctor;_int_malloc;_Z3mixi 3\n",
+    );
     expect(fold(stack, ["--mono-names", "--names", "raw"]).out).toBe(stack);
   });
 
@@ -34,22 +38,31 @@ describe("Mono", () => {
     mkdirSync(join(folder, "Folder.dll.so"));
     run("mkfifo", [join(folder, "Pipe.dll.so")]);
     for (const image of ["Folder.dll.so", "Pipe.dll.so"]) {
-      expect(fold(sample("My_Cart_Add_Twice_int", join(folder, image))).out).toBe("My.Cart.Add.Twice 1\n");
+      expect(fold(sample("My_Cart_Add_Twice_int", join(folder, image))).out).toBe(
+        "My.Cart.Add.Twice 1\n",
+      );
     }
   });
 
-  test("a real image gives exact names", (context) => {
-    if (run("sh", ["-c", "command -v mcs && command -v mono"]).status !== 0) context.skip("Mono is not installed");
+  test("a real image gives exact names", () => {
     const cwd = scratch();
-    writeFileSync(join(cwd, "Shop.cs"), "namespace My { public class Big_Cart { public void Add_Twice(int n) {} } }");
+    writeFileSync(
+      join(cwd, "Shop.cs"),
+      "namespace My { public class Big_Cart { public void Add_Twice(int n) {} } }",
+    );
     run("mcs", ["-t:library", "Shop.cs"], { cwd });
     run("mono", ["--aot", "Shop.dll"], { cwd });
-    expect(fold(sample("My_Big_Cart_Add_Twice_int", join(cwd, "Shop.dll.so"))).out).toBe("My.Big_Cart.Add_Twice 1\n");
+    expect(fold(sample("My_Big_Cart_Add_Twice_int", join(cwd, "Shop.dll.so"))).out).toBe(
+      "My.Big_Cart.Add_Twice 1\n",
+    );
   });
 });
 
 describe("Swift", () => {
-  const input = sample("$s3App3runyyF", "/opt/app") + sample("_$s3App3runyyF", "/opt/app") + sample("main", "/opt/app");
+  const input =
+    sample("$s3App3runyyF", "/opt/app") +
+    sample("_$s3App3runyyF", "/opt/app") +
+    sample("main", "/opt/app");
 
   /** A folder for the PATH, with a stand-in that logs the arguments of each run. */
   function standIn(name: string, body = 'while read -r line; do echo "run()"; done') {
@@ -87,9 +100,61 @@ describe("Swift", () => {
     expect(done.err.match(/install Xcode/g)).toHaveLength(1);
   });
 
-  test.each(["exit 1", "echo too few lines"])("a demangler that does `%s` changes nothing", (body) => {
-    const done = fold(input, [], standIn("swift-demangle", body).env);
-    expect(done.out).toContain("$s3App3runyyF 1\n");
-    expect(done.err).toContain("swift-demangle failed");
+  test.each(["exit 1", "echo too few lines"])(
+    "a demangler that does `%s` changes nothing",
+    (body) => {
+      const done = fold(input, [], standIn("swift-demangle", body).env);
+      expect(done.out).toContain("$s3App3runyyF 1\n");
+      expect(done.err).toContain("swift-demangle failed");
+    },
+  );
+});
+
+describe("a saved profile keeps its symbols", () => {
+  const overloads = sample("_ZN3foo3barEi", "/app") + sample("_ZN3foo3barEd", "/app");
+  const saved = (input: string, format: string, ...args: string[]) =>
+    flamekit(["--to", format, "--by", "none", ...args], { input }).bytes;
+  const refold = (input: Buffer, ...args: string[]) =>
+    flamekit(["--to", "folded", "--by", "none", ...args], { input }).out;
+
+  test.each([
+    ["flame", "+0x4"],
+    ["html", "+0x4"],
+    ["pprof", ""],
+  ])("in %s", (format, offset) => {
+    const file = saved(overloads, format);
+    expect(refold(file)).toBe("foo::bar 2\n");
+    expect(refold(file, "--names", "raw")).toBe(
+      `_ZN3foo3barEd${offset} 1\n_ZN3foo3barEi${offset} 1\n`,
+    );
+    expect(refold(file, "--names", "full")).toBe("foo::bar(double) 1\nfoo::bar(int) 1\n");
+  });
+
+  test("and the names that it was saved with, until a style is asked for", () => {
+    const file = saved(overloads, "flame", "--names", "full");
+    expect(refold(file)).toBe("foo::bar(double) 1\nfoo::bar(int) 1\n");
+    expect(refold(file, "--names", "tidy")).toBe("foo::bar 2\n");
+  });
+
+  test("but not those of a function that was renamed", () => {
+    expect(refold(saved(overloads, "flame", "--rename", "bar=baz"), "--names", "raw")).toBe(
+      "foo::baz 2\n",
+    );
+  });
+
+  test("as pprof's system names, where they are not the names", () => {
+    const { profile, text } = decodeProfile(saved(overloads + sample("main", "/app"), "pprof"));
+    expect(profile.messages(5).map((entry) => [text(entry, 2), text(entry, 3)])).toEqual([
+      ["foo::bar", "_ZN3foo3barEi"],
+      ["foo::bar", "_ZN3foo3barEd"],
+      ["main", ""],
+    ]);
+  });
+
+  test("and a format without symbols gets one frame for both overloads", () => {
+    const { shared } = JSON.parse(saved(overloads, "speedscope").toString()) as {
+      shared: { frames: unknown[] };
+    };
+    expect(shared.frames).toEqual([{ name: "foo::bar" }]);
   });
 });

@@ -4,7 +4,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fixture, flamekit, scratch } from "../support/run.ts";
 
-test.each(["my profile (1).txt", "mesures d'été/données.txt", "профиль/性能.txt", "100% #1 &{}.txt"])("the path %s is read and written", (path) => {
+test.each([
+  "my profile (1).txt",
+  "mesures d'été/données.txt",
+  "профиль/性能.txt",
+  "100% #1 &{}.txt",
+])("the path %s is read and written", (path) => {
   const cwd = scratch();
   mkdirSync(join(cwd, path, ".."), { recursive: true });
   copyFileSync(fixture("perf-script/comm-spaces.txt"), join(cwd, path));
@@ -13,41 +18,71 @@ test.each(["my profile (1).txt", "mesures d'été/données.txt", "профиль
     expect(flamekit(["top", `${path}.${extension}`, "--csv"], { cwd }).out).toMatch(/^.*\n.*,\d+,/);
   }
   flamekit([`${path}.flame`, "-o", `${path}.folded`], { cwd });
-  expect(readFileSync(join(cwd, `${path}.folded`), "utf8")).toBe(readFileSync(fixture("perf-script/comm-spaces.expected"), "utf8"));
+  expect(readFileSync(join(cwd, `${path}.folded`), "utf8")).toBe(
+    readFileSync(fixture("perf-script/comm-spaces.expected"), "utf8"),
+  );
 });
 
-test.each(["--to svg", "--to speedscope", "--to folded", "top --csv", "info"])("%s is the same in every locale", (args) => {
-  const inputs = ["folded/fractional.folded", "instruments-deep-copy/decimal-comma.txt", "folded/multibyte.folded"];
-  const results = (locale: string) => inputs.map((name) => flamekit([...args.split(" "), fixture(name)], { env: { LC_ALL: locale, LANGUAGE: locale } }));
-  const expected = results("C");
-  expect(expected.map(({ status }) => status)).toEqual([0, 0, 0]);
-  for (const locale of ["C.UTF-8", "de_DE.UTF-8", "tr_TR.UTF-8", "no-such-locale"]) expect(results(locale), locale).toEqual(expected);
-});
+test.each(["--to svg", "--to speedscope", "--to folded", "top --csv", "info"])(
+  "%s is the same in every locale",
+  (args) => {
+    const inputs = [
+      "folded/fractional.folded",
+      "instruments-deep-copy/decimal-comma.txt",
+      "folded/multibyte.folded",
+    ];
+    const results = (locale: string) =>
+      inputs.map((name) =>
+        flamekit([...args.split(" "), fixture(name)], {
+          env: { LC_ALL: locale, LANGUAGE: locale },
+        }),
+      );
+    const expected = results("C");
+    expect(expected.map(({ status }) => status)).toEqual([0, 0, 0]);
+    for (const locale of ["C.UTF-8", "de_DE.UTF-8", "tr_TR.UTF-8", "no-such-locale"])
+      expect(results(locale), locale).toEqual(expected);
+  },
+);
 
 const text = (name: string) => readFileSync(fixture(name), "utf8");
 const fold = (input: string) => flamekit(["--to", "folded"], { input });
 const pretty = (name: string) => JSON.stringify(JSON.parse(text(`${name}.json`)), null, 2);
 
-test.each(["firefox/gecko", "chrome-trace/devtools", "speedscope/evented"])("text above %s.json is passed over, with a note", (name) => {
-  for (const [above, below] of [["```json", "```"], ["// exported today", ""], ["$ cat profile.json", ""]]) {
-    const done = fold(`${above}\n${pretty(name)}\n${below}\n`);
-    expect(done.out).toBe(text(`${name}.expected`));
-    expect(done.err).toContain("passed over text above the profile");
-  }
-});
+test.each(["firefox/gecko", "chrome-trace/devtools", "speedscope/evented"])(
+  "text above %s.json is passed over, with a note",
+  (name) => {
+    for (const [above, below] of [
+      ["```json", "```"],
+      ["// exported today", ""],
+      ["$ cat profile.json", ""],
+    ]) {
+      const done = fold(`${above}\n${pretty(name)}\n${below}\n`);
+      expect(done.out).toBe(text(`${name}.expected`));
+      expect(done.err).toContain("passed over text above the profile");
+    }
+  },
+);
 
 test("deeply indented text is not taken for DTrace's", () => {
   const input = JSON.stringify({ a: [[[[[["word", 7]]]]]] }, null, 2);
-  expect(fold(input)).toMatchObject({ status: 1, err: expect.stringContaining("not a profile in a known format") as string });
+  expect(fold(input)).toMatchObject({
+    status: 1,
+    err: expect.stringContaining("not a profile in a known format") as string,
+  });
 });
 
 test("whole numbers in JSON may have a point", () => {
-  expect(fold(pretty("firefox/gecko").replaceAll(/(: \d+)(,?\n)/g, "$1.0$2")).out).toBe(text("firefox/gecko.expected"));
+  expect(fold(pretty("firefox/gecko").replaceAll(/(: \d+)(,?\n)/g, "$1.0$2")).out).toBe(
+    text("firefox/gecko.expected"),
+  );
 });
 
 test("a cell may hold a line break, and a quote that never closes is reported", () => {
   const header = "Function Stack,CPU Time:Self\n";
-  expect(fold(`${header}"main\nloop",2\n work,1\n`)).toMatchObject({ out: "main loop 2000000000\nmain loop;work 1000000000\n", err: "" });
+  expect(fold(`${header}"main\nloop",2\n work,1\n`)).toMatchObject({
+    out: "main loop 2000000000\nmain loop;work 1000000000\n",
+    err: "",
+  });
   expect(fold(`${header}main,2\n"work,1\n`).err).toContain("warning");
 });
 
@@ -56,7 +91,8 @@ test("a call tree without its column of names is refused", () => {
 });
 
 test("gdb's colours are not part of its names", () => {
-  const input = "#0  \u001b[34m0x00401136\u001b[m in \u001b[33mwork\u001b[m (\u001b[36mn\u001b[m=1) at \u001b[32ma.c\u001b[m:3\n#1  \u001b[33mmain\u001b[m () at \u001b[32ma.c\u001b[m:9\n";
+  const input =
+    "#0  \u001b[34m0x00401136\u001b[m in \u001b[33mwork\u001b[m (\u001b[36mn\u001b[m=1) at \u001b[32ma.c\u001b[m:3\n#1  \u001b[33mmain\u001b[m () at \u001b[32ma.c\u001b[m:9\n";
   expect(fold(input)).toMatchObject({ out: "main;work 1\n", err: "" });
 });
 

@@ -17,12 +17,19 @@ test("the page is the whole profile", () => {
 
 test("a page that is cut off says so", () => {
   const page = readFileSync(writePage(SERVER), "utf8");
-  const cutAt = (end: number) => flamekit(["--to", "folded", "--strict"], { input: page.slice(0, end) });
+  const cutAt = (end: number) =>
+    flamekit(["--to", "folded", "--strict"], { input: page.slice(0, end) });
   expect(cutAt(5000)).toMatchObject({ status: 1, err: expect.stringContaining("may be cut off") });
-  expect(cutAt(page.indexOf('<script id="extras"') - 60)).toMatchObject({ status: 1, err: expect.stringMatching(/cut off|ends/) });
+  expect(cutAt(page.indexOf('<script id="extras"') - 60)).toMatchObject({
+    status: 1,
+    err: expect.stringMatching(/cut off|ends/),
+  });
 });
 
-test.each([["samples", SERVER, "100"], ["spans", SPANS, "3"]])("past --page-events, %s keep their totals and the page says so", async (_, input, most) => {
+test.each([
+  ["samples", SERVER, "100"],
+  ["spans", SPANS, "3"],
+])("past --page-events, %s keep their totals and the page says so", async (_, input, most) => {
   const page = writePage(input, "--page-events", most);
   expect(fold(page)).toBe(flamekit(["--by", "none", "--to", "folded"], { input }).out);
   expect((await dataOf(page)).extras.remarks.join()).toMatch(/times are rounded to \d+ .s/);
@@ -31,7 +38,8 @@ test.each([["samples", SERVER, "100"], ["spans", SPANS, "3"]])("past --page-even
 test("source text is in the page only with --embed-source", async () => {
   const root = scratch();
   writeFileSync(join(root, "lex.c"), "secret");
-  const sourcesOf = async (...args: string[]) => Object.values((await dataOf(writePage(SERVER, "--source-root", root, ...args))).extras.sources);
+  const sourcesOf = async (...args: string[]) =>
+    Object.values((await dataOf(writePage(SERVER, "--source-root", root, ...args))).extras.sources);
   expect(await sourcesOf()).toEqual([]);
   expect(await sourcesOf("--embed-source")).toEqual(["secret"]);
 });
@@ -43,13 +51,20 @@ describe("view", () => {
     mkdirSync(dirname(opener));
     writeFileSync(opener, '#!/bin/sh\necho "$@" > opening && mv opening opened\n', { mode: 0o755 });
     writeFileSync(join(cwd, "my run.folded"), "a 1\n");
-    const env = { PATH: `${dirname(opener)}:${process.env.PATH}`, DISPLAY: display, WAYLAND_DISPLAY: "", SSH_CONNECTION: display ? "" : "far" };
+    const env = {
+      PATH: `${dirname(opener)}:${process.env.PATH}`,
+      DISPLAY: display,
+      WAYLAND_DISPLAY: "",
+      SSH_CONNECTION: display ? "" : "far",
+    };
     return { cwd, ...flamekit(["view", "my run.folded"], { cwd, env }) };
   }
 
   test("opens the page", async () => {
     const { cwd } = view(":0");
-    await expect.poll(() => readFileSync(join(cwd, "opened"), "utf8")).toMatch(/^\/.*\/my run\.html\n$/);
+    await expect
+      .poll(() => readFileSync(join(cwd, "opened"), "utf8"))
+      .toMatch(/^\/.*\/my run\.html\n$/);
   });
 
   test("with no display, prints the path", () => {

@@ -1,37 +1,61 @@
 // perf.data as the real perf writes it, and bare addresses from other real profilers.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { buildPaths, expectPath, hasLinuxCode, refusal, tool, totalOf } from "../support/programs.ts";
+import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
+import { buildPaths, expectPath, tool, totalOf } from "../support/programs.ts";
 import { flamekit, run, scratch } from "../support/run.ts";
 
-const hasPerf = !refusal && run("sh", ["-c", "perf record -N -o - true >/dev/null"]).status === 0;
 const wholePath = ";main;outer;inner;spin";
 
 /** Leaves perf.data in a new folder, which is also perf's home. */
 function recorded(flags: string[], paths = ["outer"]) {
   const cwd = scratch();
   buildPaths(cwd, "-fno-omit-frame-pointer");
-  tool(cwd, "env", `HOME=${cwd}`, "perf", "record", "-e", "cpu-clock", ...flags, "./paths", ...paths);
+  tool(
+    cwd,
+    "env",
+    `HOME=${cwd}`,
+    "perf",
+    "record",
+    "-e",
+    "cpu-clock",
+    ...flags,
+    "./paths",
+    ...paths,
+  );
   return cwd;
 }
 
 const fold = (cwd: string, ...args: string[]) =>
   flamekit(["perf.data", "--to", "folded", ...args], { cwd, env: { HOME: cwd } });
 
-describe.skipIf(!hasPerf)("perf.data", () => {
-  test.for([["-g"], ["-g", "-z"], ["--call-graph", "dwarf"], ["-g", "--buildid-mmap"], ["-g", "-e", "page-faults"]])(
-    "from perf record %s %s has perf's total, and the known paths",
-    (flags) => {
-      const cwd = recorded(["-N", ...flags], ["outer", "threads", "forking"]);
-      const { out } = fold(cwd);
-      const periods = tool(cwd, "perf", "script", "-G", "-F", "period,event").matchAll(/(\d+) +cpu-clock/g);
-      expect(totalOf(out)).toBe([...periods].reduce((sum, match) => sum + Number(match[1]), 0));
-      expectPath(out, ";inner;", wholePath);
-      expectPath(out, ";worker;", /^worker;.*worker;spin/);
-      expectPath(out, ";in_child;", ";main;forking;in_child;spin");
-    },
-  );
+describe.skipIf(lacksPerfEvents())("perf.data", () => {
+  test.for([
+    ["-g"],
+    ["-g", "-z"],
+    ["--call-graph", "dwarf"],
+    ["-g", "--buildid-mmap"],
+    ["-g", "-e", "page-faults"],
+  ])("from perf record %s %s has perf's total, and the known paths", (flags) => {
+    const cwd = recorded(["-N", ...flags], ["outer", "threads", "forking"]);
+    const { out } = fold(cwd);
+    const periods = tool(cwd, "perf", "script", "-G", "-F", "period,event").matchAll(
+      /(\d+) +cpu-clock/g,
+    );
+    expect(totalOf(out)).toBe([...periods].reduce((sum, match) => sum + Number(match[1]), 0));
+    expectPath(out, ";inner;", wholePath);
+    expectPath(out, ";worker;", /^worker;.*worker;spin/);
+    expectPath(out, ";in_child;", ";main;forking;in_child;spin");
+  });
 
   test("reads the same from a pipe, compressed, and on one thread", () => {
     const cwd = recorded(["-N", "--call-graph", "dwarf"]);
@@ -64,7 +88,13 @@ describe.skipIf(!hasPerf)("perf.data", () => {
     const cwd = recorded(["-g"]);
     const id = /Build ID: (\w+)/.exec(tool(cwd, "readelf", "-n", "paths"))?.[1] ?? "";
     mkdirSync(join(cwd, "root/.build-id", id.slice(0, 2)), { recursive: true });
-    tool(cwd, "objcopy", "--only-keep-debug", "paths", `root/.build-id/${id.slice(0, 2)}/${id.slice(2)}.debug`);
+    tool(
+      cwd,
+      "objcopy",
+      "--only-keep-debug",
+      "paths",
+      `root/.build-id/${id.slice(0, 2)}/${id.slice(2)}.debug`,
+    );
     rmSync(join(cwd, "paths"));
     expectPath(fold(cwd).out, ";spin", wholePath);
     rmSync(join(cwd, ".debug"), { recursive: true });
@@ -72,23 +102,39 @@ describe.skipIf(!hasPerf)("perf.data", () => {
   });
 
   test("has wall time where it has switches", () => {
-    const { out, err } = fold(recorded(["-N", "-g", "--switch-events"], ["nap"]), "--metric", "off-cpu");
+    const { out, err } = fold(
+      recorded(["-N", "-g", "--switch-events"], ["nap"]),
+      "--metric",
+      "off-cpu",
+    );
     expect(totalOf(out)).toBeGreaterThan(395e6);
     expect(err).toContain("time off the CPU has threads but no stacks");
   });
 
   test("says in info that it has no stacks", () => {
-    expect(flamekit(["info", "perf.data"], { cwd: recorded(["-N"]) }).out).toContain("has no call stacks");
+    expect(flamekit(["info", "perf.data"], { cwd: recorded(["-N"]) }).out).toContain(
+      "has no call stacks",
+    );
   });
 });
 
-describe.runIf(hasLinuxCode)("bare addresses", () => {
-  const profiler = ["x86_64", "aarch64"].map((cpu) => `/usr/lib/${cpu}-linux-gnu/libprofiler.so.0`).find(existsSync);
+describe.skipIf(lacksLinuxCode())("bare addresses", () => {
+  const profiler = ["x86_64", "aarch64"]
+    .map((cpu) => `/usr/lib/${cpu}-linux-gnu/libprofiler.so.0`)
+    .find(existsSync);
 
-  test.skipIf(!profiler)("from gperftools are named by the binary, and not by another", () => {
+  test("from gperftools are named by the binary, and not by another", () => {
     const cwd = scratch();
     buildPaths(cwd);
-    tool(cwd, "env", `LD_PRELOAD=${profiler}`, "CPUPROFILE=cpu.prof", "./paths", "inlining", "inlining");
+    tool(
+      cwd,
+      "env",
+      `LD_PRELOAD=${profiler}`,
+      "CPUPROFILE=cpu.prof",
+      "./paths",
+      "inlining",
+      "inlining",
+    );
     const named = flamekit(["cpu.prof", "--to", "folded"], { cwd }).out;
     expectPath(named, ";spin", ";main;inlining;inlined_outer;inlined_inner;spin");
 
@@ -98,19 +144,29 @@ describe.runIf(hasLinuxCode)("bare addresses", () => {
     expect(err).toContain("nothing shows that the binaries here are the ones that ran");
   });
 
-  test.skipIf(refusal).for(["out.pb.gz", "out.firefox.json"])("in %s are named once the symbols are found", (file) => {
-    const cwd = scratch();
-    buildPaths(cwd);
-    mkdirSync(join(cwd, "full"));
-    copyFileSync(join(cwd, "paths"), join(cwd, "full/paths"));
-    tool(cwd, "strip", "paths");
-    expect(flamekit(["record", "-o", file, "--", "./paths", "outer"], { cwd }).status).toBe(0);
-    expect(flamekit([file, "--to", "folded"], { cwd }).out).not.toMatch(/;spin\b/);
-    if (file.endsWith(".json")) {
-      // As samply saves it: an address for a name, and no mark of flamekit's.
-      const json = readFileSync(join(cwd, file), "utf8");
-      writeFileSync(join(cwd, file), json.replace('"[paths]"', '"0x1000"').replaceAll('"flamekit"', '"samply"'));
-    }
-    expectPath(flamekit([file, "--to", "folded", "--symfs", "full"], { cwd }).out, ";spin", wholePath);
-  });
+  test.skipIf(lacksPerfEvents()).for(["out.pb.gz", "out.firefox.json"])(
+    "in %s are named once the symbols are found",
+    (file) => {
+      const cwd = scratch();
+      buildPaths(cwd);
+      mkdirSync(join(cwd, "full"));
+      copyFileSync(join(cwd, "paths"), join(cwd, "full/paths"));
+      tool(cwd, "strip", "paths");
+      expect(flamekit(["record", "-o", file, "--", "./paths", "outer"], { cwd }).status).toBe(0);
+      expect(flamekit([file, "--to", "folded"], { cwd }).out).not.toMatch(/;spin\b/);
+      if (file.endsWith(".json")) {
+        // As samply saves it: an address for a name, and no mark of flamekit's.
+        const json = readFileSync(join(cwd, file), "utf8");
+        writeFileSync(
+          join(cwd, file),
+          json.replace('"[paths]"', '"0x1000"').replaceAll('"flamekit"', '"samply"'),
+        );
+      }
+      expectPath(
+        flamekit([file, "--to", "folded", "--symfs", "full"], { cwd }).out,
+        ";spin",
+        wholePath,
+      );
+    },
+  );
 });

@@ -2,31 +2,65 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import {
-  annotation, at, begin, childTrack, chromiumPackets, clears, clock, end, eventNames, followsLoss, instant, legacy,
-  needsState, on, onClock, packet, perfPackets, perfSample, reading, snapshot, threadTrack, trace,
+  annotation,
+  at,
+  begin,
+  childTrack,
+  chromiumPackets,
+  clears,
+  clock,
+  end,
+  eventNames,
+  followsLoss,
+  instant,
+  legacy,
+  needsState,
+  on,
+  onClock,
+  packet,
+  perfPackets,
+  perfSample,
+  reading,
+  snapshot,
+  threadTrack,
+  trace,
 } from "../support/perfetto.ts";
 import { type Field, varint } from "../support/protobuf.ts";
 import { flamekit } from "../support/run.ts";
 
-const fold = (input: Buffer | string, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
+const fold = (input: Buffer | string, ...args: string[]) =>
+  flamekit(["--to", "folded", ...args], { input });
 const main = packet(1, clears, threadTrack(1, 10, 11, "main"));
-const span = (name: string, from: number, to: number, uuid = 1) => [packet(1, at(from), begin(name, on(uuid))), packet(1, at(to), end(on(uuid)))];
+const span = (name: string, from: number, to: number, uuid = 1) => [
+  packet(1, at(from), begin(name, on(uuid))),
+  packet(1, at(to), end(on(uuid))),
+];
 
 function eventsOf(input: Buffer, phase: string) {
   const json = flamekit(["--to", "chrome-trace"], { input }).out;
-  return (JSON.parse(json) as { traceEvents: Record<string, unknown>[] }).traceEvents.filter(({ ph }) => ph === phase);
+  return (JSON.parse(json) as { traceEvents: Record<string, unknown>[] }).traceEvents.filter(
+    ({ ph }) => ph === phase,
+  );
 }
 
 describe("track events", () => {
   const chromium = trace(...chromiumPackets());
 
   test("are a thread's only on its own track", () => {
-    expect(fold(chromium, "--by", "thread").out).toBe("Main (11);RunTask 5000\nMain (11);RunTask;Layout 4000\nWorker (12);Parse 20000\n");
-    expect(fold(chromium, "--metric", "async-time", "--by", "process").out).toBe("Renderer (10);Fetch 36000\n");
+    expect(fold(chromium, "--by", "thread").out).toBe(
+      "Main (11);RunTask 5000\nMain (11);RunTask;Layout 4000\nWorker (12);Parse 20000\n",
+    );
+    expect(fold(chromium, "--metric", "async-time", "--by", "process").out).toBe(
+      "Renderer (10);Fetch 36000\n",
+    );
   });
 
   test("come to the trace's clock through the last snapshot before them", () => {
-    expect(eventsOf(chromium, "B").map(({ ts }) => ts).sort()).toEqual([1012, 1015, 1055]);
+    expect(
+      eventsOf(chromium, "B")
+        .map(({ ts }) => ts)
+        .sort(),
+    ).toEqual([1012, 1015, 1055]);
     const drifting = trace(
       main,
       packet(1, snapshot(clock(6, 1000), clock(3, 0))),
@@ -34,70 +68,169 @@ describe("track events", () => {
       packet(1, at(4000), onClock(3), begin("f", on(1))),
       packet(1, at(6000), onClock(3), end(on(1))),
     );
-    expect([...eventsOf(drifting, "B"), ...eventsOf(drifting, "E")]).toMatchObject([{ ts: 5 }, { ts: 10 }]);
+    expect([...eventsOf(drifting, "B"), ...eventsOf(drifting, "E")]).toMatchObject([
+      { ts: 5 },
+      { ts: 10 },
+    ]);
   });
 
   test("may come before their track is described, or on a track that never is", () => {
-    const input = trace(...span("late", 0, 5), ...span("orphan", 0, 3, 2), main, packet(1, childTrack(3, 3, "loop")), ...span("round", 0, 2, 3));
+    const input = trace(
+      ...span("late", 0, 5),
+      ...span("orphan", 0, 3, 2),
+      main,
+      packet(1, childTrack(3, 3, "loop")),
+      ...span("round", 0, 2, 3),
+    );
     expect(fold(input, "--by", "name").out).toBe("main;late 5\n");
     expect(fold(input, "--metric", "async-time").out).toBe("orphan 3\nround 2\n");
   });
 
   test("are skipped from a loss until the state is cleared", () => {
-    const mark = (time: number, ...fields: Field[]) => packet(1, at(time), instant(1, on(1)), ...fields);
-    const done = fold(trace(main, mark(1, needsState, eventNames("a")), mark(2, needsState, followsLoss), mark(3, clears, eventNames("b"))));
+    const mark = (time: number, ...fields: Field[]) =>
+      packet(1, at(time), instant(1, on(1)), ...fields);
+    const done = fold(
+      trace(
+        main,
+        mark(1, needsState, eventNames("a")),
+        mark(2, needsState, followsLoss),
+        mark(3, clears, eventNames("b")),
+      ),
+    );
     expect(done.out).toBe("a 1\nb 1\n");
     expect(done.err).toContain("packets were lost");
     expect(done.err).toContain("skipped a packet whose names or clock were lost");
   });
 
   test("keep their arguments", () => {
-    const nested: Field = [8, [[1, 1], [2, "old"], [3, [[1, 2], [4, [[5, 1]]], [4, [[8, "x"]]]]]]];
+    const nested: Field = [
+      8,
+      [
+        [1, 1],
+        [2, "old"],
+        [
+          3,
+          [
+            [1, 2],
+            [4, [[5, 1]]],
+            [4, [[8, "x"]]],
+          ],
+        ],
+      ],
+    ];
     const event = begin(
-      "f", on(1), [22, "a"], [22, "b"],
-      annotation("n", [4, -2]), annotation("r", [5, { real: 0.5 }]), annotation("json", [9, '{"k":[1]}']), annotation("nested", nested),
-      annotation("dict", [11, [[10, "list"], [12, [[2, 1]]], [12, [[6, "s"]]]]]), [33, [[2, "f.cc"], [3, "run"], [4, 7]]],
+      "f",
+      on(1),
+      [22, "a"],
+      [22, "b"],
+      annotation("n", [4, -2]),
+      annotation("r", [5, { real: 0.5 }]),
+      annotation("json", [9, '{"k":[1]}']),
+      annotation("nested", nested),
+      annotation("dict", [
+        11,
+        [
+          [10, "list"],
+          [12, [[2, 1]]],
+          [12, [[6, "s"]]],
+        ],
+      ]),
+      [
+        33,
+        [
+          [2, "f.cc"],
+          [3, "run"],
+          [4, 7],
+        ],
+      ],
     );
-    const args = { n: -2, r: 0.5, json: { k: [1] }, nested: { old: [1, "x"] }, dict: { list: [true, "s"] }, source: "run (f.cc:7)" };
-    expect(eventsOf(trace(main, packet(1, at(0), event), packet(1, at(9), end(on(1)))), "B")).toMatchObject([{ cat: "a,b", args }]);
+    const args = {
+      n: -2,
+      r: 0.5,
+      json: { k: [1] },
+      nested: { old: [1, "x"] },
+      dict: { list: [true, "s"] },
+      source: "run (f.cc:7)",
+    };
+    expect(
+      eventsOf(trace(main, packet(1, at(0), event), packet(1, at(9), end(on(1)))), "B"),
+    ).toMatchObject([{ cat: "a,b", args }]);
   });
 
   test("survive arguments of any depth", () => {
     let value: Field = [4, 1];
     for (let depth = 0; depth < 500; depth++) value = [12, [value]];
-    const input = trace(main, packet(1, at(0), begin("f", on(1), annotation("deep", value))), packet(1, at(9), end(on(1))));
+    const input = trace(
+      main,
+      packet(1, at(0), begin("f", on(1), annotation("deep", value))),
+      packet(1, at(9), end(on(1))),
+    );
     expect(JSON.stringify(eventsOf(input, "B"))).toContain('[["…"]]');
   });
 
   test("carry counters, scaled and summed", () => {
     const input = trace(
       main,
-      packet(1, childTrack(2, 1, "cpu", [8, [[4, 1000], [5, 1]]])),
+      packet(
+        1,
+        childTrack(2, 1, "cpu", [
+          8,
+          [
+            [4, 1000],
+            [5, 1],
+          ],
+        ]),
+      ),
       packet(1, childTrack(3, 1, "load", [8, []])),
       packet(1, at(1000), reading(on(2), [30, 2])),
       packet(1, at(2000), instant("tick", on(1), [31, varint(2)], [12, varint(3)])),
       packet(1, at(3000), reading(on(3), [44, { real: 0.25 }])),
     );
-    const readings = eventsOf(input, "C").map(({ name, ts, args }) => [name, ts, Object.values(args as object)]);
-    expect(readings).toEqual([["cpu", 1, [2000]], ["cpu", 2, [5000]], ["load", 3, [0.25]]]);
+    const readings = eventsOf(input, "C").map(({ name, ts, args }) => [
+      name,
+      ts,
+      Object.values(args as object),
+    ]);
+    expect(readings).toEqual([
+      ["cpu", 1, [2000]],
+      ["cpu", 2, [5000]],
+      ["load", 3, [0.25]],
+    ]);
   });
 
   test("may have JSON's phases, and count time from a thread's descriptor", () => {
     const after = (microseconds: number): Field => [1, microseconds];
     const input = trace(
-      packet(1, clears, [44, [[1, 10], [2, 11], [6, 100]]]),
+      packet(1, clears, [
+        44,
+        [
+          [1, 10],
+          [2, 11],
+          [6, 100],
+        ],
+      ]),
       ...[
         legacy("M", "thread_name", [], after(0), annotation("name", [6, "old"])),
         legacy("B", "outer", [], after(1)),
         legacy("X", "inner", [[3, 2]], after(1)),
-        legacy("X", "elsewhere", [[3, 4], [19, 12]], after(0)),
+        legacy(
+          "X",
+          "elsewhere",
+          [
+            [3, 4],
+            [19, 12],
+          ],
+          after(0),
+        ),
         legacy("b", "load", [[6, 7]], after(0)),
         legacy("C", "heap", [], after(1), annotation("used", [4, 8])),
         legacy("E", "outer", [], after(3)),
         legacy("e", "load", [[6, 7]], [16, 112]),
       ].map((event) => packet(1, event)),
     );
-    expect(fold(input, "--by", "thread").out).toBe("old (11);outer 3000\nold (11);outer;inner 2000\nthread 12;elsewhere 4000\n");
+    expect(fold(input, "--by", "thread").out).toBe(
+      "old (11);outer 3000\nold (11);outer;inner 2000\nthread 12;elsewhere 4000\n",
+    );
     expect(fold(input, "--metric", "async-time").out).toBe("load 10000\n");
     expect(eventsOf(input, "C")).toMatchObject([{ name: "heap", ts: 103, args: { used: 8 } }]);
   });
@@ -106,51 +239,137 @@ describe("track events", () => {
 describe("samples", () => {
   test("do not weigh what was counted while packets were lost", () => {
     const counted = (stack: number, count: number) => perfSample(11, stack, [1, 0], [6, count]);
-    const packets = perfPackets([[4, 10], [2, 100]], [counted(2, 1_000_000), counted(1, 1_000_100)]);
-    const input = trace(...packets.map((fields, i) => (i === 1 ? [...fields, followsLoss] : fields)));
+    const packets = perfPackets(
+      [
+        [4, 10],
+        [2, 100],
+      ],
+      [counted(2, 1_000_000), counted(1, 1_000_100)],
+    );
+    const input = trace(
+      ...packets.map((fields, i) => (i === 1 ? [...fields, followsLoss] : fields)),
+    );
     expect(fold(input).out).toBe("main;ui::draw 100\n");
   });
 
-  const cpuClock: Field[] = [[4, 1], [2, 100]];
+  const cpuClock: Field[] = [
+    [4, 1],
+    [2, 100],
+  ];
 
   test("outweigh spans as the default, and keep their threads", () => {
-    const input = trace(main, ...span("f", 0, 5), ...perfPackets(cpuClock, [perfSample(11, 1), perfSample(10, 2), perfSample(10, 0)]));
-    expect(fold(input, "--by", "name").out).toBe("app 10000000\napp;main;[libui.so] 10000000\nrender;main;ui::draw 10000000\n");
+    const input = trace(
+      main,
+      ...span("f", 0, 5),
+      ...perfPackets(cpuClock, [perfSample(11, 1), perfSample(10, 2), perfSample(10, 0)]),
+    );
+    expect(fold(input, "--by", "name").out).toBe(
+      "app 10000000\napp;main;[libui.so] 10000000\nrender;main;ui::draw 10000000\n",
+    );
     expect(fold(input, "--metric", "time").out).toBe("f 5\n");
   });
 
   test("weigh what their CPU counted, if the period varies", () => {
-    const counted = (stack: number, cpu: number, count: number, ...fields: Field[]) => perfSample(11, stack, [1, cpu], [6, count], ...fields);
-    const samples = [counted(1, 0, 100), counted(2, 1, 70), counted(0, 0, 500, [18, 3]), counted(1, 0, 530), [[17, 4] as Field]];
-    const done = fold(trace(...perfPackets([[4, 10], [2, 100]], samples)), "--metric", "cycles");
+    const counted = (stack: number, cpu: number, count: number, ...fields: Field[]) =>
+      perfSample(11, stack, [1, cpu], [6, count], ...fields);
+    const samples = [
+      counted(1, 0, 100),
+      counted(2, 1, 70),
+      counted(0, 0, 500, [18, 3]),
+      counted(1, 0, 530),
+      [[17, 4] as Field],
+    ];
+    const done = fold(
+      trace(
+        ...perfPackets(
+          [
+            [4, 10],
+            [2, 100],
+          ],
+          samples,
+        ),
+      ),
+      "--metric",
+      "cycles",
+    );
     expect(done.out).toBe("main;[libui.so] 70\nmain;ui::draw 130\n");
     expect(done.err).toContain("lost samples while recording (5 in all)");
   });
 
   test("take names and inlined calls from symbols at the end", () => {
-    const address: Field = [3, [[1, 0x30], [2, [[1, "blend"]]], [2, [[1, "paint"]]]]];
-    const symbols = packet(0, [61, [[1, "/lib/libui.so"], [2, Buffer.from([0xab, 0x01])], address]]);
-    expect(fold(trace(...perfPackets(cpuClock, [perfSample(11, 2)]), symbols), "--metric", "samples").out).toBe("main;paint;blend 1\n");
+    const address: Field = [
+      3,
+      [
+        [1, 0x30],
+        [2, [[1, "blend"]]],
+        [2, [[1, "paint"]]],
+      ],
+    ];
+    const symbols = packet(0, [
+      61,
+      [[1, "/lib/libui.so"], [2, Buffer.from([0xab, 0x01])], address],
+    ]);
+    expect(
+      fold(trace(...perfPackets(cpuClock, [perfSample(11, 2)]), symbols), "--metric", "samples")
+        .out,
+    ).toBe("main;paint;blend 1\n");
   });
 
   test("may come from Chromium's own profiler", () => {
-    const stream = packet(2, [54, [[1, Buffer.from([1, 1, 2])], [2, Buffer.from([5, 5, 5])]]]);
-    const input = trace(...perfPackets([], []), packet(2, [44, [[1, 10], [2, 11], [6, 100]]]), stream);
-    expect(fold(input, "--by", "name").out).toBe("render;main;[libui.so] 1\nrender;main;ui::draw 2\n");
+    const stream = packet(2, [
+      54,
+      [
+        [1, Buffer.from([1, 1, 2])],
+        [2, Buffer.from([5, 5, 5])],
+      ],
+    ]);
+    const input = trace(
+      ...perfPackets([], []),
+      packet(2, [
+        44,
+        [
+          [1, 10],
+          [2, 11],
+          [6, 100],
+        ],
+      ]),
+      stream,
+    );
+    expect(fold(input, "--by", "name").out).toBe(
+      "render;main;[libui.so] 1\nrender;main;ui::draw 2\n",
+    );
   });
 });
 
 describe("packets", () => {
   test("are recognised although long names make them look like text", () => {
     const name = "word".repeat(20_000);
-    expect(fold(trace(main, ...span("short", 0, 1), ...span(name, 1, 3))).out).toBe(`short 1\n${name} 2\n`);
+    expect(fold(trace(main, ...span("short", 0, 1), ...span(name, 1, 3))).out).toBe(
+      `short 1\n${name} 2\n`,
+    );
   });
 
   const inner = trace(main, ...span("f", 0, 5));
   // One frame with one block, stored as it is.
-  const zstd = Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, inner.length, ((inner.length << 3) & 0xff) | 1, inner.length >> 5, 0]), inner]);
+  const zstd = Buffer.concat([
+    Buffer.from([
+      0x28,
+      0xb5,
+      0x2f,
+      0xfd,
+      0x20,
+      inner.length,
+      ((inner.length << 3) & 0xff) | 1,
+      inner.length >> 5,
+      0,
+    ]),
+    inner,
+  ]);
 
-  test.each([["zlib", 50, deflateSync(inner)], ["zstd", 133, zstd]])("may be compressed with %s", (_, field, bytes) => {
+  test.each([
+    ["zlib", 50, deflateSync(inner)],
+    ["zstd", 133, zstd],
+  ])("may be compressed with %s", (_, field, bytes) => {
     expect(fold(trace([[field, bytes]])).out).toBe("f 5\n");
   });
 
@@ -164,19 +383,36 @@ describe("packets", () => {
   });
 
   test("are named if they are not read", () => {
-    expect(fold(trace(main, packet(1, at(0), instant("s", on(1), [56, 1])))).err).toContain("callstacks of track events");
+    expect(fold(trace(main, packet(1, at(0), instant("s", on(1), [56, 1])))).err).toContain(
+      "callstacks of track events",
+    );
     expect(fold(trace(packet(1, [1, []]), packet(1, [37, []]), packet(1, [33, []]))).err).toContain(
       "ftrace and atrace events, heap profiles (2 in all)",
     );
   });
 
   test.each([
-    ["broken protobuf", trace([[11, Buffer.from([0x0a, 0x7f])]]), "not valid protobuf", "f 5\ng 1\n"],
+    [
+      "broken protobuf",
+      trace([[11, Buffer.from([0x0a, 0x7f])]]),
+      "not valid protobuf",
+      "f 5\ng 1\n",
+    ],
     ["broken compression", trace([[50, "not zlib"]]), "the zlib data is damaged", "f 5\ng 1\n"],
     ["an event without a time", trace(packet(1, begin("x", on(1)))), "has no time", "f 5\ng 1\n"],
-    ["a time out of range", trace(packet(1, at(2n ** 63n), begin("x", on(1)))), "past 2^63 ns", "f 5\ng 1\n"],
+    [
+      "a time out of range",
+      trace(packet(1, at(2n ** 63n), begin("x", on(1)))),
+      "past 2^63 ns",
+      "f 5\ng 1\n",
+    ],
     ["a stray byte", Buffer.from([0xff]), "no packet starts here", "f 5\n"],
-    ["a size past the end", Buffer.concat([Buffer.from("\n"), varint(1e6)]), "ends in the middle of a record", "f 5\n"],
+    [
+      "a size past the end",
+      Buffer.concat([Buffer.from("\n"), varint(1e6)]),
+      "ends in the middle of a record",
+      "f 5\n",
+    ],
   ])("are read around %s", (_, damage, cause, expected) => {
     const done = fold(Buffer.concat([inner, damage, trace(...span("g", 6, 7))]));
     expect(done.out).toBe(expected);

@@ -15,7 +15,12 @@ function draw(input: string | Buffer, ...args: string[]) {
 function rows(svg: string) {
   const frames = framesOf(svg);
   const tops = [...new Set(frames.map(({ y }) => y))];
-  return tops.map((top) => frames.filter(({ y }) => y === top).map(({ text }) => text).join(" "));
+  return tops.map((top) =>
+    frames
+      .filter(({ y }) => y === top)
+      .map(({ text }) => text)
+      .join(" "),
+  );
 }
 
 const PERF = `bitcoind 7 1.0: 5 cycles:
@@ -33,10 +38,16 @@ describe("arrangement", () => {
 
   test.each([
     [[], ["all", "m", "a b c", "x"]],
-    [["--sort", "weight"], ["all", "m", "c b a", "x"]],
+    [
+      ["--sort", "weight"],
+      ["all", "m", "c b a", "x"],
+    ],
     [["--flamechart"], ["all", "m", "b c a b", "x"]],
     [["--reverse"], ["all", "a b x", "m m c", "m"]],
-    [["--min-width", "25%"], ["all", "m", "b c", "x"]],
+    [
+      ["--min-width", "25%"],
+      ["all", "m", "b c", "x"],
+    ],
   ])("%j", (args, expected) => {
     expect(rows(draw(STACKS, ...args))).toEqual(expected);
   });
@@ -47,8 +58,12 @@ describe("arrangement", () => {
   });
 
   test("a flame chart gives each thread its own stretch, in time order", () => {
-    const sample = (tid: number, time: number, name: string) => `w ${String(tid)} ${String(time)}.0: 1 cycles:\n\t10 ${name} (/a)\n\n`;
-    const svg = draw(sample(1001, 3, "late") + sample(1002, 2, "other") + sample(1001, 1, "early"), "--flamechart");
+    const sample = (tid: number, time: number, name: string) =>
+      `w ${String(tid)} ${String(time)}.0: 1 cycles:\n\t10 ${name} (/a)\n\n`;
+    const svg = draw(
+      sample(1001, 3, "late") + sample(1002, 2, "other") + sample(1001, 1, "early"),
+      "--flamechart",
+    );
     expect(rows(svg)).toEqual(["all", "w (1001) w (1002)", "early late other"]);
   });
 
@@ -60,7 +75,10 @@ describe("arrangement", () => {
 
   test("negative weights net within a stack, and take up room by their size", () => {
     const svg = draw("a 600\na -800\nb 200\n");
-    expect(frameOf(svg, "a")).toMatchObject({ title: "a (-200, -50%)", width: frameOf(svg, "b").width });
+    expect(frameOf(svg, "a")).toMatchObject({
+      title: "a (-200, -50%)",
+      width: frameOf(svg, "b").width,
+    });
     expect(frameOf(svg, "a").fill).not.toBe(frameOf(svg, "b").fill);
   });
 });
@@ -73,20 +91,40 @@ describe("labels", () => {
     [70, "insert_row"],
     [48, "insert…"],
   ])("in %i pixels: %s", (width, text) => {
-    const svg = draw(`app::store::Table<std::pair<int, long>>::insert_row ${String(width)}\nz ${String(1168 - width)}\n`);
+    const svg = draw(
+      `app::store::Table<std::pair<int, long>>::insert_row ${String(width)}\nz ${String(1168 - width)}\n`,
+    );
     expect(framesOf(svg)[1]?.text).toBe(text);
   });
 
   test("any bytes give well-formed XML", () => {
-    const everyByte = Buffer.from(Array.from({ length: 256 }, (_, i) => i).filter((byte) => byte !== 10));
-    const input = Buffer.concat([Buffer.from("a;]]>;<!--;\uFFFF;"), everyByte, Buffer.from([0xed, 0xa0, 0x80]), Buffer.from(" 5\n")]);
-    const svg = draw(input, "--from", "folded", "--title", "<&\u0001>", "--subtitle", '"]]>', "--unit", "<u>");
+    const everyByte = Buffer.from(
+      Array.from({ length: 256 }, (_, i) => i).filter((byte) => byte !== 10),
+    );
+    const input = Buffer.concat([
+      Buffer.from("a;]]>;<!--;\uFFFF;"),
+      everyByte,
+      Buffer.from([0xed, 0xa0, 0x80]),
+      Buffer.from(" 5\n"),
+    ]);
+    const svg = draw(
+      input,
+      "--from",
+      "folded",
+      "--title",
+      "<&\u0001>",
+      "--subtitle",
+      '"]]>',
+      "--unit",
+      "<u>",
+    );
     expect(frameOf(svg, "&lt;!--").title).toBe("&lt;!-- (5 &lt;u&gt;, 100%)");
   });
 });
 
 describe("colours", () => {
-  const fills = (...args: string[]) => Object.fromEntries(framesOf(draw(PERF, ...args)).map(({ text, fill }) => [text, fill]));
+  const fills = (...args: string[]) =>
+    Object.fromEntries(framesOf(draw(PERF, ...args)).map(({ text, fill }) => [text, fill]));
   const channels = (fill = "") => [1, 3, 5].map((at) => parseInt(fill.slice(at, at + 2), 16));
   const strongest = (fill?: string) => "rgb"[channels(fill).indexOf(Math.max(...channels(fill)))];
 
@@ -97,7 +135,9 @@ describe("colours", () => {
   });
 
   test("a frame keeps its colour in another profile", () => {
-    expect(frameOf(draw("x;y;ns::work 1\n"), "ns::work").fill).toBe(frameOf(draw("ns::work 9\nq 1\n"), "ns::work").fill);
+    expect(frameOf(draw("x;y;ns::work 1\n"), "ns::work").fill).toBe(
+      frameOf(draw("ns::work 9\nq 1\n"), "ns::work").fill,
+    );
   });
 
   test("the bitcoin palette needs no patched script", () => {
@@ -112,7 +152,11 @@ describe("colours", () => {
     const file = join(scratch(), "rules.txt");
     writeFileSync(file, "# ours\r\nmodule:libc = #000080\r\nkind:jit = #abc\r\n");
     const args = ["--colors", "red", "--color-rule", "name:^Load=#112233", "--color-rules", file];
-    expect(fills(...args)).toMatchObject({ LoadBlock: "#112233", start: "#000080", hot: "#aabbcc" });
+    expect(fills(...args)).toMatchObject({
+      LoadBlock: "#112233",
+      start: "#000080",
+      hot: "#aabbcc",
+    });
     expect(draw(PERF, ...args)).toMatch(/class="light">start</);
   });
 });

@@ -3,11 +3,19 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { decodeProfile, encodeProfile, type Message, namedLocations, packed, richProfile } from "../support/pprof.ts";
+import {
+  decodeProfile,
+  encodeProfile,
+  type Message,
+  namedLocations,
+  packed,
+  richProfile,
+} from "../support/pprof.ts";
 import { fixture, flamekit, scratch } from "../support/run.ts";
 
 const fold = (input: Buffer, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
-const toPprof = (input: Buffer | string, ...args: string[]) => flamekit(["--to", "pprof", ...args], { input });
+const toPprof = (input: Buffer | string, ...args: string[]) =>
+  flamekit(["--to", "pprof", ...args], { input });
 
 function metrics(input: Buffer) {
   const info = JSON.parse(flamekit(["info", "--json"], { input }).out) as { metrics: object[] };
@@ -30,19 +38,31 @@ describe("reading", () => {
   });
 
   test("the default metric is the named one, or else the last", () => {
-    const fields = { 1: [{ 1: "made", 2: "bytes" }, { 1: "held", 2: "bytes" }], 2: { 1: 1, 2: [9, 4] } };
+    const fields = {
+      1: [
+        { 1: "made", 2: "bytes" },
+        { 1: "held", 2: "bytes" },
+      ],
+      2: { 1: 1, 2: [9, 4] },
+    };
     expect(fold(small(fields)).out).toBe("main 4\n");
     expect(fold(small({ ...fields, 14: "made" })).out).toBe("main 9\n");
     expect(fold(small({ ...fields, 14: "absent" })).out).toBe("main 4\n");
   });
 
   test("units become base units, and repeated names stay apart", () => {
-    const types = [{ 1: "wall", 2: "milliseconds" }, { 1: "wall", 2: "kilobytes" }, { 2: "widgets" }];
+    const types = [
+      { 1: "wall", 2: "milliseconds" },
+      { 1: "wall", 2: "kilobytes" },
+      { 2: "widgets" },
+    ];
     expect(metrics(small({ 1: types, 2: { 1: 1, 2: [2, 3, -(2n ** 63n)] } })).slice(0, 2)).toEqual([
       "wall ns 2000000 false",
       "wall#2 bytes 3072 false",
     ]);
-    expect(fold(small({ 1: types, 2: { 1: 1, 2: [2, 3, -(2n ** 63n)] } })).out).toBe("main -9223372036854775808\n");
+    expect(fold(small({ 1: types, 2: { 1: 1, 2: [2, 3, -(2n ** 63n)] } })).out).toBe(
+      "main -9223372036854775808\n",
+    );
   });
 
   test("ids of any size and order", () => {
@@ -74,12 +94,42 @@ describe("faults", () => {
   const good = { 1: 1, 2: 5 };
 
   test.for<[string, Message, string, string]>([
-    ["a missing location", { 2: [good, { 1: [9, 1], 2: 2 }] }, "main 5\nmain;[unknown] 2\n", "location 9"],
+    [
+      "a missing location",
+      { 2: [good, { 1: [9, 1], 2: 2 }] },
+      "main 5\nmain;[unknown] 2\n",
+      "location 9",
+    ],
     ["a missing function", { 5: { 1: 1, 2: "main" } }, "main;[unknown] 5\n", "function 2"],
-    ["a missing string", { 5: [{ 1: 1, 2: "main" }, { 1: 2, 2: 99 }] }, "main;[unknown] 5\n", "string 99"],
-    ["too many values", { 2: [good, good, { 1: 2, 2: [1, 1] }] }, "main 10\n", "byte 18: a sample's values"],
-    ["a malformed sample", { 2: [good, good, Buffer.from([10, 99]), good] }, "main 15\n", "byte 18: the input is damaged"],
-    ["a wrong wire type", { 2: [good, good, { 3: 1 }, good] }, "main 15\n", "byte 18: the input is damaged"],
+    [
+      "a missing string",
+      {
+        5: [
+          { 1: 1, 2: "main" },
+          { 1: 2, 2: 99 },
+        ],
+      },
+      "main;[unknown] 5\n",
+      "string 99",
+    ],
+    [
+      "too many values",
+      { 2: [good, good, { 1: 2, 2: [1, 1] }] },
+      "main 10\n",
+      "byte 18: a sample's values",
+    ],
+    [
+      "a malformed sample",
+      { 2: [good, good, Buffer.from([10, 99]), good] },
+      "main 15\n",
+      "byte 18: the input is damaged",
+    ],
+    [
+      "a wrong wire type",
+      { 2: [good, good, { 3: 1 }, good] },
+      "main 15\n",
+      "byte 18: the input is damaged",
+    ],
   ])("%s", ([, fields, folded, warning]) => {
     const { out, err } = fold(small(fields));
     expect(out).toBe(folded);
@@ -119,19 +169,28 @@ describe("writing", () => {
     const { profile, strings, text } = decodeProfile(toPprof(richProfile).bytes);
     expect(profile.messages(1).map((type) => text(type, 1))).toEqual(["objects", "held", "freed"]);
     expect(text(profile, 14)).toBe("held");
-    expect([profile.messages(11).map((type) => text(type, 1)), profile.number(12)]).toEqual([["space"], 4096]);
-    expect([profile.numbers(9), profile.number(10)]).toEqual([[1_700_000_000_000_000_000n], 30_000_000_000]);
-    expect(profile.numbers(13).map((index) => strings[Number(index)])).toEqual(["canary", "build 7"]);
+    expect([profile.messages(11).map((type) => text(type, 1)), profile.number(12)]).toEqual([
+      ["space"],
+      4096,
+    ]);
+    expect([profile.numbers(9), profile.number(10)]).toEqual([
+      [1_700_000_000_000_000_000n],
+      30_000_000_000,
+    ]);
+    expect(profile.numbers(13).map((index) => strings[Number(index)])).toEqual([
+      "canary",
+      "build 7",
+    ]);
 
     const labels = profile.messages(2).flatMap((sample) => sample.messages(3));
-    expect(labels.map((label) => `${text(label, 1)}=${text(label, 2) || label.number(3)}${text(label, 4)}`)).toEqual([
-      "route=/pay",
-      "size=100bytes",
-      "thread=worker",
-      "tid=8",
-      "retries=0times",
-    ]);
-    const lines = profile.messages(4).map((location) => location.messages(4).map((line) => line.number(2)));
+    expect(
+      labels.map(
+        (label) => `${text(label, 1)}=${text(label, 2) || label.number(3)}${text(label, 4)}`,
+      ),
+    ).toEqual(["route=/pay", "size=100bytes", "thread=worker", "tid=8", "retries=0times"]);
+    const lines = profile
+      .messages(4)
+      .map((location) => location.messages(4).map((line) => line.number(2)));
     expect(lines).toEqual([[41, 25], [12], []]);
   });
 

@@ -1,14 +1,27 @@
 // flamekit record, on real programs that the tests start.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { buildPaths, expectPath, refusal, source, tool, totalOf } from "../support/programs.ts";
+import {
+  lacksKernelSamples,
+  lacksNamespaces,
+  lacksPerfEvents,
+  lacksRoot,
+  lacksUsualParanoia,
+} from "../support/machine.ts";
+import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { binary, flamekit, run, scratch } from "../support/run.ts";
-
-const isRoot = process.getuid?.() === 0;
-const canSampleKernel = !flamekit(["record", "--to", "folded", "--", "true"]).err.includes("only user code");
 
 function record(cwd: string, args: string[], env: Record<string, string> = {}) {
   const done = flamekit(["record", "-e", "cpu-clock", "-o", "out.folded", ...args], { cwd, env });
@@ -30,7 +43,7 @@ async function serve(cwd: string, program = "./paths") {
   return server;
 }
 
-describe.skipIf(refusal)("a command's stacks", () => {
+describe.skipIf(lacksPerfEvents())("a command's stacks", () => {
   test("are whole without frame pointers, through threads, forks, libraries and signals", () => {
     const cwd = built("-fomit-frame-pointer");
     tool(cwd, "gcc", "-O2", "-shared", "-fPIC", source("plugin.c"), "-o", "plugin.so");
@@ -46,7 +59,12 @@ describe.skipIf(refusal)("a command's stacks", () => {
   });
 
   test("are whole in the vDSO and in PLT stubs", () => {
-    const { folded } = record(built("-fno-pie", "-no-pie", "-Wl,-z,lazy"), ["--", "./paths", "clock_reader", "stub_caller"]);
+    const { folded } = record(built("-fno-pie", "-no-pie", "-Wl,-z,lazy"), [
+      "--",
+      "./paths",
+      "clock_reader",
+      "stub_caller",
+    ]);
     expectPath(folded, "vdso", /;main;clock_reader;.*vdso/);
     expectPath(folded, "getppid@plt", ";main;stub_caller;getppid@plt");
   });
@@ -63,7 +81,13 @@ describe.skipIf(refusal)("a command's stacks", () => {
   });
 
   test("can follow frame pointers", () => {
-    const { folded, problems } = record(built("-fno-omit-frame-pointer"), ["--stacks", "fp", "--", "./paths", "outer"]);
+    const { folded, problems } = record(built("-fno-omit-frame-pointer"), [
+      "--stacks",
+      "fp",
+      "--",
+      "./paths",
+      "outer",
+    ]);
     expectPath(folded, ";spin", ";main;outer;inner;spin");
     expect(problems).toBe("");
   });
@@ -73,30 +97,53 @@ describe.skipIf(refusal)("a command's stacks", () => {
     tool(cwd, "g++", "-O2", "-g", "-pthread", source("shapes.cpp"), "-o", "shapes");
     const { folded } = record(cwd, ["--", "./shapes"]);
     const lambda = "shapes::draw::{lambda}::operator()";
-    expectPath(folded, "shapes::spin", `;${lambda};shapes::(anonymous namespace)::measure;shapes::spin`);
+    expectPath(
+      folded,
+      "shapes::spin",
+      `;${lambda};shapes::(anonymous namespace)::measure;shapes::spin`,
+    );
     expectPath(folded, "shapes::spin", /;shapes::draw;[^;]*shapes::Square<int>::each_side</);
   });
 
   test("have files and lines, which travel in the result", () => {
     const cwd = built();
-    expect(flamekit(["record", "-o", "out.flame", "--", "./paths", "outer"], { cwd }).status).toBe(0);
+    expect(flamekit(["record", "-o", "out.flame", "--", "./paths", "outer"], { cwd }).status).toBe(
+      0,
+    );
     rmSync(join(cwd, "paths"));
-    const hotLine = readFileSync(source("paths.c"), "utf8").split("\n").findIndex((line) => line.includes("hot line"));
+    const hotLine = readFileSync(source("paths.c"), "utf8")
+      .split("\n")
+      .findIndex((line) => line.includes("hot line"));
     const text = flamekit(["out.flame", "--to", "callgrind"], { cwd }).out;
     expect(text).toContain(source("paths.c"));
     expect(text).toMatch(new RegExp(`^${hotLine + 1} \\d+`, "m"));
   });
 
-  test.for(["--perf-basic-prof", "--perf-prof"])("run through JavaScript, named by node %s", (flag) => {
-    const cwd = scratch();
-    const node = [process.execPath, flag, "--interpreted-frames-native-stack", "--no-turbo-inlining"];
-    const { folded } = record(cwd, ["--annotate", "--by", "process", "--", ...node, source("busy.cjs")]);
-    rmSync(`/tmp/perf-${/\((\d+)\)/.exec(folded)?.[1]}.map`, { force: true });
-    expectPath(folded, "crunch", /;node::Start;.*drive[^;]*_\[j\];.*crunch[^;]*_\[j\]/);
-  });
+  test.for(["--perf-basic-prof", "--perf-prof"])(
+    "run through JavaScript, named by node %s",
+    (flag) => {
+      const cwd = scratch();
+      const node = [
+        process.execPath,
+        flag,
+        "--interpreted-frames-native-stack",
+        "--no-turbo-inlining",
+      ];
+      const { folded } = record(cwd, [
+        "--annotate",
+        "--by",
+        "process",
+        "--",
+        ...node,
+        source("busy.cjs"),
+      ]);
+      rmSync(`/tmp/perf-${/\((\d+)\)/.exec(folded)?.[1]}.map`, { force: true });
+      expectPath(folded, "crunch", /;node::Start;.*drive[^;]*_\[j\];.*crunch[^;]*_\[j\]/);
+    },
+  );
 });
 
-describe.skipIf(refusal)("a stripped program", () => {
+describe.skipIf(lacksPerfEvents())("a stripped program", () => {
   function stripped(...flags: string[]) {
     const cwd = built(...flags);
     tool(cwd, "objcopy", "--only-keep-debug", "paths", "paths.debug");
@@ -114,8 +161,15 @@ describe.skipIf(refusal)("a stripped program", () => {
   test("is named from a build-id folder", () => {
     const cwd = stripped("-Wl,--build-id=0xabcdef12");
     mkdirSync(join(cwd, "root/usr/lib/debug/.build-id/ab"), { recursive: true });
-    copyFileSync(join(cwd, "paths.debug"), join(cwd, "root/usr/lib/debug/.build-id/ab/cdef12.debug"));
-    expectPath(record(cwd, ["--symfs", "root", "--", "./paths", "inlining"]).folded, ";spin", inlined);
+    copyFileSync(
+      join(cwd, "paths.debug"),
+      join(cwd, "root/usr/lib/debug/.build-id/ab/cdef12.debug"),
+    );
+    expectPath(
+      record(cwd, ["--symfs", "root", "--", "./paths", "inlining"]).folded,
+      ";spin",
+      inlined,
+    );
   });
 
   test("is named by its MiniDebugInfo", () => {
@@ -133,27 +187,49 @@ describe.skipIf(refusal)("a stripped program", () => {
     const env = { PATH: `${cwd}:${process.env.PATH}` };
     expect(record(cwd, ["--", "./paths", "inlining"], env).folded).not.toContain(";spin");
     expect(existsSync(join(cwd, "asked"))).toBe(false);
-    expectPath(record(cwd, ["--debuginfod", "--", "./paths", "inlining"], env).folded, ";spin", inlined);
+    expectPath(
+      record(cwd, ["--debuginfod", "--", "./paths", "inlining"], env).folded,
+      ";spin",
+      inlined,
+    );
   });
 
   test("is explained", () => {
     const { problems } = record(stripped(), ["--", "./paths", "outer"]);
-    expect(problems).toMatch(/have no symbols: (9\d|100)(\.\d+)?% of the profile \(in paths\); install/);
+    expect(problems).toMatch(
+      /have no symbols: (9\d|100)(\.\d+)?% of the profile \(in paths\); install/,
+    );
   });
 });
 
-describe.skipIf(refusal)("broken stacks are explained", () => {
+describe.skipIf(lacksPerfEvents())("broken stacks are explained", () => {
   test("without frame pointers", () => {
-    const { problems } = record(built("-fomit-frame-pointer"), ["--stacks", "fp", "--", "./paths", "outer"]);
+    const { problems } = record(built("-fomit-frame-pointer"), [
+      "--stacks",
+      "fp",
+      "--",
+      "./paths",
+      "outer",
+    ]);
     expect(problems).toMatch(/without frame pointers: \d\d.*paths.*-fno-omit-frame-pointer/);
   });
 
   test("deeper than the copy, unless frame pointers lead on", () => {
     const cwd = built("-fomit-frame-pointer");
-    expect(record(cwd, ["--", "./paths", "deep"]).problems).toMatch(/too little of them.*--stack-bytes/);
+    expect(record(cwd, ["--", "./paths", "deep"]).problems).toMatch(
+      /too little of them.*--stack-bytes/,
+    );
     const whole = `;main;deep;${"descend;".repeat(41)}spin`;
-    expectPath(record(cwd, ["--stack-bytes", "65528", "--", "./paths", "deep"]).folded, ";spin", whole);
-    expectPath(record(built("-fno-omit-frame-pointer"), ["--", "./paths", "deep"]).folded, ";spin", whole);
+    expectPath(
+      record(cwd, ["--stack-bytes", "65528", "--", "./paths", "deep"]).folded,
+      ";spin",
+      whole,
+    );
+    expectPath(
+      record(built("-fno-omit-frame-pointer"), ["--", "./paths", "deep"]).folded,
+      ";spin",
+      whole,
+    );
   });
 
   test("in a JIT without a map", () => {
@@ -162,28 +238,45 @@ describe.skipIf(refusal)("broken stacks are explained", () => {
   });
 });
 
-describe.skipIf(refusal)("time off the CPU", () => {
-  test.skipIf(!canSampleKernel)("goes to the stack that waits, and adds up with time on it", () => {
-    const cwd = built();
-    expect(flamekit(["record", "--off-cpu", "-o", "out.flame", "--", "./paths", "nap", "outer"], { cwd }).status).toBe(0);
-    const fold = (...args: string[]) => flamekit(["out.flame", "--to", "folded", ...args], { cwd }).out;
-    const [wall, offCpu] = [fold(), fold("--metric", "off-cpu")];
-    expect(totalOf(offCpu, ";main;nap;")).toBeGreaterThan(395e6);
-    expect(totalOf(wall) - totalOf(offCpu)).toBeGreaterThan(140e6);
-    expectPath(wall, ";spin", ";main;outer;inner;spin");
-  });
+describe.skipIf(lacksPerfEvents())("time off the CPU", () => {
+  test.skipIf(lacksKernelSamples())(
+    "goes to the stack that waits, and adds up with time on it",
+    () => {
+      const cwd = built();
+      expect(
+        flamekit(["record", "--off-cpu", "-o", "out.flame", "--", "./paths", "nap", "outer"], {
+          cwd,
+        }).status,
+      ).toBe(0);
+      const fold = (...args: string[]) =>
+        flamekit(["out.flame", "--to", "folded", ...args], { cwd }).out;
+      const [wall, offCpu] = [fold(), fold("--metric", "off-cpu")];
+      expect(totalOf(offCpu, ";main;nap;")).toBeGreaterThan(395e6);
+      expect(totalOf(wall) - totalOf(offCpu)).toBeGreaterThan(140e6);
+      expectPath(wall, ";spin", ";main;outer;inner;spin");
+    },
+  );
 });
 
-test.skipIf(refusal)("a JIT's code is named although its dump is flushed late", () => {
-  const { folded } = record(scratch(), ["--stacks", "fp", "--", process.execPath, "--perf-prof", source("busy.cjs")]);
+test.skipIf(lacksPerfEvents())("a JIT's code is named although its dump is flushed late", () => {
+  const { folded } = record(scratch(), [
+    "--stacks",
+    "fp",
+    "--",
+    process.execPath,
+    "--perf-prof",
+    source("busy.cjs"),
+  ]);
   expect(totalOf(folded, /\[perf-\d+\.map\] /) / totalOf(folded)).toBeLessThan(0.05);
 });
 
-describe.skipIf(refusal)("attaching", () => {
+describe.skipIf(lacksPerfEvents())("attaching", () => {
   test("to a process whose main thread has left", async () => {
     const cwd = built();
     const process = spawn("./paths", ["leave"], { cwd });
-    await vi.waitFor(() => expect(readFileSync(`/proc/${process.pid}/stat`, "utf8")).toContain(") Z "));
+    await vi.waitFor(() =>
+      expect(readFileSync(`/proc/${process.pid}/stat`, "utf8")).toContain(") Z "),
+    );
     expectPath(record(cwd, ["-p", String(process.pid)]).folded, ";spin", ";stayer;spin");
   });
 
@@ -212,17 +305,20 @@ describe.skipIf(refusal)("attaching", () => {
     expectPath(record(cwd, ["-p", String(napper.pid)]).folded, ";spin", ";main;outer;inner;spin");
   });
 
-  test("finds a contained process's files through its own root", ({ skip }) => {
+  test.skipIf(lacksNamespaces())("finds a contained process's files through its own root", () => {
     const cwd = scratch();
     mkdirSync(join(cwd, "root"));
     buildPaths(join(cwd, "root"), "-static", "-Wl,--build-id=none");
     const contained = ["unshare", "--mount", "--pid", "--fork", "--root=root", "/paths"];
-    if (run(contained[0], contained.slice(1), { cwd }).status !== 0) skip("this user may not make namespaces");
-    expectPath(record(cwd, ["--", ...contained, "nap", "outer"]).folded, ";spin", ";main;outer;inner;spin");
+    expectPath(
+      record(cwd, ["--", ...contained, "nap", "outer"]).folded,
+      ";spin",
+      ";main;outer;inner;spin",
+    );
   });
 });
 
-describe.skipIf(refusal)("the command", () => {
+describe.skipIf(lacksPerfEvents())("the command", () => {
   test("keeps its streams, its arguments and its status", () => {
     const cwd = scratch();
     const command = ["sh", "-c", 'cat; echo "$1" >&2; exit 7', "sh", "-o $(x)"];
@@ -233,7 +329,10 @@ describe.skipIf(refusal)("the command", () => {
 
   test("passes on a crash, and the result is still written", () => {
     const cwd = built();
-    const done = flamekit(["record", "--to", "folded", "--", "sh", "-c", "./paths outer; kill -SEGV $$"], { cwd });
+    const done = flamekit(
+      ["record", "--to", "folded", "--", "sh", "-c", "./paths outer; kill -SEGV $$"],
+      { cwd },
+    );
     expect(done.status).toBe(139);
     expectPath(done.out, ";spin", ";main;outer;inner;spin");
   });
@@ -245,16 +344,21 @@ describe.skipIf(refusal)("the command", () => {
     expect(done.err).toContain("./missing: cannot run: No such file");
   });
 
-  test.for(["SIGINT", "SIGTERM"] as const)("is ended by %s, which still writes the result", async (signal) => {
-    const cwd = built();
-    const script = "./paths outer; echo $$; exec sleep 60";
-    const recorder = spawn(binary, ["record", "-o", "out.folded", "--", "sh", "-c", script], { cwd });
-    const sleeper = Number(String(await once(recorder.stdout, "data")));
-    recorder.kill(signal);
-    expect(await once(recorder, "exit")).toEqual([0, null]);
-    expectPath(readFileSync(join(cwd, "out.folded"), "utf8"), ";spin", ";main;outer;inner;spin");
-    expect(existsSync(`/proc/${sleeper}`)).toBe(false);
-  });
+  test.for(["SIGINT", "SIGTERM"] as const)(
+    "is ended by %s, which still writes the result",
+    async (signal) => {
+      const cwd = built();
+      const script = "./paths outer; echo $$; exec sleep 60";
+      const recorder = spawn(binary, ["record", "-o", "out.folded", "--", "sh", "-c", script], {
+        cwd,
+      });
+      const sleeper = Number(String(await once(recorder.stdout, "data")));
+      recorder.kill(signal);
+      expect(await once(recorder, "exit")).toEqual([0, null]);
+      expectPath(readFileSync(join(cwd, "out.folded"), "utf8"), ";spin", ";main;outer;inner;spin");
+      expect(existsSync(`/proc/${sleeper}`)).toBe(false);
+    },
+  );
 
   test("has a live line on a terminal", () => {
     const { out } = run("script", ["-qec", `${binary} record -d 0.8 -- sleep 60`, "/dev/null"], {
@@ -265,9 +369,7 @@ describe.skipIf(refusal)("the command", () => {
   });
 });
 
-describe.skipIf(refusal ?? !isRoot)("a user who is not root", () => {
-  const level = () => Number(readFileSync("/proc/sys/kernel/perf_event_paranoid", "utf8"));
-
+describe.skipIf(lacksPerfEvents() ?? lacksRoot())("a user who is not root", () => {
   function recordAsNobody(cwd: string, ...args: string[]) {
     chmodSync(cwd, 0o755);
     copyFileSync(binary, join(cwd, "flamekit"));
@@ -275,8 +377,7 @@ describe.skipIf(refusal ?? !isRoot)("a user who is not root", () => {
     return run("setpriv", [...nobody, "./flamekit", "record", "--to", "folded", ...args], { cwd });
   }
 
-  test("gets user code, and is told so", ({ skip }) => {
-    if (level() !== 2) skip("this kernel allows more, or less");
+  test.skipIf(lacksUsualParanoia())("gets user code, and is told so", () => {
     const done = recordAsNobody(built(), "--", "./paths", "outer");
     expectPath(done.out, ";spin", ";main;outer;inner;spin");
     expect(done.err).toMatch(/only user code.*sudo sysctl kernel.perf_event_paranoid=1/);

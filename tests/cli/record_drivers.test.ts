@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { lacksBpf } from "../support/machine.ts";
 import { buildPaths, expectPath } from "../support/programs.ts";
 import { fixture, flamekit, scratch } from "../support/run.ts";
 
@@ -23,9 +24,14 @@ function recordWith(program: string, act: string, args: string[]) {
   const env = { PATH: cwd, TMPDIR: temporary };
   const done = flamekit(["record", "--using", program, "-o", "out.folded", ...args], { cwd, env });
   expect(readdirSync(temporary)).toEqual([]);
-  const read = (name: string) => (readdirSync(cwd).includes(name) ? readFileSync(join(cwd, name), "utf8") : "");
+  const read = (name: string) =>
+    readdirSync(cwd).includes(name) ? readFileSync(join(cwd, name), "utf8") : "";
   const calls = read("calls").split("\n").filter(Boolean);
-  return { ...done, folded: read("out.folded"), calls: calls.map((line) => JSON.parse(line) as string[]) };
+  return {
+    ...done,
+    folded: read("out.folded"),
+    calls: calls.map((line) => JSON.parse(line) as string[]),
+  };
 }
 
 const expected = (name: string) => readFileSync(fixture(`${name}.expected`), "utf8");
@@ -42,7 +48,13 @@ describe("xctrace", () => {
       whenDone(after("--attach"), () => fs.mkdirSync(after("--output")));
       console.log("Ctrl-C to stop the recording");
     }`;
-  const start = ["record", "--template", "Time Profiler", "--output", expect.stringMatching(/run\.trace$/) as string];
+  const start = [
+    "record",
+    "--template",
+    "Time Profiler",
+    "--output",
+    expect.stringMatching(/run\.trace$/) as string,
+  ];
 
   test("attaches to a command, which keeps its streams and status", () => {
     const done = recordWith("xctrace", act, command);
@@ -52,8 +64,15 @@ describe("xctrace", () => {
 
   test("times a running process, or the whole machine, by itself", () => {
     const timed = [...start, "--time-limit", "1500ms"];
-    expect(recordWith("xctrace", act, ["-p", self, "-d", "1.5"]).calls[0]).toEqual([...timed, "--attach", self]);
-    expect(recordWith("xctrace", act, ["-a", "-d", "1.5"]).calls[0]).toEqual([...timed, "--all-processes"]);
+    expect(recordWith("xctrace", act, ["-p", self, "-d", "1.5"]).calls[0]).toEqual([
+      ...timed,
+      "--attach",
+      self,
+    ]);
+    expect(recordWith("xctrace", act, ["-a", "-d", "1.5"]).calls[0]).toEqual([
+      ...timed,
+      "--all-processes",
+    ]);
   });
 
   test("is interrupted once a command has had its time", () => {
@@ -66,7 +85,9 @@ test("sample gets whole seconds and milliseconds", () => {
   const act = `fs.writeFileSync(after("-file"), ${replayed("sample/threads.txt")});`;
   const done = recordWith("sample", act, ["-p", self, "-d", "2.5", "-F", "100"]);
   expect(done.folded).toBe(expected("sample/threads"));
-  expect(done.calls).toEqual([[self, "3", "10", "-mayDie", "-file", expect.stringMatching(/sample\.txt$/)]]);
+  expect(done.calls).toEqual([
+    [self, "3", "10", "-mayDie", "-file", expect.stringMatching(/sample\.txt$/)],
+  ]);
 });
 
 describe("dtrace", () => {
@@ -74,7 +95,8 @@ describe("dtrace", () => {
     const act = `whenDone(after("-p"), () => fs.writeSync(1, ${replayed("dtrace/both-stacks.txt")})); console.log();`;
     const done = recordWith("dtrace", act, ["-F", "97", ...command]);
     expect([done.status, done.folded]).toEqual([5, expected("dtrace/both-stacks")]);
-    const program = 'BEGIN { printf("\\n"); } profile-97 /pid == $target/ { @[stack(), ustack()] = count(); }';
+    const program =
+      'BEGIN { printf("\\n"); } profile-97 /pid == $target/ { @[stack(), ustack()] = count(); }';
     const options = ["-q", "-x", "stackframes=100", "-x", "ustackframes=256"];
     expect(done.calls).toEqual([[...options, "-n", program, "-p", done.out.trim()]]);
   });
@@ -88,19 +110,29 @@ describe("dtrace", () => {
 });
 
 test("a profiler that is missing is named before the command runs", () => {
-  const done = flamekit(["record", "--using", "xctrace", ...command], { cwd: scratch(), env: { PATH: scratch() } });
+  const done = flamekit(["record", "--using", "xctrace", ...command], {
+    cwd: scratch(),
+    env: { PATH: scratch() },
+  });
   expect([done.status, done.out]).toEqual([1, ""]);
   expect(done.err).toContain("xctrace is not on PATH; install Xcode");
 });
 
-test("the real bpftrace samples a command's user and kernel stacks", ({ skip }) => {
+test.skipIf(lacksBpf())("the real bpftrace samples a command's user and kernel stacks", () => {
   const cwd = scratch();
   buildPaths(cwd, "-fno-omit-frame-pointer");
   const args = ["record", "--using", "bpftrace", "--to", "folded", "--annotate", "--"];
   const done = flamekit([...args, "./paths", "outer", "outer", "outer", "nap"], { cwd });
-  if (/not on PATH|root user|permi|privilege|capab|not supported|lockdown/i.test(done.err)) skip(done.err);
-  if (done.err.includes("has no samples")) skip("in a container, bpftrace knows processes by other ids");
+  expect(done.status, done.err).toBe(0);
   expectPath(done.out, ";spin", ";main;outer;inner;spin");
-  const copying = flamekit([...args.slice(0, -1), "-d", "0.3", "--", "dd", "if=/dev/zero", "of=/dev/null"]);
+  const copying = flamekit([
+    ...args.slice(0, -1),
+    "-d",
+    "0.3",
+    "--",
+    "dd",
+    "if=/dev/zero",
+    "of=/dev/null",
+  ]);
   expect(copying.out).toMatch(/^dd;.*_\[k\] \d+$/m);
 });

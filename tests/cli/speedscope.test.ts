@@ -10,7 +10,12 @@ test.each([
   ["[4, 8]", "[4]", "there are fewer weights than samples", "a 1.75\na;b 0.75\nb 4\n"],
   ["[4, 8]", "[4, 8, 1]", "there are more weights than samples", "a 1.75\na;b 0.75\nb 12\n"],
   ['"at": 2', '"at": 0.5', "events are out of order", "a 0.75\na;b 0.75\nb 12\n"],
-  ['"C", "frame": 1', '"C", "frame": 0', "closes a frame that is not the innermost", "a 0.75\nb 12\n"],
+  [
+    '"C", "frame": 1',
+    '"C", "frame": 0',
+    "closes a frame that is not the innermost",
+    "a 0.75\nb 12\n",
+  ],
 ])("%s changed to %s is named, and spares the other profiles", (from, to, cause, kept) => {
   const { out, err } = fold(text("unitless").replace(from, to));
   expect(err).toMatch(new RegExp(`byte \\d+: .*${cause}`));

@@ -1,8 +1,7 @@
 // The perf script and callgrind writers, and the programs that read what they write.
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { fixture, flamekit, run, scratch } from "../support/run";
+import { fixture, flamekit, run, scratch, script } from "../support/run";
 
 const RECORDING = fixture("jfr/jdk17.jfr");
 
@@ -16,7 +15,8 @@ pool 100/101 [001] 1.000001: 30 cycles:u:
 `;
 
 describe("perf script", () => {
-  const write = (input: string, ...args: string[]) => flamekit(["--to", "perf-script", ...args], { input });
+  const write = (input: string, ...args: string[]) =>
+    flamekit(["--to", "perf-script", ...args], { input });
 
   test("is in time order and in perf's columns", () => {
     expect(write(PERF)).toMatchObject({
@@ -35,7 +35,9 @@ describe("perf script", () => {
 
   test("makes up times for stacks that have none, and says so", () => {
     const done = write("a;b 3\nc 0\nd 4\n");
-    expect([...done.out.matchAll(/ ([\d.]+): +(\d+) count:/g)].map((match) => match.slice(1))).toEqual([
+    expect(
+      [...done.out.matchAll(/ ([\d.]+): +(\d+) count:/g)].map((match) => match.slice(1)),
+    ).toEqual([
       ["0.000000000", "3"],
       ["0.001000000", "4"],
     ]);
@@ -48,17 +50,26 @@ describe("perf script", () => {
     ["lock", { name: "lock.ns", unit: "ns", total: 30_169_758 }],
     ["alloc", { name: "alloc.bytes", unit: "bytes", total: 32_840_696 }],
   ])("reads back with the unit of %s", (metric, expected) => {
-    const info = JSON.parse(flamekit(["info", "--json"], { input: write("", RECORDING, "--metric", metric).out }).out) as { metrics: unknown[] };
+    const info = JSON.parse(
+      flamekit(["info", "--json"], { input: write("", RECORDING, "--metric", metric).out }).out,
+    ) as { metrics: unknown[] };
     expect(info.metrics[0]).toMatchObject(expected);
   });
 
-  // Neither Debian nor npm has the script.
-  const hasScript = spawnSync("stackcollapse-perf.pl", { input: "" }).status === 0;
-
-  test.skipIf(!hasScript).each(["samples", "cpu", "alloc"])("gives stackcollapse-perf.pl the same stacks of %s", (metric) => {
-    const collapsed = run("stackcollapse-perf.pl", [], { input: write("", RECORDING, "--metric", metric).out });
-    expect(collapsed).toMatchObject({ err: "", out: flamekit([RECORDING, "--metric", metric, "--by", "name", "--to", "folded"]).out });
-  });
+  // That is flamekit's imitation, which keeps the script's ways. speedscope's own reader of this text is
+  // tried in tests/browser.
+  test.each(["samples", "cpu", "alloc"])(
+    "gives stackcollapse-perf.pl the same stacks of %s",
+    (metric) => {
+      const collapsed = script("stackcollapse-perf.pl", [], {
+        input: write("", RECORDING, "--metric", metric).out,
+      });
+      expect(collapsed).toMatchObject({
+        err: "",
+        out: flamekit([RECORDING, "--metric", metric, "--by", "name", "--to", "folded"]).out,
+      });
+    },
+  );
 });
 
 // Valgrind does not run on current macOS.
@@ -67,10 +78,18 @@ describe.skipIf(process.platform === "darwin")("callgrind", () => {
   function annotate(input: string, args: string[], inclusive: "yes" | "no") {
     const file = join(scratch(), "out.callgrind");
     expect(flamekit([...args, "-o", file], { input }).status).toBe(0);
-    const done = run("callgrind_annotate", ["--threshold=100", "--auto=no", "--show-percs=no", `--inclusive=${inclusive}`, file]);
+    const done = run("callgrind_annotate", [
+      "--threshold=100",
+      "--auto=no",
+      "--show-percs=no",
+      `--inclusive=${inclusive}`,
+      file,
+    ]);
     expect(done).toMatchObject({ status: 0, err: "" });
     const rows = [...done.out.matchAll(/^ *([\d,]+) [\d,. ]*(?:\S+?:(\S+).*|PROGRAM TOTALS)$/gm)];
-    const costs = rows.map(([, cost = "", name = "total"]) => [name, Number(cost.replaceAll(",", ""))] as const);
+    const costs = rows.map(
+      ([, cost = "", name = "total"]) => [name, Number(cost.replaceAll(",", ""))] as const,
+    );
     return Object.fromEntries(costs.filter(([, cost]) => cost > 0));
   }
 
@@ -81,16 +100,35 @@ describe.skipIf(process.platform === "darwin")("callgrind", () => {
   });
 
   test("gets one root if a stack starts in a function that is also called", () => {
-    expect(annotate("main;f 1\nf;g 20\n", [], "yes")).toEqual({ total: 21, "[all]": 21, main: 1, f: 21, g: 20 });
+    expect(annotate("main;f 1\nf;g 20\n", [], "yes")).toEqual({
+      total: 21,
+      "[all]": 21,
+      main: 1,
+      f: 21,
+      g: 20,
+    });
   });
 
   test("has every metric as an event, the chosen one first", () => {
-    expect(flamekit([RECORDING, "--metric", "alloc", "--to", "callgrind"]).out).toMatch(/^events: alloc_\(bytes\) samples cpu_\(ns\) lock_\(ns\)$/m);
-    expect(annotate("", [RECORDING, "--metric", "alloc"], "no")).toMatchObject({ total: 32_840_696, "long[]": 16_777_280 });
+    expect(flamekit([RECORDING, "--metric", "alloc", "--to", "callgrind"]).out).toMatch(
+      /^events: alloc_\(bytes\) samples cpu_\(ns\) lock_\(ns\)$/m,
+    );
+    expect(annotate("", [RECORDING, "--metric", "alloc"], "no")).toMatchObject({
+      total: 32_840_696,
+      "long[]": 16_777_280,
+    });
   });
 
   test("has files, lines and modules", () => {
-    const { out } = flamekit([fixture("flame/version1.flame"), "--to", "callgrind", "--by", "none"]);
-    expect(out).toContain("ob=(1) /bin/app\nfl=(1) app.c\nfn=(1) main\ncob=(1)\ncfi=(2) app.h\ncfn=(2) größe\ncalls=1 3\n12 2000 2 0 0 0 0 32\n");
+    const { out } = flamekit([
+      fixture("flame/version1.flame"),
+      "--to",
+      "callgrind",
+      "--by",
+      "none",
+    ]);
+    expect(out).toContain(
+      "ob=(1) /bin/app\nfl=(1) app.c\nfn=(1) main\ncob=(1)\ncfi=(2) app.h\ncfn=(2) größe\ncalls=1 3\n12 2000 2 0 0 0 0 32\n",
+    );
   });
 });

@@ -7,7 +7,10 @@ import { binary, flamekit, run, scratch } from "../support/run.ts";
 const STACKS = "main;parse;lex 30\nmain;parse;parse 10\nmain;draw;lex 15\nmain;draw 45\n";
 const top = (input: string, ...args: string[]) => flamekit(["top", ...args], { input });
 const json = (input: string, ...args: string[]) =>
-  JSON.parse(top(input, "--json", ...args).out) as { kept_share: number; rows: Record<string, unknown>[] };
+  JSON.parse(top(input, "--json", ...args).out) as {
+    kept_share: number;
+    rows: Record<string, unknown>[];
+  };
 
 test("functions have self and total cost, with recursion counted once", () => {
   expect(top(STACKS, "--unit", "ms").out).toBe(`100 ms
@@ -18,25 +21,41 @@ test("functions have self and total cost, with recursion counted once", () => {
 10 ms  10.0%   40 ms   40.0%  parse
     0      0  100 ms  100.0%  main
 `);
-  expect(json(STACKS, "--sort", "total", "-n", "2").rows.map((row) => row.function)).toEqual(["main", "draw"]);
+  expect(json(STACKS, "--sort", "total", "-n", "2").rows.map((row) => row.function)).toEqual([
+    "main",
+    "draw",
+  ]);
   expect(json(STACKS, "--focus", "parse").kept_share).toBe(0.4);
 });
 
 test("in a pipe, one huge name stays whole and does not widen the other rows", () => {
   const huge = "n".repeat(500);
-  const input = [huge, "short"].map((name) => `app 1 1.0: 1 cycles:\n\t1 ${name} (/bin/app)\n\n`).join("");
+  const input = [huge, "short"]
+    .map((name) => `app 1 1.0: 1 cycles:\n\t1 ${name} (/bin/app)\n\n`)
+    .join("");
   expect(top(input).out).toMatch(new RegExp(`${huge}  app\n.*short {77}app\n`));
 });
 
 test("the tree shows paths, heaviest first", () => {
-  const names = top(STACKS, "--tree").out.split("\n").slice(3, -1).map((line) => line.replace(/.*% {2}/, ""));
+  const names = top(STACKS, "--tree")
+    .out.split("\n")
+    .slice(3, -1)
+    .map((line) => line.replace(/.*% {2}/, ""));
   expect(names).toEqual(["main", "├ draw", "│ lex", "└ parse", "  ├ lex", "  └ parse"]);
   expect(top(STACKS, "--tree", "--min-share", "20%").out).toContain("Paths under 20% are left out");
 });
 
 test("a function's callers and callees", () => {
-  const calls = json(STACKS, "--calls", "^draw$").rows.map((row) => [row.relation, row.function, row.total]);
-  expect(calls).toEqual([["caller", "main", 60], ["self", "draw", 45], ["callee", "lex", 15]]);
+  const calls = json(STACKS, "--calls", "^draw$").rows.map((row) => [
+    row.relation,
+    row.function,
+    row.total,
+  ]);
+  expect(calls).toEqual([
+    ["caller", "main", 60],
+    ["self", "draw", 45],
+    ["callee", "lex", 15],
+  ]);
   expect(top(STACKS, "--calls", "drow").err).toContain(`the nearest: "draw"`);
 });
 
@@ -45,7 +64,8 @@ describe("source lines", () => {
     const cwd = scratch();
     mkdirSync(join(cwd, "moved"));
     writeFileSync(join(cwd, "moved/a.c"), "int f() {\n  cheap();\n  costly();\n}\n");
-    const sample = (line: number, weight: number) => `app 1 1.0: ${weight} cycles:\n\t1 f (/bin/app)\n  /build/a.c:${line}\n\n`;
+    const sample = (line: number, weight: number) =>
+      `app 1 1.0: ${weight} cycles:\n\t1 f (/bin/app)\n  /build/a.c:${line}\n\n`;
     writeFileSync(join(cwd, "perf.txt"), sample(2, 1) + sample(3, 9));
     return { cwd, args: ["top", "perf.txt", "--source", "f", "--source-root", "moved"] };
   }
@@ -53,20 +73,34 @@ describe("source lines", () => {
   test("have their cost, and their text only if it is asked for", () => {
     const { cwd, args } = setUp();
     expect(flamekit(args, { cwd }).out).not.toContain("costly");
-    expect(flamekit([...args, "--embed-source"], { cwd }).out).toMatch(/9 +90.0% +9 +90.0% +3 +costly\(\);/);
+    expect(flamekit([...args, "--embed-source"], { cwd }).out).toMatch(
+      /9 +90.0% +9 +90.0% +3 +costly\(\);/,
+    );
   });
 
-  test.skipIf(process.platform !== "linux")("are coloured and fitted to a terminal, and have no text there either", () => {
-    const { cwd, args } = setUp();
-    const inTerminal = (command: string) =>
-      run("script", ["-qec", `stty cols 60; "$F" ${command}`, "/dev/null"], { cwd, env: { F: binary, NO_COLOR: "", TERM: "xterm" } }).out;
-    expect(inTerminal(args.join(" "))).toMatch(/^(?!.*costly).*--embed-source/s);
-    writeFileSync(join(cwd, "long"), `${"a::".repeat(40)}Engine<${"int, ".repeat(30)}int>::run 5\n`);
-    const lines = inTerminal("top long").split("\r\n");
-    expect(lines.join()).toContain("\x1b[1m");
-    const row = lines.find((line) => line.includes("::run"))?.replaceAll("\x1b", "").replaceAll(/\[[\d;]*m/g, "");
-    expect(row?.length).toBeLessThanOrEqual(60);
-  });
+  test.skipIf(process.platform !== "linux")(
+    "are coloured and fitted to a terminal, and have no text there either",
+    () => {
+      const { cwd, args } = setUp();
+      const inTerminal = (command: string) =>
+        run("script", ["-qec", `stty cols 60; "$F" ${command}`, "/dev/null"], {
+          cwd,
+          env: { F: binary, NO_COLOR: "", TERM: "xterm" },
+        }).out;
+      expect(inTerminal(args.join(" "))).toMatch(/^(?!.*costly).*--embed-source/s);
+      writeFileSync(
+        join(cwd, "long"),
+        `${"a::".repeat(40)}Engine<${"int, ".repeat(30)}int>::run 5\n`,
+      );
+      const lines = inTerminal("top long").split("\r\n");
+      expect(lines.join()).toContain("\x1b[1m");
+      const row = lines
+        .find((line) => line.includes("::run"))
+        ?.replaceAll("\x1b", "")
+        .replaceAll(/\[[\d;]*m/g, "");
+      expect(row?.length).toBeLessThanOrEqual(60);
+    },
+  );
 });
 
 test("names stay text in every spelling", () => {
@@ -74,14 +108,18 @@ test("names stay text in every spelling", () => {
   expect(top(input).out).toContain("␛[31m");
   expect(top(input, "--csv").out).toContain(`"'=cmd|""x"",<b>␛[31m*y*"`);
   expect(json(input).rows[0]?.function).toBe(input.slice(0, -3));
-  const row = top(input, "--markdown").out.split("\n").find((line) => line.includes("cmd"));
+  const row = top(input, "--markdown")
+    .out.split("\n")
+    .find((line) => line.includes("cmd"));
   expect(row).toContain('`=cmd\\|"x",<b>␛[31m*y*`');
 });
 
 test("a file's extension picks the spelling", () => {
   const cwd = scratch();
   flamekit(["top", "-o", "top.csv"], { input: STACKS, cwd });
-  expect(readFileSync(join(cwd, "top.csv"), "utf8")).toContain("self,self_share,total,total_share,function,module\n45,0.45,60,0.6,draw,\n");
+  expect(readFileSync(join(cwd, "top.csv"), "utf8")).toContain(
+    "self,self_share,total,total_share,function,module\n45,0.45,60,0.6,draw,\n",
+  );
   expect(flamekit(["top", "-o", "top.svg"], { input: STACKS, cwd }).status).toBe(2);
 });
 
@@ -91,16 +129,29 @@ describe("the call graph", () => {
     edges: { tail: number; head: number; label: string; style?: string }[];
   }
   function graph(input: string, ...args: string[]) {
-    const done = run("dot", ["-Tjson"], { input: flamekit(["--to", "dot", ...args], { input }).out });
+    const done = run("dot", ["-Tjson"], {
+      input: flamekit(["--to", "dot", ...args], { input }).out,
+    });
     expect(done.err).toBe("");
     const { objects, edges } = JSON.parse(done.out) as Graph;
-    const calls = edges.map(({ tail, head, label, style }) => `${objects[tail]?.tooltip} ${style ?? "solid"} ${objects[head]?.tooltip} ${label.trim()}`);
-    return { calls: calls.sort(), sizes: Object.fromEntries(objects.map((node) => [node.tooltip, Number(node.fontsize)])) };
+    const calls = edges.map(
+      ({ tail, head, label, style }) =>
+        `${objects[tail]?.tooltip} ${style ?? "solid"} ${objects[head]?.tooltip} ${label.trim()}`,
+    );
+    return {
+      calls: calls.sort(),
+      sizes: Object.fromEntries(objects.map((node) => [node.tooltip, Number(node.fontsize)])),
+    };
   }
 
   test("has boxes by self cost and weighted edges", () => {
     const { calls, sizes } = graph(STACKS);
-    expect(calls).toEqual(["draw solid lex 15", "main solid draw 60", "main solid parse 40", "parse solid lex 30"]);
+    expect(calls).toEqual([
+      "draw solid lex 15",
+      "main solid draw 60",
+      "main solid parse 40",
+      "parse solid lex 30",
+    ]);
     expect(sizes).toEqual({ main: 10, parse: 17, draw: 24, lex: 24 });
   });
 
@@ -111,6 +162,8 @@ describe("the call graph", () => {
 
   test("keeps names as text", () => {
     const { out } = flamekit(["--to", "dot"], { input: `main;a"] x [URL="y\\N<b>&lt 1\n` });
-    expect(run("dot", ["-Tsvg"], { input: out }).out).toContain(">a&quot;] x [URL=&quot;y\\N&lt;b&gt;&amp;lt</text>");
+    expect(run("dot", ["-Tsvg"], { input: out }).out).toContain(
+      ">a&quot;] x [URL=&quot;y\\N&lt;b&gt;&amp;lt</text>",
+    );
   });
 });

@@ -66,7 +66,9 @@ test("follows a redirect", async () => {
 test("speaks only http and https, also after a redirect", async () => {
   const file = join(scratch(), "own.pb");
   writeFileSync(file, richProfile);
-  const { host } = await serve((response) => response.writeHead(302, { location: `file://${file}` }).end());
+  const { host } = await serve((response) =>
+    response.writeHead(302, { location: `file://${file}` }).end(),
+  );
   expect((await fetchAndFold([`file://${file}`])).err).toContain("only http and https");
   expect(await fetchAndFold([`http://${host}/`])).toMatchObject({ status: 1, out: "" });
 });
@@ -82,7 +84,9 @@ test("a refusal is an error that shows no password", async () => {
 
 test("a download that breaks off yields what came", async () => {
   const { host } = await serve((response) => {
-    response.writeHead(200, { "content-length": 10_000 }).write(richProfile, () => response.destroy());
+    response
+      .writeHead(200, { "content-length": 10_000 })
+      .write(richProfile, () => response.destroy());
   });
   const { out, err } = await fetchAndFold([`http://${host}/heap`]);
   expect(out).toBe(folded);

@@ -6,13 +6,16 @@ import { copyFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSy
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { pages } from "../support/docs.ts";
-import { buildPaths, refusal, source } from "../support/programs.ts";
+import { lacksPerfEvents } from "../support/machine.ts";
+import { buildPaths, source } from "../support/programs.ts";
 import { binary, fixture, flamekit, root, run, scratch } from "../support/run.ts";
 
 const FILES: Record<string, string> = {
   "perf.data": "perf-data/file.data",
   "perf.txt": "perf-script/recorded-default.txt",
-  ...Object.fromEntries(["a1", "a2", "a3", "b1", "b2", "b3"].map((name) => [name, "perf-script/period-weights.txt"])),
+  ...Object.fromEntries(
+    ["a1", "a2", "a3", "b1", "b2", "b3"].map((name) => [name, "perf-script/period-weights.txt"]),
+  ),
   "android.pftrace": "perfetto/perf.pftrace",
   "trace.pftrace": "perfetto/chromium.pftrace",
   "app.json.gz": "firefox/samply.json",
@@ -37,7 +40,24 @@ const FILES: Record<string, string> = {
 };
 
 const prints = (name: string) => `cat '${fixture(name)}'`;
-const SILENT = ["brew", "asprof", "chromium", "eio-trace", "go", "java", "kcachegrind", "kldload", "magic-trace", "olly", "php", "pmcstat", "py-spy", "sample", "samply", "sleep"];
+const SILENT = [
+  "brew",
+  "asprof",
+  "chromium",
+  "eio-trace",
+  "go",
+  "java",
+  "kcachegrind",
+  "kldload",
+  "magic-trace",
+  "olly",
+  "php",
+  "pmcstat",
+  "py-spy",
+  "sample",
+  "samply",
+  "sleep",
+];
 const STAND_INS: Record<string, string> = {
   ...Object.fromEntries(SILENT.map((name) => [name, ":"])),
   curl: prints("pprof/inlined-and-labelled.pb"),
@@ -70,7 +90,8 @@ function prepare(commands: string) {
   const bin = join(cwd, "stand-ins");
   mkdirSync(bin);
   for (const [name, body] of Object.entries(STAND_INS)) script(join(bin, name), body);
-  for (const name of ["flamekit", "flamegraph.pl", "stackcollapse-perf.pl"]) symlinkSync(binary, join(bin, name));
+  for (const name of ["flamekit", "flamegraph.pl", "stackcollapse-perf.pl"])
+    symlinkSync(binary, join(bin, name));
   script(join(cwd, "dev"), DEV);
   for (const [name, from] of Object.entries(FILES)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
@@ -85,24 +106,34 @@ function prepare(commands: string) {
   flamekit(["-o", "heap.pb.gz", "--unit", "alloc_objects"], { cwd, input: "main 1\n" });
   if (/program|server|app|nginx|perf (script|report|data)/.test(commands)) {
     buildPaths(cwd, "-fno-omit-frame-pointer", "-DDEFAULT_PATH=outer");
-    for (const name of ["program", "server", "app.exe", "app"]) copyFileSync(join(cwd, "paths"), join(cwd, name));
+    for (const name of ["program", "server", "app.exe", "app"])
+      copyFileSync(join(cwd, "paths"), join(cwd, name));
   }
   // perf's own commands need a real recording.
-  if (/perf (script|report|data)/.test(commands)) run("perf", ["record", "-g", "-e", "cpu-clock", "./program"], { cwd });
-  return { cwd, env: { PATH: `${bin}:${process.env.PATH}`, HOME: cwd, DISPLAY: "", WAYLAND_DISPLAY: "" } };
+  if (/perf (script|report|data)/.test(commands))
+    run("perf", ["record", "-g", "-e", "cpu-clock", "./program"], { cwd });
+  return {
+    cwd,
+    env: { PATH: `${bin}:${process.env.PATH}`, HOME: cwd, DISPLAY: "", WAYLAND_DISPLAY: "" },
+  };
 }
 
 const blocks = pages().flatMap(({ path, text }) =>
-  [...text.matchAll(/^```sh\n(.*?)^```/gms)].map(([, commands = ""]) => ({ path, commands, first: commands.split("\n")[0] })),
+  [...text.matchAll(/^```sh\n(.*?)^```/gms)].map(([, commands = ""]) => ({
+    path,
+    commands,
+    first: commands.split("\n")[0],
+  })),
 );
 
 test("the docs have their commands in shell blocks", () => {
   expect(blocks.length).toBeGreaterThan(40);
-  for (const { path, text } of pages()) expect(text.replaceAll(/^```.*?^```/gms, ""), path).not.toMatch(/^ {4}(flamekit|\.\/dev) /m);
+  for (const { path, text } of pages())
+    expect(text.replaceAll(/^```.*?^```/gms, ""), path).not.toMatch(/^ {4}(flamekit|\.\/dev) /m);
 });
 
 test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
-  if (refusal && /flamekit record|perf /.test(commands)) skip(refusal);
+  if (/flamekit record|perf /.test(commands) && lacksPerfEvents()) skip(lacksPerfEvents());
   const { cwd, env } = prepare(commands);
   // Never the machine's own nginx, and not for long.
   const server = `server-${process.pid}`;
@@ -112,7 +143,11 @@ test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
     onTestFinished(() => void running.stdin.end());
     await once(running.stdout, "data");
   }
-  const done = run("bash", ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)], { cwd, env });
+  const done = run(
+    "bash",
+    ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)],
+    { cwd, env },
+  );
   expect(done.status, done.err).toBe(0);
   expect(done.err).not.toContain("flamekit: error");
 });
@@ -120,7 +155,10 @@ test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
 test("every link leads to a file", () => {
   for (const { path, text } of pages()) {
     for (const [, target = ""] of text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      expect(() => readFileSync(join(root, dirname(path), target)), `${path}: ${target}`).not.toThrow();
+      expect(
+        () => readFileSync(join(root, dirname(path), target)),
+        `${path}: ${target}`,
+      ).not.toThrow();
     }
   }
 });

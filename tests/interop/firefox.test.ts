@@ -27,7 +27,8 @@ async function load(path: string) {
   onTestFinished(() => void cli("stop", "test"));
   const { status, err } = cli("load", path, "--session", "test");
   // `load` waits only half a second for its daemon, which a busy machine starts later.
-  if (err.includes("still starting")) await vi.waitFor(() => ask("status"), { timeout: 30_000, interval: 500 });
+  if (err.includes("still starting"))
+    await vi.waitFor(() => ask("status"), { timeout: 30_000, interval: 500 });
   else expect(status, err).toBe(0);
   return ask;
 }
@@ -36,7 +37,15 @@ function selfWeights(ask: Awaited<ReturnType<typeof load>>, interval = 1) {
   const sums: Record<string, number> = {};
   const { threads } = ask("thread", "list") as { threads: { threadHandle: string }[] };
   for (const { threadHandle } of threads) {
-    const shown = ask("thread", "functions", "--thread", threadHandle, "--limit", "0", "--include-idle") as Functions;
+    const shown = ask(
+      "thread",
+      "functions",
+      "--thread",
+      threadHandle,
+      "--limit",
+      "0",
+      "--include-idle",
+    ) as Functions;
     const scale = shown.weightType === "tracing-ms" ? 1e6 : interval;
     for (const { name, selfSamples } of shown.functions) {
       if (selfSamples !== 0) sums[name] = (sums[name] ?? 0) + selfSamples * scale;
@@ -54,7 +63,8 @@ test.each([...KINDS, { kind: "negative weights", text: "a;b -3\na 1\n" }])(
     const shown = selfWeights(ask, input.kind === "timed durations" ? interval * 1e6 : 1);
     const expected = leafWeights(folded);
     expect(Object.keys(shown).sort()).toEqual(Object.keys(expected).sort());
-    for (const [name, weight] of Object.entries(expected)) expect(shown[name], name).toBeCloseTo(weight, 3);
+    for (const [name, weight] of Object.entries(expected))
+      expect(shown[name], name).toBeCloseTo(weight, 3);
   },
 );
 
@@ -76,9 +86,15 @@ test("it shows spans and instants as markers, and counters", async () => {
       { name: "run" },
     ],
   });
-  expect(ask("counter", "list")).toMatchObject({ counters: [{ label: "heap used", rangeSampleCount: 2 }] });
+  expect(ask("counter", "list")).toMatchObject({
+    counters: [{ label: "heap used", rangeSampleCount: 2 }],
+  });
 });
 
 test("it opens a profile without samples", async () => {
-  expect(selfWeights(await load(convert({ fixture: "perf-script/no-samples.txt" }, ".firefox.json").path))).toEqual({});
+  expect(
+    selfWeights(
+      await load(convert({ fixture: "perf-script/no-samples.txt" }, ".firefox.json").path),
+    ),
+  ).toEqual({});
 });

@@ -6,9 +6,13 @@ import { event, nameProcess, nameThread, trace } from "../support/fxt.ts";
 import { fixture, flamekit, root } from "../support/run.ts";
 import { openInTraceProcessor } from "../support/trace_processor.ts";
 
-const convert = (input: Buffer | string, to: string, ...args: string[]) => flamekit(["--to", to, ...args], { input });
+const convert = (input: Buffer | string, to: string, ...args: string[]) =>
+  flamekit(["--to", to, ...args], { input });
 const fold = (input: Buffer | string, ...args: string[]) =>
-  convert(input, "folded", "--by", "none", ...args).out.split("\n").slice(0, -1).sort();
+  convert(input, "folded", "--by", "none", ...args)
+    .out.split("\n")
+    .slice(0, -1)
+    .sort();
 
 const selfTimes = `
   with recursive
@@ -48,26 +52,30 @@ test("finds names, arguments, instants, counters and asynchronous spans", async 
   const input = trace(
     nameProcess(10, "server"),
     nameThread(10, 11, "worker"),
-    event("complete", 100, "query", { category: "db", last: 150, args: { rows: -3, table: "users", share: 0.5 } }),
+    event("complete", 100, "query", {
+      category: "db",
+      last: 150,
+      args: { rows: -3, table: "users", share: 0.5 },
+    }),
     event("instant", 120, "miss"),
     event("counter", 130, "heap", { args: { used: 2.5 }, last: 0 }),
     event("async-begin", 90, "request", { last: 7 }),
     event("async-end", 190, "request", { last: 7 }),
   );
   const query = await openInTraceProcessor(convert(input, "fxt").bytes);
-  expect(query("select printf('%s/%s %d+%d', category, name, ts, dur) from slice order by ts")).toEqual([
-    "/request 90+100",
-    "db/query 100+50",
-    "/miss 120+0",
-  ]);
-  expect(query("select key || '=' || display_value from slice join args using (arg_set_id) order by key")).toEqual([
-    "rows=-3",
-    "share=0.5",
-    "table=users",
-  ]);
-  expect(query("select process.name || '/' || thread.name from thread join process using (upid) where tid = 11")).toEqual([
-    "server/worker",
-  ]);
+  expect(
+    query("select printf('%s/%s %d+%d', category, name, ts, dur) from slice order by ts"),
+  ).toEqual(["/request 90+100", "db/query 100+50", "/miss 120+0"]);
+  expect(
+    query(
+      "select key || '=' || display_value from slice join args using (arg_set_id) order by key",
+    ),
+  ).toEqual(["rows=-3", "share=0.5", "table=users"]);
+  expect(
+    query(
+      "select process.name || '/' || thread.name from thread join process using (upid) where tid = 11",
+    ),
+  ).toEqual(["server/worker"]);
   expect(query("select ts || ' ' || value from counter")).toEqual(["130 2.5"]);
   expect(query(faults)).toEqual([]);
 });

@@ -19,7 +19,10 @@ export function useBrowser({ allowsLogs = false } = {}) {
     page.on("console", (message) => {
       if (!allowsLogs || message.type() === "error") faults.push(message.text());
     });
-    page.on("request", (request) => request.url().startsWith("file:") || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().startsWith("file:") || faults.push(request.url()),
+    );
     onTestFinished(async () => {
       await page.close();
       expect(faults).toEqual([]);

@@ -14,5 +14,8 @@ function findChromium() {
 }
 
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-background-networking", "--disable-component-update"] });
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-background-networking", "--disable-component-update"],
+  });
 }

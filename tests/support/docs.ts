@@ -8,7 +8,15 @@ const read = (path: string) => ({ path, text: readFileSync(join(root, path), "ut
 /** With paths from the project's root. */
 export function filesIn(folder: string, pattern: RegExp) {
   const names = readdirSync(join(root, folder), { recursive: true, encoding: "utf8" });
-  return names.filter((name) => pattern.test(name)).sort().map((name) => read(join(folder, name)));
+  return names
+    .filter((name) => pattern.test(name))
+    .sort()
+    .map((name) => read(join(folder, name)));
 }
 
-export const pages = () => [read("README.md"), read("CONTRIBUTING.md"), ...filesIn("examples", /\.md$/), ...filesIn("docs", /\.md$/)];
+export const pages = () => [
+  read("README.md"),
+  read("CONTRIBUTING.md"),
+  ...filesIn("examples", /\.md$/),
+  ...filesIn("docs", /\.md$/),
+];

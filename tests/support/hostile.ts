@@ -14,7 +14,14 @@ export const HOSTILE = [
 export function profileOf(text: string, path = text) {
   return encodeProfile({
     1: { 1: text, 2: text },
-    2: { 1: packed(3, 2, 1), 2: packed(5), 3: [{ 1: text, 2: text }, { 1: "thread", 2: text }] },
+    2: {
+      1: packed(3, 2, 1),
+      2: packed(5),
+      3: [
+        { 1: text, 2: text },
+        { 1: "thread", 2: text },
+      ],
+    },
     3: { 1: 1, 2: 0x1000, 3: 0x9000, 5: path, 6: text },
     4: [
       { 1: 1, 2: 1, 4: { 1: 1, 2: 1 } },

@@ -24,7 +24,8 @@ export interface Place {
 
 const PID = 77;
 const NEW_NAME = 31;
-const varint = (value: number) => (value >= 0 && value < 253 ? u8(value) : concat(u8(255), u64(value)));
+const varint = (value: number) =>
+  value >= 0 && value < 253 ? u8(value) : concat(u8(255), u64(value));
 
 export function location(code: number, ...places: Place[]): Event {
   const index = (name: string | number) => (typeof name === "string" ? NEW_NAME : name);
@@ -54,10 +55,21 @@ export function large(time: number, samples: number, kept: number, ...backtrace:
   return { code: 2, time, body: concat(size, varint(kept), u16(backtrace.length), ...backtrace) };
 }
 
-export const promote = (time: number, back: number): Event => ({ code: 3, time, body: varint(back) });
-export const collect = (time: number, back: number): Event => ({ code: 4, time, body: varint(back) });
+export const promote = (time: number, back: number): Event => ({
+  code: 3,
+  time,
+  body: varint(back),
+});
+export const collect = (time: number, back: number): Event => ({
+  code: 4,
+  time,
+  body: varint(back),
+});
 
-function encode(version: number, { events, domain = 0, pid = PID, firstObject = 0, check }: Packet) {
+function encode(
+  version: number,
+  { events, domain = 0, pid = PID, firstObject = 0, check }: Packet,
+) {
   const times = events.map(({ time }) => time);
   const allocations = events.filter(({ code }) => code === 2 || code > 100).length;
   const rest = concat(

@@ -32,7 +32,9 @@ export function encodeProfile(profile: Message) {
   }
   function encode(message: Message) {
     const entries = Object.entries(message) as [string, Value | Value[]][];
-    return Buffer.concat(entries.flatMap(([tag, values]) => [values].flat().map((each) => field(Number(tag), each))));
+    return Buffer.concat(
+      entries.flatMap(([tag, values]) => [values].flat().map((each) => field(Number(tag), each))),
+    );
   }
   return Buffer.concat([encode(profile), encode({ 6: strings.map((text) => Buffer.from(text)) })]);
 }
@@ -53,8 +55,22 @@ export const richProfile = encodeProfile({
     { 1: "freed", 2: "bytes" },
   ],
   2: [
-    { 1: packed(2, 1), 2: packed(3, 300, -30), 3: [{ 1: "route", 2: "/pay" }, { 1: "size", 3: 100, 4: "bytes" }] },
-    { 1: packed(2, 1), 2: packed(1, 50, 0), 3: [{ 1: "thread", 2: "worker" }, { 1: "tid", 3: 8 }] },
+    {
+      1: packed(2, 1),
+      2: packed(3, 300, -30),
+      3: [
+        { 1: "route", 2: "/pay" },
+        { 1: "size", 3: 100, 4: "bytes" },
+      ],
+    },
+    {
+      1: packed(2, 1),
+      2: packed(1, 50, 0),
+      3: [
+        { 1: "thread", 2: "worker" },
+        { 1: "tid", 3: 8 },
+      ],
+    },
     { 1: packed(3, 1), 2: packed(2, 20, 7), 3: { 1: "retries", 3: 0, 4: "times" } },
   ],
   3: [
@@ -63,7 +79,15 @@ export const richProfile = encodeProfile({
   ],
   4: [
     { 1: 1, 2: 1, 3: 0x40_1000, 4: { 1: 1, 2: 12 } },
-    { 1: 2, 2: 1, 3: 0x40_2000, 4: [{ 1: 3, 2: 41 }, { 1: 2, 2: 25 }] },
+    {
+      1: 2,
+      2: 1,
+      3: 0x40_2000,
+      4: [
+        { 1: 3, 2: 41 },
+        { 1: 2, 2: 25 },
+      ],
+    },
     { 1: 3, 2: 2, 3: 0x7f00_0000_2abc },
   ],
   5: [
@@ -96,7 +120,10 @@ export class Decoded {
     while (at < bytes.length) {
       const key = Number(take());
       const value = take();
-      this.fields.push([key >> 3, key % 8 === 0 ? value : bytes.subarray(at, (at += Number(value)))]);
+      this.fields.push([
+        key >> 3,
+        key % 8 === 0 ? value : bytes.subarray(at, (at += Number(value))),
+      ]);
     }
   }
 
@@ -113,5 +140,9 @@ export class Decoded {
 export function decodeProfile(gzipped: Buffer) {
   const profile = new Decoded(gunzipSync(gzipped));
   const strings = profile.buffers(6).map(String);
-  return { profile, strings, text: (message: Decoded, tag: number) => strings[message.number(tag)] };
+  return {
+    profile,
+    strings,
+    text: (message: Decoded, tag: number) => strings[message.number(tag)],
+  };
 }

@@ -1,19 +1,9 @@
 // Builds the programs in tests/programs, and reads what was recorded of them.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { flamekit, root, run } from "./run.ts";
+import { root, run } from "./run.ts";
 
 export const source = (name: string) => join(root, "tests/programs", name);
-
-/** `FLAMEKIT_PORTABLE` says that the binary was built as for other systems. */
-export const hasLinuxCode = process.platform === "linux" && process.env.FLAMEKIT_PORTABLE === undefined;
-
-/** Why this machine cannot record, if it cannot. */
-export const refusal = (() => {
-  if (!hasLinuxCode) return "only Linux has perf events";
-  const { err } = flamekit(["record", "--to", "folded", "--", "true"]);
-  return err.includes("the kernel refuses") ? err : undefined;
-})();
 
 export function tool(cwd: string, program: string, ...args: string[]) {
   const done = run(program, args, { cwd });
@@ -27,7 +17,8 @@ export function buildPaths(cwd: string, ...flags: string[]) {
 }
 
 export function totalOf(folded: string, path: string | RegExp = "") {
-  const matches = (line: string) => (typeof path === "string" ? line.includes(path) : path.test(line));
+  const matches = (line: string) =>
+    typeof path === "string" ? line.includes(path) : path.test(line);
   const weights = folded.split("\n").filter((line) => line !== "" && matches(line));
   return weights.reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(" "))), 0);
 }
@@ -35,7 +26,11 @@ export function totalOf(folded: string, path: string | RegExp = "") {
 /** Checks that nearly all of the stacks which have `frame` reach it by `path`. */
 export function expectPath(folded: string, frame: string, path: string | RegExp) {
   const all = totalOf(folded, frame);
-  const examples = folded.split("\n").filter((line) => line.includes(frame)).slice(0, 10).join("\n");
+  const examples = folded
+    .split("\n")
+    .filter((line) => line.includes(frame))
+    .slice(0, 10)
+    .join("\n");
   expect(all, `no stack has ${frame}`).toBeGreaterThan(0);
   expect(totalOf(folded, path) / all, `${String(path)} in:\n${examples}`).toBeGreaterThan(0.9);
 }

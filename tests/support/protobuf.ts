@@ -10,7 +10,8 @@ export function varint(value: number | bigint) {
 }
 
 function encodeField([number, value]: Field): Buffer[] {
-  if (typeof value === "number" || typeof value === "bigint") return [varint(number * 8), varint(value)];
+  if (typeof value === "number" || typeof value === "bigint")
+    return [varint(number * 8), varint(value)];
   if (typeof value === "object" && "real" in value) {
     return [varint(number * 8 + 1), Buffer.from(Float64Array.of(value.real).buffer)];
   }

@@ -40,7 +40,12 @@ export function run(program: string, args: string[], options: RunOptions = {}) {
   });
   // A program may rightly fail before it has read all its input.
   if (done.error && !done.error.message.includes("EPIPE")) throw done.error;
-  return { status: done.status, bytes: done.stdout, out: done.stdout.toString(), err: done.stderr.toString() };
+  return {
+    status: done.status,
+    bytes: done.stdout,
+    out: done.stdout.toString(),
+    err: done.stderr.toString(),
+  };
 }
 
 export function flamekit(args: string[], options: RunOptions = {}) {

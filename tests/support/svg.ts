@@ -7,7 +7,8 @@ export function isWellFormed(xml: string | Buffer) {
 }
 
 export function framesOf(svg: string) {
-  const frame = /<title>([^<]*)<\/title><rect x="(.*?)" y="(.*?)" width="(.*?)".*?fill="(.*?)".*?\/>(?:<text.*?>([^<]*))?/g;
+  const frame =
+    /<title>([^<]*)<\/title><rect x="(.*?)" y="(.*?)" width="(.*?)".*?fill="(.*?)".*?\/>(?:<text.*?>([^<]*))?/g;
   return [...svg.matchAll(frame)].map(([, title = "", x, y, width, fill = "", text = ""]) => {
     return { title, x: Number(x), y: Number(y), width: Number(width), fill, text };
   });
@@ -15,7 +16,9 @@ export function framesOf(svg: string) {
 
 /** The first frame whose tooltip starts with `name`. */
 export function frameOf(svg: string, name: string) {
-  const found = framesOf(svg).find(({ title }) => title.startsWith(`${name} (`) || title.startsWith(`${name}:`));
+  const found = framesOf(svg).find(
+    ({ title }) => title.startsWith(`${name} (`) || title.startsWith(`${name}:`),
+  );
   if (!found) throw new Error(`The picture has no frame named ${name}.`);
   return found;
 }

@@ -11,7 +11,9 @@ interface Port {
 
 function findEngine() {
   const folder = join(process.env.FLAMEKIT_INTEROP ?? "", "perfetto/lib");
-  const found = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("/engine_bundle.js"));
+  const found = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((path) =>
+    path.endsWith("/engine_bundle.js"),
+  );
   if (!found) throw new Error(`There is no trace processor in ${folder}; run ./dev interop.`);
   return join(folder, found);
 }
@@ -27,7 +29,14 @@ async function startEngine() {
   }
   const quiet = { log: () => undefined, warn: () => undefined };
   const globals = { self, XMLHttpRequest, importScripts: () => undefined, console: quiet };
-  runInNewContext(readFileSync(path, "utf8"), { ...globals, Uint8Array, TextDecoder, crypto, performance, setTimeout });
+  runInNewContext(readFileSync(path, "utf8"), {
+    ...globals,
+    Uint8Array,
+    TextDecoder,
+    crypto,
+    performance,
+    setTimeout,
+  });
   await new Promise((resolve) => setTimeout(resolve));
 
   const replies: Uint8Array[] = [];

@@ -191,6 +191,16 @@ TEST_P(Fixture, ReadsTheSameHoweverItWasSaved) {
   for (const auto& [name, bytes] : variants) EXPECT_EQ(outcome(bytes), expected) << name;
 }
 
+TEST_P(Fixture, TakesAnyStyleOfNamesAfterItWasSaved) {
+  LoadedProfile whole = load(bytes_, {.needs = Needs::everything()});
+  const std::string saved = write_as("flame", whole);
+  for (const NameStyle style : {NameStyle::full, NameStyle::tidy, NameStyle::compact}) {
+    LoadedProfile direct = load(bytes_, {.names = {style}});
+    LoadedProfile reread = load(saved, {.names = {style}});
+    EXPECT_EQ(write_as("folded", reread), write_as("folded", direct)) << static_cast<int>(style);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(All, Fixture, testing::ValuesIn(find_file_fixtures()), test_name);
 
 TEST(Fixtures, CoverEveryInputFormat) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "io/parallel_blocks.h"
 #include "support.h"
 
@@ -119,9 +120,14 @@ TEST(Encodings, BrokenUtf16IsReplacedOrReported) {
   EXPECT_TRUE(input.fault());
 }
 
-TEST(Encodings, ANameMayStartLikeAByteOrderMark) {
-  for (const std::string text : {"\xff\xfe;work 1\n", "\xfe\xff;work 1\n"})
-    EXPECT_EQ(trickled(text), text);
+TEST(Encodings, Utf16MayHoldNothingButItsMark) { EXPECT_EQ(trickled(utf16_le("")), ""); }
+
+TEST(Encodings, WidthsAreATerminals) {
+  EXPECT_EQ(column_width("main"), 4U);
+  EXPECT_EQ(column_width("漢字🔥"), 6U);
+  EXPECT_EQ(column_width("e\u0301"), 1U);
+  EXPECT_EQ(column_width("\u0e01\u0e31⌚"), 3U) << "a Thai vowel takes no column, and the watch two";
+  EXPECT_EQ(column_width("\t\xff"), 2U) << "each is shown as one sign";
 }
 
 TEST(Encodings, LoneCarriageReturnsEndLines) { EXPECT_EQ(trickled("a 1\rb 2\r"), "a 1\nb 2\n"); }
@@ -220,10 +226,11 @@ TEST(Output, NamesAPathThatCannotBeWritten) {
   EXPECT_PRED2(contains, error_of([&] { replace(folder / ".", ""); }), "name a file");
 }
 
+#ifdef __linux__  // which has /dev/full
 TEST(Output, ReportsAFullDisk) {
-  if (!fs::is_character_file("/dev/full")) GTEST_SKIP() << "this system has no /dev/full";
   EXPECT_PRED2(contains, error_of([] { replace("/dev/full", "x"); }), "free some space");
 }
+#endif
 
 }  // namespace
 }  // namespace flamekit::test

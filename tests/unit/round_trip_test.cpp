@@ -171,7 +171,11 @@ TEST_P(RoundTrip, KeepsFractionsAndSignsOrSaysThatItDoesNot) {
 }
 
 TEST_P(RoundTrip, KeepsAnEmptyProfileEmpty) {
-  if (GetParam() == "folded") GTEST_SKIP() << "without stacks, the file is empty";
+  if (GetParam() == "folded") {  // which then has no line to be known by
+    LoadedProfile empty{ProfileBuilder().finish(), {{"input"}}};
+    EXPECT_EQ(write_as("folded", empty), "");
+    return;
+  }
   std::string messages;
   const LoadedProfile back = convert(ProfileBuilder().finish(), {}, messages);
   EXPECT_EQ(back.origins.front().format, GetParam());

@@ -12,5 +12,7 @@ const vectors = readFileSync(join(root, "tests/vectors/quantities.tsv"), "utf8")
   .filter(([amount]) => Math.abs(Number(amount)) < Number.MAX_SAFE_INTEGER);
 
 test.each(vectors)("%s %s reads %s, as it does in C++", (amount, unit, text) => {
-  expect(unit === "share" ? formatShare(Number(amount)) : formatQuantity(Number(amount), unit)).toBe(text);
+  expect(
+    unit === "share" ? formatShare(Number(amount)) : formatQuantity(Number(amount), unit),
+  ).toBe(text);
 });

@@ -57,36 +57,61 @@ double NoiseModel::sampling_deviation(double before, double after) const {
                    std::abs(after * after_.weight_per_sample()) / after_.runs);
 }
 
+// Runs differ by more than sampling explains, because the machine drifts. That extra variance is
+// taken to grow with the square of a function's cost, by one factor for the whole profile. The
+// factor is the mean of all functions' own, weighted by their costs.
 void NoiseModel::learn_spread(std::span<const Cost> costs) {
   if (basis() != NoiseBasis::runs) return;
   const Spread spread = spread_of(costs);
   if (spread.mean <= 0) return;
-  excess_sum_ += (spread.variance - spread.sampling_variance) / spread.mean;
-  excess_weight_ += spread.mean;
+  weighted_drift_ += (spread.variance - spread.sampling_variance) / spread.mean;
+  drift_weights_ += spread.mean;
 }
 
-// Student's test, twice. A function's own spread decides where there are enough runs to know it.
-// With few runs, the usual spread is worth some more of them, if the function is taken to be no
-// steadier than that. The better of two tries counts half.
+double NoiseModel::usual_drift_variance(double cost) const {
+  return std::max(weighted_drift_ / drift_weights_, 0.0) * std::pow(cost, 2);
+}
+
+// Student's test of the two sides' means. A few runs may agree by luck, so their variance is never
+// taken to be under `least_variance`.
+double NoiseModel::p_of_means(const Spread& spread, double least_variance, double degrees) const {
+  const double variance = std::max(spread.variance, least_variance);
+  const double t = spread.difference / std::sqrt(variance * (1 / before_.runs + 1 / after_.runs));
+  // Under this, p is over 0.04 whatever the degrees, and never significant. It is slow to compute.
+  constexpr double kLeastTellingT = 2;
+  return std::abs(t) < kLeastTellingT ? 1 : p_of_student(t, degrees);
+}
+
+// There are two ways to show a change. With many runs, the function's own spread is known well
+// enough. With few, it is not, and Student's test can hardly ever pass; but the drift of all the
+// functions is known, and knowing it is worth some more runs.
 double NoiseModel::p_by_runs(std::span<const Cost> costs) const {
-  constexpr double kBorrowedDegrees = 8;
+  constexpr double kRunsThatTheDriftIsWorth = 8;
   const Spread spread = spread_of(costs);
   if (spread.difference == 0) return 1;
-  const auto p_with = [&](double least_variance, double more_degrees) {
-    constexpr double kHopeless = 2;  // spares the integral
-    const double variance = std::max(spread.variance, least_variance);
-    const double t = spread.difference / std::sqrt(variance * (1 / before_.runs + 1 / after_.runs));
-    return std::abs(t) < kHopeless
-               ? 1
-               : p_of_student(t, static_cast<double>(runs_.size()) - 2 + more_degrees);
-  };
-  const double own = p_with(spread.sampling_variance, 0);
-  if (excess_weight_ == 0) return own;
-  const double usual_excess =
-      std::max(excess_sum_ / excess_weight_, 0.0) * std::pow(spread.mean, 2);
-  return 2 * std::min(own, p_with(spread.sampling_variance + usual_excess, kBorrowedDegrees));
+  const double degrees = static_cast<double>(runs_.size()) - 2;
+  const double by_own_spread = p_of_means(spread, spread.sampling_variance, degrees);
+  if (drift_weights_ == 0) return by_own_spread;
+
+  const double by_usual_drift =
+      p_of_means(spread, spread.sampling_variance + usual_drift_variance(spread.mean),
+                 degrees + kRunsThatTheDriftIsWorth);
+  // Two tries are two chances of a false alarm, so the better p is doubled (Bonferroni).
+  return 2 * std::min(by_own_spread, by_usual_drift);
 }
 
+// The p that so many samples would give if they lay as far as they can on one side. Where even that
+// is not significant, the function is not counted among the tests.
+double NoiseModel::least_p_by_counts(double samples) const {
+  // A share cannot have more samples than its side.
+  const double most_before = by_share_ ? std::min(samples, before_.samples) : samples;
+  const double most_after = by_share_ ? std::min(samples, after_.samples) : samples;
+  return std::min(p_by_counts(most_before, samples - most_before),
+                  p_by_counts(samples - most_after, most_after));
+}
+
+// A change must pass each test that there is evidence for, so the larger p counts. Without any
+// evidence, p stays zero and every change is reported.
 Hypothesis NoiseModel::test(std::span<const Cost> costs) const {
   Hypothesis hypothesis{.p = 0};
   if (has_counts_) {
@@ -95,11 +120,7 @@ Hypothesis NoiseModel::test(std::span<const Cost> costs) const {
     for (size_t run = 0; run < runs_.size(); ++run) {
       (runs_[run].is_after ? after : before) += std::abs(costs[run].samples.to_double());
     }
-    const double both = before + after;
-    const double most_before = by_share_ ? std::min(both, before_.samples) : both;
-    const double most_after = by_share_ ? std::min(both, after_.samples) : both;
-    hypothesis = {p_by_counts(before, after), std::min(p_by_counts(most_before, both - most_before),
-                                                       p_by_counts(both - most_after, most_after))};
+    hypothesis = {.p = p_by_counts(before, after), .least_p = least_p_by_counts(before + after)};
   }
   if (basis() == NoiseBasis::runs) hypothesis.p = std::max(hypothesis.p, p_by_runs(costs));
   return hypothesis;

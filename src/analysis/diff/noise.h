@@ -42,15 +42,19 @@ class NoiseModel {
 
     double weight_per_sample() const { return samples > 0 ? weight / samples : 0; }
   };
+  // Of one function's cost over the runs.
   struct Spread {
-    double mean = 0;
-    double difference = 0;
-    double variance = 0;
-    double sampling_variance = 0;
+    double mean = 0;               // of the two sides' means
+    double difference = 0;         // between those
+    double variance = 0;           // of a run around its side's mean
+    double sampling_variance = 0;  // the part of that which counting samples explains
   };
 
   double p_by_counts(double before, double after) const;
+  double least_p_by_counts(double samples) const;
   Spread spread_of(std::span<const Cost> costs) const;
+  double usual_drift_variance(double cost) const;
+  double p_of_means(const Spread& spread, double least_variance, double degrees) const;
   double p_by_runs(std::span<const Cost> costs) const;
 
   std::vector<RunScale> runs_;
@@ -59,9 +63,9 @@ class NoiseModel {
   Side before_;
   Side after_;
 
-  // Of the relative variance beyond that of sampling. Each function has a say by its weight.
-  double excess_sum_ = 0;
-  double excess_weight_ = 0;
+  // The two sums of a weighted mean: see `learn_spread`.
+  double weighted_drift_ = 0;
+  double drift_weights_ = 0;
 };
 
 }  // namespace flamekit

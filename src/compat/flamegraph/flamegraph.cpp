@@ -130,11 +130,12 @@ void draw(const CallTree& tree, const Request& request) {
 }
 
 LoadedProfile load(const Request& request, Console& console) {
+  LoadOptions options;
+  options.read.threads = available_cores();
+  options.needs.timeline = request.svg.order == SiblingOrder::time;
+  options.progress = console.progress();
   try {
-    return load_profile(request.paths,
-                        {.read = {.threads = available_cores()},
-                         .needs = {.timeline = request.svg.order == SiblingOrder::time},
-                         .progress = console.progress()});
+    return load_profile(request.paths, options);
   } catch (const Error& error) {
     give_up(request, error.what());
   }

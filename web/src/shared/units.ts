@@ -14,7 +14,9 @@ function roundToPlaces(value: number, places: number): number {
 function groupDigits(amount: number): string {
   // The first use of a locale takes a browser 20 ms, so plain numbers do without.
   const [, whole, fraction = ""] = /^(-?\d+)(\.\d{1,12})?$/.exec(String(amount)) ?? [];
-  return whole === undefined ? amount.toLocaleString("en-US", { maximumFractionDigits: 12 }) : whole.replace(/\B(?=(\d{3})+$)/g, ",") + fraction;
+  return whole === undefined
+    ? amount.toLocaleString("en-US", { maximumFractionDigits: 12 })
+    : whole.replace(/\B(?=(\d{3})+$)/g, ",") + fraction;
 }
 
 /** Three significant digits, in the largest step that keeps the number at one or more. */

@@ -13,7 +13,10 @@ function tenths(value: number): number {
 }
 
 function textMeasurer(picture: SVGSVGElement, fontSize: number): (text: string) => number {
-  const canvas = document.createElementNS("http://www.w3.org/1999/xhtml", "canvas") as HTMLCanvasElement;
+  const canvas = document.createElementNS(
+    "http://www.w3.org/1999/xhtml",
+    "canvas",
+  ) as HTMLCanvasElement;
   const context = canvas.getContext("2d");
   if (!context) return (text) => text.length * fontSize * 0.6;
   context.font = `${String(fontSize)}px ${getComputedStyle(part(picture, "title")).fontFamily}`;
@@ -34,7 +37,10 @@ export class FlameCanvas {
     this.elementLayer = part(picture, "frames");
     this.sliverLayer = part(picture, "slivers");
     this.elementLayer.after(this.outline);
-    this.fitter = new LabelFitter(textMeasurer(picture, data.geometry.fontSize), data.behaviour.ellipsis);
+    this.fitter = new LabelFitter(
+      textMeasurer(picture, data.geometry.fontSize),
+      data.behaviour.ellipsis,
+    );
     for (const element of this.elementLayer.children) {
       this.elements.set(Number(element.getAttribute("data-i")), element);
       // The script has a better tooltip.
@@ -64,7 +70,9 @@ export class FlameCanvas {
     }
     this.elementLayer.append(elements);
     this.sliverLayer.replaceChildren(
-      ...[...paths].map(([fill, d]) => svg("path", { fill, d, class: fill === matchColor ? "match" : "" })),
+      ...[...paths].map(([fill, d]) =>
+        svg("path", { fill, d, class: fill === matchColor ? "match" : "" }),
+      ),
     );
   }
 
@@ -73,7 +81,12 @@ export class FlameCanvas {
     if (!placed) return;
     const { row, gap } = this.data.geometry;
     const width = Math.max(placed.width - gap, 1);
-    setAttributes(this.outline, { x: placed.left, y: placement.top(placed.frame.depth), width, height: row - 1 });
+    setAttributes(this.outline, {
+      x: placed.left,
+      y: placement.top(placed.frame.depth),
+      width,
+      height: row - 1,
+    });
   }
 
   /** The still picture's own words for a frame. */
@@ -94,10 +107,16 @@ export class FlameCanvas {
     const rect = element.querySelector("rect");
     if (rect) setAttributes(rect, { x: tenths(left), y: top, width: tenths(width - gap), fill });
 
-    const words = width < LEAST_WIDTH_FOR_TEXT ? "" : this.fitter.fit(frame.label.forms, width - 2 * TEXT_INSET);
+    const words =
+      width < LEAST_WIDTH_FOR_TEXT
+        ? ""
+        : this.fitter.fit(frame.label.forms, width - 2 * TEXT_INSET);
     element.querySelector("text")?.remove();
     if (words !== "") {
-      const text = svg("text", { x: tenths(left + TEXT_INSET), y: tenths(top + (row - 1) / 2 + fontSize / 3) });
+      const text = svg("text", {
+        x: tenths(left + TEXT_INSET),
+        y: tenths(top + (row - 1) / 2 + fontSize / 3),
+      });
       text.classList.toggle("light", frame.isDark && !isMatch);
       text.textContent = words;
       element.append(text);

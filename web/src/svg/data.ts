@@ -138,7 +138,7 @@ export function decodeFrames(data: PictureData): Frame[] {
 
 /** Visits `top` and its descendants in preorder, skipping those below a frame that returns false. */
 export function walk(frames: readonly Frame[], top: Frame, visit: (frame: Frame) => boolean): void {
-  for (let frame = frames[top.index]; frame && frame.index < top.end; ) {
+  for (let frame = frames[top.index]; frame && frame.index < top.end;) {
     frame = frames[visit(frame) ? frame.index + 1 : frame.end];
   }
 }

@@ -27,9 +27,15 @@ export class FlameGraph {
     this.canvas = new FlameCanvas(picture, data);
     this.tooltip = new Tooltip(picture, data.unit, root);
     this.toolbar = new Toolbar(this.header, data.behaviour.toolbarTop, {
-      search: (search) => { this.change({ search }); },
-      toggleCase: () => { this.change({ matchCase: !this.matchCase }); },
-      resetZoom: () => { this.change({ zoom: 0 }); },
+      search: (search) => {
+        this.change({ search });
+      },
+      toggleCase: () => {
+        this.change({ matchCase: !this.matchCase });
+      },
+      resetZoom: () => {
+        this.change({ zoom: 0 });
+      },
     });
   }
 
@@ -41,7 +47,8 @@ export class FlameGraph {
     this.listen();
     this.draw();
     // A tall graph opens at its root, not among the tips of its flames.
-    if (!this.data.icicle && this.data.behaviour.followsScrolling) scrollTo(0, this.picture.getBoundingClientRect().height);
+    if (!this.data.icicle && this.data.behaviour.followsScrolling)
+      scrollTo(0, this.picture.getBoundingClientRect().height);
   }
 
   private get focus(): Frame {
@@ -57,11 +64,21 @@ export class FlameGraph {
       this.state = readState();
       this.draw();
     });
-    addEventListener("resize", () => { this.draw(); });
-    addEventListener("scroll", () => { this.pinHeader(); });
-    addEventListener("keydown", (event) => { this.onKey(event); });
-    this.picture.addEventListener("mousemove", (event) => { this.hover(event); });
-    this.picture.addEventListener("mouseleave", () => { this.hover(undefined); });
+    addEventListener("resize", () => {
+      this.draw();
+    });
+    addEventListener("scroll", () => {
+      this.pinHeader();
+    });
+    addEventListener("keydown", (event) => {
+      this.onKey(event);
+    });
+    this.picture.addEventListener("mousemove", (event) => {
+      this.hover(event);
+    });
+    this.picture.addEventListener("mouseleave", () => {
+      this.hover(undefined);
+    });
     this.picture.addEventListener("click", (event) => {
       const frame = this.frameUnder(event)?.frame;
       const isLink = event.target instanceof Element && event.target.closest("a") !== null;
@@ -118,9 +135,14 @@ export class FlameGraph {
   /** Zooming in can bring deeper frames into view. The root stays where it is on the screen. */
   private resize(placement: Placement, previousHeight: number | undefined): void {
     const { rows, row } = this.data.geometry;
-    const scroll = scrollY + (this.data.icicle ? 0 : placement.pageHeight - (previousHeight ?? placement.pageHeight));
+    const scroll =
+      scrollY +
+      (this.data.icicle ? 0 : placement.pageHeight - (previousHeight ?? placement.pageHeight));
     this.picture.setAttribute("height", String(placement.pageHeight));
-    part(this.picture, "footer").setAttribute("transform", `translate(0 ${String((placement.rows - rows) * row)})`);
+    part(this.picture, "footer").setAttribute(
+      "transform",
+      `translate(0 ${String((placement.rows - rows) * row)})`,
+    );
     if (scroll !== scrollY) scrollTo(scrollX, scroll);
     this.pinHeader();
   }
@@ -133,8 +155,10 @@ export class FlameGraph {
 
   private describe(matches: Matches | undefined): string {
     if (!matches) return "Not a valid pattern";
-    if (matches.width === 0) return matches.isLowerBound ? "No match among the frames drawn" : "No match";
-    const share = (matches.isLowerBound ? "≥ " : "") + formatShare(matches.width / this.focus.width);
+    if (matches.width === 0)
+      return matches.isLowerBound ? "No match among the frames drawn" : "No match";
+    const share =
+      (matches.isLowerBound ? "≥ " : "") + formatShare(matches.width / this.focus.width);
     return `Matched ${share}${this.focus === this.root ? "" : " of this view"}`;
   }
 
@@ -159,7 +183,12 @@ export class FlameGraph {
       part(this.picture, "details").textContent = details;
     } else if (event && placed) {
       const { left, top, width, height } = this.picture.getBoundingClientRect();
-      const view = new DOMRect(-left, -top, Math.min(innerWidth, width), Math.min(innerHeight, height + top));
+      const view = new DOMRect(
+        -left,
+        -top,
+        Math.min(innerWidth, width),
+        Math.min(innerHeight, height + top),
+      );
       this.tooltip.show(placed.frame, this.pointIn(event), view);
     } else {
       this.tooltip.hide();

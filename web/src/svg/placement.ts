@@ -51,9 +51,12 @@ export class Placement {
 
   frameAt(x: number, y: number): PlacedFrame | undefined {
     const { row } = this.data.geometry;
-    const inRow = this.placed.filter(({ frame }) => y >= this.top(frame.depth) && y < this.top(frame.depth) + row);
+    const inRow = this.placed.filter(
+      ({ frame }) => y >= this.top(frame.depth) && y < this.top(frame.depth) + row,
+    );
     // A pointer moves in whole pixels, and would step over the narrowest frames.
-    const within = (slack: number) => inRow.find(({ left, width }) => x >= left - slack && x < left + width + slack);
+    const within = (slack: number) =>
+      inRow.find(({ left, width }) => x >= left - slack && x < left + width + slack);
     return within(0) ?? within(0.5);
   }
 }

@@ -19,7 +19,11 @@ export interface ToolbarState {
 
 export class Toolbar {
   private readonly result = html("output", { id: "matched" });
-  private readonly reset = html("button", { id: "unzoom", title: "Reset the zoom (Esc)" }, "Reset zoom");
+  private readonly reset = html(
+    "button",
+    { id: "unzoom", title: "Reset the zoom (Esc)" },
+    "Reset zoom",
+  );
   private readonly box = html("input", {
     id: "search",
     type: "search",
@@ -28,7 +32,11 @@ export class Toolbar {
     "aria-label": "Search with a regular expression",
     spellcheck: "false",
   });
-  private readonly caseSwitch = html("button", { id: "case", title: "Match case", "aria-label": "Match case" }, "Aa");
+  private readonly caseSwitch = html(
+    "button",
+    { id: "case", title: "Match case", "aria-label": "Match case" },
+    "Aa",
+  );
   private readonly holder = svg(
     "foreignObject",
     { id: "toolbar-holder", height: 30 },

@@ -15,7 +15,11 @@ function describeChange(before: number, after: number): string {
 
 export class Tooltip {
   private readonly card = html("div", { id: "tooltip", role: "tooltip" });
-  private readonly holder = svg("foreignObject", { id: "tooltip-holder", display: "none" }, this.card);
+  private readonly holder = svg(
+    "foreignObject",
+    { id: "tooltip-holder", display: "none" },
+    this.card,
+  );
 
   constructor(
     picture: SVGSVGElement,
@@ -36,12 +40,19 @@ export class Tooltip {
       html("div", { class: "origin" }, frame.label.origin),
       html("table", {}, this.row("Total", frame.total), this.row("Self", frame.self)),
     );
-    setAttributes(this.holder, { display: "inline", width: Math.min(MOST_WIDTH, view.width - 8), height: view.height });
+    setAttributes(this.holder, {
+      display: "inline",
+      width: Math.min(MOST_WIDTH, view.width - 8),
+      height: view.height,
+    });
     const { offsetWidth: width, offsetHeight: height } = this.card;
     const fitsBelow = pointer.y + POINTER_OFFSET + height < view.bottom;
     setAttributes(this.holder, {
       x: Math.max(view.left + 4, Math.min(pointer.x + POINTER_OFFSET, view.right - width - 4)),
-      y: Math.max(view.top, fitsBelow ? pointer.y + POINTER_OFFSET : pointer.y - POINTER_OFFSET - height),
+      y: Math.max(
+        view.top,
+        fitsBelow ? pointer.y + POINTER_OFFSET : pointer.y - POINTER_OFFSET - height,
+      ),
       height,
     });
   }

@@ -10,7 +10,13 @@ function start(): void {
   };
   readPage((id) => document.getElementById(id)?.textContent ?? "").then(
     (page) => show(<App page={page} />),
-    () => show(<p class="notice" role="alert">This page is damaged, perhaps cut off. Copy it again; or run flamekit on it, which reads what is whole.</p>),
+    () =>
+      show(
+        <p class="notice" role="alert">
+          This page is damaged, perhaps cut off. Copy it again; or run flamekit on it, which reads
+          what is whole.
+        </p>,
+      ),
   );
 }
 

@@ -75,7 +75,7 @@ void read_threads(ReadContext& context, bool (*accepts)(const Call& call)) {
     } else if (take_prefix(text, "at ")) {
       const std::optional<FrameInfo> frame = parse_frame(text);
       dump.add_frame(frame);
-      if (frame && !accepts({name, state, frame->name})) dump.drop_thread();
+      if (frame && !accepts({name, state, frame->symbol})) dump.drop_thread();
     } else if (text.starts_with("Mounted virtual thread")) {
       dump.stack_frames();
     } else if (!is_blank(line->front()) && !text.starts_with("- ")) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/interchange/firefox/layout.h"

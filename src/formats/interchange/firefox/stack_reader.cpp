@@ -1,6 +1,7 @@
 #include "formats/interchange/firefox/stack_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/interchange/firefox/layout.h"

@@ -1,5 +1,7 @@
 #include "formats/interchange/pprof/mapping_writer.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "formats/shared/frames/mapped_code.h"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "formats/shared/frames/code_places.h"
 #include "io/line_reader.h"
 

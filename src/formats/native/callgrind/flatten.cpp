@@ -1,6 +1,7 @@
 #include "formats/native/callgrind/flatten.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace flamekit::callgrind {
 namespace {

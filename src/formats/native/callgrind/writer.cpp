@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "analysis/view.h"
 #include "base/text.h"
 #include "formats/native/callgrind/flatten.h"

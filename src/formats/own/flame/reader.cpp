@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "formats/own/flame/columns.h"
 #include "formats/own/flame/layout.h"
 #include "formats/reader.h"

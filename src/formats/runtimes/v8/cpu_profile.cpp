@@ -1,6 +1,7 @@
 #include "formats/runtimes/v8/cpu_profile.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/shared/json/microseconds.h"
 

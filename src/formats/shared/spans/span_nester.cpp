@@ -1,6 +1,7 @@
 #include "formats/shared/spans/span_nester.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace flamekit {
 namespace {

@@ -1,6 +1,7 @@
 #include "formats/shared/spans/trace_events.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace flamekit {
 namespace {

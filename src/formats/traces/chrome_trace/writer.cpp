@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "formats/shared/json/json_tags.h"
 #include "formats/shared/json/microseconds.h"

@@ -1,5 +1,7 @@
 #include "formats/traces/ctf/packet_writer.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "base/unicode.h"
 #include "formats/traces/ctf/folder.h"

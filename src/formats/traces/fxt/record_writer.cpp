@@ -1,5 +1,7 @@
 #include "formats/traces/fxt/record_writer.h"
 
+#include <utility>
+
 namespace flamekit::fxt {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "formats/traces/perfetto/samples.h"
 
+#include <utility>
+
 #include "formats/traces/perfetto/fields.h"
 #include "sampling/event_metrics.h"
 

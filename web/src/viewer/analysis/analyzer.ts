@@ -47,33 +47,82 @@ export class Analyzer {
 
   analyze(question: Question): Analysis {
     const { profile, extras } = this.page;
-    const { by, hide, collapseRecursion, noInline, noKernel, focus, ignore, thread, noIdle, born, freed, lived, time, base } = question;
-    const tree = this.trees.get([by, hide, collapseRecursion, noInline, noKernel], () => new CallTree(profile, this.names, question));
-    const filter = this.filters.get([focus, ignore, thread, noIdle, born, freed, lived], () => new RowFilter(profile, question, extras.idle));
+    const {
+      by,
+      hide,
+      collapseRecursion,
+      noInline,
+      noKernel,
+      focus,
+      ignore,
+      thread,
+      noIdle,
+      born,
+      freed,
+      lived,
+      time,
+      base,
+    } = question;
+    const tree = this.trees.get(
+      [by, hide, collapseRecursion, noInline, noKernel],
+      () => new CallTree(profile, this.names, question),
+    );
+    const filter = this.filters.get(
+      [focus, ignore, thread, noIdle, born, freed, lived],
+      () => new RowFilter(profile, question, extras.idle),
+    );
     const named = profile.metrics.findIndex(({ name }) => name === question.metric);
     const metric = named >= 0 ? named : profile.defaultMetric;
-    return this.analyses.get([tree, filter, metric, time, base], () => this.weighAll(tree, filter, metric, time, base));
+    return this.analyses.get([tree, filter, metric, time, base], () =>
+      this.weighAll(tree, filter, metric, time, base),
+    );
   }
 
-  private weighAll(tree: CallTree, filter: RowFilter, metricId: number, time: Range | undefined, base: Range | undefined): Analysis {
+  private weighAll(
+    tree: CallTree,
+    filter: RowFilter,
+    metricId: number,
+    time: Range | undefined,
+    base: Range | undefined,
+  ): Analysis {
     const { names, page } = this;
     const { profile } = page;
     const metric = profile.metrics[metricId]!;
-    const count = metric.count === undefined || metric.count === metricId ? undefined : weigh(tree, filter, metric.count, time);
+    const count =
+      metric.count === undefined || metric.count === metricId
+        ? undefined
+        : weigh(tree, filter, metric.count, time);
     const costs = costsOf(tree, weigh(tree, filter, metricId, time), count);
     const functions = lazy(() => byFunction(tree, names, costs.weight, costs.width));
     const isListed = (name: number): boolean =>
-      functions().self[name] !== 0 || (functions().total[name] !== 0 && profile.frames.kind[names.frameOf(name) ?? -1] !== FrameKind.Group);
+      functions().self[name] !== 0 ||
+      (functions().total[name] !== 0 &&
+        profile.frames.kind[names.frameOf(name) ?? -1] !== FrameKind.Group);
 
     const compare = (): Difference => {
       const before = weigh(tree, filter, base ? metricId : metric.baseline!, base ?? time);
-      const countedSide = (counter: number, weights: Column, range: Range | undefined): CountedSide => {
+      const countedSide = (
+        counter: number,
+        weights: Column,
+        range: Range | undefined,
+      ): CountedSide => {
         const samples = weigh(tree, filter, counter, range);
-        return { weight: weights.total[0]!, samples: samples.total[0]!, functions: byFunction(tree, names, samples) };
+        return {
+          weight: weights.total[0]!,
+          samples: samples.total[0]!,
+          functions: byFunction(tree, names, samples),
+        };
       };
       const judgeRanges = (counter: number | undefined): Noise | undefined =>
-        counter === undefined ? undefined : judgeNoise(countedSide(counter, before, base), countedSide(counter, costs.weight, time));
-      const noise = base ? judgeRanges(metric.unit === "samples" ? metricId : metric.count) : page.extras.noise;
+        counter === undefined
+          ? undefined
+          : judgeNoise(
+              countedSide(counter, before, base),
+              countedSide(counter, costs.weight, time),
+            );
+      const noise = base
+        ? judgeRanges(metric.unit === "samples" ? metricId : metric.count)
+        : page.extras.noise;
       return new Difference(tree, names, before, costs.weight, noise);
     };
 
@@ -86,10 +135,13 @@ export class Analyzer {
       filter,
       time,
       costs,
-      whole: profile.tables.reduce((sum, table) => table.weights.get(metricId)?.reduce((a, b) => a + b, sum) ?? sum, 0),
+      whole: profile.tables.reduce(
+        (sum, table) => table.weights.get(metricId)?.reduce((a, b) => a + b, sum) ?? sum,
+        0,
+      ),
       functions,
       listedFunctions: lazy(() => [...functions().total.keys()].filter(isListed)),
-      difference: (base && time) ?? metric.baseline !== undefined ? lazy(compare) : undefined,
+      difference: ((base && time) ?? metric.baseline !== undefined) ? lazy(compare) : undefined,
     };
   }
 }

@@ -32,7 +32,8 @@ function callsAmong({ tree, costs, names }: Analysis, isShown: (name: number) =>
       let call;
       if (shows && above !== 0 && caller !== callee) {
         const key = caller * names.count + callee;
-        if (!(call = calls.get(key))) calls.set(key, (call = { caller, callee, weight: 0, isIndirect: false, open: 0 }));
+        if (!(call = calls.get(key)))
+          calls.set(key, (call = { caller, callee, weight: 0, isIndirect: false, open: 0 }));
         if (call.open++ === 0) call.weight += costs.weight.total[node]!;
         call.isIndirect ||= tree.parent[node] !== above;
       }
@@ -59,10 +60,17 @@ function mostInteresting(analysis: Analysis, most: number): number[] {
   }
   const interest = (name: number): number => {
     const all = Math.abs(total[name]!);
-    return Math.abs(self[name]!) + (all - (heaviestOut.get(name) ?? 0)) + (all - (heaviestIn.get(name) ?? 0)) / 2 + all / 50;
+    return (
+      Math.abs(self[name]!) +
+      (all - (heaviestOut.get(name) ?? 0)) +
+      (all - (heaviestIn.get(name) ?? 0)) / 2 +
+      all / 50
+    );
   };
   const least = analysis.costs.width.total[0]! * LEAST_SHARE;
-  const candidates = analysis.listedFunctions().filter((name) => Math.abs(total[name]!) >= least);
+  const candidates = [...total.keys()].filter(
+    (name) => total[name] !== 0 && Math.abs(total[name]!) >= least,
+  );
   return candidates.sort((a, b) => interest(b) - interest(a)).slice(0, most);
 }
 
@@ -78,7 +86,9 @@ export function callGraphOf(analysis: Analysis, mostFunctions: number): CallGrap
   };
   // Each function keeps its heaviest way in.
   for (const call of callsAmong(analysis, (name) => shown.has(name))) {
-    const isLight = Math.abs(call.weight) < (analysis.costs.width.total[0]! * LEAST_SHARE) / 2 || calls.length >= 2 * mostFunctions;
+    const isLight =
+      Math.abs(call.weight) < (analysis.costs.width.total[0]! * LEAST_SHARE) / 2 ||
+      calls.length >= 2 * mostFunctions;
     const isNeedless = isLight || (call.isIndirect && reaches(call.caller, call.callee));
     if (isNeedless && calls.some(({ callee }) => callee === call.callee)) continue;
     calls.push(call);

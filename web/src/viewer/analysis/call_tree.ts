@@ -37,7 +37,10 @@ export class CallTree {
     this.frame = new Int32Array(capacity).fill(NO_FRAME, 0, 1);
     this.depth = new Int32Array(capacity);
     // Each row adds at most one branch, and so does each root.
-    const rows = profile.tables.reduce((sum, table) => sum + table.stack.length, profile.tracks.length);
+    const rows = profile.tables.reduce(
+      (sum, table) => sum + table.stack.length,
+      profile.tracks.length,
+    );
     this.branches = new Int32Array(2 ** Math.ceil(Math.log2(rows * 1.5 + 2)));
     this.rowNodes = profile.tables.map((table) => new Int32Array(table.stack.length));
     this.addRows(profile, names, shape);
@@ -52,12 +55,13 @@ export class CallTree {
 
   /** Depth first, without node 0. A node for which `enter` gives false is not entered, nor left. */
   walk(enter: (node: number) => boolean, leave?: (node: number) => void): void {
-    for (let node = this.firstChild[0]!; node !== 0; ) {
+    for (let node = this.firstChild[0]!; node !== 0;) {
       const isEntered = enter(node);
       let next = isEntered ? this.firstChild[node]! : 0;
       if (next === 0) {
         if (isEntered) leave?.(node);
-        while ((next = this.nextSibling[node]!) === 0 && (node = this.parent[node]!) !== 0) leave?.(node);
+        while ((next = this.nextSibling[node]!) === 0 && (node = this.parent[node]!) !== 0)
+          leave?.(node);
       }
       node = next;
     }
@@ -73,12 +77,19 @@ export class CallTree {
   private addRows(profile: Profile, names: Names, shape: Shape): void {
     const { frames, stacks } = profile;
     const isHidden = matchFrames(profile, shape.hide).map((hidden, frame) =>
-      Number(hidden === 1 || (shape.noInline && frames.inlined[frame] === 1) || (shape.noKernel && frames.kind[frame] === FrameKind.Kernel)),
+      Number(
+        hidden === 1 ||
+          (shape.noInline && frames.inlined[frame] === 1) ||
+          (shape.noKernel && frames.kind[frame] === FrameKind.Kernel),
+      ),
     );
     const step = (top: number, root: number, frame: number): number => {
       const name = frames.name[frame]!;
       // A call tree's own row for the thread gives way to the root that was asked for.
-      const givesWay = top === root ? root !== 0 && frames.kind[frame] === FrameKind.Group : shape.collapseRecursion && this.name[top] === name;
+      const givesWay =
+        top === root
+          ? root !== 0 && frames.kind[frame] === FrameKind.Group
+          : shape.collapseRecursion && this.name[top] === name;
       return isHidden[frame] === 1 || givesWay ? top : this.child(top, name, frame);
     };
 
@@ -98,7 +109,8 @@ export class CallTree {
           for (let next; (next = pending.pop()) !== undefined; mappedUnder[next] = root) {
             mapped[next] = top = step(top, root, stacks.frame[next]!);
           }
-          this.rowNodes[table.index]![row] = top === 0 ? this.child(0, names.noStack, NO_FRAME) : top;
+          this.rowNodes[table.index]![row] =
+            top === 0 ? this.child(0, names.noStack, NO_FRAME) : top;
         }
       }
     }
@@ -120,7 +132,12 @@ export class CallTree {
 
   private append(parent: number, name: number, frame: number): number {
     if (this.size === this.parent.length) {
-      [this.parent, this.name, this.frame, this.depth] = [grown(this.parent), grown(this.name), grown(this.frame), grown(this.depth)];
+      [this.parent, this.name, this.frame, this.depth] = [
+        grown(this.parent),
+        grown(this.name),
+        grown(this.frame),
+        grown(this.depth),
+      ];
     }
     this.parent[this.size] = parent;
     this.name[this.size] = name;

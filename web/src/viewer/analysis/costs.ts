@@ -23,7 +23,12 @@ function withTotals({ parent }: CallTree, self: Float64Array): Column {
   return { self, total };
 }
 
-export function weigh(tree: CallTree, filter: RowFilter, metric: number, range: Range | undefined): Column {
+export function weigh(
+  tree: CallTree,
+  filter: RowFilter,
+  metric: number,
+  range: Range | undefined,
+): Column {
   const self = new Float64Array(tree.size);
   filter.visit(metric, range, (table, row, weight) => {
     self[tree.rowNodes[table.index]![row]!]! += weight;
@@ -34,12 +39,23 @@ export function weigh(tree: CallTree, filter: RowFilter, metric: number, range: 
 export function costsOf(tree: CallTree, weight: Column, count?: Column, baseline?: Column): Costs {
   let isPlain = !baseline;
   for (let node = 0; isPlain && node < tree.size; node++) isPlain = weight.self[node]! >= 0;
-  const widthOf = (self: number, node: number): number => Math.max(Math.abs(self), Math.abs(baseline?.self[node] ?? 0));
-  return { weight, count, baseline, width: isPlain ? weight : withTotals(tree, weight.self.map(widthOf)) };
+  const widthOf = (self: number, node: number): number =>
+    Math.max(Math.abs(self), Math.abs(baseline?.self[node] ?? 0));
+  return {
+    weight,
+    count,
+    baseline,
+    width: isPlain ? weight : withTotals(tree, weight.self.map(widthOf)),
+  };
 }
 
 /** By function. One that is on a stack twice counts once. Roots are no functions. */
-export function byFunction(tree: CallTree, names: Names, column: Column, width: Column = column): Column {
+export function byFunction(
+  tree: CallTree,
+  names: Names,
+  column: Column,
+  width: Column = column,
+): Column {
   const [self, total] = [new Float64Array(names.count), new Float64Array(names.count)];
   const openCalls = new Int32Array(names.count);
   tree.walk(
@@ -60,7 +76,11 @@ export function byFunction(tree: CallTree, names: Names, column: Column, width: 
 }
 
 /** The nodes of wanted names that have no such node under them. */
-export function outermost(tree: CallTree, { width }: Costs, isWanted: (name: number) => boolean): number[] {
+export function outermost(
+  tree: CallTree,
+  { width }: Costs,
+  isWanted: (name: number) => boolean,
+): number[] {
   const nodes: number[] = [];
   tree.walk((node) => {
     if (width.total[node] === 0) return false;

@@ -17,7 +17,13 @@ export interface FunctionChange {
   verdict: Verdict;
 }
 
-function verdictOf({ before, after, selfChange, isTotalNoise, isSelfNoise }: Omit<FunctionChange, "verdict">): Verdict {
+function verdictOf({
+  before,
+  after,
+  selfChange,
+  isTotalNoise,
+  isSelfNoise,
+}: Omit<FunctionChange, "verdict">): Verdict {
   if (before === after && selfChange === 0) return "same";
   if (isTotalNoise && isSelfNoise) return "noise";
   if (after === 0) return "gone";
@@ -31,11 +37,20 @@ export class Difference {
   private readonly steadyTotals: ReadonlySet<number>;
 
   /** Without `noise`, it cannot be judged. */
-  constructor(tree: CallTree, names: Names, readonly before: Column, readonly after: Column, readonly noise: Noise | undefined) {
+  constructor(
+    tree: CallTree,
+    names: Names,
+    readonly before: Column,
+    readonly after: Column,
+    readonly noise: Noise | undefined,
+  ) {
     this.costs = costsOf(tree, after, undefined, before);
     this.steadyTotals = new Set(noise?.steadyTotals);
     const steadySelves = new Set(noise?.steadySelves);
-    const [old, now] = [byFunction(tree, names, before, this.costs.width), byFunction(tree, names, after, this.costs.width)];
+    const [old, now] = [
+      byFunction(tree, names, before, this.costs.width),
+      byFunction(tree, names, after, this.costs.width),
+    ];
     old.total.forEach((total, name) => {
       if (total === 0 && now.total[name] === 0) return;
       const change = {
@@ -54,7 +69,8 @@ export class Difference {
   isNoise({ name, baseline, weight }: FlameFrame): boolean {
     if (!this.noise) return false;
     if (name === 0) return this.noise.isWholeSteady;
-    const variance = Math.abs(baseline) * this.noise.beforeVariance + Math.abs(weight) * this.noise.afterVariance;
+    const variance =
+      Math.abs(baseline) * this.noise.beforeVariance + Math.abs(weight) * this.noise.afterVariance;
     return this.steadyTotals.has(name) || (weight - baseline) ** 2 < 4 * variance;
   }
 }

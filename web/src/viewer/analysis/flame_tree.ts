@@ -47,7 +47,10 @@ export class FlameFrame {
     };
     const { weight, width, count, baseline } = growth.costs;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.frame = name === 0 || members.length === 0 ? NO_FRAME : growth.tree.frame[growth.nodeOf(members[0]!)]!;
+    this.frame =
+      name === 0 || members.length === 0
+        ? NO_FRAME
+        : growth.tree.frame[growth.nodeOf(members[0]!)]!;
     this.weight = sum(weight);
     this.width = width === weight ? this.weight : sum(width);
     this.count = sum(count);
@@ -83,12 +86,20 @@ export class FlameFrame {
   private grow(): FlameFrame[] {
     const { growth } = this;
     const groups = new Map<number, number[]>();
-    const add = (member: number): void => addTo(groups, growth.tree.name[growth.nodeOf(member)]!, member);
+    const add = (member: number): void =>
+      addTo(groups, growth.tree.name[growth.nodeOf(member)]!, member);
     for (const member of this.members) growth.grow(member, this.depth, add);
     this.members = [];
 
-    const children = Array.from(groups, ([name, members]) => new FlameFrame(growth, this, name, members));
-    children.sort((a, b) => (growth.order === "weight" ? b.width - a.width : 0) || byText(growth.names.text(a.name), growth.names.text(b.name)));
+    const children = Array.from(
+      groups,
+      ([name, members]) => new FlameFrame(growth, this, name, members),
+    );
+    children.sort(
+      (a, b) =>
+        (growth.order === "weight" ? b.width - a.width : 0) ||
+        byText(growth.names.text(a.name), growth.names.text(b.name)),
+    );
     let start = this.start;
     for (const child of children) {
       child.start = start;
@@ -115,7 +126,12 @@ export function callees(source: FlameSource, name = 0, nodes = [0]): FlameFrame 
 }
 
 /** A member is an index into `origins`; its cursor moves toward the root as its frames are grown. */
-function upward(source: FlameSource, name: number, origins: readonly number[], part: keyof Column): FlameFrame {
+function upward(
+  source: FlameSource,
+  name: number,
+  origins: readonly number[],
+  part: keyof Column,
+): FlameFrame {
   const cursors = Int32Array.from(origins);
   const growth: Growth = {
     ...source,

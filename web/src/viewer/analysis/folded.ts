@@ -2,12 +2,25 @@
 import { FrameKind } from "../data/profile";
 import type { Analysis } from "./analyzer";
 
-export function* foldedLines({ profile, tree, costs, names }: Analysis, isReversed: boolean): Generator<string> {
-  const suffixes: Record<number, string | undefined> = { [FrameKind.Kernel]: "_[k]", [FrameKind.Jit]: "_[j]", [FrameKind.Waker]: "_[w]" };
+export function* foldedLines(
+  { profile, tree, costs, names }: Analysis,
+  isReversed: boolean,
+): Generator<string> {
+  const suffixes: Record<number, string | undefined> = {
+    [FrameKind.Kernel]: "_[k]",
+    [FrameKind.Jit]: "_[j]",
+    [FrameKind.Waker]: "_[w]",
+  };
   const spell = (node: number): string => {
     const frame = tree.frame[node]!;
-    const suffix = profile.frames.inlined[frame] === 1 ? "_[i]" : suffixes[profile.frames.kind[frame]!];
-    return names.text(tree.name[node]!).replaceAll(";", ":").replace(/[\r\n]/g, " ") + (profile.spellsKinds ? (suffix ?? "") : "");
+    const suffix =
+      profile.frames.inlined[frame] === 1 ? "_[i]" : suffixes[profile.frames.kind[frame]!];
+    return (
+      names
+        .text(tree.name[node]!)
+        .replaceAll(";", ":")
+        .replace(/[\r\n]/g, " ") + (profile.spellsKinds ? (suffix ?? "") : "")
+    );
   };
   for (let leaf = 1; leaf < tree.size; leaf++) {
     const weight = costs.weight.self[leaf]!;

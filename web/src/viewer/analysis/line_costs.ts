@@ -7,14 +7,18 @@ export interface LineCost {
 }
 
 /** By file, then by line. A line that is on a stack twice counts once. */
-export function lineCosts({ profile, filter, metricId, time }: Analysis, name: number): Map<number, Map<number, LineCost>> {
+export function lineCosts(
+  { profile, filter, metricId, time }: Analysis,
+  name: number,
+): Map<number, Map<number, LineCost>> {
   const { frames, stacks } = profile;
   const self = new Float64Array(stacks.parent.length);
   filter.visit(metricId, time, (table, row, weight) => {
     self[table.stack[row]!]! += weight;
   });
   const total = self.slice();
-  for (let stack = total.length - 1; stack > 0; stack--) total[stacks.parent[stack]!]! += total[stack]!;
+  for (let stack = total.length - 1; stack > 0; stack--)
+    total[stacks.parent[stack]!]! += total[stack]!;
 
   const files = new Map<number, Map<number, LineCost>>();
   // For each stack, the lines of the function that are on it.

@@ -4,7 +4,8 @@ export class Memo<T> {
 
   get(keys: readonly unknown[], make: () => T): T {
     const flat = keys.map((key) => (Array.isArray(key) ? JSON.stringify(key) : key));
-    if (!this.last?.keys.every((key, index) => key === flat[index])) this.last = { keys: flat, value: make() };
+    if (!this.last?.keys.every((key, index) => key === flat[index]))
+      this.last = { keys: flat, value: make() };
     return this.last.value;
   }
 }

@@ -5,7 +5,9 @@ import type { RowFilter } from "./row_filter";
 /** The metric that weighs every allocation in bytes, if the profile has lifetimes. */
 export function allocatedMetric({ tables, metrics, duration }: Profile): number | undefined {
   const table = tables.find(({ kind }) => kind === RowKind.Allocations);
-  return table && duration > 0 ? [...table.weights.keys()].find((id) => metrics[id]!.unit === "bytes") : undefined;
+  return table && duration > 0
+    ? [...table.weights.keys()].find((id) => metrics[id]!.unit === "bytes")
+    : undefined;
 }
 
 export interface MemoryUse {
@@ -19,8 +21,14 @@ export interface MemoryUse {
 
 export const LIFETIME_BINS_PER_DECADE = 2;
 
-export function memoryUse(profile: Profile, filter: RowFilter, metric: number, bins: number): MemoryUse {
-  const lifetimeBin = (length: number): number => Math.floor(Math.log10(Math.max(length, 1)) * LIFETIME_BINS_PER_DECADE);
+export function memoryUse(
+  profile: Profile,
+  filter: RowFilter,
+  metric: number,
+  bins: number,
+): MemoryUse {
+  const lifetimeBin = (length: number): number =>
+    Math.floor(Math.log10(Math.max(length, 1)) * LIFETIME_BINS_PER_DECADE);
   const byLifetime = new Float64Array(lifetimeBin(profile.duration) + 1);
   const [times, changes]: [number[], number[]] = [[], []];
   filter.visit(metric, undefined, (table, row, bytes, birth) => {
@@ -36,7 +44,9 @@ export function memoryUse(profile: Profile, filter: RowFilter, metric: number, b
   const live = new Float64Array(bins);
   const peak = { time: 0, bytes: 0 };
   let [now, filled] = [0, 0];
-  for (const event of Uint32Array.from(times.keys()).sort((a, b) => times[a]! - times[b]! || a - b)) {
+  for (const event of Uint32Array.from(times.keys()).sort(
+    (a, b) => times[a]! - times[b]! || a - b,
+  )) {
     const bin = Math.min(Math.floor((times[event]! / profile.duration) * bins), bins - 1);
     for (; filled <= bin; filled++) live[filled] = now;
     now += changes[event]!;

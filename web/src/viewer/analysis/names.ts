@@ -10,10 +10,16 @@ function withId(name: string, noun: string, id: number | undefined): string {
 
 /** As in src/analysis/roots.cpp. */
 function rootNames(tracks: readonly Track[], by: RootBy): string[] {
-  if (by !== "process") return tracks.map(({ name, tid }) => ({ none: "", name, thread: withId(name, "thread", tid) })[by]);
+  if (by !== "process")
+    return tracks.map(
+      ({ name, tid }) => ({ none: "", name, thread: withId(name, "thread", tid) })[by],
+    );
   const guesses = new Map<number | undefined, string>();
-  for (const { name, pid, tid } of tracks) if (pid === tid || !guesses.has(pid)) guesses.set(pid, name);
-  return tracks.map(({ name, process, pid }) => withId(process || (pid === undefined ? name : guesses.get(pid)!), "process", pid));
+  for (const { name, pid, tid } of tracks)
+    if (pid === tid || !guesses.has(pid)) guesses.set(pid, name);
+  return tracks.map(({ name, process, pid }) =>
+    withId(process || (pid === undefined ? name : guesses.get(pid)!), "process", pid),
+  );
 }
 
 export class Names {
@@ -33,8 +39,12 @@ export class Names {
       this.indexes.set(strings[name]!, name);
     });
     this.noStack = this.intern("[no stack]");
-    const rootsBy = (by: RootBy): number[] => rootNames(tracks, by).map((name) => this.intern(name));
-    this.roots = Object.fromEntries(ROOTS.map((by) => [by, rootsBy(by)])) as Record<RootBy, number[]>;
+    const rootsBy = (by: RootBy): number[] =>
+      rootNames(tracks, by).map((name) => this.intern(name));
+    this.roots = Object.fromEntries(ROOTS.map((by) => [by, rootsBy(by)])) as Record<
+      RootBy,
+      number[]
+    >;
   }
 
   get count(): number {

@@ -10,7 +10,9 @@ function erfc(x: number): number {
   const [steps, length] = [64, 6 / (1 + x)];
   let sum = 0;
   for (let step = 0; step <= steps; step++) {
-    sum += (step % steps === 0 ? 1 : 2 + 2 * (step % 2)) * Math.exp(-((x + (length * step) / steps) ** 2));
+    sum +=
+      (step % steps === 0 ? 1 : 2 + 2 * (step % 2)) *
+      Math.exp(-((x + (length * step) / steps) ** 2));
   }
   return (sum * length * 2) / (3 * steps * Math.sqrt(Math.PI));
 }
@@ -21,7 +23,9 @@ function pOfCounts(before: number, after: number, afterShare: number): number {
     return moved > 0 && expected > 0 ? moved * Math.log(moved / expected) : 0;
   };
   const both = before + after;
-  return erfc(Math.sqrt(Math.max(term(before, both * (1 - afterShare)) + term(after, both * afterShare), 0)));
+  return erfc(
+    Math.sqrt(Math.max(term(before, both * (1 - afterShare)) + term(after, both * afterShare), 0)),
+  );
 }
 
 interface Hypothesis {
@@ -34,8 +38,12 @@ function findSignificant(hypotheses: readonly Hypothesis[]): Set<Hypothesis> {
   const least = Float64Array.from(hypotheses, ({ leastP }) => leastP).sort();
   let tests = 1;
   while (tests < least.length && least[tests]! <= FALSE_ALARM_RATE / tests) tests++;
-  const testable = hypotheses.filter(({ leastP }) => leastP <= FALSE_ALARM_RATE / tests).sort((a, b) => a.p - b.p);
-  const firstToFail = testable.findIndex(({ p }, rank) => p > FALSE_ALARM_RATE / (testable.length - rank));
+  const testable = hypotheses
+    .filter(({ leastP }) => leastP <= FALSE_ALARM_RATE / tests)
+    .sort((a, b) => a.p - b.p);
+  const firstToFail = testable.findIndex(
+    ({ p }, rank) => p > FALSE_ALARM_RATE / (testable.length - rank),
+  );
   return new Set(firstToFail < 0 ? testable : testable.slice(0, firstToFail));
 }
 
@@ -47,9 +55,13 @@ export interface CountedSide {
 }
 
 export function judgeNoise(before: CountedSide, after: CountedSide): Noise {
-  const weightPerSample = ({ weight, samples }: CountedSide): number => (samples > 0 ? weight / samples : 0);
+  const weightPerSample = ({ weight, samples }: CountedSide): number =>
+    samples > 0 ? weight / samples : 0;
   const [beforeVariance, afterVariance] = [weightPerSample(before), weightPerSample(after)];
-  const afterShare = beforeVariance > 0 && afterVariance > 0 ? beforeVariance / (beforeVariance + afterVariance) : 0.5;
+  const afterShare =
+    beforeVariance > 0 && afterVariance > 0
+      ? beforeVariance / (beforeVariance + afterVariance)
+      : 0.5;
   const test = (old: number, now: number): Hypothesis => ({
     p: pOfCounts(old, now, afterShare),
     leastP: Math.min(pOfCounts(old + now, 0, afterShare), pOfCounts(0, old + now, afterShare)),
@@ -63,8 +75,17 @@ export function judgeNoise(before: CountedSide, after: CountedSide): Noise {
     const isLeaf = old.self[name] === total && now.self[name] === now.total[name];
     tests.set(name, { self, total: isLeaf ? self : test(total, now.total[name]!) });
   });
-  const significant = findSignificant([...new Set([...tests.values()].flatMap(({ self, total }) => [self, total]))]);
-  const steady = (part: keyof Column): number[] => [...tests].filter(([, both]) => !significant.has(both[part])).map(([name]) => name);
+  const significant = findSignificant([
+    ...new Set([...tests.values()].flatMap(({ self, total }) => [self, total])),
+  ]);
+  const steady = (part: keyof Column): number[] =>
+    [...tests].filter(([, both]) => !significant.has(both[part])).map(([name]) => name);
   const isWholeSteady = test(before.samples, after.samples).p > FALSE_ALARM_RATE;
-  return { steadyTotals: steady("total"), steadySelves: steady("self"), isWholeSteady, beforeVariance, afterVariance };
+  return {
+    steadyTotals: steady("total"),
+    steadySelves: steady("self"),
+    isWholeSteady,
+    beforeVariance,
+    afterVariance,
+  };
 }

@@ -5,26 +5,39 @@ import { spanTreeOf } from "./span_tree";
 import { holds, type Range, type Selection } from "./vocabulary";
 
 /** `start` and `end` are equal, but for a stretch of a span's self time. */
-export type RowVisitor = (table: RowTable, row: number, weight: number, start: number, end: number) => void;
+export type RowVisitor = (
+  table: RowTable,
+  row: number,
+  weight: number,
+  start: number,
+  end: number,
+) => void;
 
 /** 1 for each stack that has a marked frame. */
 export function stacksWith({ stacks }: Profile, marks: Uint8Array): Uint8Array {
   const found = new Uint8Array(stacks.parent.length);
-  for (let stack = 1; stack < found.length; stack++) found[stack] = found[stacks.parent[stack]!]! | marks[stacks.frame[stack]!]!;
+  for (let stack = 1; stack < found.length; stack++)
+    found[stack] = found[stacks.parent[stack]!]! | marks[stacks.frame[stack]!]!;
   return found;
 }
 
-function judgeStacks(profile: Profile, { focus, ignore, noIdle }: Selection, idle: string): Uint8Array {
+function judgeStacks(
+  profile: Profile,
+  { focus, ignore, noIdle }: Selection,
+  idle: string,
+): Uint8Array {
   const keeps = new Uint8Array(profile.stacks.parent.length).fill(1);
   const keepWhere = (patterns: string[], wanted: number): void => {
     const found = stacksWith(profile, matchFrames(profile, patterns));
-    for (let stack = 0; stack < keeps.length; stack++) if (found[stack] !== wanted) keeps[stack] = 0;
+    for (let stack = 0; stack < keeps.length; stack++)
+      if (found[stack] !== wanted) keeps[stack] = 0;
   };
   for (const pattern of focus) keepWhere([pattern], 1);
   if (ignore.length > 0) keepWhere(ignore, 0);
   if (noIdle) {
     const waits = matchFrames(profile, [idle], true);
-    for (let stack = 1; stack < keeps.length; stack++) if (waits[profile.stacks.frame[stack]!] === 1) keeps[stack] = 0;
+    for (let stack = 1; stack < keeps.length; stack++)
+      if (waits[profile.stacks.frame[stack]!] === 1) keeps[stack] = 0;
   }
   return keeps;
 }
@@ -33,8 +46,14 @@ function judgeStacks(profile: Profile, { focus, ignore, noIdle }: Selection, idl
 function threadPicker(patterns: readonly string[]): (track: Track) => boolean {
   const isId = (pattern: string): boolean => /^\d+$/.test(pattern);
   const ids = new Set(patterns.filter(isId));
-  const names = patterns.filter((pattern) => !isId(pattern)).map((pattern) => compilePattern(pattern));
-  return ({ name, tid }) => patterns.length === 0 || ids.has(String(tid)) || ids.has(name) || names.some((pattern) => pattern.test(name));
+  const names = patterns
+    .filter((pattern) => !isId(pattern))
+    .map((pattern) => compilePattern(pattern));
+  return ({ name, tid }) =>
+    patterns.length === 0 ||
+    ids.has(String(tid)) ||
+    ids.has(name) ||
+    names.some((pattern) => pattern.test(name));
 }
 
 /** All of a selection but its time range, which views of time show without leaving anything out. */
@@ -54,7 +73,11 @@ export class RowFilter {
   }
 
   keeps(table: RowTable, row: number): boolean {
-    return this.keepsStack[table.stack[row]!] === 1 && this.keepsTrack[table.track[row]!]! && (!this.goesByLifetime || this.keepsLifetime(table, row));
+    return (
+      this.keepsStack[table.stack[row]!] === 1 &&
+      this.keepsTrack[table.track[row]!]! &&
+      (!this.goesByLifetime || this.keepsLifetime(table, row))
+    );
   }
 
   /** With a range, a span is visited once for each stretch of its self time in it. */
@@ -67,18 +90,25 @@ export class RowFilter {
       }
       for (let row = 0; weights && row < weights.length; row++) {
         const time = table.time[row]!;
-        if (weights[row] !== 0 && holds(range, time) && this.keeps(table, row)) visit(table, row, weights[row]!, time, time);
+        if (weights[row] !== 0 && holds(range, time) && this.keeps(table, row))
+          visit(table, row, weights[row]!, time, time);
       }
     }
   }
 
-  private visitSlices(table: RowTable, weights: Float64Array, range: Range, visit: RowVisitor): void {
+  private visitSlices(
+    table: RowTable,
+    weights: Float64Array,
+    range: Range,
+    visit: RowVisitor,
+  ): void {
     const { slices } = spanTreeOf(table, this.profile.stacks);
     for (let index = 0; index < slices.row.length; index++) {
       const row = slices.row[index]!;
       const start = Math.max(slices.start[index]!, range[0]);
       const end = Math.min(slices.end[index]!, range[1]);
-      if (end > start && weights[row] !== 0 && this.keeps(table, row)) visit(table, row, end - start, start, end);
+      if (end > start && weights[row] !== 0 && this.keeps(table, row))
+        visit(table, row, end - start, start, end);
     }
   }
 
@@ -88,7 +118,8 @@ export class RowFilter {
     if (table.kind !== RowKind.Allocations || birth === NO_TIME) return false;
     const wasFreed = table.length[row]! >= 0;
     const death = wasFreed ? birth + table.length[row]! : this.profile.duration;
-    const hasRightEnd = freed === "never" ? !wasFreed : freed === undefined || (wasFreed && holds(freed, death));
+    const hasRightEnd =
+      freed === "never" ? !wasFreed : freed === undefined || (wasFreed && holds(freed, death));
     return hasRightEnd && holds(born, birth) && holds(lived, death - birth);
   }
 }

@@ -1,7 +1,7 @@
 /** The first index below `length` that passes, given that all later ones do too; else `length`. */
 export function firstIndex(length: number, passes: (index: number) => boolean): number {
   let low = 0;
-  for (let high = length; low < high; ) {
+  for (let high = length; low < high;) {
     const middle = (low + high) >>> 1;
     if (passes(middle)) high = middle;
     else low = middle + 1;

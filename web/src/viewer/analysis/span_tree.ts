@@ -10,7 +10,12 @@ export interface SpanTree {
 
 function findParents({ track, time, length, stack }: RowTable, stacks: Stacks): Int32Array {
   const encloses = (outer: number, row: number): boolean => {
-    if (track[outer] !== track[row] || time[outer]! > time[row]! || time[row]! + length[row]! > time[outer]! + length[outer]!) return false;
+    if (
+      track[outer] !== track[row] ||
+      time[outer]! > time[row]! ||
+      time[row]! + length[row]! > time[outer]! + length[outer]!
+    )
+      return false;
     let above = stacks.parent[stack[row]!]!;
     while (above > stack[outer]!) above = stacks.parent[above]!;
     return above === stack[outer];
@@ -25,7 +30,11 @@ function findParents({ track, time, length, stack }: RowTable, stacks: Stacks): 
 }
 
 function slice({ time, length }: RowTable, parent: Int32Array): SpanTree["slices"] {
-  const [row, start, end] = [new Int32Array(time.length * 2), new Float64Array(time.length * 2), new Float64Array(time.length * 2)];
+  const [row, start, end] = [
+    new Int32Array(time.length * 2),
+    new Float64Array(time.length * 2),
+    new Float64Array(time.length * 2),
+  ];
   let [count, now, open] = [0, 0, -1];
   // A span without any length gets a slice too, so that it can be seen.
   const advanceTo = (later: number): void => {
@@ -37,10 +46,15 @@ function slice({ time, length }: RowTable, parent: Int32Array): SpanTree["slices
     now = later;
   };
   for (let next = 0; next <= time.length; open = next++) {
-    for (; open !== (parent[next] ?? -1); open = parent[open]!) advanceTo(time[open]! + length[open]!);
+    for (; open !== (parent[next] ?? -1); open = parent[open]!)
+      advanceTo(time[open]! + length[open]!);
     advanceTo(time[next] ?? 0);
   }
-  return { row: row.subarray(0, count), start: start.subarray(0, count), end: end.subarray(0, count) };
+  return {
+    row: row.subarray(0, count),
+    start: start.subarray(0, count),
+    end: end.subarray(0, count),
+  };
 }
 
 const known = new WeakMap<RowTable, SpanTree>();

@@ -3,9 +3,20 @@ import type { Analysis } from "./analyzer";
 import { stacksWith } from "./row_filter";
 
 /** Bin `i` starts at `i * binLength`. With a function, only the stacks that have it count. */
-export function binWeights({ profile, filter, metricId }: Analysis, bins: number, binLength: number, name?: number): Float64Array {
+export function binWeights(
+  { profile, filter, metricId }: Analysis,
+  bins: number,
+  binLength: number,
+  name?: number,
+): Float64Array {
   const sums = new Float64Array(bins);
-  const isWanted = name === undefined ? undefined : stacksWith(profile, Uint8Array.from(profile.frames.name, (other) => Number(other === name)));
+  const isWanted =
+    name === undefined
+      ? undefined
+      : stacksWith(
+          profile,
+          Uint8Array.from(profile.frames.name, (other) => Number(other === name)),
+        );
   filter.visit(metricId, [0, Infinity], (table, row, weight, start, end) => {
     if (isWanted?.[table.stack[row]!] === 0) return;
     let bin = Math.min(Math.floor(start / binLength), bins - 1);

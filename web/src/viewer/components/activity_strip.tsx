@@ -14,7 +14,10 @@ import type { Viewer } from "./viewer";
 
 /** With only a sample or two in each bin, the strip would show how they fall into bins. */
 function binsFor({ tables }: Profile): number {
-  const rows = tables.reduce((sum, { kind, time }) => sum + (kind === RowKind.Spans ? Infinity : time.length), 0);
+  const rows = tables.reduce(
+    (sum, { kind, time }) => sum + (kind === RowKind.Spans ? Infinity : time.length),
+    0,
+  );
   return Math.min(Math.max(Math.round(rows / 12), 50), 400);
 }
 
@@ -26,12 +29,16 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
   const bins = binsFor(profile);
   const binLength = profile.duration / bins;
   const all = useMemo(() => binWeights(analysis, bins, binLength), [filter, metricId]);
-  const lit = useMemo(() => (chosen === undefined ? undefined : binWeights(analysis, bins, binLength, chosen)), [filter, metricId, chosen]);
+  const lit = useMemo(
+    () => (chosen === undefined ? undefined : binWeights(analysis, bins, binLength, chosen)),
+    [filter, metricId, chosen],
+  );
   const [dragged, onDrag] = useRangeDrag(acrossWindow(whole), (time) => change({ time }));
 
   const draw = (surface: Surface): void => {
     const [room, top] = [surface.height - ROW - 2, topOfScale(all)];
-    const heightOf = (weight: number): number => (weight === 0 ? 0 : Math.max(Math.min(weight / top, 1) * room, 1.5));
+    const heightOf = (weight: number): number =>
+      weight === 0 ? 0 : Math.max(Math.min(weight / top, 1) * room, 1.5);
     drawArea(surface, all.map(heightOf), surface.height, surface.theme.mark, 0.6);
     if (lit) drawArea(surface, lit.map(heightOf), surface.height, surface.theme.accent, 0.6);
     const range = dragged ?? state.time;
@@ -48,7 +55,9 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
       label="Activity over time"
       class="strip"
       draw={draw}
-      describe={({ across }) => <Facts facts={factsAt(Math.min(Math.floor(across * bins), bins - 1))} />}
+      describe={({ across }) => (
+        <Facts facts={factsAt(Math.min(Math.floor(across * bins), bins - 1))} />
+      )}
       onClick={() => change({ time: undefined })}
       onDrag={onDrag}
       onKey={({ key }) => {

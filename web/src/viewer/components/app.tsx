@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Analyzer } from "../analysis/analyzer";
 import { compilePattern } from "../analysis/patterns";
 import type { Page } from "../data/page";
-import { readState, type ViewState } from "../state/view_state";
+import { questionOf, readState, type ViewState } from "../state/view_state";
 import { hasTimes, type View, viewsOf } from "../views/views";
 import { ActivityStrip } from "./activity_strip";
 import { Chips } from "./chips";
@@ -20,7 +20,15 @@ function startOf({ profile, extras }: Page): ViewState {
   return readState(extras.start, { ...readState(""), by: profile.defaultRoot, view });
 }
 
-function Tabs({ viewer, views, current }: { viewer: Viewer; views: readonly View[]; current: View }): VNode {
+function Tabs({
+  viewer,
+  views,
+  current,
+}: {
+  viewer: Viewer;
+  views: readonly View[];
+  current: View;
+}): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
@@ -31,7 +39,15 @@ function Tabs({ viewer, views, current }: { viewer: Viewer; views: readonly View
   return (
     <div class="tabs" role="tablist" onKeyDown={onKeyDown}>
       {views.map(({ name, title }) => (
-        <button key={name} role="tab" aria-selected={name === current.name} tabIndex={name === current.name ? 0 : -1} onClick={() => viewer.change({ view: name })}>{title}</button>
+        <button
+          key={name}
+          role="tab"
+          aria-selected={name === current.name}
+          tabIndex={name === current.name ? 0 : -1}
+          onClick={() => viewer.change({ view: name })}
+        >
+          {title}
+        </button>
       ))}
     </div>
   );
@@ -50,11 +66,15 @@ export function App({ page }: { page: Page }): VNode {
   const [dialog, setDialog] = useState<DialogName>();
   const [menu, setMenu] = useState<MenuPlace>();
   const { names } = analyzer;
-  const analysis = analyzer.analyze(asked);
+  const analysis = analyzer.analyze(questionOf(asked));
   const views = useMemo(() => viewsOf(analysis), [analysis]);
-  const current = views.find(({ name }) => name === asked.view) ?? views.find(({ name }) => name === "flame")!;
+  const current =
+    views.find(({ name }) => name === asked.view) ?? views.find(({ name }) => name === "flame")!;
   const state = { ...asked, view: current.name };
-  const matches = useMemo(() => (state.search === "" ? undefined : names.matching(compilePattern(state.search, true))), [state.search]);
+  const matches = useMemo(
+    () => (state.search === "" ? undefined : names.matching(compilePattern(state.search, true))),
+    [state.search],
+  );
 
   const viewer: Viewer = {
     page,
@@ -77,7 +97,10 @@ export function App({ page }: { page: Page }): VNode {
     if (view) change({ view: view.name });
     else if (event.key === "?") setDialog("help");
     else if (event.key === "Escape") change(escapeFrom(state));
-    else actionsFor(viewer, viewer.emphasis.chosen).find(({ key }) => key === event.key)?.run();
+    else
+      actionsFor(viewer, viewer.emphasis.chosen)
+        .find(({ key }) => key === event.key)
+        ?.run();
   });
 
   return (
@@ -89,7 +112,9 @@ export function App({ page }: { page: Page }): VNode {
         <Chips viewer={viewer} />
       </div>
       <div class="body">
-        <main aria-label={current.title}><current.Component viewer={viewer} /></main>
+        <main aria-label={current.title}>
+          <current.Component viewer={viewer} />
+        </main>
         <Details viewer={viewer} />
       </div>
       {menu && <ContextMenu viewer={viewer} place={menu} onClose={() => setMenu(undefined)} />}

@@ -14,23 +14,43 @@ export function Switch<T>({ label, value, choices, onChange }: SwitchProps<T>): 
   return (
     <div class="switch" role="group" aria-label={label}>
       {choices.map(([choice, text]) => (
-        <button aria-pressed={choice === value} onClick={() => onChange(choice)}>{text}</button>
+        <button aria-pressed={choice === value} onClick={() => onChange(choice)}>
+          {text}
+        </button>
       ))}
     </div>
   );
 }
 
-export function Check({ checked, onChange, children }: { checked: boolean; onChange: (checked: boolean) => void; children: ComponentChildren }): VNode {
+export function Check({
+  checked,
+  onChange,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ComponentChildren;
+}): VNode {
   return (
     <label class="check">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {children}
     </label>
   );
 }
 
 /** A button with a card under it. Pressing a button in the card closes it. */
-export function Dropdown({ label, content }: { label: string; content: () => ComponentChildren }): VNode {
+export function Dropdown({
+  label,
+  content,
+}: {
+  label: string;
+  content: () => ComponentChildren;
+}): VNode {
   const [isOpen, setOpen] = useState(false);
   const holder = useRef<HTMLDivElement | null>(null);
   const closeIfOutside = (event: Event): void => {
@@ -49,8 +69,17 @@ export function Dropdown({ label, content }: { label: string; content: () => Com
   });
   return (
     <div ref={holder} class="dropdown">
-      <button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>{label}</button>
-      {isOpen && <div class="card menu" onClick={(event) => event.target instanceof HTMLButtonElement && close()}>{content()}</div>}
+      <button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {label}
+      </button>
+      {isOpen && (
+        <div
+          class="card menu"
+          onClick={(event) => event.target instanceof HTMLButtonElement && close()}
+        >
+          {content()}
+        </div>
+      )}
     </div>
   );
 }

@@ -7,13 +7,26 @@ import { outermost } from "../analysis/costs";
 import { callees, callers, type FlameFrame } from "../analysis/flame_tree";
 import { RowKind, tagsOf } from "../data/profile";
 import { formatTime } from "../state/ranges";
-import { amountOf, costFact, describeChange, type Fact, Facts, Heading, percentOf } from "./figures";
+import {
+  amountOf,
+  costFact,
+  describeChange,
+  type Fact,
+  Facts,
+  Heading,
+  percentOf,
+} from "./figures";
 import { actionsFor } from "./function_actions";
 import { NameButton } from "./function_table";
 import type { Viewer } from "./viewer";
 
+const MOST_SYMBOLS = 8;
+
 /** The outermost calls of a function: from where, and to where. */
-export function useSandwich({ analysis }: Viewer, name: number): [callers: FlameFrame, callees: FlameFrame] {
+export function useSandwich(
+  { analysis }: Viewer,
+  name: number,
+): [callers: FlameFrame, callees: FlameFrame] {
   return useMemo(() => {
     const source = { ...analysis, order: "weight" as const };
     const nodes = outermost(analysis.tree, analysis.costs, (other) => other === name);
@@ -21,23 +34,50 @@ export function useSandwich({ analysis }: Viewer, name: number): [callers: Flame
   }, [analysis, name]);
 }
 
-export function eventFacts({ analysis: { profile } }: Viewer, tableIndex: number, row: number): Fact[] {
+export function eventFacts(
+  { analysis: { profile } }: Viewer,
+  tableIndex: number,
+  row: number,
+): Fact[] {
   const table = profile.tables[tableIndex];
   const time = table?.time[row];
   if (!table || time === undefined) return [];
-  const length: Fact[] = table.kind === RowKind.Spans ? [["Duration", formatQuantity(table.length[row]!, "ns")]] : [];
-  return [[table.kind === RowKind.Spans ? "Start" : "Time", formatTime(time, 1).replace(/(\.\d*[1-9])0+ |\.0+ /, "$1 ")], ...length, ...tagsOf(profile, table.tags[row]!)];
+  const length: Fact[] =
+    table.kind === RowKind.Spans ? [["Duration", formatQuantity(table.length[row]!, "ns")]] : [];
+  return [
+    [
+      table.kind === RowKind.Spans ? "Start" : "Time",
+      formatTime(time, 1).replace(/(\.\d*[1-9])0+ |\.0+ /, "$1 "),
+    ],
+    ...length,
+    ...tagsOf(profile, table.tags[row]!),
+  ];
 }
 
 function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
-  const change = state.view === "diff" ? analysis.difference?.().functions.find((one) => one.name === name) : undefined;
+  const change =
+    state.view === "diff"
+      ? analysis.difference?.().functions.find((one) => one.name === name)
+      : undefined;
   if (!change) return undefined;
   const { before, after, isTotalNoise } = change;
   const doubt = isTotalNoise && before !== after ? ", within noise" : "";
-  return [["Before", amountOf(analysis, before)], ["After", amountOf(analysis, after)], ["Change", describeChange(before, after) + doubt]];
+  return [
+    ["Before", amountOf(analysis, before)],
+    ["After", amountOf(analysis, after)],
+    ["Change", describeChange(before, after) + doubt],
+  ];
 }
 
-function Ranking({ viewer, title, entries }: { viewer: Viewer; title: string; entries: readonly { name: number; weight: number }[] }): VNode | null {
+function Ranking({
+  viewer,
+  title,
+  entries,
+}: {
+  viewer: Viewer;
+  title: string;
+  entries: readonly { name: number; weight: number }[];
+}): VNode | null {
   if (entries.length === 0) return null;
   return (
     <>
@@ -47,7 +87,9 @@ function Ranking({ viewer, title, entries }: { viewer: Viewer; title: string; en
           {entries.map(({ name, weight }) => (
             <tr>
               <td class="number faint">{percentOf(viewer.analysis, weight)}</td>
-              <th scope="row"><NameButton viewer={viewer} name={name} room={32} /></th>
+              <th scope="row">
+                <NameButton viewer={viewer} name={name} room={32} />
+              </th>
             </tr>
           ))}
         </tbody>
@@ -56,29 +98,75 @@ function Ranking({ viewer, title, entries }: { viewer: Viewer; title: string; en
   );
 }
 
+/** Overloads share a name, so a function may have several. */
+function Symbols({ viewer: { analysis }, name }: { viewer: Viewer; name: number }): VNode | null {
+  const { frames } = analysis.profile;
+  const symbols = useMemo(
+    () => [
+      ...new Set(
+        frames.symbol.filter((symbol, frame) => symbol !== "" && frames.name[frame] === name),
+      ),
+    ],
+    [frames, name],
+  );
+  if (symbols.length === 0) return null;
+  return (
+    <>
+      <h3>{symbols.length === 1 ? "Symbol" : "Symbols"}</h3>
+      <ul class="symbols" aria-label="Symbols">
+        {symbols.slice(0, MOST_SYMBOLS).map((symbol) => (
+          <li>{symbol}</li>
+        ))}
+        {symbols.length > MOST_SYMBOLS && (
+          <li class="faint">and {symbols.length - MOST_SYMBOLS} more</li>
+        )}
+      </ul>
+    </>
+  );
+}
+
 function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const { analysis, state } = viewer;
   const [up, down] = useSandwich(viewer, name);
   const isRoot = analysis.names.frameOf(name) === undefined;
-  const samples: Fact[] = analysis.costs.count ? [["Samples", formatQuantity(down.count, "count")]] : [];
+  const samples: Fact[] = analysis.costs.count
+    ? [["Samples", formatQuantity(down.count, "count")]]
+    : [];
   const [table = -1, row = -1] = state.event.split(".").map(Number);
   const event = eventFacts(viewer, table, row);
-  const costs = [costFact(analysis, "Total", down.weight), costFact(analysis, "Self", isRoot ? down.self : analysis.functions().self[name]!), ...samples];
+  const costs = [
+    costFact(analysis, "Total", down.weight),
+    costFact(analysis, "Self", isRoot ? down.self : analysis.functions().self[name]!),
+    ...samples,
+  ];
   return (
     <>
       <Heading analysis={analysis} name={name} frame={analysis.names.frameOf(name)} />
       <Facts facts={changeFacts(viewer, name) ?? costs} />
       <div class="actions">
-        {actionsFor(viewer, name).slice(0, -1).map(({ key, label, run }) => <button onClick={run}>{label} <kbd aria-hidden>{key}</kbd></button>)}
+        {actionsFor(viewer, name)
+          .slice(0, -1)
+          .map(({ key, label, run }) => (
+            <button onClick={run}>
+              {label} <kbd aria-hidden>{key}</kbd>
+            </button>
+          ))}
       </div>
       {event.length > 0 && (
         <>
-          <h3>{["This sample", "This span", "This event"][analysis.profile.tables[table]!.kind]}</h3>
+          <h3>
+            {["This sample", "This span", "This event"][analysis.profile.tables[table]!.kind]}
+          </h3>
           <Facts facts={event} />
         </>
       )}
-      <Ranking viewer={viewer} title="Callers" entries={up.children.filter(({ frame }) => frame !== NO_FRAME).slice(0, 8)} />
+      <Ranking
+        viewer={viewer}
+        title="Callers"
+        entries={up.children.filter(({ frame }) => frame !== NO_FRAME).slice(0, 8)}
+      />
       <Ranking viewer={viewer} title="Callees" entries={down.children.slice(0, 8)} />
+      <Symbols viewer={viewer} name={name} />
     </>
   );
 }
@@ -86,14 +174,33 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
 function Costliest({ viewer }: { viewer: Viewer }): VNode {
   const { analysis } = viewer;
   const entries = useMemo(() => {
-    const all = analysis.listedFunctions().map((name) => ({ name, weight: analysis.functions().self[name]! }));
-    return all.filter(({ weight }) => weight !== 0).sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, 20);
+    const all = analysis
+      .listedFunctions()
+      .map((name) => ({ name, weight: analysis.functions().self[name]! }));
+    return all
+      .filter(({ weight }) => weight !== 0)
+      .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
+      .slice(0, 20);
   }, [analysis]);
   if (entries.length === 0) return <p class="faint">No function has any cost in this selection.</p>;
-  return <Ranking viewer={viewer} title={viewer.state.view === "diff" ? "Most self cost after" : "Most self cost"} entries={entries} />;
+  return (
+    <Ranking
+      viewer={viewer}
+      title={viewer.state.view === "diff" ? "Most self cost after" : "Most self cost"}
+      entries={entries}
+    />
+  );
 }
 
 export function Details({ viewer }: { viewer: Viewer }): VNode {
   const { chosen } = viewer.emphasis;
-  return <aside aria-label="Details">{chosen === undefined ? <Costliest viewer={viewer} /> : <Chosen viewer={viewer} name={chosen} />}</aside>;
+  return (
+    <aside aria-label="Details">
+      {chosen === undefined ? (
+        <Costliest viewer={viewer} />
+      ) : (
+        <Chosen viewer={viewer} name={chosen} />
+      )}
+    </aside>
+  );
 }

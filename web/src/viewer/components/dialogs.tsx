@@ -27,7 +27,11 @@ function Help(): VNode {
       <tbody>
         {KEYS.map(([keys, effect]) => (
           <tr>
-            <th scope="row">{keys.split("  ").map((key) => <kbd>{key}</kbd>)}</th>
+            <th scope="row">
+              {keys.split("  ").map((key) => (
+                <kbd>{key}</kbd>
+              ))}
+            </th>
             <td>{effect}</td>
           </tr>
         ))}
@@ -38,15 +42,29 @@ function Help(): VNode {
 
 function Quality({ viewer }: { viewer: Viewer }): VNode {
   const { notes, duration, tracks } = viewer.page.profile;
-  const facts = [duration > 0 && `It covers ${formatQuantity(duration, "ns")}.`, tracks.length > 1 && `It has ${formatQuantity(tracks.length - 1, "tracks")}.`];
+  const facts = [
+    duration > 0 && `It covers ${formatQuantity(duration, "ns")}.`,
+    tracks.length > 1 && `It has ${formatQuantity(tracks.length - 1, "tracks")}.`,
+  ];
   return (
     <>
-      <p>{[!notes.some(({ severity }) => severity === "skipped") && "Nothing was skipped in reading this profile.", ...facts].filter(Boolean).join(" ")}</p>
+      <p>
+        {[
+          !notes.some(({ severity }) => severity === "skipped") &&
+            "Nothing was skipped in reading this profile.",
+          ...facts,
+        ]
+          .filter(Boolean)
+          .join(" ")}
+      </p>
       <ul class="notes">
         {notes.map(({ severity, message, cure }) => (
           <li>
             <span class={`severity ${severity}`}>{severity}</span>
-            <div>{message}{cure && <div class="faint">What to do: {cure}</div>}</div>
+            <div>
+              {message}
+              {cure && <div class="faint">What to do: {cure}</div>}
+            </div>
           </li>
         ))}
       </ul>
@@ -55,21 +73,43 @@ function Quality({ viewer }: { viewer: Viewer }): VNode {
 }
 
 function Command({ viewer }: { viewer: Viewer }): VNode {
-  const command = commandFor(viewer.state, decodeURIComponent(location.pathname.split("/").at(-1)!));
+  const command = commandFor(
+    viewer.state,
+    decodeURIComponent(location.pathname.split("/").at(-1)!),
+  );
   const [isCopied, setCopied] = useState(false);
   useLayoutEffect(() => {
     // A page that came over plain HTTP has no clipboard.
-    if (isSecureContext) navigator.clipboard.writeText(command).then(() => setCopied(true), () => setCopied(false));
+    if (isSecureContext)
+      navigator.clipboard.writeText(command).then(
+        () => setCopied(true),
+        () => setCopied(false),
+      );
   }, [command]);
   return (
     <>
-      <textarea readOnly autoFocus rows={4} aria-label="Command" value={command} onFocus={(event) => event.currentTarget.select()} />
+      <textarea
+        readOnly
+        autoFocus
+        rows={4}
+        aria-label="Command"
+        value={command}
+        onFocus={(event) => event.currentTarget.select()}
+      />
       <p class="faint">{isCopied && "Copied. "}Run it in the folder that holds this page.</p>
     </>
   );
 }
 
-export function Dialog({ viewer, name, onClose }: { viewer: Viewer; name: DialogName; onClose: () => void }): VNode {
+export function Dialog({
+  viewer,
+  name,
+  onClose,
+}: {
+  viewer: Viewer;
+  name: DialogName;
+  onClose: () => void;
+}): VNode {
   const dialog = useRef<HTMLDialogElement | null>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);
   const contents: Record<DialogName, [title: string, content: ComponentChildren]> = {
@@ -79,9 +119,18 @@ export function Dialog({ viewer, name, onClose }: { viewer: Viewer; name: Dialog
   };
   const [title, content] = contents[name];
   return (
-    <dialog ref={dialog} class="card" aria-label={title} onClose={onClose} onClick={({ target }) => target === dialog.current && dialog.current?.close()}>
+    <dialog
+      ref={dialog}
+      class="card"
+      aria-label={title}
+      onClose={onClose}
+      onClick={({ target }) => target === dialog.current && dialog.current?.close()}
+    >
       <form method="dialog">
-        <h2>{title}<button aria-label="Close">×</button></h2>
+        <h2>
+          {title}
+          <button aria-label="Close">×</button>
+        </h2>
         {content}
       </form>
     </dialog>

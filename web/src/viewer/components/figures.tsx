@@ -13,7 +13,11 @@ export function amountOf({ metric }: Analysis, weight: number): string {
 /** For a table, whose heading names a unit that is only a noun. */
 export function cellOf(analysis: Analysis, weight: number): string {
   const isMeasure = analysis.metric.unit === "ns" || analysis.metric.unit === "bytes";
-  return weight === 0 ? "0" : isMeasure ? amountOf(analysis, weight) : formatQuantity(Number(weight.toFixed(2)), "count");
+  return weight === 0
+    ? "0"
+    : isMeasure
+      ? amountOf(analysis, weight)
+      : formatQuantity(Number(weight.toFixed(2)), "count");
 }
 
 /** Of what the selection keeps. */
@@ -44,7 +48,9 @@ export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
         {facts.map(([label, ...values]) => (
           <tr>
             <th scope="row">{label}</th>
-            {values.map((value) => <td colSpan={values.length === 1 ? 2 : 1}>{value}</td>)}
+            {values.map((value) => (
+              <td colSpan={values.length === 1 ? 2 : 1}>{value}</td>
+            ))}
           </tr>
         ))}
       </tbody>
@@ -53,12 +59,27 @@ export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
 }
 
 /** A function's name, and where it is. */
-export function Heading({ analysis, name, frame }: { analysis: Analysis; name: number; frame: number | undefined }): VNode {
+export function Heading({
+  analysis,
+  name,
+  frame,
+}: {
+  analysis: Analysis;
+  name: number;
+  frame: number | undefined;
+}): VNode {
   const { frames, strings } = analysis.profile;
   const field = (column: Int32Array): number => column[frame ?? -1] ?? 0;
-  const file = strings[field(frames.file)]! + (field(frames.firstLine) > 0 ? `:${field(frames.firstLine)}` : "");
+  const file =
+    strings[field(frames.file)]! +
+    (field(frames.firstLine) > 0 ? `:${field(frames.firstLine)}` : "");
   const kind = ["", "kernel", "JIT", "waker"][field(frames.kind)];
-  const places = [strings[field(frames.module)], file, kind, field(frames.inlined) === 1 && "inlined"];
+  const places = [
+    strings[field(frames.module)],
+    file,
+    kind,
+    field(frames.inlined) === 1 && "inlined",
+  ];
   return (
     <>
       <div class="name">{name === 0 ? "all" : analysis.names.short(name, 240)}</div>

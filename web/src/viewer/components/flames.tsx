@@ -34,11 +34,24 @@ interface FlamesProps {
 
 function neighbour(frame: FlameFrame, key: string, isUpright: boolean): FlameFrame | undefined {
   const siblings = frame.parent?.children ?? [];
-  if (key === "ArrowLeft" || key === "ArrowRight") return siblings[siblings.indexOf(frame) + (key === "ArrowLeft" ? -1 : 1)];
+  if (key === "ArrowLeft" || key === "ArrowRight")
+    return siblings[siblings.indexOf(frame) + (key === "ArrowLeft" ? -1 : 1)];
   return (key === "ArrowUp") === isUpright ? frame.children[0] : frame.parent;
 }
 
-export function Flames({ viewer, label, root, zoom, onZoom, isUpright, isMain, keepsChoice, costs, colors, factsOf }: FlamesProps): VNode {
+export function Flames({
+  viewer,
+  label,
+  root,
+  zoom,
+  onZoom,
+  isUpright,
+  isMain,
+  keepsChoice,
+  costs,
+  colors,
+  factsOf,
+}: FlamesProps): VNode {
   const { emphasis } = viewer;
   const analysis = { ...viewer.analysis, costs: costs ?? viewer.analysis.costs };
   const [moved, setMoved] = useStateOf<Range>(zoom);
@@ -46,7 +59,8 @@ export function Flames({ viewer, label, root, zoom, onZoom, isUpright, isMain, k
   const window = moved ?? [zoom.start, zoom.start + zoom.width];
   const move = (to: Range): void => setMoved(within(to, [0, root.width]));
   const colorOf = colors ?? plainColors(viewer.page.extras, analysis);
-  const frameUnder = ({ across, y }: Spot): FlameFrame | undefined => frameAt(root, valueAt(window, across), Math.floor(y / ROW));
+  const frameUnder = ({ across, y }: Spot): FlameFrame | undefined =>
+    frameAt(root, valueAt(window, across), Math.floor(y / ROW));
   const plainFacts = (frame: FlameFrame): Fact[] => [
     costFact(analysis, "Total", frame.weight),
     costFact(analysis, "Self", frame.self),
@@ -68,13 +82,33 @@ export function Flames({ viewer, label, root, zoom, onZoom, isUpright, isMain, k
     const [firstDepth, rows] = [Math.floor(scrolled / ROW), Math.ceil(surface.height / ROW) + 1];
     const top = isUpright ? surface.height + (scrolled % ROW) - rows * ROW : -(scrolled % ROW);
     let depths = 0;
-    drawBoxes(surface, top, rows, analysis.names, keepsChoice ? { ...emphasis, chosen: undefined } : emphasis, (add) => {
-      depths = placeFlames(root, window, surface.width, (frame, left, right) => {
-        const row = frame.depth - firstDepth;
-        if (row >= 0 && row < rows) add(isUpright ? rows - 1 - row : row, left, right, frame.name, colorOf(frame), frame === cursor);
+    drawBoxes(
+      surface,
+      top,
+      rows,
+      analysis.names,
+      keepsChoice ? { ...emphasis, chosen: undefined } : emphasis,
+      (add) => {
+        depths = placeFlames(root, window, surface.width, (frame, left, right) => {
+          const row = frame.depth - firstDepth;
+          if (row >= 0 && row < rows)
+            add(
+              isUpright ? rows - 1 - row : row,
+              left,
+              right,
+              frame.name,
+              colorOf(frame),
+              frame === cursor,
+            );
+        });
+      },
+    );
+    if (depths === 0)
+      surface.text("No samples", surface.width / 2, 60, {
+        color: surface.theme.faint,
+        size: 14,
+        align: "center",
       });
-    });
-    if (depths === 0) surface.text("No samples", surface.width / 2, 60, { color: surface.theme.faint, size: 14, align: "center" });
     return depths * ROW;
   };
 
@@ -113,7 +147,9 @@ export function Flames({ viewer, label, root, zoom, onZoom, isUpright, isMain, k
         onPan={(across) => move(panned(window, across))}
         onKey={onKey}
       />
-      <div class="unseen" aria-live="polite">{describe(cursor)}</div>
+      <div class="unseen" aria-live="polite">
+        {describe(cursor)}
+      </div>
     </>
   );
 }

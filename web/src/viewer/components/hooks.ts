@@ -5,7 +5,11 @@ import { readState, type ViewState, writeState } from "../state/view_state";
 import type { Viewer, ViewHooks } from "./viewer";
 
 /** The handler may change at each render. */
-export function useListener<E extends Event>(target: EventTarget | RefObject<EventTarget | null>, type: string, handle: (event: E) => void): void {
+export function useListener<E extends Event>(
+  target: EventTarget | RefObject<EventTarget | null>,
+  type: string,
+  handle: (event: E) => void,
+): void {
   const latest = useRef(handle);
   latest.current = handle;
   useLayoutEffect(() => {
@@ -18,7 +22,10 @@ export function useListener<E extends Event>(target: EventTarget | RefObject<Eve
 
 /** True for a key that is meant as a command, and not as text or as the browser's own. */
 export function isCommandKey(event: KeyboardEvent): boolean {
-  const isTaken = event.target instanceof Element && event.target.closest("input:not([type=checkbox]), select, textarea, dialog, [role=menu]") !== null;
+  const isTaken =
+    event.target instanceof Element &&
+    event.target.closest("input:not([type=checkbox]), select, textarea, dialog, [role=menu]") !==
+      null;
   return !isTaken && !event.ctrlKey && !event.metaKey && !event.altKey && !event.defaultPrevented;
 }
 
@@ -26,11 +33,19 @@ export function useTheme(): Theme {
   const read = (): Theme => {
     const style = getComputedStyle(document.documentElement);
     // The style sheet's minifier may have cut a colour to three digits.
-    const colorOf = (key: string): string => style.getPropertyValue(`--${key}`).trim().replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
+    const colorOf = (key: string): string =>
+      style
+        .getPropertyValue(`--${key}`)
+        .trim()
+        .replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
     return Object.fromEntries(THEME_KEYS.map((key) => [key, colorOf(key)])) as Theme;
   };
   const [theme, setTheme] = useState(read);
-  useListener(useMemo(() => matchMedia("(prefers-color-scheme: dark)"), []), "change", () => setTheme(read()));
+  useListener(
+    useMemo(() => matchMedia("(prefers-color-scheme: dark)"), []),
+    "change",
+    () => setTheme(read()),
+  );
   return theme;
 }
 
@@ -51,14 +66,19 @@ export function useUrlState(start: ViewState): [ViewState, Viewer["change"]] {
     if (kind !== "passing") history.replaceState(null, "", before);
     setState((latest.current = { ...latest.current, ...changes }));
     // Browsers ration changes of the URL, and a wheel makes dozens a second.
-    if (kind === "passing") delayed.current = setTimeout(() => history.replaceState(null, "", url()), 150);
+    if (kind === "passing")
+      delayed.current = setTimeout(() => history.replaceState(null, "", url()), 150);
     else if (url() !== before) history.pushState(null, "", url());
   };
   return [state, change];
 }
 
 /** Offers the toolbar something for as long as the component is there. */
-export function useOffer<Key extends keyof ViewHooks>({ hooks }: Viewer, key: Key, offer: ViewHooks[Key]): void {
+export function useOffer<Key extends keyof ViewHooks>(
+  { hooks }: Viewer,
+  key: Key,
+  offer: ViewHooks[Key],
+): void {
   useLayoutEffect(() => {
     if (!offer) return undefined;
     hooks[key] = offer;

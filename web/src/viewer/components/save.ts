@@ -8,7 +8,10 @@ import type { Viewer } from "./viewer";
 const MOST_PNG_PIXELS = 16_000;
 
 function download({ page }: Viewer, extension: string, content: Blob): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: `${page.extras.title.split(".")[0]}.${extension}` });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(content),
+    download: `${page.extras.title.split(".")[0]}.${extension}`,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -29,5 +32,11 @@ export function savePng(viewer: Viewer): void {
 }
 
 export function saveFolded(viewer: Viewer): void {
-  download(viewer, "folded", new Blob([...foldedLines(viewer.analysis, viewer.state.reverse)], { type: "application/octet-stream" }));
+  download(
+    viewer,
+    "folded",
+    new Blob([...foldedLines(viewer.analysis, viewer.state.reverse)], {
+      type: "application/octet-stream",
+    }),
+  );
 }

@@ -10,9 +10,13 @@ import type { Viewer } from "./viewer";
 /** For a view that has no order of its own: the matching functions, heaviest first. */
 function stepAmongFunctions({ analysis, emphasis, choose }: Viewer, direction: 1 | -1): void {
   const { total } = analysis.functions();
-  const found = analysis.listedFunctions().filter((name) => emphasis.matches?.[name] === 1).sort((a, b) => total[b]! - total[a]!);
+  const found = analysis
+    .listedFunctions()
+    .filter((name) => emphasis.matches?.[name] === 1)
+    .sort((a, b) => total[b]! - total[a]!);
   const current = found.indexOf(emphasis.chosen ?? -1);
-  if (found.length > 0) choose(found.at(current < 0 ? Math.min(direction, 0) : (current + direction) % found.length)!);
+  if (found.length > 0)
+    choose(found.at(current < 0 ? Math.min(direction, 0) : (current + direction) % found.length)!);
 }
 
 export function Search({ viewer }: { viewer: Viewer }): VNode {
@@ -21,12 +25,22 @@ export function Search({ viewer }: { viewer: Viewer }): VNode {
   const input = useRef<HTMLInputElement | null>(null);
   const matched = useMemo(() => {
     const { tree, costs } = analysis;
-    return matches ? outermost(tree, costs, (name) => matches[name] === 1).reduce((sum, node) => sum + costs.width.total[node]!, 0) : 0;
+    return matches
+      ? outermost(tree, costs, (name) => matches[name] === 1).reduce(
+          (sum, node) => sum + costs.width.total[node]!,
+          0,
+        )
+      : 0;
   }, [analysis, matches]);
-  const step = (direction: 1 | -1): void => (hooks.stepToMatch ? hooks.stepToMatch(direction) : stepAmongFunctions(viewer, direction));
+  const step = (direction: 1 | -1): void =>
+    hooks.stepToMatch ? hooks.stepToMatch(direction) : stepAmongFunctions(viewer, direction);
 
   useListener(window, "keydown", (event: KeyboardEvent) => {
-    if ((event.key === "/" && isCommandKey(event)) || (event.key === "f" && (event.ctrlKey || event.metaKey))) input.current!.select();
+    if (
+      (event.key === "/" && isCommandKey(event)) ||
+      (event.key === "f" && (event.ctrlKey || event.metaKey))
+    )
+      input.current!.select();
     else if (event.key === "Enter" && event.target === input.current) step(event.shiftKey ? -1 : 1);
     else if (event.key === "Escape" && event.target === input.current) input.current!.blur();
     else if (event.key.toLowerCase() === "n" && isCommandKey(event)) step(event.shiftKey ? -1 : 1);
@@ -35,12 +49,24 @@ export function Search({ viewer }: { viewer: Viewer }): VNode {
   });
   return (
     <div class="search" role="search">
-      <input ref={input} type="search" aria-label="Search" placeholder="Search  /" spellcheck={false} value={state.search} onInput={(event) => change({ search: event.currentTarget.value }, "passing")} />
+      <input
+        ref={input}
+        type="search"
+        aria-label="Search"
+        placeholder="Search  /"
+        spellcheck={false}
+        value={state.search}
+        onInput={(event) => change({ search: event.currentTarget.value }, "passing")}
+      />
       {matches && (
         <>
           <output>{matched === 0 ? "No match" : formatShare(fractionOf(analysis, matched))}</output>
-          <button aria-label="Previous match" onClick={() => step(-1)}>‹</button>
-          <button aria-label="Next match" onClick={() => step(1)}>›</button>
+          <button aria-label="Previous match" onClick={() => step(-1)}>
+            ‹
+          </button>
+          <button aria-label="Next match" onClick={() => step(1)}>
+            ›
+          </button>
         </>
       )}
     </div>

@@ -67,7 +67,13 @@ export function Stage(props: StageProps): VNode {
     const { left, top } = scroller.current!.getBoundingClientRect();
     const { clientWidth: width, clientHeight: height } = scroller.current!;
     const x = Math.min(Math.max(clientX - left, 0), width);
-    return { x, y: (growsUp ? top + height - clientY : clientY - top) + scrolled(), across: x / width, width, height };
+    return {
+      x,
+      y: (growsUp ? top + height - clientY : clientY - top) + scrolled(),
+      across: x / width,
+      width,
+      height,
+    };
   };
   const spotOf = (event: MouseEvent): Spot => spotAt(event.clientX, event.clientY);
   const centre = (): Spot => {
@@ -85,17 +91,25 @@ export function Stage(props: StageProps): VNode {
     const { clientWidth: width, clientHeight: height } = scroller.current!;
     Object.assign(canvas.current!.style, { width: `${width}px`, height: `${height}px` });
     if (width === 0 || height === 0) return;
-    const contentHeight = draw(new CanvasSurface(canvas.current!, width, height, viewer.theme), scrolled());
+    const contentHeight = draw(
+      new CanvasSurface(canvas.current!, width, height, viewer.theme),
+      scrolled(),
+    );
     content.current!.style.height = `${contentHeight ?? 0}px`;
   }, [draw, redraws]);
   useLayoutEffect(() => {
     const { clientHeight } = scroller.current!;
-    if (reveal && (reveal.y < scrolled() + ROW || reveal.y + ROW > scrolled() + clientHeight)) scrollTo(Math.max(reveal.y - clientHeight / 3, 0));
+    if (reveal && (reveal.y < scrolled() + ROW || reveal.y + ROW > scrolled() + clientHeight))
+      scrollTo(Math.max(reveal.y - clientHeight / 3, 0));
   }, [reveal]);
 
   const picture = (): { width: number; height: number; draw: (surface: Surface) => void } => {
     const { clientWidth, clientHeight } = scroller.current!;
-    return { width: clientWidth, height: content.current!.offsetHeight || clientHeight, draw: (surface) => void draw(surface, 0) };
+    return {
+      width: clientWidth,
+      height: content.current!.offsetHeight || clientHeight,
+      draw: (surface) => void draw(surface, 0),
+    };
   };
   useOffer(viewer, "picture", props.isMain ? picture : undefined);
 
@@ -103,15 +117,18 @@ export function Stage(props: StageProps): VNode {
     const pixels = event.deltaMode === 0 ? 1 : ROW;
     const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     const scrolls = scroller.current!.scrollHeight > scroller.current!.clientHeight;
-    if (props.onPan && isSideways) props.onPan(((event.deltaX || event.deltaY) * pixels) / scroller.current!.clientWidth, 0);
-    else if (props.onZoom && (event.ctrlKey || event.metaKey || !scrolls)) props.onZoom(2 ** (-Math.min(Math.max(event.deltaY * pixels, -50), 50) / 100), spotOf(event));
+    if (props.onPan && isSideways)
+      props.onPan(((event.deltaX || event.deltaY) * pixels) / scroller.current!.clientWidth, 0);
+    else if (props.onZoom && (event.ctrlKey || event.metaKey || !scrolls))
+      props.onZoom(2 ** (-Math.min(Math.max(event.deltaY * pixels, -50), 50) / 100), spotOf(event));
     else return;
     event.preventDefault();
   });
   useListener(window, "keydown", (event: KeyboardEvent) => {
     if (!props.isMain || !isCommandKey(event)) return;
     const direction = { KeyW: 1, KeyS: -1, KeyA: -1, KeyD: 1 }[event.code] ?? 0;
-    if (event.code === "KeyW" || event.code === "KeyS") props.onZoom?.(1.4 ** direction, hover?.spot ?? centre());
+    if (event.code === "KeyW" || event.code === "KeyS")
+      props.onZoom?.(1.4 ** direction, hover?.spot ?? centre());
     else if (direction !== 0) props.onPan?.(direction / 8, 0);
   });
 
@@ -120,7 +137,13 @@ export function Stage(props: StageProps): VNode {
     const held = press.current;
     if (held) held.isDrag ||= Math.hypot(spot.x - held.from.x, spot.y - held.from.y) > LEAST_DRAG;
     if (held?.isDrag) {
-      props.onDrag?.({ from: held.from, to: spot, moved: { x: spot.x - held.last.x, y: spot.y - held.last.y }, isShifted: event.shiftKey, isDone });
+      props.onDrag?.({
+        from: held.from,
+        to: spot,
+        moved: { x: spot.x - held.last.x, y: spot.y - held.last.y },
+        isShifted: event.shiftKey,
+        isDone,
+      });
       held.last = spot;
     } else if (held && isDone) {
       props.onClick?.(spot);
@@ -155,11 +178,17 @@ export function Stage(props: StageProps): VNode {
         onPointerLeave={() => setHover(undefined)}
         onDblClick={(event) => props.onDoubleClick?.(spotOf(event))}
         onContextMenu={(event) => props.onMenu?.(spotOf(event), event)}
-        onKeyDown={(event) => isCommandKey(event) && props.onKey?.(event) === true && event.preventDefault()}
+        onKeyDown={(event) =>
+          isCommandKey(event) && props.onKey?.(event) === true && event.preventDefault()
+        }
       >
         <div ref={content} />
       </div>
-      {tip && <Tooltip x={hover.x} y={hover.y}>{tip}</Tooltip>}
+      {tip && (
+        <Tooltip x={hover.x} y={hover.y}>
+          {tip}
+        </Tooltip>
+      )}
     </div>
   );
 }

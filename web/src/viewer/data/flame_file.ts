@@ -1,15 +1,27 @@
 // Reads the content of a .flame file.
 import { Section, Table } from "./columns";
-import { type Counter, type Frames, type Metric, type Note, type Profile, ROOTS, RowKind, type RowTable, type Stacks, type Track } from "./profile";
+import {
+  type Counter,
+  type Frames,
+  type Metric,
+  type Note,
+  type Profile,
+  ROOTS,
+  RowKind,
+  type RowTable,
+  type Stacks,
+  type Track,
+} from "./profile";
 
 type Sections = (name: string) => Section[];
 
 function splitSections(bytes: Uint8Array): Sections {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const letters = (at: number): string => String.fromCharCode(...bytes.subarray(at, at + 4));
-  if (letters(1) !== "FLAM" || view.getUint32(8, true) !== 1) throw new Error("it holds no profile");
+  if (letters(1) !== "FLAM" || view.getUint32(8, true) !== 1)
+    throw new Error("it holds no profile");
   const sections = new Map<string, Section[]>();
-  for (let at = 12; letters(at) !== "DONE"; ) {
+  for (let at = 12; letters(at) !== "DONE";) {
     const end = at + 8 + view.getUint32(at + 4, true);
     const list = sections.get(letters(at)) ?? [];
     sections.set(letters(at), list);
@@ -23,21 +35,35 @@ function readMetrics(table: Table): Metric[] {
   const [names, units, events] = [table.texts(), table.texts(), table.texts()];
   const [counts, baselines] = [table.ids(), table.ids()];
   const link = (stored: number): number | undefined => (stored === 0 ? undefined : stored - 1);
-  return names.map((name, row) => ({ name, unit: units[row]!, event: events[row]!, count: link(counts[row]!), baseline: link(baselines[row]!) }));
+  return names.map((name, row) => ({
+    name,
+    unit: units[row]!,
+    event: events[row]!,
+    count: link(counts[row]!),
+    baseline: link(baselines[row]!),
+  }));
 }
 
 function readNotes(table: Table): Note[] {
   const severities = table.ids();
-  const [codes, whats, cures, , details] = [table.texts(), table.texts(), table.texts(), table.texts(), table.texts()];
+  const [codes, whats, cures, , details] = [
+    table.texts(),
+    table.texts(),
+    table.texts(),
+    table.texts(),
+    table.texts(),
+  ];
   const [placeKinds, places, counts] = [table.ids(), table.numbers(), table.numbers()];
   return codes.map((code, row) => {
     const count = counts[row]! > 1 ? [`${counts[row]!.toLocaleString("en-US")} in all`] : [];
-    const place = placeKinds[row] === 0 ? [] : [`at ${placeKinds[row] === 1 ? "line" : "byte"} ${places[row]}`];
+    const place =
+      placeKinds[row] === 0 ? [] : [`at ${placeKinds[row] === 1 ? "line" : "byte"} ${places[row]}`];
     const aside = [...place, ...count].join(", ");
     return {
       severity: (["note", "warning", "skipped"] as const)[severities[row]!] ?? "note",
       code,
-      message: whats[row]! + (details[row] ? `: ${details[row]}` : "") + (aside ? ` (${aside})` : ""),
+      message:
+        whats[row]! + (details[row] ? `: ${details[row]}` : "") + (aside ? ` (${aside})` : ""),
       cure: cures[row]!,
     };
   });
@@ -46,11 +72,32 @@ function readNotes(table: Table): Note[] {
 function readFrames(sections: Sections): Frames {
   const paths = new Table(sections("MODS"), 1).ids();
   const functions = new Table(sections("FUNC"));
-  const [name, module, file, firstLine] = [functions.ids(), functions.ids(), functions.ids(), functions.ids()];
+  const [name, module, file, firstLine] = [
+    functions.ids(),
+    functions.ids(),
+    functions.ids(),
+    functions.ids(),
+  ];
+  const symbols = functions.texts();
   const frames = new Table(sections("FRMS"));
-  const [functionOf, line, , kind, inlined] = [frames.ids(), frames.ids(), frames.numbers(), frames.ids(), frames.ids()];
+  const [functionOf, line, , kind, inlined] = [
+    frames.ids(),
+    frames.ids(),
+    frames.numbers(),
+    frames.ids(),
+    frames.ids(),
+  ];
   const ofFrames = (field: Int32Array): Int32Array => functionOf.map((id) => field[id]!);
-  return { name: ofFrames(name), module: ofFrames(module.map((id) => paths[id]!)), file: ofFrames(file), firstLine: ofFrames(firstLine), line, kind, inlined };
+  return {
+    name: ofFrames(name),
+    symbol: Array.from(functionOf, (id) => symbols[id]!),
+    module: ofFrames(module.map((id) => paths[id]!)),
+    file: ofFrames(file),
+    firstLine: ofFrames(firstLine),
+    line,
+    kind,
+    inlined,
+  };
 }
 
 function readStacks(table: Table): Stacks {
@@ -74,8 +121,16 @@ function readTracks(table: Table, strings: readonly string[]): Track[] {
 function readCounters(table: Table, readings: Table, strings: readonly string[]): Counter[] {
   const [tracks, names, series, units] = [table.ids(), table.ids(), table.ids(), table.ids()];
   const counters = Array.from(tracks, (track, row): Counter => {
-    const name = [...new Set([strings[names[row]!], strings[series[row]!]])].filter(Boolean).join(": ");
-    return { track, name, unit: units[row] === 0 ? "count" : strings[units[row]!]!, times: [], values: [] };
+    const name = [...new Set([strings[names[row]!], strings[series[row]!]])]
+      .filter(Boolean)
+      .join(": ");
+    return {
+      track,
+      name,
+      unit: units[row] === 0 ? "count" : strings[units[row]!]!,
+      times: [],
+      values: [],
+    };
   });
   const [owners, times, values] = [readings.ids(), readings.numbers(), readings.weights()];
   for (const row of [...owners.keys()].sort((a, b) => times[a]! - times[b]!)) {
@@ -97,8 +152,18 @@ function readRowTables(sections: readonly Section[]): RowTable[] {
   return [...groups.values()].map(({ kind, metrics, parts }, index) => {
     const table = new Table(parts);
     const [stack, track, tags, time] = [table.ids(), table.ids(), table.ids(), table.numbers()];
-    const length = kind === RowKind.Spans || kind === RowKind.Allocations ? table.numbers() : new Float64Array();
-    return { index, kind, stack, track, tags, time, length, weights: new Map(metrics.map((metric) => [metric, table.weights()])) };
+    const length =
+      kind === RowKind.Spans || kind === RowKind.Allocations ? table.numbers() : new Float64Array();
+    return {
+      index,
+      kind,
+      stack,
+      track,
+      tags,
+      time,
+      length,
+      weights: new Map(metrics.map((metric) => [metric, table.weights()])),
+    };
   });
 }
 
@@ -106,7 +171,9 @@ export function readFlameFile(bytes: Uint8Array): Profile {
   const sections = splitSections(bytes);
   const head = sections("HEAD")[0];
   if (!head) throw new Error("its profile has no head");
-  const [defaultMetric = 0, , root = 0, suffixes, , length = 0] = Array.from({ length: 6 }, () => head.number());
+  const [defaultMetric = 0, , root = 0, suffixes, , length = 0] = Array.from({ length: 6 }, () =>
+    head.number(),
+  );
   const strings = new Table(sections("STRS"), 1).texts();
   const tags = new Table(sections("TAGS"), 1);
   return {

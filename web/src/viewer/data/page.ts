@@ -45,12 +45,20 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 async function unpack(base64: string): Promise<Uint8Array> {
-  const reader = new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const reader = new Blob([fromBase64(base64)])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(reader).arrayBuffer());
 }
 
 /** `embedded` gives the text of the element with an id. Rejects if the page is damaged. */
 export async function readPage(embedded: (id: string) => string): Promise<Page> {
-  const [profile, extras] = await Promise.all([unpack(embedded("profile")), unpack(embedded("extras"))]);
-  return { profile: readFlameFile(profile), extras: JSON.parse(new TextDecoder().decode(extras)) as Extras };
+  const [profile, extras] = await Promise.all([
+    unpack(embedded("profile")),
+    unpack(embedded("extras")),
+  ]);
+  return {
+    profile: readFlameFile(profile),
+    extras: JSON.parse(new TextDecoder().decode(extras)) as Extras,
+  };
 }

@@ -2,8 +2,19 @@
 
 export const NO_TIME = -1;
 
-export enum FrameKind { User, Kernel, Jit, Waker, Group }
-export enum RowKind { Samples, Spans, Instants, Allocations }
+export enum FrameKind {
+  User,
+  Kernel,
+  Jit,
+  Waker,
+  Group,
+}
+export enum RowKind {
+  Samples,
+  Spans,
+  Instants,
+  Allocations,
+}
 
 export const ROOTS = ["none", "name", "process", "thread"] as const;
 export type RootBy = (typeof ROOTS)[number];
@@ -20,6 +31,8 @@ export interface Metric {
 /** Names, modules and files index the strings. A name's index also stands for its function. */
 export interface Frames {
   name: Int32Array;
+  /** What the profiler gave, where that is not the name; else "". */
+  symbol: string[];
   module: Int32Array;
   file: Int32Array;
   firstLine: Int32Array;
@@ -95,10 +108,15 @@ export interface Profile {
   tables: RowTable[];
 }
 
-export function tagsOf({ tagSets, strings }: Profile, set: number): [name: string, value: string][] {
+export function tagsOf(
+  { tagSets, strings }: Profile,
+  set: number,
+): [name: string, value: string][] {
   const tags: [string, string][] = [];
   for (; set > 0; set = tagSets.rest[set]!) {
-    const [name, value, unit] = [tagSets.name, tagSets.value, tagSets.unit].map((field) => strings[field[set]!]!);
+    const [name, value, unit] = [tagSets.name, tagSets.value, tagSets.unit].map(
+      (field) => strings[field[set]!]!,
+    );
     tags.unshift([name!, `${value} ${unit}`.trimEnd()]);
   }
   return tags;
@@ -106,6 +124,7 @@ export function tagsOf({ tagSets, strings }: Profile, set: number): [name: strin
 
 /** All but the sample counts of secondary events. */
 export function listedMetrics({ metrics }: Profile): number[] {
-  const isCountOfOther = (id: number): boolean => metrics.some((other, index) => other.count === id && index !== id);
+  const isCountOfOther = (id: number): boolean =>
+    metrics.some((other, index) => other.count === id && index !== id);
   return [...metrics.keys()].filter((id) => metrics[id]!.name === "samples" || !isCountOfOther(id));
 }

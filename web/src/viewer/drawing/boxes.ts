@@ -11,13 +11,21 @@ export interface Emphasis {
 }
 
 /** `row` counts from the first in sight. */
-export type BoxAdder = (row: number, left: number, right: number, name: number, color: number, isCurrent?: boolean) => void;
+export type BoxAdder = (
+  row: number,
+  left: number,
+  right: number,
+  name: number,
+  color: number,
+  isCurrent?: boolean,
+) => void;
 
 /** Frames are light in both themes, so one dark blue stands out on all. */
 const OUTLINE = "#1d44c4";
 
 export function mixColors(from: number, to: number, share: number): number {
-  const channel = (shift: number): number => Math.round(((from >> shift) & 0xff) * (1 - share) + ((to >> shift) & 0xff) * share) << shift;
+  const channel = (shift: number): number =>
+    Math.round(((from >> shift) & 0xff) * (1 - share) + ((to >> shift) & 0xff) * share) << shift;
   return channel(16) | channel(8) | channel(0);
 }
 
@@ -26,7 +34,14 @@ function inkOn(color: number): string {
   return brightness > 120 ? "#1b1b1f" : "#e8e8ec";
 }
 
-export function drawBoxes(surface: Surface, top: number, rows: number, names: Names, { matches, chosen }: Emphasis, place: (add: BoxAdder) => void): void {
+export function drawBoxes(
+  surface: Surface,
+  top: number,
+  rows: number,
+  names: Names,
+  { matches, chosen }: Emphasis,
+  place: (add: BoxAdder) => void,
+): void {
   const paper = parseInt(surface.theme.paper.slice(1), 16);
   const labels: { x: number; y: number; text: string; color: string }[] = [];
   let [outlines, current] = ["", ""];
@@ -38,9 +53,17 @@ export function drawBoxes(surface: Surface, top: number, rows: number, names: Na
       fill(row, left, right, color);
       const [y, width] = [top + row * ROW, right - left];
       if (isCurrent) current = roundedBox(left + 1, y + 1, Math.max(width - 3, 2), ROW - 3, 1);
-      if (name === chosen && width >= 3) outlines += roundedBox(left + 0.75, y + 0.75, width - 2.5, ROW - 2.5, 0);
-      const text = width < 24 ? "" : labelFitter.fit(name === 0 ? ["all"] : names.forms(name), width - 9);
-      if (text !== "") labels.push({ x: left + 4, y: y + ROW / 2, text, color: isFaded ? surface.theme.faint : inkOn(color) });
+      if (name === chosen && width >= 3)
+        outlines += roundedBox(left + 0.75, y + 0.75, width - 2.5, ROW - 2.5, 0);
+      const text =
+        width < 24 ? "" : labelFitter.fit(name === 0 ? ["all"] : names.forms(name), width - 9);
+      if (text !== "")
+        labels.push({
+          x: left + 4,
+          y: y + ROW / 2,
+          text,
+          color: isFaded ? surface.theme.faint : inkOn(color),
+        });
     }),
   );
   for (const { x, y, text, color } of labels) surface.text(text, x, y, { color });

@@ -1,5 +1,13 @@
 import { lazy } from "../analysis/memo";
-import { fontOf, type PathStyle, ROW, type StripeFiller, type Surface, type TextStyle, type Theme } from "./surface";
+import {
+  fontOf,
+  type PathStyle,
+  ROW,
+  type StripeFiller,
+  type Surface,
+  type TextStyle,
+  type Theme,
+} from "./surface";
 
 const stripeCanvas = lazy(() => document.createElement("canvas"));
 
@@ -15,7 +23,8 @@ export class CanvasSurface implements Surface {
     private readonly density = devicePixelRatio,
   ) {
     const [across, down] = [Math.round(width * density), Math.round(height * density)];
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    if (canvas.width !== across || canvas.height !== down)
+      Object.assign(canvas, { width: across, height: down });
     this.context = canvas.getContext("2d")!;
     this.context.setTransform(density, 0, 0, density, 0, 0);
     this.context.textBaseline = "middle";
@@ -32,7 +41,12 @@ export class CanvasSurface implements Surface {
   path(data: string, { fill, stroke, width = 1, opacity = 1, isDotted }: PathStyle): void {
     const { context } = this;
     const path = new Path2D(data);
-    Object.assign(context, { globalAlpha: opacity, fillStyle: fill, strokeStyle: stroke, lineWidth: width });
+    Object.assign(context, {
+      globalAlpha: opacity,
+      fillStyle: fill,
+      strokeStyle: stroke,
+      lineWidth: width,
+    });
     context.setLineDash(isDotted ? [width + 1, width + 3] : []);
     if (fill) context.fill(path);
     if (stroke) context.stroke(path);
@@ -57,13 +71,19 @@ export class CanvasSurface implements Surface {
     paint((row, left, right, color) => {
       const [from, to] = [Math.round(left * this.density), Math.round(right * this.density)];
       const opaque = 0xff000000 | ((color & 0xff) << 16) | (color & 0xff00) | (color >> 16);
-      pixels.fill(opaque, row * across + from, row * across + Math.min(right - left >= 3 ? to - gap : to, across));
+      pixels.fill(
+        opaque,
+        row * across + from,
+        row * across + Math.min(right - left >= 3 ? to - gap : to, across),
+      );
     });
     const source = stripeCanvas();
-    if (source.width < across || source.height < rows) Object.assign(source, { width: across, height: Math.max(rows, 64) });
+    if (source.width < across || source.height < rows)
+      Object.assign(source, { width: across, height: Math.max(rows, 64) });
     source.getContext("2d", { willReadFrequently: true })!.putImageData(image, 0, 0);
     this.context.imageSmoothingEnabled = false;
     this.context.drawImage(source, 0, 0, across, rows, 0, top, across / this.density, rows * ROW);
-    for (let row = 1; row <= rows; row++) this.rect(0, top + row * ROW - 1, this.width, 1, this.theme.paper);
+    for (let row = 1; row <= rows; row++)
+      this.rect(0, top + row * ROW - 1, this.width, 1, this.theme.paper);
   }
 }

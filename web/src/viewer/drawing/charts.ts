@@ -17,16 +17,27 @@ export function drawTimeAxis(surface: Surface, window: Range): void {
   for (let tick = Math.ceil(window[0] / step); tick * step < window[1]; tick++) {
     const x = Math.round(pixelOf(tick * step, window, width));
     surface.rect(x, 4, 1, ROW - 4, theme.line);
-    if (x < width - roomOfLabel / 2) surface.text(formatTime(tick * step, step, window[1]), x + 5, ROW / 2 + 1, { color: theme.faint, size: 11 });
+    if (x < width - roomOfLabel / 2)
+      surface.text(formatTime(tick * step, step, window[1]), x + 5, ROW / 2 + 1, {
+        color: theme.faint,
+        size: 11,
+      });
   }
 }
 
 /** `heights` are pixels, spread evenly across the width. */
-export function drawArea(surface: Surface, heights: ArrayLike<number>, bottom: number, fill: string, opacity = 1): void {
+export function drawArea(
+  surface: Surface,
+  heights: ArrayLike<number>,
+  bottom: number,
+  fill: string,
+  opacity = 1,
+): void {
   const step = surface.width / heights.length;
   let data = `M0 ${bottom}`;
   for (let index = 0; index < heights.length; index++) {
-    if (heights[index] !== heights[index + 1]) data += `V${(bottom - heights[index]!).toFixed(1)}H${((index + 1) * step).toFixed(1)}`;
+    if (heights[index] !== heights[index + 1])
+      data += `V${(bottom - heights[index]!).toFixed(1)}H${((index + 1) * step).toFixed(1)}`;
   }
   surface.path(`${data}V${bottom}z`, { fill, opacity });
 }
@@ -34,7 +45,9 @@ export function drawArea(surface: Surface, heights: ArrayLike<number>, bottom: n
 /** Veils what lies outside a range. */
 export function drawRange(surface: Surface, range: Range, window: Range, top: number): void {
   const { width, height, theme } = surface;
-  const [left = 0, right = 0] = range.map((time) => Math.min(Math.max(pixelOf(time, window, width), -2), width + 2));
+  const [left = 0, right = 0] = range.map((time) =>
+    Math.min(Math.max(pixelOf(time, window, width), -2), width + 2),
+  );
   surface.rect(0, top, Math.max(left, 0), height, theme.paper, 0.6);
   surface.rect(right, top, Math.max(width - right, 0), height, theme.paper, 0.6);
   for (const x of [left, right]) surface.rect(Math.round(x) - 0.75, top, 1.5, height, theme.accent);

@@ -32,16 +32,26 @@ function curveThrough(points: readonly Point[]): string {
 
 function arrowHead(from: Point, tip: Point, size: number): string {
   const angle = Math.atan2(tip.y - from.y, tip.x - from.x);
-  const corner = (turn: number): string => `L${tip.x - size * Math.cos(angle + turn)} ${tip.y - size * Math.sin(angle + turn)}`;
+  const corner = (turn: number): string =>
+    `L${tip.x - size * Math.cos(angle + turn)} ${tip.y - size * Math.sin(angle + turn)}`;
   return `M${tip.x} ${tip.y}${corner(0.42)}${corner(-0.42)}z`;
 }
 
-export function drawGraph(surface: Surface, graph: PlacedGraph, camera: Camera, { emphasis, shareOf, totalOf, spell }: GraphLook): void {
+export function drawGraph(
+  surface: Surface,
+  graph: PlacedGraph,
+  camera: Camera,
+  { emphasis, shareOf, totalOf, spell }: GraphLook,
+): void {
   const { theme } = surface;
   const { scale } = camera;
-  const onScreen = ({ x, y }: Point): Point => ({ x: x * scale + camera.x, y: y * scale + camera.y });
+  const onScreen = ({ x, y }: Point): Point => ({
+    x: x * scale + camera.x,
+    y: y * scale + camera.y,
+  });
   // The square root spreads out the small shares, which most are.
-  const heat = (base: string, weight: number, most: number): string => hexOf(mixColors(parseInt(base.slice(1), 16), HOT, most * Math.sqrt(shareOf(weight))));
+  const heat = (base: string, weight: number, most: number): string =>
+    hexOf(mixColors(parseInt(base.slice(1), 16), HOT, most * Math.sqrt(shareOf(weight))));
 
   for (const { call, points, label } of graph.arrows) {
     const isChosen = call.caller === emphasis.chosen || call.callee === emphasis.chosen;
@@ -50,22 +60,41 @@ export function drawGraph(surface: Surface, graph: PlacedGraph, camera: Camera, 
     const way = points.map(onScreen);
     surface.path(curveThrough(way), { stroke: color, width, isDotted: call.isIndirect });
     surface.path(arrowHead(way.at(-2)!, way.at(-1)!, 6 * scale + 1.5 * width), { fill: color });
-    if (scale > 0.45) surface.text(spell(call.weight), onScreen(label).x, onScreen(label).y, { color: theme.faint, size: 10 * scale, align: "center" });
+    if (scale > 0.45)
+      surface.text(spell(call.weight), onScreen(label).x, onScreen(label).y, {
+        color: theme.faint,
+        size: 10 * scale,
+        align: "center",
+      });
   }
   for (const box of graph.boxes) {
     const { x, y } = onScreen(box);
     const isChosen = box.name === emphasis.chosen;
     const isFaded = emphasis.matches?.[box.name] === 0;
-    surface.path(roundedBox(x - (box.width * scale) / 2, y - (box.height * scale) / 2, box.width * scale, box.height * scale, 5 * scale), {
-      fill: heat(theme.panel, totalOf(box.name), 0.4),
-      stroke: isChosen ? theme.accent : heat(theme.mark, totalOf(box.name), 1),
-      width: isChosen ? 2.5 : 1,
-      opacity: isFaded ? 0.3 : 1,
-    });
+    surface.path(
+      roundedBox(
+        x - (box.width * scale) / 2,
+        y - (box.height * scale) / 2,
+        box.width * scale,
+        box.height * scale,
+        5 * scale,
+      ),
+      {
+        fill: heat(theme.panel, totalOf(box.name), 0.4),
+        stroke: isChosen ? theme.accent : heat(theme.mark, totalOf(box.name), 1),
+        width: isChosen ? 2.5 : 1,
+        opacity: isFaded ? 0.3 : 1,
+      },
+    );
     const size = box.fontSize * scale;
     box.lines.forEach((line, index) => {
       const offset = (index - (box.lines.length - 1) / 2) * size * LINE_HEIGHT;
-      surface.text(line, x, y + offset, { color: isFaded ? theme.mark : theme.ink, size: index === 0 ? size : size * 0.85, align: "center", isBold: index === 0 });
+      surface.text(line, x, y + offset, {
+        color: isFaded ? theme.mark : theme.ink,
+        size: index === 0 ? size : size * 0.85,
+        align: "center",
+        isBold: index === 0,
+      });
     });
   }
 }

@@ -46,8 +46,15 @@ export function hexOf(color: number): string {
   return `#${color.toString(16).padStart(6, "0")}`;
 }
 
-export function roundedBox(x: number, y: number, width: number, height: number, radius: number): string {
-  const corner = (dx: number, dy: number): string => `a${radius} ${radius} 0 0 1 ${dx * radius} ${dy * radius}`;
+export function roundedBox(
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  radius: number,
+): string {
+  const corner = (dx: number, dy: number): string =>
+    `a${radius} ${radius} 0 0 1 ${dx * radius} ${dy * radius}`;
   const [across, down] = [width - 2 * radius, height - 2 * radius];
   return `M${x + radius} ${y}h${across}${corner(1, 1)}v${down}${corner(-1, 1)}h${-across}${corner(-1, -1)}v${-down}${corner(1, -1)}z`;
 }

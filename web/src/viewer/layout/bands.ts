@@ -17,14 +17,17 @@ export interface TrackContents {
   contents: Content[];
 }
 
-export type Band = { track: TrackContents; top: number; height: number } & (Content | { kind: "heading"; shownLevels: number });
+export type Band = { track: TrackContents; top: number; height: number } & (
+  Content | { kind: "heading"; shownLevels: number }
+);
 
 /** Those of one process are together, the busiest first. */
 export function tracksOf(analysis: Analysis, roots: readonly number[]): TrackContents[] {
   const { profile, names, filter } = analysis;
   const byTrack = new Map<number, Content[]>();
   for (const table of profile.tables.filter(({ kind }) => kind === RowKind.Instants)) {
-    for (const [track, rows] of timedRowsByTrack(analysis, table)) addTo(byTrack, track, { kind: "instants", table, rows });
+    for (const [track, rows] of timedRowsByTrack(analysis, table))
+      addTo(byTrack, track, { kind: "instants", table, rows });
   }
   const busyTimes = new Map<number, number>();
   const levels = new Map<number, number>();
@@ -33,29 +36,46 @@ export function tracksOf(analysis: Analysis, roots: readonly number[]): TrackCon
     busyTimes.set(lane.track, profile.tracks[lane.track]!.isAsync ? 0 : lane.busyTime);
     levels.set(lane.track, Math.max(levels.get(lane.track) ?? 0, lane.levels));
   }
-  for (const counter of profile.counters.filter(({ track, times }) => filter.keepsTrack[track] && times.length > 0)) {
-    const range = [counter.values.reduce((a, b) => Math.min(a, b), 0), counter.values.reduce((a, b) => Math.max(a, b), 0)] as const;
+  for (const counter of profile.counters.filter(
+    ({ track, times }) => filter.keepsTrack[track] && times.length > 0,
+  )) {
+    const range = [
+      counter.values.reduce((a, b) => Math.min(a, b), 0),
+      counter.values.reduce((a, b) => Math.max(a, b), 0),
+    ] as const;
     addTo(byTrack, counter.track, { kind: "counter", counter, range });
   }
 
   const byProcess = new Map<string, TrackContents[]>();
-  for (const [track, contents] of [...byTrack].sort(([a], [b]) => (busyTimes.get(b) ?? -1) - (busyTimes.get(a) ?? -1))) {
+  for (const [track, contents] of [...byTrack].sort(
+    ([a], [b]) => (busyTimes.get(b) ?? -1) - (busyTimes.get(a) ?? -1),
+  )) {
     const { name, pid, isAsync } = profile.tracks[track]!;
     const process = pid === undefined ? "" : names.text(names.roots.process[track]!);
-    const title = isAsync ? `${name} (async)` : names.text(names.roots.thread[track]!) || (process ? "Process" : "All");
+    const title = isAsync
+      ? `${name} (async)`
+      : names.text(names.roots.thread[track]!) || (process ? "Process" : "All");
     addTo(byProcess, process, { track, title, process, levels: levels.get(track) ?? 0, contents });
   }
   return [...byProcess.values()].flat();
 }
 
-export function stackBands(tracks: readonly TrackContents[], shownLevelsOf: (track: TrackContents) => number): Band[] {
+export function stackBands(
+  tracks: readonly TrackContents[],
+  shownLevelsOf: (track: TrackContents) => number,
+): Band[] {
   const bands: Band[] = [];
   let top = 0;
   for (const track of tracks) {
     const shownLevels = Math.min(shownLevelsOf(track), track.levels);
     bands.push({ kind: "heading", track, top: top++, height: 1, shownLevels });
     for (const content of track.contents) {
-      const height = content.kind === "lane" ? Math.min(content.lane.levels, shownLevels) : content.kind === "counter" ? 2 : 1;
+      const height =
+        content.kind === "lane"
+          ? Math.min(content.lane.levels, shownLevels)
+          : content.kind === "counter"
+            ? 2
+            : 1;
       bands.push({ ...content, track, top, height });
       top += height;
     }
@@ -65,6 +85,12 @@ export function stackBands(tracks: readonly TrackContents[], shownLevelsOf: (tra
 
 /** Those that reach into the rows from `first` up to `end`. */
 export function bandsIn(bands: readonly Band[], first: number, end: number): Band[] {
-  const from = firstIndex(bands.length, (index) => bands[index]!.top + bands[index]!.height > first);
-  return bands.slice(from, firstIndex(bands.length, (index) => bands[index]!.top >= end));
+  const from = firstIndex(
+    bands.length,
+    (index) => bands[index]!.top + bands[index]!.height > first,
+  );
+  return bands.slice(
+    from,
+    firstIndex(bands.length, (index) => bands[index]!.top >= end),
+  );
 }

@@ -4,23 +4,36 @@ import { firstIndex } from "../analysis/sorted";
 import type { Range } from "../analysis/vocabulary";
 
 function firstEndingAfter(frames: readonly FlameFrame[], position: number): number {
-  return firstIndex(frames.length, (index) => frames[index]!.start + frames[index]!.width > position);
+  return firstIndex(
+    frames.length,
+    (index) => frames[index]!.start + frames[index]!.width > position,
+  );
 }
 
 /**
  * Visits about one frame for each pixel and row, at most. Of frames too narrow to tell apart, the
  * first stands for all in its pixel. Returns the number of rows.
  */
-export function placeFlames(root: FlameFrame, [from, to]: Range, width: number, visit: (frame: FlameFrame, left: number, right: number) => void): number {
+export function placeFlames(
+  root: FlameFrame,
+  [from, to]: Range,
+  width: number,
+  visit: (frame: FlameFrame, left: number, right: number) => void,
+): number {
   const scale = width / (to - from);
-  const pixelOf = (position: number): number => Math.min(Math.max((position - from) * scale, 0), width);
+  const pixelOf = (position: number): number =>
+    Math.min(Math.max((position - from) * scale, 0), width);
   let rows = 0;
   const pending = root.width > 0 ? [root] : [];
-  for (let frame; (frame = pending.pop()); ) {
+  for (let frame; (frame = pending.pop());) {
     visit(frame, pixelOf(frame.start), pixelOf(frame.start + frame.width));
     rows = Math.max(rows, frame.depth + 1);
     const { children } = frame;
-    for (let index = firstEndingAfter(children, from); index < children.length && children[index]!.start < to; index++) {
+    for (
+      let index = firstEndingAfter(children, from);
+      index < children.length && children[index]!.start < to;
+      index++
+    ) {
       const child = children[index]!;
       if (child.width * scale >= 0.75) {
         pending.push(child);
@@ -37,7 +50,8 @@ export function placeFlames(root: FlameFrame, [from, to]: Range, width: number, 
 export function frameAt(root: FlameFrame, position: number, depth: number): FlameFrame | undefined {
   let frame: FlameFrame | undefined = root.width > 0 && depth >= 0 ? root : undefined;
   while (frame && frame.depth < depth) {
-    const child: FlameFrame | undefined = frame.children[firstEndingAfter(frame.children, position)];
+    const child: FlameFrame | undefined =
+      frame.children[firstEndingAfter(frame.children, position)];
     frame = child && child.start <= position ? child : undefined;
   }
   return frame;

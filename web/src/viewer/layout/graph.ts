@@ -1,5 +1,12 @@
 // Places a call graph's boxes and arrows, with dagre.
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import {
+  type EdgeLabel,
+  Graph,
+  type GraphLabel,
+  layout,
+  type NodeLabel,
+  type Point,
+} from "@dagrejs/dagre";
 import type { Call, CallGraph } from "../analysis/call_graph";
 
 export interface GraphBox {
@@ -20,13 +27,29 @@ export interface PlacedGraph {
   arrows: { call: Call; points: Point[]; label: Point }[];
 }
 
-export function placeGraph({ functions, calls }: CallGraph, boxOf: (name: number) => Omit<GraphBox, "x" | "y">): PlacedGraph {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ nodesep: 18, edgesep: 8, ranksep: 34, marginx: 16, marginy: 16, acyclicer: "greedy" });
+export function placeGraph(
+  { functions, calls }: CallGraph,
+  boxOf: (name: number) => Omit<GraphBox, "x" | "y">,
+): PlacedGraph {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({
+    nodesep: 18,
+    edgesep: 8,
+    ranksep: 34,
+    marginx: 16,
+    marginy: 16,
+    acyclicer: "greedy",
+  });
   const boxes = functions.map(boxOf);
   for (const { name, width, height } of boxes) graph.setNode(String(name), { width, height });
   const heaviest = Math.abs(calls[0]?.weight ?? 1) || 1;
   for (const { caller, callee, weight } of calls) {
-    graph.setEdge(String(caller), String(callee), { weight: 1 + Math.round((8 * Math.abs(weight)) / heaviest), width: 36, height: 10, labelpos: "r", labeloffset: 4 });
+    graph.setEdge(String(caller), String(callee), {
+      weight: 1 + Math.round((8 * Math.abs(weight)) / heaviest),
+      width: 36,
+      height: 10,
+      labelpos: "r",
+      labeloffset: 4,
+    });
   }
   if (boxes.length > 0) layout(graph);
   const { width = 1, height = 1 } = graph.graph();

@@ -35,7 +35,8 @@ export class Lane {
     hasRoot: boolean,
   ) {
     this.nodes = analysis.tree.rowNodes[table.index]!;
-    this.spanParents = table.kind === RowKind.Spans ? spanTreeOf(table, analysis.profile.stacks).parent : undefined;
+    this.spanParents =
+      table.kind === RowKind.Spans ? spanTreeOf(table, analysis.profile.stacks).parent : undefined;
     this.firstDepth = hasRoot ? 2 : 1;
     this.levels = rows.reduce((most, row) => Math.max(most, this.levelOf(this.itemOf(row)) + 1), 1);
     this.busyTime = starts.reduce((sum, start, index) => sum + ends[index]! - start, 0);
@@ -46,7 +47,12 @@ export class Lane {
   }
 
   /** Visits the boxes in the first `levels`. It looks at one stretch for each pixel. */
-  place(window: Range, width: number, levels: number, visit: (item: Item, level: number, left: number, right: number) => void): void {
+  place(
+    window: Range,
+    width: number,
+    levels: number,
+    visit: (item: Item, level: number, left: number, right: number) => void,
+  ): void {
     const pixelTime = (window[1] - window[0]) / width;
     const [open, lefts]: [Item[], number[]] = [[], []];
     const chain: Item[] = [];
@@ -55,14 +61,18 @@ export class Lane {
       if (stretch === last) continue;
       last = stretch;
       let item = stretch < 0 ? -1 : this.itemOf(this.rows[stretch]!);
-      for (; item >= 0 && this.levelOf(item) >= 0 && open[this.levelOf(item)] !== item; item = this.parentOf(item)) {
+      for (
+        ;
+        item >= 0 && this.levelOf(item) >= 0 && open[this.levelOf(item)] !== item;
+        item = this.parentOf(item)
+      ) {
         if (this.levelOf(item) < levels) chain.push(item);
       }
-      for (const kept = item < 0 ? 0 : Math.max(this.levelOf(item) + 1, 0); open.length > kept; ) {
+      for (const kept = item < 0 ? 0 : Math.max(this.levelOf(item) + 1, 0); open.length > kept;) {
         const closed = open.pop();
         if (closed !== undefined) visit(closed, open.length, lefts[open.length]!, x);
       }
-      for (let opened; (opened = chain.pop()) !== undefined; ) {
+      for (let opened; (opened = chain.pop()) !== undefined;) {
         open[this.levelOf(opened)] = opened;
         lefts[this.levelOf(opened)] = x;
       }
@@ -82,11 +92,29 @@ export class Lane {
   }
 
   /** The nearest box of a wanted name that starts after `time`, or before it, with its level. */
-  find(time: number, direction: 1 | -1, isWanted: (name: number) => boolean): (LaneBox & { level: number }) | undefined {
-    const first = firstIndex(this.starts.length, (index) => (direction > 0 ? this.starts[index]! > time : this.starts[index]! >= time));
-    for (let stretch = direction > 0 ? first : first - 1; stretch >= 0 && stretch < this.rows.length; stretch += direction) {
-      for (let item = this.itemOf(this.rows[stretch]!); item >= 0 && this.levelOf(item) >= 0; item = this.parentOf(item)) {
-        if (!isWanted(this.analysis.tree.name[this.nodeOf(item)]!) || this.continues(stretch, -1, item)) continue;
+  find(
+    time: number,
+    direction: 1 | -1,
+    isWanted: (name: number) => boolean,
+  ): (LaneBox & { level: number }) | undefined {
+    const first = firstIndex(this.starts.length, (index) =>
+      direction > 0 ? this.starts[index]! > time : this.starts[index]! >= time,
+    );
+    for (
+      let stretch = direction > 0 ? first : first - 1;
+      stretch >= 0 && stretch < this.rows.length;
+      stretch += direction
+    ) {
+      for (
+        let item = this.itemOf(this.rows[stretch]!);
+        item >= 0 && this.levelOf(item) >= 0;
+        item = this.parentOf(item)
+      ) {
+        if (
+          !isWanted(this.analysis.tree.name[this.nodeOf(item)]!) ||
+          this.continues(stretch, -1, item)
+        )
+          continue;
         const box = this.boxOf(stretch, item);
         if ((box.range[0] - time) * direction > 0) return { ...box, level: this.levelOf(item) };
       }
@@ -101,12 +129,15 @@ export class Lane {
   /** A span that a filter hides has its parent's node. */
   private shown(span: number): Item {
     const parents = this.spanParents!;
-    while (span >= 0 && parents[span]! >= 0 && this.nodes[parents[span]!] === this.nodes[span]) span = parents[span]!;
+    while (span >= 0 && parents[span]! >= 0 && this.nodes[parents[span]!] === this.nodes[span])
+      span = parents[span]!;
     return span;
   }
 
   private parentOf(item: Item): Item {
-    return this.spanParents ? this.shown(this.spanParents[item]!) : this.analysis.tree.parent[item]!;
+    return this.spanParents
+      ? this.shown(this.spanParents[item]!)
+      : this.analysis.tree.parent[item]!;
   }
 
   private levelOf(item: Item): number {
@@ -122,7 +153,10 @@ export class Lane {
   /** The one that a pixel shows, or -1. A short call in a long one would else never be seen. */
   private stretchIn(start: number, length: number): number {
     const { starts, ends } = this;
-    const first = firstIndex(ends.length, (index) => ends[index]! > start || starts[index]! >= start);
+    const first = firstIndex(
+      ends.length,
+      (index) => ends[index]! > start || starts[index]! >= start,
+    );
     if (!(starts[first]! < start + length)) return -1;
     const hasSecond = starts[first + 1]! < start + length;
     const levelAt = (stretch: number): number => this.levelOf(this.itemOf(this.rows[stretch]!));
@@ -137,7 +171,12 @@ export class Lane {
 
   private boxOf(stretch: number, item: Item): LaneBox {
     const { time, length } = this.table;
-    if (this.spanParents) return { node: this.nodeOf(item), row: item, range: [time[item]!, time[item]! + length[item]!] };
+    if (this.spanParents)
+      return {
+        node: this.nodeOf(item),
+        row: item,
+        range: [time[item]!, time[item]! + length[item]!],
+      };
     let [first, last] = [stretch, stretch];
     while (this.continues(first, -1, item)) first--;
     while (this.continues(last, 1, item)) last++;
@@ -148,14 +187,24 @@ export class Lane {
 /** The kept rows of each track, in time order. */
 export function timedRowsByTrack({ filter }: Analysis, table: RowTable): Map<number, number[]> {
   const byTrack = new Map<number, number[]>();
-  table.time.forEach((time, row) => time !== NO_TIME && filter.keeps(table, row) && addTo(byTrack, table.track[row]!, row));
+  table.time.forEach(
+    (time, row) =>
+      time !== NO_TIME && filter.keeps(table, row) && addTo(byTrack, table.track[row]!, row),
+  );
   for (const rows of byTrack.values()) rows.sort((a, b) => table.time[a]! - table.time[b]!);
   return byTrack;
 }
 
 /** A sample lasts as long as it weighs, or else as the usual interval; and up to a next one nearby. */
-function sampleTimes({ metric, metricId }: Analysis, table: RowTable, rows: readonly number[]): [starts: number[], ends: number[]] {
-  const intervals = Float64Array.from(rows.slice(1, 2000), (row, index) => table.time[row]! - table.time[rows[index]!]!).sort();
+function sampleTimes(
+  { metric, metricId }: Analysis,
+  table: RowTable,
+  rows: readonly number[],
+): [starts: number[], ends: number[]] {
+  const intervals = Float64Array.from(
+    rows.slice(1, 2000),
+    (row, index) => table.time[row]! - table.time[rows[index]!]!,
+  ).sort();
   const usual = Math.max(intervals[intervals.length >> 1] ?? 1, 1);
   const [starts, ends]: [number[], number[]] = [[], []];
   rows.forEach((row, index) => {
@@ -171,16 +220,22 @@ function sampleTimes({ metric, metricId }: Analysis, table: RowTable, rows: read
 export function lanesOf(analysis: Analysis, roots: readonly number[]): Lane[] {
   const { profile, filter, metricId } = analysis;
   return profile.tables.flatMap((table) => {
-    const lane = (track: number, rows: number[], starts: number[], ends: number[]): Lane => new Lane(analysis, table, track, rows, starts, ends, roots[track] !== 0);
+    const lane = (track: number, rows: number[], starts: number[], ends: number[]): Lane =>
+      new Lane(analysis, table, track, rows, starts, ends, roots[track] !== 0);
     if (table.kind === RowKind.Samples && table.weights.has(metricId)) {
-      return Array.from(timedRowsByTrack(analysis, table), ([track, rows]) => lane(track, rows, ...sampleTimes(analysis, table, rows)));
+      return Array.from(timedRowsByTrack(analysis, table), ([track, rows]) =>
+        lane(track, rows, ...sampleTimes(analysis, table, rows)),
+      );
     }
     if (table.kind !== RowKind.Spans) return [];
     const { slices } = spanTreeOf(table, profile.stacks);
     const byTrack = new Map<number, number[]>();
-    slices.row.forEach((row, slice) => filter.keeps(table, row) && addTo(byTrack, table.track[row]!, slice));
+    slices.row.forEach(
+      (row, slice) => filter.keeps(table, row) && addTo(byTrack, table.track[row]!, slice),
+    );
     return Array.from(byTrack, ([track, kept]) => {
-      const of = (column: Int32Array | Float64Array): number[] => kept.map((slice) => column[slice]!);
+      const of = (column: Int32Array | Float64Array): number[] =>
+        kept.map((slice) => column[slice]!);
       return lane(track, of(slices.row), of(slices.start), of(slices.end));
     });
   });

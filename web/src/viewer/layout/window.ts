@@ -14,7 +14,12 @@ export function valueAt([start, end]: Range, fraction: number): number {
 }
 
 /** What is at `fraction` stays there. */
-export function zoomed(window: Range, factor: number, fraction: number, leastLength: number): Range {
+export function zoomed(
+  window: Range,
+  factor: number,
+  fraction: number,
+  leastLength: number,
+): Range {
   const length = Math.max((window[1] - window[0]) / factor, leastLength);
   const start = valueAt(window, fraction) - length * fraction;
   return [start, start + length];

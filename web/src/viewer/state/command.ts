@@ -2,7 +2,20 @@
 import { exactly } from "../analysis/patterns";
 import { optionName, spellValue, type ViewState } from "./view_state";
 
-const FILTERS = ["metric", "focus", "ignore", "thread", "noIdle", "born", "freed", "lived", "hide", "noInline", "noKernel", "collapseRecursion"] as const;
+const FILTERS = [
+  "metric",
+  "focus",
+  "ignore",
+  "thread",
+  "noIdle",
+  "born",
+  "freed",
+  "lived",
+  "hide",
+  "noInline",
+  "noKernel",
+  "collapseRecursion",
+] as const;
 
 function quoted(word: string): string {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -19,7 +32,12 @@ function optionsFor(state: ViewState, key: keyof ViewState, name = optionName(ke
 
 function outputOptions(state: ViewState): string[] {
   const rooted = option("by", state.by);
-  const picture = [...rooted, ...optionsFor(state, "reverse"), ...optionsFor(state, "sort"), ...(state.upright ? [] : ["--icicle"])];
+  const picture = [
+    ...rooted,
+    ...optionsFor(state, "reverse"),
+    ...optionsFor(state, "sort"),
+    ...(state.upright ? [] : ["--icicle"]),
+  ];
   switch (state.view) {
     case "timeline":
       return ["--flamechart", "--icicle", "-o", "chart.svg"];
@@ -40,7 +58,9 @@ export function commandFor(state: ViewState, pageName: string): string {
   const input = pageName.startsWith("-") ? `./${pageName}` : pageName;
   const rest = [...FILTERS.flatMap((key) => optionsFor(state, key)), ...outputOptions(state)];
   if (state.view === "diff" && state.base) {
-    const sides = (["base", "time"] as const).map((key) => `<(${line(input, ...optionsFor(state, key, "time"), "-q", "--to", "flame")})`);
+    const sides = (["base", "time"] as const).map(
+      (key) => `<(${line(input, ...optionsFor(state, key, "time"), "-q", "--to", "flame")})`,
+    );
     return ["flamekit diff", ...sides, ...rest.map(quoted)].join(" ");
   }
   const command = state.view === "functions" || state.view === "source" ? ["top"] : [];

@@ -1,7 +1,16 @@
 // Ranges of time, spelled as on the command line and for people.
 import type { Range } from "../analysis/vocabulary";
 
-const NANOSECONDS: Record<string, number | undefined> = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, "": 1e9, m: 60e9, h: 3600e9 };
+const NANOSECONDS: Record<string, number | undefined> = {
+  ns: 1,
+  us: 1e3,
+  µs: 1e3,
+  ms: 1e6,
+  s: 1e9,
+  "": 1e9,
+  m: 60e9,
+  h: 3600e9,
+};
 
 function parseTime(text: string, missing: number): number {
   if (text.trim() === "") return missing;
@@ -17,12 +26,19 @@ export function parseRange(text: string): Range | undefined {
 }
 
 function unitFor(time: number): [name: string, nanoseconds: number] {
-  return time >= 1e9 ? ["s", 1e9] : time >= 1e6 ? ["ms", 1e6] : time >= 1e3 ? ["µs", 1e3] : ["ns", 1];
+  return time >= 1e9
+    ? ["s", 1e9]
+    : time >= 1e6
+      ? ["ms", 1e6]
+      : time >= 1e3
+        ? ["µs", 1e3]
+        : ["ns", 1];
 }
 
 /** Exact. */
 export function spellRange(range: Range): string {
-  const spell = (time: number): string => `${Number((time / unitFor(time)[1]).toFixed(9))}${unitFor(time)[0].replace("µ", "u")}`;
+  const spell = (time: number): string =>
+    `${Number((time / unitFor(time)[1]).toFixed(9))}${unitFor(time)[0].replace("µ", "u")}`;
   return `${range[0] > 0 ? spell(range[0]) : ""}..${Number.isFinite(range[1]) ? spell(range[1]) : ""}`;
 }
 

@@ -5,7 +5,16 @@ import type { Range } from "../analysis/vocabulary";
 import { ROOTS } from "../data/profile";
 import { parseRange, spellRange } from "./ranges";
 
-const VIEWS = ["diff", "flame", "timeline", "heat", "functions", "graph", "source", "memory"] as const;
+const VIEWS = [
+  "diff",
+  "flame",
+  "timeline",
+  "heat",
+  "functions",
+  "graph",
+  "source",
+  "memory",
+] as const;
 export type ViewName = (typeof VIEWS)[number];
 
 export interface ViewState extends Question {
@@ -34,12 +43,28 @@ interface Codec<T> {
 }
 
 const text: Codec<string> = { initial: "", read: ([word]) => word, write: (value) => [value] };
-const list: Codec<string[]> = { initial: [], read: (words) => words.filter(Boolean), write: (words) => (words.length > 0 ? words : [""]) };
-const flag: Codec<boolean> = { initial: false, read: ([word]) => word === "1", write: (value) => [value ? "1" : "0"] };
-const range: Codec<Range | undefined> = { initial: undefined, read: ([word = ""]) => parseRange(word), write: (value) => [value ? spellRange(value) : ""] };
+const list: Codec<string[]> = {
+  initial: [],
+  read: (words) => words.filter(Boolean),
+  write: (words) => (words.length > 0 ? words : [""]),
+};
+const flag: Codec<boolean> = {
+  initial: false,
+  read: ([word]) => word === "1",
+  write: (value) => [value ? "1" : "0"],
+};
+const range: Codec<Range | undefined> = {
+  initial: undefined,
+  read: ([word = ""]) => parseRange(word),
+  write: (value) => [value ? spellRange(value) : ""],
+};
 
 function choice<T extends string>(choices: readonly T[], initial = choices[0]!): Codec<T> {
-  return { initial, read: ([word]) => choices.find((one) => one === word), write: (value) => [value] };
+  return {
+    initial,
+    read: ([word]) => choices.find((one) => one === word),
+    write: (value) => [value],
+  };
 }
 
 const CODECS: { [Key in keyof ViewState]: Codec<ViewState[Key]> } = {
@@ -57,7 +82,11 @@ const CODECS: { [Key in keyof ViewState]: Codec<ViewState[Key]> } = {
   time: range,
   base: range,
   born: range,
-  freed: { initial: undefined, read: (words) => (words[0] === "never" ? "never" : range.read(words)), write: (value) => (value === "never" ? [value] : range.write(value)) },
+  freed: {
+    initial: undefined,
+    read: (words) => (words[0] === "never" ? "never" : range.read(words)),
+    write: (value) => (value === "never" ? [value] : range.write(value)),
+  },
   lived: range,
   function: text,
   search: text,
@@ -88,12 +117,25 @@ export function readState(query: string, start?: ViewState): ViewState {
   const parameters = new URLSearchParams(query);
   const valueOf = (key: keyof ViewState): unknown => {
     const words = parameters.getAll(optionName(key));
-    return (words.length > 0 ? codecOf(key).read(words) : undefined) ?? start?.[key] ?? codecOf(key).initial;
+    return (
+      (words.length > 0 ? codecOf(key).read(words) : undefined) ??
+      start?.[key] ??
+      codecOf(key).initial
+    );
   };
   return Object.fromEntries(KEYS.map((key) => [key, valueOf(key)])) as unknown as ViewState;
 }
 
+/** A call graph has no roots, like the one that the command line draws. */
+export function questionOf(state: ViewState): Question {
+  return state.view === "graph" ? { ...state, by: "none" } : state;
+}
+
 export function writeState(state: ViewState, start: ViewState): string {
-  const changed = KEYS.filter((key) => String(spellValue(state, key)) !== String(spellValue(start, key)));
-  return new URLSearchParams(changed.flatMap((key) => spellValue(state, key).map((word) => [optionName(key), word]))).toString();
+  const changed = KEYS.filter(
+    (key) => String(spellValue(state, key)) !== String(spellValue(start, key)),
+  );
+  return new URLSearchParams(
+    changed.flatMap((key) => spellValue(state, key).map((word) => [optionName(key), word])),
+  ).toString();
 }

@@ -18,13 +18,26 @@ function placed(analysis: Analysis, mostFunctions: number): PlacedGraph {
   const { self, total } = analysis.functions();
   const graph = callGraphOf(analysis, mostFunctions);
   const largestSelf = largestOf(graph.functions.map((name) => Math.abs(self[name]!))) || 1;
-  const part = (label: string, weight: number): string => `${label} ${amountOf(analysis, weight)} (${formatShare(fractionOf(analysis, weight))})`;
+  const part = (label: string, weight: number): string =>
+    `${label} ${amountOf(analysis, weight)} (${formatShare(fractionOf(analysis, weight))})`;
   return placeGraph(graph, (name) => {
     const title = analysis.names.short(name, 28).replace(/^(.{35}).{2,}/u, "$1…");
-    const lines = [title, ...(self[name] === 0 ? [] : [part("self", self[name]!)]), ...(self[name] === total[name] ? [] : [part("total", total[name]!)])];
+    const lines = [
+      title,
+      ...(self[name] === 0 ? [] : [part("self", self[name]!)]),
+      ...(self[name] === total[name] ? [] : [part("total", total[name]!)]),
+    ];
     const fontSize = 12 + 10 * Math.sqrt(Math.abs(self[name]!) / largestSelf);
-    const widths = lines.map((line, index) => measureText(line, { size: index === 0 ? fontSize : fontSize * 0.85, isBold: index === 0 }));
-    return { name, lines, fontSize, width: largestOf(widths) + 20, height: lines.length * fontSize * LINE_HEIGHT + 10 };
+    const widths = lines.map((line, index) =>
+      measureText(line, { size: index === 0 ? fontSize : fontSize * 0.85, isBold: index === 0 }),
+    );
+    return {
+      name,
+      lines,
+      fontSize,
+      width: largestOf(widths) + 20,
+      height: lines.length * fontSize * LINE_HEIGHT + 10,
+    };
   });
 }
 
@@ -40,18 +53,33 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
   const [moved, setCamera] = useStateOf<Camera>(graph);
   const [size] = useState({ width: 1, height: 1 });
   const camera = (): Camera => moved ?? fitted(graph, size);
-  const pan = (x: number, y: number): void => setCamera({ ...camera(), x: camera().x + x, y: camera().y + y });
+  const pan = (x: number, y: number): void =>
+    setCamera({ ...camera(), x: camera().x + x, y: camera().y + y });
   const boxAt = (spot: Spot): GraphBox | undefined => {
     const { x, y, scale } = camera();
-    return graph.boxes.find((box) => Math.abs((spot.x - x) / scale - box.x) < box.width / 2 && Math.abs((spot.y - y) / scale - box.y) < box.height / 2);
+    return graph.boxes.find(
+      (box) =>
+        Math.abs((spot.x - x) / scale - box.x) < box.width / 2 &&
+        Math.abs((spot.y - y) / scale - box.y) < box.height / 2,
+    );
   };
   const { self, total } = analysis.functions();
-  const look = { emphasis, shareOf: (weight: number) => Math.min(Math.abs(fractionOf(analysis, weight)), 1), totalOf: (name: number) => total[name]!, spell: (weight: number) => cellOf(analysis, weight) };
+  const look = {
+    emphasis,
+    shareOf: (weight: number) => Math.min(Math.abs(fractionOf(analysis, weight)), 1),
+    totalOf: (name: number) => total[name]!,
+    spell: (weight: number) => cellOf(analysis, weight),
+  };
   const describe = (box: GraphBox | undefined): VNode | undefined =>
     box && (
       <>
         <Heading analysis={analysis} name={box.name} frame={analysis.names.frameOf(box.name)} />
-        <Facts facts={[costFact(analysis, "Total", total[box.name]!), costFact(analysis, "Self", self[box.name]!)]} />
+        <Facts
+          facts={[
+            costFact(analysis, "Total", total[box.name]!),
+            costFact(analysis, "Self", self[box.name]!),
+          ]}
+        />
       </>
     );
   const shownSelf = graph.boxes.reduce((sum, { name }) => sum + Math.abs(self[name]!), 0);
@@ -59,9 +87,19 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
     <section class="pane">
       <div class="bar">
         <span class="hint grow">
-          {graph.boxes.length} functions, with {formatShare(fractionOf(analysis, shownSelf))} of the self cost · size is self, colour is total · a dotted call has functions left out
+          {graph.boxes.length} functions, with {formatShare(fractionOf(analysis, shownSelf))} of the
+          self cost · size is self, colour is total · a dotted call has functions left out
         </span>
-        <Switch label="Functions" value={most} choices={[[24, "Few"], [48, "More"], [96, "Many"]]} onChange={setMost} />
+        <Switch
+          label="Functions"
+          value={most}
+          choices={[
+            [24, "Few"],
+            [48, "More"],
+            [96, "Many"],
+          ]}
+          onChange={setMost}
+        />
         <button onClick={() => setCamera(undefined)}>Fit</button>
       </div>
       <Stage
@@ -81,10 +119,16 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
         onZoom={(wanted, spot) => {
           const { x, y, scale } = camera();
           const factor = Math.min(Math.max(scale * wanted, 0.05), 4) / scale;
-          setCamera({ scale: scale * factor, x: spot.x - (spot.x - x) * factor, y: spot.y - (spot.y - y) * factor });
+          setCamera({
+            scale: scale * factor,
+            x: spot.x - (spot.x - x) * factor,
+            y: spot.y - (spot.y - y) * factor,
+          });
         }}
         onKey={({ key }) => {
-          const [x, y] = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key] ?? [];
+          const [x, y] =
+            { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key] ??
+            [];
           if (x !== undefined && y !== undefined) pan(x * 80, y * 80);
           return x !== undefined;
         }}

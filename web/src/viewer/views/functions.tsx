@@ -10,12 +10,29 @@ import { useStateOf } from "../components/hooks";
 import type { Viewer } from "../components/viewer";
 import { CallTreeTable } from "./call_tree";
 
-function Half({ viewer, label, root }: { viewer: Viewer; label: "Callers" | "Callees"; root: FlameFrame }): VNode {
+function Half({
+  viewer,
+  label,
+  root,
+}: {
+  viewer: Viewer;
+  label: "Callers" | "Callees";
+  root: FlameFrame;
+}): VNode {
   const [zoom, setZoom] = useStateOf<FlameFrame>(root);
   return (
     <section class="pane">
       <h3>{label}</h3>
-      <Flames viewer={viewer} label={label} root={root} zoom={zoom ?? root} onZoom={setZoom} isUpright={label === "Callers"} isMain={label === "Callees"} keepsChoice />
+      <Flames
+        viewer={viewer}
+        label={label}
+        root={root}
+        zoom={zoom ?? root}
+        onZoom={setZoom}
+        isUpright={label === "Callers"}
+        isMain={label === "Callees"}
+        keepsChoice
+      />
     </section>
   );
 }
@@ -41,7 +58,16 @@ function Costs({ viewer }: { viewer: Viewer }): VNode {
   });
   const { self, total } = analysis.functions();
   const room = viewer.emphasis.chosen === undefined ? undefined : 40;
-  return <FunctionTable viewer={viewer} caption="Functions" rows={rows} columns={[column("Self", self), column("Total", total)]} firstSort={0} room={room} />;
+  return (
+    <FunctionTable
+      viewer={viewer}
+      caption="Functions"
+      rows={rows}
+      columns={[column("Self", self), column("Total", total)]}
+      firstSort={0}
+      room={room}
+    />
+  );
 }
 
 export function FunctionsView({ viewer }: { viewer: Viewer }): VNode {
@@ -50,9 +76,23 @@ export function FunctionsView({ viewer }: { viewer: Viewer }): VNode {
     <div class="side-by-side">
       <section class="pane">
         <div class="bar">
-          <Switch label="Table" value={state.tree} choices={[[false, "List"], [true, "Call tree"]]} onChange={(tree) => change({ tree })} />
-          {state.tree && <Check checked={state.reverse} onChange={(reverse) => change({ reverse, zoom: "" })}>Reversed</Check>}
-          {emphasis.chosen === undefined && <span class="hint">Choose a function to see its callers and callees</span>}
+          <Switch
+            label="Table"
+            value={state.tree}
+            choices={[
+              [false, "List"],
+              [true, "Call tree"],
+            ]}
+            onChange={(tree) => change({ tree })}
+          />
+          {state.tree && (
+            <Check checked={state.reverse} onChange={(reverse) => change({ reverse, zoom: "" })}>
+              Reversed
+            </Check>
+          )}
+          {emphasis.chosen === undefined && (
+            <span class="hint">Choose a function to see its callers and callees</span>
+          )}
         </div>
         {state.tree ? <CallTreeTable viewer={viewer} /> : <Costs viewer={viewer} />}
       </section>

@@ -24,24 +24,36 @@ interface MinimapProps {
 
 /** How deep the lane is in each part, from 0 to 1. */
 function outlineOf(lane: Lane, whole: Range): Float64Array {
-  const levels = Float64Array.from({ length: PARTS }, (_, part) => lane.levelsAt(valueAt(whole, part / PARTS), (whole[1] - whole[0]) / PARTS));
+  const levels = Float64Array.from({ length: PARTS }, (_, part) =>
+    lane.levelsAt(valueAt(whole, part / PARTS), (whole[1] - whole[0]) / PARTS),
+  );
   const top = topOfScale(levels);
   return levels.map((level) => Math.min(level / top, 1));
 }
 
 export function Minimap({ viewer, tracks, whole, window, onLook }: MinimapProps): VNode {
   const lines = useMemo(() => {
-    const lanes = tracks.flatMap(({ contents }) => contents.flatMap((content) => (content.kind === "lane" ? content.lane : [])));
+    const lanes = tracks.flatMap(({ contents }) =>
+      contents.flatMap((content) => (content.kind === "lane" ? content.lane : [])),
+    );
     return lanes.slice(0, MOST_LINES).map((lane) => outlineOf(lane, whole));
   }, [tracks]);
   const draw = (surface: Surface): void => {
     const pitch = (surface.height - 2) / lines.length;
     lines.forEach((depths, line) => {
-      drawArea(surface, depths.map((depth) => (depth === 0 ? 0 : Math.max(depth * (pitch - 1), 1.5))), 2 + (line + 1) * pitch, surface.theme.mark);
+      drawArea(
+        surface,
+        depths.map((depth) => (depth === 0 ? 0 : Math.max(depth * (pitch - 1), 1.5))),
+        2 + (line + 1) * pitch,
+        surface.theme.mark,
+      );
     });
     drawRange(surface, window, whole, 0);
   };
-  const centreOn = (across: number): void => onLook(panned(window, (valueAt(whole, across) - valueAt(window, 0.5)) / (window[1] - window[0])));
+  const centreOn = (across: number): void =>
+    onLook(
+      panned(window, (valueAt(whole, across) - valueAt(window, 0.5)) / (window[1] - window[0])),
+    );
   return (
     <Stage
       viewer={viewer}

@@ -10,32 +10,69 @@ const LINES_AROUND = 6;
 function heaviestWithLines({ analysis, page }: Viewer): number | undefined {
   const { frames } = analysis.profile;
   const { self } = analysis.functions();
-  const merit = (frame: number): number => (frames.line[frame] === 0 ? -1 : Math.abs(self[frames.name[frame]!]!) * (page.extras.sources[frames.file[frame]!] ? 1e6 : 1));
-  return frames.name[[...frames.name.keys()].reduce((best, frame) => (merit(frame) > merit(best) ? frame : best))];
+  const merit = (frame: number): number =>
+    frames.line[frame] === 0
+      ? -1
+      : Math.abs(self[frames.name[frame]!]!) * (page.extras.sources[frames.file[frame]!] ? 1e6 : 1);
+  return frames.name[
+    [...frames.name.keys()].reduce((best, frame) => (merit(frame) > merit(best) ? frame : best))
+  ];
 }
 
-function Listing({ viewer, file, costs }: { viewer: Viewer; file: number; costs: ReadonlyMap<number, LineCost> }): VNode {
+function Listing({
+  viewer,
+  file,
+  costs,
+}: {
+  viewer: Viewer;
+  file: number;
+  costs: ReadonlyMap<number, LineCost>;
+}): VNode {
   const text = useMemo(() => viewer.page.extras.sources[file]?.split(/\r?\n/), [file]);
-  const around = (line: number): number[] => Array.from({ length: 2 * LINES_AROUND + 1 }, (_, index) => line - LINES_AROUND + index).filter((near) => text?.[near - 1] !== undefined);
-  const lines = [...new Set([...costs.keys()].flatMap((line) => (line === 0 ? [0] : [line, ...around(line)])))].sort((a, b) => a - b);
-  const hottest = [...costs].reduce((a, b) => (Math.abs(b[1].total) > Math.abs(a[1].total) ? b : a))[0];
+  const around = (line: number): number[] =>
+    Array.from({ length: 2 * LINES_AROUND + 1 }, (_, index) => line - LINES_AROUND + index).filter(
+      (near) => text?.[near - 1] !== undefined,
+    );
+  const lines = [
+    ...new Set([...costs.keys()].flatMap((line) => (line === 0 ? [0] : [line, ...around(line)]))),
+  ].sort((a, b) => a - b);
+  const hottest = [...costs].reduce((a, b) =>
+    Math.abs(b[1].total) > Math.abs(a[1].total) ? b : a,
+  )[0];
   const path = viewer.page.profile.strings[file]! || "Unknown file";
   return (
     <table class="functions source" aria-label={path}>
       <thead>
         <tr>
-          <th scope="col" class="number wide">Self</th>
-          <th scope="col" class="number wide">Total</th>
-          <th scope="col" class="number line">Line</th>
+          <th scope="col" class="number wide">
+            Self
+          </th>
+          <th scope="col" class="number wide">
+            Total
+          </th>
+          <th scope="col" class="number line">
+            Line
+          </th>
           <th scope="col">{path}</th>
         </tr>
       </thead>
       <tbody>
         {lines.map((line, index) => (
-          <tr aria-current={line === hottest} class={text && index > 0 && line > lines[index - 1]! + 1 ? "after-gap" : ""}>
-            {(["self", "total"] as const).map((part) => <td class="number">{costs.has(line) && <CostCell viewer={viewer} weight={costs.get(line)![part]} />}</td>)}
-            <th scope="row" class="number faint">{line || "?"}</th>
-            <td><code>{text?.[line - 1]}</code></td>
+          <tr
+            aria-current={line === hottest}
+            class={text && index > 0 && line > lines[index - 1]! + 1 ? "after-gap" : ""}
+          >
+            {(["self", "total"] as const).map((part) => (
+              <td class="number">
+                {costs.has(line) && <CostCell viewer={viewer} weight={costs.get(line)![part]} />}
+              </td>
+            ))}
+            <th scope="row" class="number faint">
+              {line || "?"}
+            </th>
+            <td>
+              <code>{text?.[line - 1]}</code>
+            </td>
           </tr>
         ))}
       </tbody>
@@ -45,15 +82,27 @@ function Listing({ viewer, file, costs }: { viewer: Viewer; file: number; costs:
 
 export function SourceView({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, emphasis, page } = viewer;
-  const name = useMemo(() => emphasis.chosen ?? heaviestWithLines(viewer) ?? 0, [analysis, emphasis.chosen]);
-  const files = useMemo(() => [...lineCosts(analysis, name)].filter(([, costs]) => [...costs.keys()].some((line) => line > 0)), [analysis, name]);
+  const name = useMemo(
+    () => emphasis.chosen ?? heaviestWithLines(viewer) ?? 0,
+    [analysis, emphasis.chosen],
+  );
+  const files = useMemo(
+    () =>
+      [...lineCosts(analysis, name)].filter(([, costs]) =>
+        [...costs.keys()].some((line) => line > 0),
+      ),
+    [analysis, name],
+  );
   const holder = useRef<HTMLDivElement | null>(null);
   useLayoutEffect(() => {
     if (emphasis.chosen === undefined) viewer.choose(name);
     holder.current!.querySelector("tr[aria-current=true]")?.scrollIntoView({ block: "center" });
   }, [name, emphasis.chosen]);
   const lacksText = files.some(([file]) => page.extras.sources[file] === undefined);
-  const cure = Object.keys(page.extras.sources).length === 0 ? "For the text of the lines, make the page with --embed-source" : "This file was not found; --source-root says where it is";
+  const cure =
+    Object.keys(page.extras.sources).length === 0
+      ? "For the text of the lines, make the page with --embed-source"
+      : "This file was not found; --source-root says where it is";
   return (
     <section class="pane">
       <div class="bar">
@@ -61,8 +110,12 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
         {lacksText && <span class="hint">{cure}</span>}
       </div>
       <div ref={holder} class="table-holder" tabIndex={0}>
-        {files.map(([file, costs]) => <Listing viewer={viewer} file={file} costs={costs} />)}
-        {files.length === 0 && <p class="notice">The profile has no lines for this function. Choose another.</p>}
+        {files.map(([file, costs]) => (
+          <Listing viewer={viewer} file={file} costs={costs} />
+        ))}
+        {files.length === 0 && (
+          <p class="notice">The profile has no lines for this function. Choose another.</p>
+        )}
       </div>
     </section>
   );

@@ -22,25 +22,55 @@ export interface View {
 }
 
 export function hasTimes({ profile, metricId }: Analysis): boolean {
-  return profile.duration > 0 && profile.tables.some(({ weights, time }) => weights.has(metricId) && time.some((one) => one !== NO_TIME));
+  return (
+    profile.duration > 0 &&
+    profile.tables.some(
+      ({ weights, time }) => weights.has(metricId) && time.some((one) => one !== NO_TIME),
+    )
+  );
 }
 
 function hasTimeline({ profile, metricId }: Analysis): boolean {
-  const isShown = ({ kind, weights }: (typeof profile.tables)[number]): boolean => (kind === RowKind.Samples ? weights.has(metricId) : kind !== RowKind.Allocations);
-  return profile.duration > 0 && (profile.counters.length > 0 || profile.tables.some((table) => isShown(table) && table.time.some((time) => time !== NO_TIME)));
+  const isShown = ({ kind, weights }: (typeof profile.tables)[number]): boolean =>
+    kind === RowKind.Samples ? weights.has(metricId) : kind !== RowKind.Allocations;
+  return (
+    profile.duration > 0 &&
+    (profile.counters.length > 0 ||
+      profile.tables.some((table) => isShown(table) && table.time.some((time) => time !== NO_TIME)))
+  );
 }
 
 const hasSamples = ({ profile }: Analysis): boolean => profile.tables.length > 0;
 
 const ALL_VIEWS: readonly View[] = [
-  { name: "flame", title: "Flame graph", Component: ({ viewer }) => <FlamePane viewer={viewer} costs={viewer.analysis.costs} />, isFed: () => true },
+  {
+    name: "flame",
+    title: "Flame graph",
+    Component: ({ viewer }) => <FlamePane viewer={viewer} costs={viewer.analysis.costs} />,
+    isFed: () => true,
+  },
   { name: "timeline", title: "Timeline", Component: TimelineView, isFed: hasTimeline },
   { name: "heat", title: "Heat map", Component: HeatMapView, isFed: hasTimes },
   { name: "functions", title: "Functions", Component: FunctionsView, isFed: hasSamples },
   { name: "graph", title: "Call graph", Component: CallGraphView, isFed: hasSamples },
-  { name: "source", title: "Source", Component: SourceView, isFed: ({ profile }) => profile.frames.line.some((line) => line > 0) },
-  { name: "memory", title: "Memory", Component: MemoryView, isFed: ({ profile }) => allocatedMetric(profile) !== undefined },
-  { name: "diff", title: "Diff", Component: DiffView, isFed: ({ difference }) => difference !== undefined },
+  {
+    name: "source",
+    title: "Source",
+    Component: SourceView,
+    isFed: ({ profile }) => profile.frames.line.some((line) => line > 0),
+  },
+  {
+    name: "memory",
+    title: "Memory",
+    Component: MemoryView,
+    isFed: ({ profile }) => allocatedMetric(profile) !== undefined,
+  },
+  {
+    name: "diff",
+    title: "Diff",
+    Component: DiffView,
+    isFed: ({ difference }) => difference !== undefined,
+  },
 ];
 
 export function viewsOf(analysis: Analysis): View[] {

@@ -1,0 +1,32 @@
+// The tests that CI may skip. An entry counts only while its probe gives a reason.
+import * as machine from "./machine.ts";
+
+/** `tests` is matched against `FILE > SUITE > TEST`. */
+export interface AllowedSkip {
+  tests: RegExp;
+  reason: () => string | undefined;
+}
+
+const isSanitized = process.env.FLAMEKIT_SANITIZED !== undefined;
+
+export const ALLOWED_SKIPS: AllowedSkip[] = [
+  {
+    tests: /limits.test.ts > (past a limit|with little memory)/,
+    reason: () =>
+      isSanitized ? "sanitizers reserve more addresses than a memory cap allows" : undefined,
+  },
+  {
+    tests: /\/record.test.ts|perf_data.test.ts > (perf.data|.* once the symbols are found)/,
+    reason: machine.lacksPerfEvents,
+  },
+  {
+    tests:
+      /replaced_workflows.test.ts > on Linux|faults.test.ts .* when the (time to record|recorder)|docs\/commands.test.ts/,
+    reason: machine.lacksPerfEvents,
+  },
+  { tests: /record.test.ts > time off the CPU/, reason: machine.lacksKernelSamples },
+  { tests: /record.test.ts > a user who is not root/, reason: machine.lacksRoot },
+  { tests: /record.test.ts .* gets user code, and is told so/, reason: machine.lacksUsualParanoia },
+  { tests: /record.test.ts .* a contained process/, reason: machine.lacksNamespaces },
+  { tests: /the real bpftrace/, reason: machine.lacksBpf },
+];
