@@ -78,7 +78,13 @@ class CallTree::Adder {
       const std::vector<FrameId> ids = intern_labels(describe(profile_, frame));
       frame_labels_.insert(frame_labels_.end(), ids.begin(), ids.end());
       label_starts_.push_back(static_cast<uint32_t>(frame_labels_.size()));
-      labels_match_frames_ &= ids == std::vector{frame};
+      // A repeated frame has no weight, so it need not keep the tree from sharing the stacks.
+      if (labels_match_frames_ && ids.size() == 1 && tree_.labels_.size() == index_of(frame) &&
+          profile_.frames.is_repeat(frame)) {
+        tree_.labels_.repeat(ids.front());
+      } else {
+        labels_match_frames_ &= ids == std::vector{frame};
+      }
     }
   }
 

@@ -33,6 +33,15 @@ class Dictionary {
     return are_distinct;
   }
 
+  // Whether an earlier id has the same value, which only `edit_all` and `repeat` can bring about.
+  bool is_repeat(I id) const { return first_like(id) != id; }
+  I first_like(I id) const {
+    return index_.find(Hash()(values_[id]), [&](I other) { return values_[other] == values_[id]; });
+  }
+
+  // Gives a value one more id, which `intern` never returns.
+  void repeat(I id) { values_.add(T(values_[id])); }
+
   const T& operator[](I id) const { return values_[id]; }
   size_t size() const { return values_.size(); }
   auto begin() const { return values_.begin(); }

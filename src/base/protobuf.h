@@ -91,7 +91,8 @@ inline uint32_t first_field_number(std::string_view bytes) {
 }
 
 // Removes the first field from a message's bytes, which must not be empty.
-inline Field take_field(std::string_view& bytes) {
+// Inlined, so that a caller which wants only a part of the field pays only for that.
+[[gnu::always_inline]] inline Field take_field(std::string_view& bytes) {
   protozero::pbf_reader reader(bytes.data(), bytes.size());
   reader.next();
   Field field{reader.tag(), reader.wire_type()};

@@ -21,6 +21,9 @@ constexpr CharacterRange kUnprintable[] = {
     {0xfffe, 0xffff},  // forbidden in XML
 };
 
+// Nearly all of a name is, and is not worth a call into the library.
+bool is_ascii(char32_t character) { return character < 0x80; }
+
 bool is_within(std::span<const CharacterRange> ranges, char32_t character) {
   return std::any_of(ranges.begin(), ranges.end(), [&](CharacterRange range) {
     return character >= range.first && character <= range.last;
@@ -39,6 +42,10 @@ char32_t printable_form(char32_t character) {
 }
 
 char32_t take_character(std::string_view& text) {
+  if (const auto first = static_cast<unsigned char>(text.front()); is_ascii(first)) {
+    text.remove_prefix(1);
+    return first;
+  }
   utf8proc_int32_t character = 0;
   const utf8proc_ssize_t size = utf8proc_iterate(
       reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
@@ -47,6 +54,7 @@ char32_t take_character(std::string_view& text) {
 }
 
 void append_utf8(std::string& out, char32_t character) {
+  if (is_ascii(character)) return out.push_back(static_cast<char>(character));
   std::array<char, 4> bytes{};
   const utf8proc_ssize_t size = utf8proc_encode_char(
       static_cast<utf8proc_int32_t>(character), reinterpret_cast<utf8proc_uint8_t*>(bytes.data()));
@@ -55,6 +63,7 @@ void append_utf8(std::string& out, char32_t character) {
 
 // wcwidth knows widths too, but only under a UTF-8 locale, and output must not depend on one.
 int column_width(char32_t character) {
+  if (is_ascii(character)) return 1;
   return utf8proc_charwidth(static_cast<utf8proc_int32_t>(printable_form(character)));
 }
 

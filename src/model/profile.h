@@ -201,7 +201,7 @@ struct Profile {
   StringTable symbols;  // apart from the strings, which some formats write whole
   Dictionary<ModuleId, Module> modules;
   Dictionary<FunctionId, Function> functions;
-  Dictionary<FrameId, Frame> frames;
+  Dictionary<FrameId, Frame> frames;  // one that repeats an earlier one has no weight
   Dictionary<TrackId, Track> tracks;
   Dictionary<TagSetId, TagSet> tag_sets;
   StackTable stacks;

@@ -12,6 +12,17 @@ StackId StackTable::intern_branch(StackId parent, FrameId frame) {
       [&] { return append(parent, frame); });
 }
 
+StackId StackTable::relabel(StackId stack, FrameId frame) {
+  const StackId from = parent(stack);
+  if (is_node(after(from), from, frame)) return after(from);
+  // The entry for its old leaf stays in the index, and will match nothing.
+  const StackId found = branches_.find_or_add(
+      hash_of(from, frame), [&](StackId id) { return is_node(id, from, frame); },
+      [&] { return stack; });
+  if (found == stack) nodes_[stack].frame = frame;
+  return found;
+}
+
 // Room that is never touched costs nothing, while each move touches all the memory again. So the
 // steps are bold, up to a size at which address space may be rationed.
 void StackTable::grow() {

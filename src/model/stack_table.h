@@ -34,6 +34,10 @@ class StackTable {
     return is_node(next, parent, frame) ? next : intern_branch(parent, frame);
   }
 
+  // Gives a stack another leaf, and returns the stack. But if its parent has such a child already,
+  // it changes nothing and returns that child.
+  StackId relabel(StackId stack, FrameId frame);
+
   // What `intern` would most likely find, or `kNo`. Only good for deciding what to prefetch.
   StackId guess_child(StackId parent, FrameId frame) const {
     const StackId next = after(parent);

@@ -69,9 +69,13 @@ class Walk {
     if (offset < start_.stack.size() && start_.stack.size() - offset >= 8) [[likely]] {
       return ByteReader(start_.stack.substr(offset)).read<uint64_t>();
     }
-    // What lies under the stack pointer has been popped, and a signal may have overwritten it.
+    return start_.read_word ? load_beyond_copy(address) : std::nullopt;
+  }
+
+  // What lies under the stack pointer has been popped, and a signal may have overwritten it.
+  [[gnu::cold]] std::optional<uint64_t> load_beyond_copy(uint64_t address) const {
     const bool is_in_use = address >= start_.registers[roles_.stack_pointer];
-    return is_in_use && start_.read_word ? start_.read_word(address) : std::nullopt;
+    return is_in_use ? start_.read_word(address) : std::nullopt;
   }
 
   uint64_t sum_of(const Formula& formula) const {

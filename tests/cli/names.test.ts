@@ -110,6 +110,23 @@ describe("Swift", () => {
   );
 });
 
+test("overloads merge with all that they call, under any root", () => {
+  const stack = (...symbols: string[]) =>
+    `app 7 1.0: 1 cycles:\n${symbols
+      .reverse()
+      .map((symbol) => `\t10 ${symbol} (/app)\n`)
+      .join("")}\n`;
+  const input =
+    stack("main", "_Z1fd", "g", "_Z1fi") +
+    stack("main", "_Z1fi", "g", "_Z1fd") +
+    stack("main", "_Z1fi", "h") +
+    stack("_Z1fi");
+  expect(fold(input).out).toBe("f 1\nmain;f;g;f 2\nmain;f;h 1\n");
+  expect(fold(input, ["--by", "name"]).out).toBe("app;f 1\napp;main;f;g;f 2\napp;main;f;h 1\n");
+  const titles = flamekit(["--by", "none"], { input }).out.match(/(?<=<title>)\w \(\d/g);
+  expect(titles).toEqual(["f (1", "f (3", "g (2", "f (2", "h (1"]);
+});
+
 describe("a saved profile keeps its symbols", () => {
   const overloads = sample("_ZN3foo3barEi", "/app") + sample("_ZN3foo3barEd", "/app");
   const saved = (input: string, format: string, ...args: string[]) =>

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/expand_frames.h"
 #include "model/merge.h"
+#include "model/repeated_frames.h"
 #include "names/dtrace.h"
 #include "names/jvm.h"
 #include "names/swift.h"
@@ -169,9 +170,11 @@ void name_frames(Profile& profile, const NameOptions& options, Needs needs,
   if (!is_raw && options.demangles_swift) {
     demangle_swift(names.distinct, options.style.value_or(NameStyle::tidy), diagnostics);
   }
-  const bool are_distinct = apply_names(profile, names, needs);
-  if (!are_distinct && (needs.timeline || needs.tells_frames_apart())) {
-    profile = copy_profile(profile, needs);
+  if (apply_names(profile, names, needs)) return;
+  if (needs.timeline || needs.tells_frames_apart()) {
+    profile = copy_profile(profile, needs);  // such outputs list every frame, with weight or not
+  } else {
+    vacate_repeated_frames(profile);
   }
 }
 

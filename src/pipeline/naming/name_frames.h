@@ -19,9 +19,8 @@ struct NameOptions {
   Needs reading_needs(Needs needs) const;
 };
 
-// Names every function, and then drops the symbols unless they are among the `needs`. Where only
-// totals are needed, frames that now look alike stay apart: all who use totals go by names, and
-// merging would take a second pass over every stack.
+// Names every function, and then drops the symbols unless they are among the `needs`. Frames that
+// are then alike, such as overloads, become one.
 void name_frames(Profile& profile, const NameOptions& options, Needs needs,
                  Diagnostics& diagnostics);
 
