@@ -52,7 +52,7 @@ struct ReadOptions {
   std::vector<std::string> limits{};  // such as "record=1G"
 };
 
-// Patterns are regular expressions in RE2's syntax.
+// The commonest of the command line's filters. Patterns are regular expressions in RE2's syntax.
 struct Filter {
   std::vector<std::string> focus{};       // keep the stacks that have a frame for each of these
   std::vector<std::string> ignore{};      // drop those that have a frame for any

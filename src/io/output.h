@@ -1,4 +1,5 @@
-// Buffered output. Nothing counts as written until `finish` returns.
+// Buffered output. It may be a pipe or compressed, so it has no path and cannot seek. Nothing
+// counts as written until `finish` returns.
 #pragma once
 
 #include <memory>

@@ -1,7 +1,9 @@
-// What every way of recording is given, and the table of them.
+// What every way of recording is given, and the table of them. A recorder is a sampler, which takes
+// the samples itself, or a driver, which runs another profiler and reads what that writes.
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "formats/reader.h"
 #include "record/request.h"
@@ -29,11 +31,10 @@ struct Recorder {
   int (*record)(RecordContext& context);
 };
 
-// This system's default comes first.
-std::span<const Recorder> recorders();
+// The samplers that this system has. `linux/` and `portable/` each list their own.
+std::vector<Recorder> samplers();
 
-// Samples through perf_event_open. `linux/` implements it, and `portable/` refuses.
-int record_natively(RecordContext& context);
-extern const bool kRecordsNatively;
+// Those, and then the drivers. The first is used unless `--using` names another.
+std::span<const Recorder> recorders();
 
 }  // namespace flamekit

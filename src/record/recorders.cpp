@@ -107,16 +107,16 @@ constexpr Recorder driven() {
   return {TheDriver.name, [](RecordContext& context) { return record_with(TheDriver, context); }};
 }
 
-constexpr Recorder kRecorders[] = {{"perf", record_natively},
-                                   driven<kXctrace>(),
-                                   driven<kSample>(),
-                                   driven<kDtrace>(),
-                                   driven<kBpftrace>()};
-
 }  // namespace
 
 std::span<const Recorder> recorders() {
-  return std::span(kRecorders).subspan(kRecordsNatively ? 0 : 1);
+  static const std::vector<Recorder> kRecorders = [] {
+    std::vector<Recorder> all = samplers();
+    all.insert(all.end(),
+               {driven<kXctrace>(), driven<kSample>(), driven<kDtrace>(), driven<kBpftrace>()});
+    return all;
+  }();
+  return kRecorders;
 }
 
 }  // namespace flamekit

@@ -26,7 +26,8 @@ class Subject {
   void pause();
   void resume();
 
-  // Never, for the whole machine.
+  // Never, for the whole machine. It reaps a command with waitpid, so nothing else may wait for
+  // that process, or trace it from this one.
   bool has_ended();
 
   // Ends a command that still runs, and what it started. Returns the status with which it ended by

@@ -36,7 +36,8 @@ class Session {
     stacks_.append_chain(chain, tasks_.memory_of(pid), locations);
   }
 
-  // Fills the profile, and tells the user what is wrong with its stacks.
+  // Fills the profile, and tells the user what is wrong with its stacks. An event's name, as perf
+  // spells it, gives its periods their unit (`unit_of_periods`): `cpu-clock` counts nanoseconds.
   void finish(const IdVector<EventId, std::string>& event_names);
 
  private:

@@ -32,10 +32,12 @@ struct ThreadStack {
   // The program counter, and then the return addresses that frame pointers led to.
   std::span<const uint64_t> chain;
 
-  // These only serve to tell the user why stacks are short.
-  bool has_callers = true;                  // false if the sampler takes nothing but the leaf
-  bool has_foreign_state = false;           // of a 32-bit program, or of an unknown processor
-  std::optional<size_t> most_chain_frames;  // set if it follows frame pointers; with system frames
+  // The rest only serve to tell the user why stacks are short.
+  bool has_callers = true;         // false if the sampler takes nothing but the leaf
+  bool has_foreign_state = false;  // of a 32-bit program, or of an unknown processor
+
+  // If `chain` comes from frame pointers: the depth, counting `system_frames`, at which it is cut.
+  std::optional<size_t> most_chain_frames;
 };
 
 }  // namespace flamekit::sampling

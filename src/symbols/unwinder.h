@@ -12,7 +12,7 @@ namespace flamekit {
 
 struct ThreadState {
   uint64_t program_counter = 0;
-  std::array<uint64_t, kFrameAddress + 1> registers{};
+  std::array<uint64_t, kFrameAddress + 1> registers{};  // by their DWARF numbers
 
   std::string_view stack;  // a copy: little-endian, from the stack pointer up
   bool is_stack_cut = false;

@@ -1,6 +1,7 @@
 #include "record/linux/threads.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -30,6 +31,13 @@ std::vector<pid_t> all_processes() { return numbered_entries("/proc"); }
 
 std::vector<pid_t> threads_of(pid_t pid) {
   return numbered_entries(fmt::format("/proc/{}/task", pid));
+}
+
+pid_t live_thread_of(pid_t pid) {
+  for (const pid_t tid : threads_of(pid)) {
+    if (access(fmt::format("/proc/{}/task/{}/cwd", pid, tid).c_str(), F_OK) == 0) return tid;
+  }
+  return pid;
 }
 
 std::string name_of_thread(pid_t pid, pid_t tid) {

@@ -12,4 +12,7 @@ std::vector<pid_t> all_processes();
 std::vector<pid_t> threads_of(pid_t pid);
 std::string name_of_thread(pid_t pid, pid_t tid);
 
+// A main thread that has left the others to go on can be neither sampled nor asked for its maps.
+pid_t live_thread_of(pid_t pid);
+
 }  // namespace flamekit

@@ -1,16 +1,12 @@
-#include <fmt/core.h>
-#include <unistd.h>
+#include "record/linux/perf_events.h"
 
 #include <ctime>
-#include <filesystem>
 
-#include "base/text.h"
-#include "io/named_file.h"
 #include "record/linux/open_events.h"
 #include "record/linux/process_home.h"
+#include "record/linux/running_process.h"
 #include "record/linux/threads.h"
 #include "record/processes.h"
-#include "record/recorder.h"
 #include "record/stopwatch.h"
 #include "record/subject.h"
 #include "sampling/perf/record_feed.h"
@@ -20,57 +16,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A main thread that has left the others to go on can be neither sampled nor asked for its maps.
-pid_t live_thread_of(pid_t pid) {
-  for (const pid_t tid : threads_of(pid)) {
-    if (access(fmt::format("/proc/{}/task/{}/cwd", pid, tid).c_str(), F_OK) == 0) return tid;
-  }
-  return pid;
-}
-
-uint64_t take_hex_field(std::string_view& text, char separator) {
-  return parse_integer<uint64_t>(take_until(text, separator), 16).value_or(0);
-}
-
-// A file that was replaced while it ran can still be had through /proc.
-std::string path_through_proc(pid_t pid, const sampling::MapRecord& map) {
-  std::string mapped =
-      fmt::format("/proc/{}/map_files/{:x}-{:x}", pid, map.start, map.start + map.size);
-  if (access(mapped.c_str(), R_OK) == 0) return mapped;  // only for root
-  const std::string program = fmt::format("/proc/{}/exe", pid);
-  std::error_code gone;
-  return std::filesystem::read_symlink(program, gone) == map.path ? program : "";
-}
-
-// Lines read `START-END PERMISSIONS OFFSET DEVICE INODE PATH`.
-void describe_running(pid_t pid, sampling::Session& session) {
-  for (const pid_t tid : threads_of(pid))
-    session.tasks().rename({pid, tid}, name_of_thread(pid, tid));
-  const std::string maps =
-      read_named_file(fmt::format("/proc/{}/task/{}/maps", pid, live_thread_of(pid)));
-  for (std::string_view lines = maps; !lines.empty();) {
-    std::string_view line = take_line(lines);
-    sampling::MapRecord map{.task = {pid, pid}, .start = take_hex_field(line, '-')};
-    map.size = take_hex_field(line, ' ') - map.start;
-    if (!contains(take_until(line, ' '), "x")) continue;
-    map.file_offset = take_hex_field(line, ' ');
-    take_word(line);
-    take_word(line);
-    map.path = trim_left(line);
-    map.other_path = path_through_proc(pid, map);
-    session.map(map);
-  }
-}
-
 Nanoseconds monotonic_time() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
-class NativeRecording {
+class PerfRecording {
  public:
-  explicit NativeRecording(RecordContext& context)
+  explicit PerfRecording(RecordContext& context)
       : context_(context),
         request_(context.request),
         subject_(request_),
@@ -140,8 +94,6 @@ class NativeRecording {
 
 }  // namespace
 
-const bool kRecordsNatively = true;
-
-int record_natively(RecordContext& context) { return NativeRecording(context).record(); }
+int record_with_perf_events(RecordContext& context) { return PerfRecording(context).record(); }
 
 }  // namespace flamekit
