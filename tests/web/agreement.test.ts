@@ -15,6 +15,7 @@ const INPUTS: Record<string, string | Buffer | undefined> = {
   server: SERVER,
   spans: SPANS,
   heap: HEAP,
+  folded: "main;work 1\nmain;poll 2\nworker;run 4\n12;run 8\n4120;run 16\n",
 };
 const inputOf = (name: string) => INPUTS[name] ?? readFileSync(fixture(name));
 

@@ -8,7 +8,7 @@ import { lazy, Memo } from "./memo";
 import { Names } from "./names";
 import { type CountedSide, judgeNoise } from "./noise";
 import { RowFilter } from "./row_filter";
-import type { Range, Selection, Shape } from "./vocabulary";
+import { type Range, ROW_FILTERS, type Selection, type Shape, STACK_FILTERS } from "./vocabulary";
 
 export interface Question extends Selection, Shape {
   /** Empty for the profile's default. */
@@ -47,28 +47,13 @@ export class Analyzer {
 
   analyze(question: Question): Analysis {
     const { profile, extras } = this.page;
-    const {
-      by,
-      hide,
-      collapseRecursion,
-      noInline,
-      noKernel,
-      focus,
-      ignore,
-      thread,
-      noIdle,
-      born,
-      freed,
-      lived,
-      time,
-      base,
-    } = question;
+    const { by, time, base } = question;
     const tree = this.trees.get(
-      [by, hide, collapseRecursion, noInline, noKernel],
+      [by, ...STACK_FILTERS.map((key) => question[key])],
       () => new CallTree(profile, this.names, question),
     );
     const filter = this.filters.get(
-      [focus, ignore, thread, noIdle, born, freed, lived],
+      ROW_FILTERS.map((key) => question[key]),
       () => new RowFilter(profile, question, extras.idle),
     );
     const named = profile.metrics.findIndex(({ name }) => name === question.metric);

@@ -43,7 +43,9 @@ function judgeStacks(
 }
 
 /** A number is a whole id. */
-function threadPicker(patterns: readonly string[]): (track: Track) => boolean {
+function threadPicker(
+  patterns: readonly string[],
+): (track: Pick<Track, "name"> & Partial<Track>) => boolean {
   const isId = (pattern: string): boolean => /^\d+$/.test(pattern);
   const ids = new Set(patterns.filter(isId));
   const names = patterns
@@ -54,6 +56,22 @@ function threadPicker(patterns: readonly string[]): (track: Track) => boolean {
     ids.has(String(tid)) ||
     ids.has(name) ||
     names.some((pattern) => pattern.test(name));
+}
+
+/** Folded stacks have no tracks, and their root frames stand for threads. */
+function judgeRoots(
+  { stacks, frames, strings }: Profile,
+  patterns: readonly string[],
+  keeps: Uint8Array,
+): void {
+  const picks = threadPicker(patterns);
+  const isPicked = new Uint8Array(keeps.length);
+  for (let stack = 1; stack < keeps.length; stack++) {
+    const parent = stacks.parent[stack]!;
+    const name = strings[frames.name[stacks.frame[stack]!]!]!;
+    isPicked[stack] = parent === 0 ? Number(picks({ name })) : isPicked[parent]!;
+  }
+  keeps.set(keeps.map((kept, stack) => kept & isPicked[stack]!));
 }
 
 /** All of a selection but its time range, which views of time show without leaving anything out. */
@@ -68,7 +86,10 @@ export class RowFilter {
     idle: string,
   ) {
     this.keepsStack = judgeStacks(profile, selection, idle);
-    this.keepsTrack = profile.tracks.map(threadPicker(selection.thread));
+    const hasTracks = profile.tracks.length > 1;
+    this.keepsTrack = profile.tracks.map(threadPicker(hasTracks ? selection.thread : []));
+    if (!hasTracks && selection.thread.length > 0)
+      judgeRoots(profile, selection.thread, this.keepsStack);
     this.goesByLifetime = (selection.born ?? selection.freed ?? selection.lived) !== undefined;
   }
 

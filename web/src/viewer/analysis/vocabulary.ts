@@ -23,6 +23,30 @@ export interface Selection {
   lived: Range | undefined;
 }
 
+/** Takes an object and not a list, so that the compiler refuses one that leaves a key out. */
+function keysOf<T>(keys: Record<keyof T, true>): (keyof T)[] {
+  return Object.keys(keys) as (keyof T)[];
+}
+
+/** What decides which rows stay, apart from the time range. */
+export const ROW_FILTERS = keysOf<Omit<Selection, "time">>({
+  focus: true,
+  ignore: true,
+  thread: true,
+  noIdle: true,
+  born: true,
+  freed: true,
+  lived: true,
+});
+
+/** What changes their stacks, apart from the roots. */
+export const STACK_FILTERS = keysOf<Omit<Shape, "by">>({
+  hide: true,
+  noInline: true,
+  noKernel: true,
+  collapseRecursion: true,
+});
+
 export function holds(range: Range | undefined, time: number): boolean {
   return range === undefined || (time >= range[0] && time < range[1]);
 }

@@ -1,21 +1,9 @@
 // The flamekit line that gives what the page shows. The page itself is its input.
 import { exactly } from "../analysis/patterns";
+import { ROW_FILTERS, STACK_FILTERS } from "../analysis/vocabulary";
 import { optionName, spellValue, type ViewState } from "./view_state";
 
-const FILTERS = [
-  "metric",
-  "focus",
-  "ignore",
-  "thread",
-  "noIdle",
-  "born",
-  "freed",
-  "lived",
-  "hide",
-  "noInline",
-  "noKernel",
-  "collapseRecursion",
-] as const;
+const FILTERS = ["metric", ...ROW_FILTERS, ...STACK_FILTERS] as const;
 
 function quoted(word: string): string {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
