@@ -10,6 +10,7 @@ import {
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { INPUTS, OUTPUTS } from "../support/formats.ts";
 import { binary, flamekit, run, scratch } from "../support/run";
 
 const PERF = `web 100/100 [000] 1.000001: 10 cycles:u:
@@ -243,12 +244,8 @@ Skipped
 });
 
 test("every format that is listed can be named", () => {
-  const [reads = "", writes = ""] = flamekit(["formats"]).out.split("\n\n");
-  const names = (text: string) => [...text.matchAll(/^ {2}(\S+)/gm)].map(([, name = ""]) => name);
-  expect(names(reads)).toContain("perf-script");
-  for (const name of names(reads))
-    expect(flamekit(["--from", name]).err).toContain("the input is empty");
-  for (const name of names(writes)) {
+  for (const name of INPUTS) expect(flamekit(["--from", name]).err).toContain("the input is empty");
+  for (const name of OUTPUTS) {
     expect(
       flamekit(["--to", name, "-o", "out"], { input: "a 1 2\n", cwd: scratch() }).status,
       name,

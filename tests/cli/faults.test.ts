@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync, readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { STREAMED_OUTPUTS } from "../support/formats.ts";
 import { lacksPerfEvents } from "../support/machine.ts";
 import { binary, fixture, flamekit, run, scratch } from "../support/run.ts";
 
@@ -147,21 +148,12 @@ test.each([
 });
 
 describe("every output", () => {
-  const formats = [
-    "svg",
-    "html",
-    "dot",
-    "folded",
-    "flame",
-    "pprof",
-    "speedscope",
-    "firefox",
-    "chrome-trace",
-    "fxt",
-    "perf-script",
-    "callgrind",
+  const commands = [
+    ...STREAMED_OUTPUTS.map((format) => `--to ${format}`),
+    "top",
+    "top --json",
+    "info",
   ];
-  const commands = [...formats.map((format) => `--to ${format}`), "top", "top --json", "info"];
   const input = fixture("perf-script/recorded-default.txt");
 
   test.runIf(onLinux).each(commands)("%s reports a full disk", (args) => {

@@ -1,5 +1,6 @@
 // The filters' flags and messages. tests/unit/filters_test.cpp holds their meaning to a model.
 import { describe, expect, test } from "vitest";
+import { STREAMED_OUTPUTS } from "../support/formats.ts";
 import { TRACE } from "../support/kinds.ts";
 import { richProfile } from "../support/pprof.ts";
 import { flamekit } from "../support/run.ts";
@@ -70,21 +71,14 @@ describe("what was kept", () => {
     );
   });
 
-  test.for([
-    "folded",
-    "pprof",
-    "chrome-trace",
-    "speedscope",
-    "firefox",
-    "fxt",
-    "callgrind",
-    "perf-script",
-    "flame",
-  ])("is said for %s, which holds only that", (format) => {
-    const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });
-    expect(err).toContain("the filters kept: 40% of 100");
-    expect(fold(bytes).out).toMatch(/^(?![^]*draw)[^]*lex/);
-  });
+  test.for(STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "html"].includes(name)))(
+    "is said for %s, which holds only that",
+    (format) => {
+      const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });
+      expect(err).toContain("the filters kept: 40% of 100");
+      expect(fold(bytes).out).toMatch(/^(?![^]*draw)[^]*lex/);
+    },
+  );
 
   test("is remembered by a .flame file", () => {
     const { bytes } = flamekit(["--to", "flame", "--focus", "parse"], { input: STACKS });

@@ -2,14 +2,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { OUTPUTS } from "../support/formats.ts";
 import { dataOf, SERVER, writePage } from "../support/page.ts";
 import { flamekit, scratch } from "../support/run.ts";
 
 const INPUT = `${SERVER}server 7/7 111.0: 10000000 cpu-clock:\n\tffffffff81000010 sys_read ([kernel.kallsyms])\n\t1 main (/bin/server)\n\n`;
-const FORMATS =
-  "svg html dot folded flame pprof speedscope firefox chrome-trace fxt ctf perf-script callgrind".split(
-    " ",
-  );
+const FORMATS = OUTPUTS.filter((name) => name !== "folded-diff");
 
 const OPTIONS: Record<string, string[]> = {
   "--by": ["thread"],

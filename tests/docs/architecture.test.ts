@@ -91,11 +91,11 @@ test("no reader uses the analysis", () => {
 
 test("every source file that the guides name exists", () => {
   const guides = (page?.text ?? "") + readFileSync(join(root, "CONTRIBUTING.md"), "utf8");
-  const named = [...guides.matchAll(/`([\w/]+\.(?:cpp|h))`/g)].map(([, path = ""]) => path);
+  const named = [...guides.matchAll(/`([\w/]+\.(?:cpp|h|tsx?))`/g)].map(([, path = ""]) => path);
   expect(named.length).toBeGreaterThan(20);
   const exists = (name: string) =>
     name.includes("leafs") ||
-    existsSync(join(root, name)) ||
+    [root, join(root, "web/src/viewer")].some((folder) => existsSync(join(folder, name))) ||
     sources.some(({ path }) => `/${path}`.endsWith(`/${name}`));
   expect(named.filter((name) => !exists(name))).toEqual([]);
 });

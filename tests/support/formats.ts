@@ -1,0 +1,14 @@
+// The formats as flamekit lists them, so that tests take up a new one by themselves.
+import { flamekit } from "./run.ts";
+
+const [reads = [], writes = []] = flamekit(["formats"])
+  .out.split("\n\n")
+  .map((text) => [...text.matchAll(/^ {2}(\S+)/gm)].map(([, name = ""]) => name));
+if (!reads.includes("folded") || !writes.includes("svg"))
+  throw new Error("`flamekit formats` is not laid out as the tests expect");
+
+export const INPUTS = reads;
+export const OUTPUTS = writes;
+
+/** Those that take a single profile, and that need no folder. */
+export const STREAMED_OUTPUTS = OUTPUTS.filter((name) => !["folded-diff", "ctf"].includes(name));
