@@ -48,7 +48,9 @@ JOBS = {
     "svg-shuffled": Job(FOLDED_SHUFFLED, "--to svg", DRAW),
     "small": Job(TEXT_SMALL, "--to svg", COLLAPSE_AND_DRAW),
     "pprof": Job(PPROF, "--to svg", ("pprof -top",), yardstick="gzip -dc"),
-    "pprof-merge": Job(PPROF_SMALL, "--to svg", ("pprof -top",), yardstick="gzip -dc", copies=1_000),
+    "pprof-merge": Job(
+        PPROF_SMALL, "--to svg", ("pprof -top",), yardstick="gzip -dc", copies=1_000
+    ),
     "top": Job(FOLDED, "top", (), yardstick="flamekit --to folded"),
     "diff": Job(FOLDED, "diff", (), yardstick="flamekit --to folded", copies=2),
     "dtrace": Job(DTRACE, "--to folded", ("inferno-collapse-dtrace", "stackcollapse.pl")),

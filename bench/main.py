@@ -106,7 +106,9 @@ def main() -> None:
             print_stream(options.flamekit, text.path, text.total_weight, options.scale)
         if "viewer" in names:
             workloads = (FOLDED, FRAME_POINTER, TRACE)
-            untimed, *timed = (each.prepare(options.scale, options.cache).path for each in workloads)
+            untimed, *timed = (
+                each.prepare(options.scale, options.cache).path for each in workloads
+            )
             print_viewer(options.flamekit, untimed, timed)
         if "record" in names:
             print_overhead(options.flamekit, options.cache, options.runs)

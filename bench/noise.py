@@ -31,14 +31,18 @@ class Recorder:
         path = self.folder / f"{name}.flame"
         options = ["-q", "-e", "cpu-clock", "-F", "10000", "--stacks", "fp", "-o", str(path)]
         environment = os.environ | {"CHECKSUM_STEPS": str(round(steps))}
-        subprocess.run([self.flamekit, "record", *options, self.program], env=environment, check=True)
+        subprocess.run(
+            [self.flamekit, "record", *options, self.program], env=environment, check=True
+        )
         return path
 
     def planted_share(self, *paths: Path) -> float:
         return float(answer(self.flamekit, "top", *paths, "--focus", "checksum")["kept_share"])
 
 
-def verdicts(flamekit: Path, before: Sequence[Path], after: Sequence[Path], flags: list[str]) -> tuple[bool, bool]:
+def verdicts(
+    flamekit: Path, before: Sequence[Path], after: Sequence[Path], flags: list[str]
+) -> tuple[bool, bool]:
     """Whether anything is flagged, and whether `checksum` is found to have grown."""
     report = answer(flamekit, "diff", *flags, "--before", *before, "--after", *after)
     changed = [row for row in report["rows"] if row["verdict"] not in ("same", "noise")]

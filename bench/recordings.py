@@ -33,7 +33,16 @@ class Recording:
         if not path.exists():
             flags = ("-fno-omit-frame-pointer",) if self.call_graph == "fp" else ()
             build_program(program, rounds, self.copies, flags)
-            options = ["-e", "cpu-clock", "-F", str(self.frequency), "--call-graph", self.call_graph]
-            subprocess.run(["perf", "record", "-q", "-N", *options, "-o", path, program], check=True)
+            options = [
+                "-e",
+                "cpu-clock",
+                "-F",
+                str(self.frequency),
+                "--call-graph",
+                self.call_graph,
+            ]
+            subprocess.run(
+                ["perf", "record", "-q", "-N", *options, "-o", path, program], check=True
+            )
         periods = subprocess.check_output(["perf", "script", "-G", "-F", "period", "-i", path])
         return Input(path, sum(map(int, periods.split())))

@@ -141,5 +141,7 @@ def tangled_callgrind(count: int) -> Iterator[bytes]:
     yield b"# callgrind format\nevents: Ir\n"
     for i in range(count):
         callees = [i + 1, i + 2, *([i - 7] if i % 10 == 9 else [])]
-        calls = "".join(f"cfn=f{to}\ncalls=1 1\n1 {5 * (count - i)}\n" for to in callees if to < count)
+        calls = "".join(
+            f"cfn=f{to}\ncalls=1 1\n1 {5 * (count - i)}\n" for to in callees if to < count
+        )
         yield f"fn=f{i}\n1 10\n{calls}".encode()

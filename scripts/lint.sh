@@ -9,6 +9,7 @@ project_files() {
 sort_files() {
   local file
   cpp_files=() cpp_units=() cpp_programs=() web_files=() style_files=() shell_files=()
+  python_files=()
   for file in "$@"; do
     [[ -f $file ]] || die "no such file: $file"
     sort_file "$(cd "$(dirname "$file")" && pwd)/${file##*/}"
@@ -31,6 +32,7 @@ sort_file() {
     *.cpp) cpp_files+=("$1") cpp_units+=("$1") ;;
     *.ts | *.tsx | *.js) web_files+=("$1") style_files+=("$1") ;;
     *.css) style_files+=("$1") ;;
+    *.py) python_files+=("$1") ;;
     *.sh | dev | .ci/run) shell_files+=("$1") ;;
   esac
 }
@@ -39,6 +41,18 @@ lint_shell() {
   say "shellcheck"
   need_packages shell
   shellcheck --external-sources --source-path="$root" "$@"
+}
+
+run_black() {
+  need_packages python
+  black --line-length 100 "$@"
+}
+
+# The rules that flake8 ignores are about layout, which is Black's to decide.
+lint_python() {
+  say "Black and flake8"
+  run_black --check --diff --quiet "$@"
+  flake8 --extend-ignore E203,E501 "$@"
 }
 
 lint_web_layout() {
@@ -108,6 +122,7 @@ lint() {
   sort_files "$@"
   [[ ${#cpp_files[@]} -eq 0 ]] || lint_cpp_layout "${cpp_files[@]}"
   [[ ${#shell_files[@]} -eq 0 ]] || lint_shell "${shell_files[@]}"
+  [[ ${#python_files[@]} -eq 0 ]] || lint_python "${python_files[@]}"
   [[ ${#style_files[@]} -eq 0 ]] || lint_web_layout "${style_files[@]}"
   [[ ${#web_files[@]} -eq 0 ]] || lint_web "${web_files[@]}"
   [[ ${#cpp_programs[@]} -eq 0 ]] || lint_cpp_programs "${cpp_programs[@]}"
@@ -120,6 +135,7 @@ format() {
     need_packages format
     clang-format -i "${cpp_files[@]}"
   fi
+  [[ ${#python_files[@]} -eq 0 ]] || run_black --quiet "${python_files[@]}"
   [[ ${#web_files[@]} -eq 0 ]] || node_tool eslint --fix "${web_files[@]}"
   [[ ${#style_files[@]} -eq 0 ]] || node_tool prettier --log-level=warn --write "${style_files[@]}"
 }

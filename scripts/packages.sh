@@ -62,6 +62,8 @@ package dpkg-shlibdeps                          dpkg-dev          -
 files  git                                      git               -
 format clang-format                             clang-format      clang-format
 tidy   clang-tidy                               clang-tidy        llvm
+python black                                    black             black
+python flake8                                   flake8            flake8
 shell  shellcheck                               shellcheck        shellcheck
 bench  perf                                     linux-perf        -
 bench  python3                                  python3           python
