@@ -56,7 +56,7 @@ run_named_tests() {
 
   units=$("$folder/bin/flamekit_tests" --gtest_list_tests --gtest_filter="$unit_filter" | grep -c '^ ' || true)
   [[ $units -eq 0 ]] || "$folder/bin/flamekit_tests" --gtest_brief=1 --gtest_filter="$unit_filter"
-  files=$(cd "$root" && find tests -name '*.test.ts' -not -path 'tests/interop/*' | grep -F -- "$1" || true)
+  files=$(cd "$root" && find tests -name '*.test.ts' -path "*$1*" -not -path 'tests/interop/*')
   if [[ -n $files ]]; then
     node_tool vitest run "$1"
   elif [[ $units -eq 0 ]]; then
@@ -69,7 +69,7 @@ run_named_tests() {
 # run_titled_tests TITLE FILES: Vitest itself is content if no title matches.
 run_titled_tests() {
   local pattern report=$build_dir/quick/report.json
-  pattern=$(sed 's/[][\.*+?^$(){}|]/\\&/g' <<<"$1")
+  pattern=${1//[^[:alnum:] ]/.} # Vitest takes a regular expression
   # shellcheck disable=SC2086 # the paths have no spaces
   node_tool vitest run $2 --testNamePattern "$pattern" --reporter=default --reporter=json \
     --outputFile="$report"

@@ -110,13 +110,13 @@ constexpr Recorder driven() {
 }  // namespace
 
 std::span<const Recorder> recorders() {
-  static const std::vector<Recorder> kRecorders = [] {
+  static const std::vector<Recorder> table = [] {
     std::vector<Recorder> all = samplers();
     all.insert(all.end(),
                {driven<kXctrace>(), driven<kSample>(), driven<kDtrace>(), driven<kBpftrace>()});
     return all;
   }();
-  return kRecorders;
+  return table;
 }
 
 }  // namespace flamekit

@@ -41,10 +41,10 @@ Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
 
 std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
                                             ProfileBuilder& profile) const {
-  static const SourceFrames kUnknown(1);
+  static const SourceFrames unknown(1);
   std::vector<FrameId> frames;
   place.name = {};
-  for (const SourceFrame& source : knows(location) ? sources_[location] : kUnknown) {
+  for (const SourceFrame& source : knows(location) ? sources_[location] : unknown) {
     const std::string address = source.symbol.empty() ? fmt::format("{:#x}", place.address) : "";
     place.symbol = source.symbol;
     place.verbatim = address;
