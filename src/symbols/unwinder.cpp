@@ -65,17 +65,19 @@ class Walk {
   }
 
   std::optional<uint64_t> load(uint64_t address) const {
-    const uint64_t offset = offset_in_stack(address);
-    if (offset < start_.stack.size() && start_.stack.size() - offset >= 8) [[likely]] {
-      return ByteReader(start_.stack.substr(offset)).read<uint64_t>();
-    }
-    return start_.read_word ? load_beyond_copy(address) : std::nullopt;
+    const std::string_view bytes = memory_from(address);
+    if (bytes.size() < 8) return std::nullopt;
+    return ByteReader(bytes).read<uint64_t>();
   }
 
-  // What lies under the stack pointer has been popped, and a signal may have overwritten it.
-  [[gnu::cold]] std::optional<uint64_t> load_beyond_copy(uint64_t address) const {
+  std::string_view memory_from(uint64_t address) const {
+    const uint64_t offset = offset_in_stack(address);
+    if (offset < start_.stack.size()) [[likely]] {
+      return start_.stack.substr(offset);
+    }
+    // What lies under the stack pointer has been popped, and a signal may have overwritten it.
     const bool is_in_use = address >= start_.registers[roles_.stack_pointer];
-    return is_in_use ? start_.read_word(address) : std::nullopt;
+    return start_.read_memory && is_in_use ? start_.read_memory(address) : std::string_view();
   }
 
   uint64_t sum_of(const Formula& formula) const {

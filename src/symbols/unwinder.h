@@ -17,9 +17,10 @@ struct ThreadState {
   std::string_view stack;  // a copy: little-endian, from the stack pointer up
   bool is_stack_cut = false;
 
-  // Reads a word that the copy lacks, if the thread's memory is still at hand. There then need be
-  // no copy at all.
-  std::function<std::optional<uint64_t>(uint64_t address)> read_word;
+  // Set if the thread's memory is still at hand, in which case there need be no copy at all. It
+  // gives at least the word at an address beyond the copy, or nothing if that cannot be read. The
+  // bytes need only last until the next call.
+  std::function<std::string_view(uint64_t address)> read_memory;
 
   // The return addresses that the kernel found by following frame pointers, if it was asked to.
   std::span<const uint64_t> frame_pointer_chain;

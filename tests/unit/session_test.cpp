@@ -48,10 +48,11 @@ TEST_F(OtherSampler, GivesRegistersAndReadsMemoryOnDemand) {
   // Two frame records, a megabyte apart: the caller's frame pointer, then the return address.
   const std::map<uint64_t, uint64_t> memory{
       {0x7000'0010, 0x7010'0000}, {0x7000'0018, 0xb010}, {0x7010'0000, 0}, {0x7010'0008, 0xa010}};
-  ThreadState state{.program_counter = 0xc010, .read_word = [&](uint64_t address) {
-                      return memory.contains(address) ? std::optional(memory.at(address))
-                                                      : std::nullopt;
-                    }};
+  const auto word_at = [&](uint64_t address) -> std::string_view {
+    if (!memory.contains(address)) return {};
+    return {reinterpret_cast<const char*>(&memory.at(address)), sizeof(uint64_t)};
+  };
+  ThreadState state{.program_counter = 0xc010, .read_memory = word_at};
   state.registers[roles_of(Architecture::x86_64).stack_pointer] = 0x7000'0000;
   state.registers[roles_of(Architecture::x86_64).frame_pointer] = 0x7000'0010;
   EXPECT_EQ(fold({.state = &state}), "mill;[a];[b];[c] 250\n");
