@@ -33,6 +33,11 @@ describe("perf script", () => {
     });
   });
 
+  test("keeps the parentheses in a module's name", () => {
+    const line = "10 grow (/opt/Mill Helper (Renderer))\n";
+    expect(write(`web 100 2.5: 10 cycles:u:\n\t${line}\n`).out).toContain(line);
+  });
+
   test("makes up times for stacks that have none, and says so", () => {
     const done = write("a;b 3\nc 0\nd 4\n");
     expect(

@@ -147,7 +147,7 @@ class ScriptWriter {
     const std::string module = module_text(frame);
     if (!shows_kind(frame, module)) context_.lost.add(Detail::frame_kinds);
     const std::string line = line_with(module);
-    return parse_frame(line).name == name ? line : line_with(replace_any(module, "()", '_'));
+    return parse_frame(line).symbol == name ? line : line_with(replace_any(module, "()", '_'));
   }
 
   WriteContext& context_;
