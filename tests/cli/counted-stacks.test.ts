@@ -84,6 +84,13 @@ describe("drop-in links", () => {
     );
   });
 
+  test("stackcollapse.pl leaves a frame of bcc's that names its module as it is", () => {
+    expect(collapse("stackcollapse.pl", "bcc/addresses.txt")).toBe(
+      "-                app (4100);0x0000000000401220 main+0x20 [app];" +
+        "0xffffffff8100105b do_syscall_64+0x5b [kernel] 3\n",
+    );
+  });
+
   test("stackcollapse-bpftrace.pl keeps offsets and keys", () => {
     const input = lines("@[", "    read+18", "    main+24", ", mill, 812]: 6", "@[]: 2");
     expect(script("stackcollapse-bpftrace.pl", [], { input }).out).toBe(

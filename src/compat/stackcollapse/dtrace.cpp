@@ -42,10 +42,9 @@ void label_dtrace_frame(const FrameInfo& frame, std::vector<Label>& labels) {
   std::string_view symbol = without_offset(frame.name);
   if (frame.kind == FrameKind::group) {
     labels.push_back({.name = folded::safe_name(frame.name)});
-  } else if (!frame.module.empty()) {
-    take_until(symbol, '`');
-    labels.push_back(
-        {.name = folded::safe_name(std::string(frame.module) + "`" + native_name(symbol))});
+  } else if (const std::string module = std::string(frame.module) + '`';
+             take_prefix(symbol, module)) {
+    labels.push_back({.name = folded::safe_name(module + native_name(symbol))});
   } else if (contains(symbol, "operator->")) {
     labels.push_back({.name = folded::safe_name(native_name(symbol))});
   } else {
