@@ -1,4 +1,5 @@
 // Bytes in and out: compression, encodings, blocks on many threads, and whole files.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <random>
