@@ -28,9 +28,9 @@ std::string respell_clone(std::string name) {
 
 // With control-flow integrity, as on Android, clang gives a local function its module's hash.
 std::string_view without_module_hash(std::string_view symbol) {
-  constexpr size_t kHashDigits = 32;
+  constexpr size_t kModuleHashDigits = 32;
   const size_t mark = symbol.rfind('$');
-  const bool has_hash = mark != kNotFound && symbol.size() - mark == 1 + kHashDigits &&
+  const bool has_hash = mark != kNotFound && symbol.size() - mark == 1 + kModuleHashDigits &&
                         consists_of(symbol.substr(mark + 1), is_hex);
   return has_hash ? symbol.substr(0, mark) : symbol;
 }

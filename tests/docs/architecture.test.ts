@@ -113,6 +113,17 @@ test("only code in linux/ folders needs Linux", () => {
   ).toEqual([]);
 });
 
+test("only the CTF decoder's folder needs babeltrace's headers", () => {
+  expect(
+    describe(
+      includes.filter(({ from, to }) => to.includes("decoder") && !from.includes("decoder")),
+    ),
+  ).toEqual([]);
+  expect(
+    sources.filter(({ text }) => text.includes("#include <babeltrace2/")).map(({ path }) => path),
+  ).toEqual(["src/formats/traces/ctf/decoder/babeltrace.h"]);
+});
+
 test("the public header shows only the standard library", () => {
   const headers = filesIn("include", /\.h$/).flatMap(
     ({ text }) => text.match(/^#include .*/gm) ?? [],

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/traces/ctf/decoder/streams.h"
+#include "formats/traces/ctf/trace_reader.h"
 #include "io/file.h"
 #include "io/isolation.h"
 #include "io/output.h"
@@ -61,15 +61,7 @@ void copy_start(const Path& from, const Path& to, uint64_t size) {
 }
 
 bool is_accepted(const Path& folder) {
-  const auto decode = [&]() -> std::string {
-    const bt::Library library;
-    Streams streams(library, {&folder, 1});
-    if (!streams.is_open()) return "no";
-    Diagnostics for_later;
-    streams.read(for_later, [](const Event&) {});
-    return "yes";
-  };
-  return run_isolated(decode) == "yes";
+  return run_isolated([&]() -> std::string { return can_decode(folder) ? "yes" : "no"; }) == "yes";
 }
 
 // Puts as much of `stream` at `copy` as the library accepts. Returns its size if that is not all.

@@ -14,4 +14,8 @@ namespace flamekit::ctf {
 // Returns false if the library refuses one of them. Call it only through `run_isolated`.
 bool read_traces(ReadContext& context, std::span<const Path> traces);
 
+// Whether the library opens the trace. It is then run through, since a bad packet may kill the
+// process, so call this too only through `run_isolated`.
+bool can_decode(const Path& trace);
+
 }  // namespace flamekit::ctf

@@ -71,4 +71,13 @@ bool read_traces(ReadContext& context, std::span<const Path> traces) {
   return true;
 }
 
+bool can_decode(const Path& trace) {
+  const bt::Library library;
+  Streams streams(library, {&trace, 1});
+  if (!streams.is_open()) return false;
+  Diagnostics for_later;
+  streams.read(for_later, [](const Event&) {});
+  return true;
+}
+
 }  // namespace flamekit::ctf

@@ -10,4 +10,6 @@ bool read_traces(ReadContext& /*context*/, std::span<const Path> /*traces*/) {
       "its headers, and build flamekit again");
 }
 
+bool can_decode(const Path& /*trace*/) { return false; }
+
 }  // namespace flamekit::ctf
