@@ -17,6 +17,6 @@ function(precompile_unless_release target)
   if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
     target_precompile_headers(${target} PRIVATE
       <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <vector>
-      <fmt/core.h> <tsl/robin_map.h>)
+      <fmt/format.h> <tsl/robin_map.h>)
   endif()
 endfunction()

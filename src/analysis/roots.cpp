@@ -1,6 +1,6 @@
 #include "analysis/roots.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit {
 namespace {

@@ -1,6 +1,6 @@
 #include "analysis/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

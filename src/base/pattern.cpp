@@ -1,6 +1,6 @@
 #include "base/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "base/error.h"

@@ -1,6 +1,6 @@
 #include "console/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "formats/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 #include "model/builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "pipeline/captions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "pipeline/compare.h"

@@ -1,6 +1,6 @@
 #include "pipeline/compare.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

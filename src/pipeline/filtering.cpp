@@ -1,6 +1,6 @@
 #include "pipeline/filtering.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/filters/apply.h"
 #include "analysis/filters/near_misses.h"

@@ -1,6 +1,6 @@
 #include "pipeline/losses.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

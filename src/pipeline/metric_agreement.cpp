@@ -1,6 +1,6 @@
 #include "pipeline/metric_agreement.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "pipeline/output_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/interchange/firefox/writer.h"
 #include "formats/interchange/folded/writer.h"

@@ -1,6 +1,6 @@
 #include "pipeline/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "pipeline/output_formats.h"

@@ -1,6 +1,6 @@
 #include "record/driver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 #include "render/captions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit {
 

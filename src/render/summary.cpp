@@ -1,6 +1,6 @@
 #include "render/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/view.h"
 #include "base/json_writer.h"

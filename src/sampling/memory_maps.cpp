@@ -1,6 +1,6 @@
 #include "sampling/memory_maps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/module_kind.h"
 #include "base/text.h"

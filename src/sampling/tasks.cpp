@@ -1,6 +1,6 @@
 #include "sampling/tasks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

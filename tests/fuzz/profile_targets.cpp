@@ -1,5 +1,5 @@
 // Reads any bytes as a profile, writes what came of it, and holds both to flamekit's promises.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // How often a comparison cries wolf, and how often it misses one, on seeded samples.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Random filters on random profiles, against a model that treats one sample at a time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>

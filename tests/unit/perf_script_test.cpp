@@ -1,6 +1,6 @@
 // What the `perf script` fixtures cannot show in folded output. The blanks are perf's own, and
 // carry meaning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "formats/perf/perf_script/heading.h"

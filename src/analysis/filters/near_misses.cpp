@@ -1,6 +1,6 @@
 #include "analysis/filters/near_misses.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

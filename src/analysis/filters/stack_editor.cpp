@@ -1,6 +1,6 @@
 #include "analysis/filters/stack_editor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/filters/thread_pools.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit::cli {
 namespace {

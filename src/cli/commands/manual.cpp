@@ -1,6 +1,6 @@
 #include "cli/commands/manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"

@@ -1,6 +1,6 @@
 #include "compat/flamegraph/classic_look.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // flamegraph.pl: its options, and how it fails.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/view.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 #include "compat/flamegraph/name_attributes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "io/line_reader.h"

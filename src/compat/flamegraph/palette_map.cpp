@@ -1,6 +1,6 @@
 #include "compat/flamegraph/palette_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

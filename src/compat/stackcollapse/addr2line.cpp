@@ -1,6 +1,6 @@
 #include "compat/stackcollapse/addr2line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <set>

@@ -1,5 +1,5 @@
 // stackcollapse-perf.pl: folds the samples of one event in `perf script` text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "compat/collapse.h"

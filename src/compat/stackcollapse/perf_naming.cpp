@@ -1,6 +1,6 @@
 #include "compat/stackcollapse/perf_naming.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "formats/perf/perf_script/frame_text.h"

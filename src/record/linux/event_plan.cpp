@@ -1,6 +1,6 @@
 #include "record/linux/event_plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

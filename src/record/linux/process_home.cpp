@@ -1,7 +1,7 @@
 #include "record/linux/process_home.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "record/process_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "io/named_file.h"

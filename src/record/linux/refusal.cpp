@@ -1,6 +1,6 @@
 #include "record/linux/refusal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <system_error>

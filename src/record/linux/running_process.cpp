@@ -1,6 +1,6 @@
 #include "record/linux/running_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>

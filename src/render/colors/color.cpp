@@ -1,6 +1,6 @@
 #include "render/colors/color.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

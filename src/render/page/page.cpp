@@ -1,6 +1,6 @@
 #include "render/page/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/base64.h"
 #include "formats/own/html/markers.h"

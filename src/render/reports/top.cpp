@@ -1,6 +1,6 @@
 #include "render/reports/top.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

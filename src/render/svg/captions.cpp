@@ -1,6 +1,6 @@
 #include "render/svg/captions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "render/svg/default_look.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

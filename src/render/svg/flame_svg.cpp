@@ -1,6 +1,6 @@
 #include "render/svg/flame_svg.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "render/svg/captions.h"

@@ -1,6 +1,6 @@
 #include "sampling/perf/event_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

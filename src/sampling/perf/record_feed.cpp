@@ -1,6 +1,6 @@
 #include "sampling/perf/record_feed.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

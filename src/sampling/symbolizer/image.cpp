@@ -1,6 +1,6 @@
 #include "sampling/symbolizer/image.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/named_file.h"
 #include "sampling/machine.h"

@@ -1,6 +1,6 @@
 #include "sampling/symbolizer/module_shares.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

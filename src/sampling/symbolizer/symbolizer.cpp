@@ -1,6 +1,6 @@
 #include "sampling/symbolizer/symbolizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/apple/xctrace/bundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "formats/apple/xctrace/table_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "formats/interchange/firefox/sample_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

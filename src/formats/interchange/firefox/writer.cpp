@@ -1,6 +1,6 @@
 #include "formats/interchange/firefox/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

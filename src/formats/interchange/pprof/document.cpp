@@ -1,6 +1,6 @@
 #include "formats/interchange/pprof/document.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/byte_stream.h"
 

@@ -1,6 +1,6 @@
 #include "formats/interchange/pprof/metrics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit::pprof {
 namespace {

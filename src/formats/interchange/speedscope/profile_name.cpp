@@ -1,6 +1,6 @@
 #include "formats/interchange/speedscope/profile_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

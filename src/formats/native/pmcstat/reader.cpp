@@ -1,6 +1,6 @@
 #include "formats/native/pmcstat/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "formats/own/flame/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "formats/perf/perf_script/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/module_kind.h"
 #include "base/symbol_text.h"

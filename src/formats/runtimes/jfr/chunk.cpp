@@ -1,6 +1,6 @@
 #include "formats/runtimes/jfr/chunk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit::jfr {
 namespace {

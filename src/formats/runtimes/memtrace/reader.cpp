@@ -1,6 +1,6 @@
 #include "formats/runtimes/memtrace/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "formats/shared/frames/mapped_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/module_kind.h"
 

@@ -1,6 +1,6 @@
 #include "formats/shared/json/json_provenance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit {
 

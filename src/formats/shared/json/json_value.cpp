@@ -1,6 +1,6 @@
 #include "formats/shared/json/json_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

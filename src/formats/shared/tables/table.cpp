@@ -1,6 +1,6 @@
 #include "formats/shared/tables/table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit {
 namespace {

@@ -1,6 +1,6 @@
 #include "formats/shared/tables/tree_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/traces/chrome_trace/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

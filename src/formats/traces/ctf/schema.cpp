@@ -1,6 +1,6 @@
 #include "formats/traces/ctf/schema.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit::ctf {
 namespace {

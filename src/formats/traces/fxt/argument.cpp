@@ -1,6 +1,6 @@
 #include "formats/traces/fxt/argument.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

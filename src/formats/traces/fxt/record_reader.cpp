@@ -1,6 +1,6 @@
 #include "formats/traces/fxt/record_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flamekit::fxt {
 namespace {

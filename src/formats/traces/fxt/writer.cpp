@@ -1,6 +1,6 @@
 #include "formats/traces/fxt/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

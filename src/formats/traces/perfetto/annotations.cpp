@@ -1,6 +1,6 @@
 #include "formats/traces/perfetto/annotations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/shared/json/json_tags.h"
 #include "formats/traces/perfetto/fields.h"

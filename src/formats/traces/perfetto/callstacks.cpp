@@ -1,6 +1,6 @@
 #include "formats/traces/perfetto/callstacks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "formats/shared/frames/mapped_code.h"

@@ -1,7 +1,7 @@
 #include "formats/traces/ctf/decoder/babeltrace.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "formats/traces/ctf/decoder/function_calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "formats/traces/ctf/decoder/perf_samples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
