@@ -1,9 +1,9 @@
 # Configuring and building. Commands share the build folder, so nothing compiles twice; a build with
 # other flags has a folder inside it.
 
-# configure PRESET FOLDER
+# configure PRESET FOLDER [OPTION...]
 configure() {
-  local options=(-S "$root" -B "$2" --preset "$1" --log-level=WARNING)
+  local options=(-S "$root" -B "$2" --preset "$1" --log-level=WARNING "${@:3}")
   if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   cmake "${options[@]}" </dev/null >/dev/null
 }

@@ -10,8 +10,11 @@ firefox   nodejs=24            @firefox-devtools/profiler-cli@0.10.0
 END
 }
 
-install_interop_tool() {
+# need_conda_package FOLDER CONDA_PACKAGE NPM_PACKAGE
+need_conda_package() {
   local folder=$1 conda_package=$2 npm_package=$3
+  [[ ! -e $folder/.installed ]] || return 0
+  command -v micromamba >/dev/null || die "install micromamba first; it fetches $conda_package"
   say "installing $conda_package from conda-forge in $folder"
   micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
     "$conda_package" >&2
@@ -26,10 +29,8 @@ install_interop_tool() {
 # Tests find a tool in $FLAMEKIT_INTEROP/FOLDER.
 run_interop_tests() {
   local name conda_package npm_package tools=$build_dir/interop
-  command -v micromamba >/dev/null || die "install micromamba first; it fetches the consumers"
   while read -r name conda_package npm_package; do
-    [[ $name == '#' || -e $tools/$name/.installed ]] ||
-      install_interop_tool "$tools/$name" "$conda_package" "$npm_package" </dev/null
+    [[ $name == '#' ]] || need_conda_package "$tools/$name" "$conda_package" "$npm_package" </dev/null
   done < <(interop_tools)
   FLAMEKIT=$binary FLAMEKIT_INTEROP=$tools node_tool vitest run "$@"
 }

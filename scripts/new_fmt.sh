@@ -1,0 +1,13 @@
+# Homebrew and Arch ship much newer libraries than Debian does, and fmt's headers change the most.
+
+# Builds against conda-forge's fmt, which has to be one whose fmt/core.h lacks fmt::format.
+build_with_new_fmt() {
+  local prefix=$build_dir/interop/fmt folder=$build_dir/new-fmt
+  need_packages build node quick
+  need_conda_package "$prefix" 'fmt>=12.2' -
+  say "building against $prefix"
+  configure quick "$folder" -DFLAMEKIT_TESTS=OFF -Dfmt_DIR="$prefix/lib/cmake/fmt"
+  compile "$folder" flamekit
+  [[ $(echo 'main;work 1234' | "$folder/bin/flamekit" info) == *1,234* ]] ||
+    die "the build against the new fmt gives a wrong answer"
+}
