@@ -79,9 +79,7 @@ Nanoseconds as_duration(Weight weight, Details& lost) {
     lost.add(Detail::negative_weights);
     return 0;
   }
-  const Weight whole = weight.rounded();
-  if (whole != weight) lost.add(Detail::fractions);
-  const std::optional<int64_t> duration = whole.to_integer();
+  const std::optional<int64_t> duration = weight.to_integer();
   if (!duration) refuse_duration();
   return *duration;
 }

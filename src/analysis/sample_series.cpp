@@ -16,11 +16,25 @@ void append_rows(const SampleTable& table, MetricId metric, bool are_slices, Sam
   }
 }
 
-// Each stack's place in a walk of the tree that takes heavier callees first.
-IdVector<StackId, uint32_t> rank_stacks(const StackTable& stacks, const SampleSeries& series) {
+std::vector<SeriesSample> sum_neighbours(const std::vector<SeriesSample>& samples) {
+  std::vector<SeriesSample> sums;
+  for (const SeriesSample& sample : samples) {
+    if (sums.empty() || sums.back().stack != sample.stack) sums.push_back({.stack = sample.stack});
+    sums.back().weight += sample.weight;
+  }
+  std::erase_if(sums, [](const SeriesSample& sum) { return sum.weight.is_zero(); });
+  return sums;
+}
+
+}  // namespace
+
+IdVector<StackId, uint32_t> rank_heaviest_first(const Profile& profile, MetricId metric) {
+  const StackTable& stacks = profile.stacks;
   IdVector<StackId, Weight> totals(stacks.size());
-  for (const auto& [track, samples] : series) {
-    for (const SeriesSample& sample : samples) totals[sample.stack] += sample.weight.magnitude();
+  for (const SampleTable& table : profile.tables) {
+    const LargeVector<Weight>* weights = table.column(metric);
+    for (size_t row = 0; weights != nullptr && row < table.size(); ++row)
+      totals[table.stacks[row]] += (*weights)[row].magnitude();
   }
   IdVector<StackId, uint32_t> sizes(stacks.size(), 1);
   std::vector<StackId> nodes;
@@ -42,18 +56,6 @@ IdVector<StackId, uint32_t> rank_stacks(const StackTable& stacks, const SampleSe
   return ranks;
 }
 
-std::vector<SeriesSample> sum_neighbours(const std::vector<SeriesSample>& samples) {
-  std::vector<SeriesSample> sums;
-  for (const SeriesSample& sample : samples) {
-    if (sums.empty() || sums.back().stack != sample.stack) sums.push_back({.stack = sample.stack});
-    sums.back().weight += sample.weight;
-  }
-  std::erase_if(sums, [](const SeriesSample& sum) { return sum.weight.is_zero(); });
-  return sums;
-}
-
-}  // namespace
-
 SampleSeries series_in_time_order(const Profile& profile, MetricId metric) {
   SampleSeries series;
   for (const SampleTable& table : profile.tables) {
@@ -70,7 +72,7 @@ SampleSeries series_in_time_order(const Profile& profile, MetricId metric) {
 SampleSeries series_heaviest_first(const Profile& profile, MetricId metric) {
   SampleSeries series;
   for (const SampleTable& table : profile.tables) append_rows(table, metric, false, series);
-  const IdVector<StackId, uint32_t> ranks = rank_stacks(profile.stacks, series);
+  const IdVector<StackId, uint32_t> ranks = rank_heaviest_first(profile, metric);
   for (auto& [track, samples] : series) {
     std::ranges::sort(samples, {}, [&](const SeriesSample& sample) { return ranks[sample.stack]; });
     samples = sum_neighbours(samples);

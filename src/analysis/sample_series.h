@@ -24,4 +24,7 @@ SampleSeries series_in_time_order(const Profile& profile, MetricId metric);
 // Each stack's sum, without a time. Stacks that share callers are together, the heaviest first.
 SampleSeries series_heaviest_first(const Profile& profile, MetricId metric);
 
+// Each stack's place in a walk of the tree that takes heavier callees first.
+IdVector<StackId, uint32_t> rank_heaviest_first(const Profile& profile, MetricId metric);
+
 }  // namespace flamekit

@@ -36,10 +36,8 @@ Timeline WriteContext::timeline() {
   return made;
 }
 
-int64_t WriteContext::whole(Weight weight) {
-  const Weight rounded = weight.rounded();
-  if (rounded != weight) lost.add(Detail::fractions);
-  const std::optional<int64_t> number = rounded.to_integer();
+int64_t as_integer(Weight weight) {
+  const std::optional<int64_t> number = weight.to_integer();
   if (!number) {
     throw Error(
         fmt::format("a weight of {} does not fit in this format's 64 bits; write folded "

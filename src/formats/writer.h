@@ -67,10 +67,10 @@ struct WriteContext {
 
   // Also accounts for what the timeline shows and loses, and says if it is synthetic.
   Timeline timeline();
-
-  // To the nearest whole number, for formats without fractions. Throws Error past 64 bits.
-  int64_t whole(Weight weight);
 };
+
+// A writer that does not carry fractions is given whole weights. Throws Error past 64 bits.
+int64_t as_integer(Weight weight);
 
 enum class CarriedSymbols : uint8_t {
   none,

@@ -22,6 +22,9 @@ struct Needs {
   bool symbols = false;   // of functions, beside their names
   bool verbatim = false;  // each frame as the profiler printed it
 
+  // Several inputs in the order given, which is all the time that folded stacks have.
+  bool input_order = false;
+
   static constexpr Needs everything() { return {true, true, true, true, true, true}; }
 
   bool tells_frames_apart() const { return files || locations; }
@@ -49,7 +52,7 @@ class ProfileBuilder {
 
   // For a frame of code, which is named later. Its symbol may be empty, and is native unless `info`
   // says otherwise. An offset after it goes to `verbatim`. A user frame becomes a kernel or JIT
-  // frame if its module says so.
+  // frame if its module says so. A name without a symbol stays a label.
   FrameId symbol_frame(FrameInfo info);
 
   StackId stack(StackId parent, FrameId frame) { return profile_.stacks.intern(parent, frame); }

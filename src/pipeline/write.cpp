@@ -3,6 +3,7 @@
 #include "analysis/reshape.h"
 #include "analysis/span_tree.h"
 #include "analysis/time_buckets.h"
+#include "analysis/whole_weights.h"
 #include "pipeline/captions.h"
 #include "pipeline/losses.h"
 
@@ -51,7 +52,8 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .locations = writer.carries.has(Detail::lines) || writer.carries.has(Detail::addresses),
           .tags = writer.carries.has(Detail::tags),
           .symbols = writer.carries_symbols != CarriedSymbols::none,
-          .verbatim = writer.carries_symbols == CarriedSymbols::verbatim};
+          .verbatim = writer.carries_symbols == CarriedSymbols::verbatim,
+          .input_order = is_chart};
 }
 
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
@@ -62,6 +64,9 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
   if (writer.takes.has(Setting::page_events)) {
     limit_events(loaded, options.drawing.most_page_rows, remarks);
   }
+  const std::vector<MetricId> rounded = writer.carries.has(Detail::fractions)
+                                            ? std::vector<MetricId>()
+                                            : round_weights(loaded.profile);
 
   WriteContext context{.profile = loaded.profile,
                        .metric = choose_metric(loaded.profile, options.view),
@@ -77,6 +82,9 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
   writer.write(context);
 
   Details lost = loaded.profile.details - writer.carries + context.lost;
+  for (const MetricId metric : rounded) {
+    if (context.written_metrics.contains(metric)) lost.add(Detail::fractions);
+  }
   if (root != RootBy::none) lost = lost - Details{Detail::threads};
   report_losses(context, lost, writer.not_expected);
   report_idle_options(options.given, writer.takes, format.name, loaded.diagnostics);

@@ -132,6 +132,7 @@ void write_dot(WriteContext& context) {
 }  // namespace
 
 const Writer kDotWriter{
+    .carries = {Detail::fractions},
     .not_expected = Details::all(),
     .shapes_stacks = true,
     .takes = kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::graph_size},

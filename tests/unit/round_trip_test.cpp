@@ -66,11 +66,16 @@ class RoundTrip : public testing::TestWithParam<std::string> {
     EXPECT_EQ(trip.returned, trip.sent);
   }
 
-  // By up to a half for each sample.
+  // The total is kept, and each stack is off by less than one for each of its samples.
   static void expect_rounded(Trip trip) {
     for (const auto& [stack, weight] : trip.sent) trip.returned[stack] -= weight;
+    Weight total;
     Weight error;
-    for (const auto& [stack, difference] : trip.returned) error += difference.magnitude();
+    for (const auto& [stack, difference] : trip.returned) {
+      total += difference;
+      error += difference.magnitude();
+    }
+    EXPECT_LE(total.magnitude(), Weight::parse("0.5"));
     EXPECT_LE(error, Weight(kMostRandomSamples / 2));
   }
 

@@ -18,6 +18,7 @@ struct FlameSubject {
   std::string metric;
   std::string unit;
   std::vector<std::string> remarks;  // shown after the totals
+  bool is_reversed = false;
 
   // For a difference: whether a frame's change is only chance. The root has no name.
   std::function<bool(std::string_view function, Weight before, Weight after)> is_noise;

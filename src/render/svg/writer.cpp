@@ -12,7 +12,7 @@ namespace {
 FlameSubject subject_of(const WriteContext& context) {
   const Metric& metric = context.profile.metrics[context.metric];
   FlameSubject subject{context.title, metric.event.empty() ? metric.name : metric.event,
-                       metric.unit, context.remarks};
+                       metric.unit, context.remarks, context.view.reverse};
   if (context.noise != nullptr) {
     subject.is_noise = std::bind_front(&FrameNoise::is_noise, context.noise);
   }
@@ -41,6 +41,7 @@ void write_svg(WriteContext& context) {
 }  // namespace
 
 const Writer kSvgWriter{
+    .carries = {Detail::fractions},
     .not_expected = Details::all(),
     .shapes_stacks = true,
     .takes = kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::icicle,

@@ -21,6 +21,7 @@ void write_columns(WriteContext& context, bool has_two_columns) {
 
 constexpr Writer writer_with(void (*write)(WriteContext&)) {
   return {
+      .carries = {Detail::fractions},
       .not_expected = Details::all() - Details{Detail::tags, Detail::counters, Detail::lifetimes},
       .shapes_stacks = true,
       .takes = kStackSettings + Settings{Setting::annotate},

@@ -1,5 +1,6 @@
 #include "formats/interchange/pprof/writer.h"
 
+#include "analysis/measures.h"
 #include "base/text.h"
 #include "formats/interchange/pprof/location_writer.h"
 #include "formats/interchange/pprof/metrics.h"
@@ -36,17 +37,20 @@ class ProfileWriter {
     encoder_.bytes(field, type.bytes());
   }
 
-  // A file has one period: the default metric's, or else the first.
+  // A file has one period type, which also says what `samples` counts. Without those, it is the
+  // default metric's, or else that of the first with a period.
   void write_period() {
     const Metric* sampled = &profile_.metrics[context_.metric];
     for (const Metric& metric : profile_.metrics) {
       if (sampled->period.is_zero()) sampled = &metric;
     }
+    const std::optional<MetricId> count = profile_.find_metric(units::kSamples);
+    if (count) sampled = &profile_.metrics[weight_behind(profile_, *count).value_or(*count)];
     const int64_t period = sampled->period.rounded().to_integer().value_or(0);
-    if (period <= 0) return;
+    if (period <= 0 && !count) return;
     write_value_type(ProfileField::period_type,
                      sampled->event.empty() ? sampled->name : sampled->event, *sampled);
-    encoder_.number(ProfileField::period, static_cast<uint64_t>(period));
+    if (period > 0) encoder_.number(ProfileField::period, static_cast<uint64_t>(period));
   }
 
   void write_time() {
@@ -74,7 +78,7 @@ class ProfileWriter {
       locations.copy_locations(table.stacks[row], ids);
       for (size_t i = 0; i < table.metrics.size(); ++i) {
         values[index_of(table.metrics[i])] =
-            static_cast<uint64_t>(context_.whole(table.weights[i][row]));
+            static_cast<uint64_t>(as_integer(table.weights[i][row]));
       }
       protobuf::Builder<SampleField> sample;
       sample.packed(SampleField::location, ids).packed(SampleField::value, values);

@@ -98,7 +98,7 @@ class Flattener {
     }
     for (Weight& cost : costs) {
       if (cost.is_negative()) context_.lost.add(Detail::negative_weights);
-      cost = cost.is_negative() ? Weight() : Weight(context_.whole(cost));
+      cost = cost.is_negative() ? Weight() : Weight(as_integer(cost));
     }
     return costs;
   }

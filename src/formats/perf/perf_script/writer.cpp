@@ -102,7 +102,7 @@ class ScriptWriter {
     for (const SampleTable& table : profile_.tables) {
       const LargeVector<Weight>* const weights = table.column(context_.metric);
       for (size_t row = 0; weights != nullptr && row < table.size(); ++row) {
-        const int64_t period = context_.whole((*weights)[row]);
+        const int64_t period = as_integer((*weights)[row]);
         if (period < 0) context_.lost.add(Detail::negative_weights);
         if (period <= 0) continue;
         rows.push_back({table.time_at(row), period, table.stacks[row], table.tracks[row]});
