@@ -10,18 +10,20 @@
 
 namespace flamekit {
 
-MetricId choose_metric(const Profile& profile, const ViewOptions& view) {
-  if (view.metric.empty()) return profile.default_metric;
-  if (const auto exact = profile.find_metric(view.metric)) return *exact;
+std::optional<MetricId> find_chosen_metric(const Profile& profile, const std::string& name) {
+  if (name.empty()) return profile.default_metric;
+  if (const auto exact = profile.find_metric(name)) return exact;
 
-  std::vector<MetricId> with_modifiers;
+  std::vector<MetricId> with_modifiers = listed_metrics(profile);
+  std::erase_if(with_modifiers,
+                [&](MetricId id) { return !profile.metrics[id].name.starts_with(name + ":"); });
+  return with_modifiers.size() == 1 ? std::optional(with_modifiers.front()) : std::nullopt;
+}
+
+MetricId choose_metric(const Profile& profile, const ViewOptions& view) {
+  if (const auto found = find_chosen_metric(profile, view.metric)) return *found;
   std::vector<std::string_view> names;
-  for (const MetricId id : listed_metrics(profile)) {
-    const Metric& metric = profile.metrics[id];
-    names.emplace_back(metric.name);
-    if (metric.name.starts_with(view.metric + ":")) with_modifiers.push_back(id);
-  }
-  if (with_modifiers.size() == 1) return with_modifiers.front();
+  for (const MetricId id : listed_metrics(profile)) names.emplace_back(profile.metrics[id].name);
   throw UsageError(fmt::format("the profile has no metric '{}'; pass --metric with one of: {}",
                                view.metric, join(names, ", ")));
 }

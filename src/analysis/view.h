@@ -15,8 +15,11 @@ struct ViewOptions {
   bool reverse = false;
 };
 
-// Throws UsageError, listing the metrics that there are. An unambiguous name may leave out perf's
-// modifiers: `cycles` finds `cycles:u`.
+// No name is the default. An unambiguous one may leave out perf's modifiers: `cycles` finds
+// `cycles:u`.
+std::optional<MetricId> find_chosen_metric(const Profile& profile, const std::string& name);
+
+// The same, but throws UsageError, listing the metrics that there are.
 MetricId choose_metric(const Profile& profile, const ViewOptions& view);
 
 // The metrics worth offering to a user: all but the sample counts of secondary events.

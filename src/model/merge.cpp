@@ -24,7 +24,7 @@ void ProfileCopier::copy_properties() {
     target_.cover_time(source_.time_range->first);
     target_.cover_time(source_.time_range->last);
   }
-  if (source_.default_root != RootBy::none) target_.set_default_root(source_.default_root);
+  target_.set_default_root(std::max(source_.default_root, target_.profile().default_root));
   if (source_.spells_kinds) target_.spell_kinds();
   target_.note(source_.details);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "pipeline/compare.h"
 #include "pipeline/filtering.h"
@@ -9,7 +11,8 @@
 namespace flamekit {
 
 std::string title_for(const std::vector<Origin>& origins) {
-  const std::string_view first = base_name(origins.front().name);
+  const std::string_view first =
+      base_name(std::ranges::min_element(origins, {}, &Origin::name)->name);
   if (origins.size() > 1) return fmt::format("{} and {} more", first, origins.size() - 1);
   return first == "standard input" ? "" : std::string(first);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/diff/difference.h"
+#include "analysis/view.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "pipeline/captions.h"
@@ -17,32 +18,38 @@ namespace {
 
 using Runs = std::span<const LoadedProfile>;
 
-std::optional<std::vector<MetricId>> metrics_like(const Metric& wanted, Runs runs) {
-  std::vector<MetricId> metrics;
-  for (const LoadedProfile& run : runs) {
-    const std::optional<MetricId> found = find_equivalent(run.profile, wanted);
-    if (!found && !run.profile.is_empty()) return std::nullopt;
-    metrics.push_back(found.value_or(run.profile.default_metric));
+// A run that crashed, or was never sampled, would pass for one that costs nothing. A metric that is
+// not sampled may rightly fall to zero beside others, as the bytes still in use do.
+void refuse_if_empty(const LoadedProfile& run, std::optional<MetricId> metric) {
+  const auto is_zero = [&](MetricId id) {
+    return unfiltered_total(run, id).is_zero() && magnitude_of(run.profile, id).is_zero();
+  };
+  bool is_empty = true;
+  for (const MetricId id : ids_of(run.profile.metrics)) is_empty = is_empty && is_zero(id);
+  if (is_empty || (metric && sample_count_of(run.profile, *metric) && is_zero(*metric))) {
+    throw Error(fmt::format(
+        "{}: the run has no samples, so there is nothing to compare; check that the program ran, "
+        "or record for longer",
+        run.origins.front().name));
   }
-  return metrics;
 }
 
 // Shares can be compared whatever they are shares of.
-std::vector<MetricId> common_metrics(Runs runs, const std::string& name, bool normalize) {
+std::vector<MetricId> common_metrics(Runs runs, const std::string& name, bool normalize,
+                                     Diagnostics& diagnostics) {
+  if (const std::optional<Agreement> agreement = agree_on_metric(runs, name)) {
+    if (!normalize) report_agreement(runs, *agreement, name, diagnostics);
+    return agreement->metrics;
+  }
   std::vector<MetricId> own;
-  std::vector<std::string> descriptions;
   for (const LoadedProfile& run : runs) {
-    if (!name.empty() && !run.profile.find_metric(name) && &run != &runs.back()) continue;
-    own.push_back(choose_metric(run.profile, {.metric = name}));
-    const Metric& metric = run.profile.metrics[own.back()];
-    if (auto metrics = metrics_like(metric, runs)) return *std::move(metrics);
-    descriptions.push_back(fmt::format("{} has {}", run.origins.front().name, metric.name));
+    if (const auto metric = find_chosen_metric(run.profile, name)) own.push_back(*metric);
   }
   if (normalize && own.size() == runs.size()) return own;
-  throw Error(
-      fmt::format("the inputs measure different things: {}; pass --metric with one that all have, "
-                  "--unit to say what folded weights are, or --normalize to compare shares",
-                  join(descriptions, ", ")));
+  throw Error(fmt::format(
+      "the inputs measure different things: {}. --unit says what folded weights are, and "
+      "--normalize compares shares of anything",
+      describe_disagreement(runs, name)));
 }
 
 std::string title_of_side(Runs side) {
@@ -85,12 +92,18 @@ Diagnostics gather_diagnostics(Runs runs) {
 LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
                                   std::vector<LoadedProfile> after, const std::string& metric,
                                   bool normalize) {
+  for (std::vector<LoadedProfile>* side : {&before, &after}) {
+    std::ranges::stable_sort(*side, {},
+                             [](const LoadedProfile& run) { return run.origins.front().name; });
+  }
   std::string title = title_of_both(before, after);
   const size_t first_after = before.size();
   std::vector<LoadedProfile> all = std::move(before);
   std::ranges::move(after, std::back_inserter(all));
+  for (const LoadedProfile& run : all) refuse_if_empty(run, std::nullopt);
   Diagnostics diagnostics = gather_diagnostics(all);
-  const std::vector<MetricId> metrics = common_metrics(all, metric, normalize);
+  const std::vector<MetricId> metrics = common_metrics(all, metric, normalize, diagnostics);
+  for (size_t i = 0; i < all.size(); ++i) refuse_if_empty(all[i], metrics[i]);
 
   std::vector<std::string> remarks;
   if (normalize) remarks.emplace_back("scaled to equal totals");

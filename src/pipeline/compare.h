@@ -15,8 +15,8 @@ struct LoadedComparison {
   Diagnostics diagnostics;
 };
 
-// Each profile is one run. Throws Error if they have no metric in common, or the filters kept
-// nothing of any.
+// Each profile is one run. Throws Error if one is empty, if they have no metric in common, or if
+// the filters kept nothing of any.
 LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
                                   std::vector<LoadedProfile> after, const std::string& metric,
                                   bool normalize);

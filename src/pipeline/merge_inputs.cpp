@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <map>
 #include <mutex>
+#include <numeric>
 #include <span>
+#include <utility>
 
+#include "base/error.h"
 #include "formats/traces/ctf/reader.h"
 #include "model/merge.h"
-#include "pipeline/metric_agreement.h"
+#include "pipeline/metric_names.h"
 
 namespace flamekit {
 namespace {
@@ -16,7 +20,7 @@ namespace {
 using Paths = std::span<const std::string>;
 
 // Up to this many inputs are read in turn, each by a reader that has all the cores.
-constexpr size_t kFewInputs = 16;
+constexpr size_t kFewInputs = 17;
 
 // A thread merges a batch of inputs by itself, so that the last merge, which is serial, is small.
 // Batches shrink toward the end, so that no core waits long for another's last one. Merging keeps
@@ -26,31 +30,68 @@ size_t batch_size(size_t inputs_left, unsigned threads) {
   return std::clamp<size_t>(inputs_left / (size_t{2} * threads), 1, kMostInputs);
 }
 
+// Which metrics are added up is known only when all inputs have been seen. Until then, there is a
+// sum for each kind of input. Most merges have one kind.
 class Merger {
  public:
-  explicit Merger(Needs needs) : profile_(needs) {}
+  explicit Merger(const LoadOptions& options) : options_(options) {}
 
-  void add(const LoadedProfile& part) {
-    origins_.insert(origins_.end(), part.origins.begin(), part.origins.end());
-    diagnostics_.append(part.diagnostics);
-    if (!part.profile.is_empty()) merge_into(profile_, part.profile);
-  }
-
-  void add(Paths paths, const LoadOptions& options, PathReader read,
-           const MetricAgreement& agreement) {
+  void add(Paths paths, PathReader read) {
     for (const std::string& path : paths) {
-      LoadedProfile part = read(path, options);
-      if (!part.profile.is_empty()) agreement.align(part);
-      add(part);
+      const LoadedProfile input = read(path, options_);
+      origins_.push_back(input.origins.front());
+      diagnostics_.append(input.diagnostics);
+      if (input.profile.is_empty()) continue;
+      add_to_sum(agreement_key(input, options_.metric), input.origins.front(), input.profile);
     }
   }
 
+  void add(const Merger& later) {
+    origins_.insert(origins_.end(), later.origins_.begin(), later.origins_.end());
+    diagnostics_.append(later.diagnostics_);
+    for (const auto& [key, sum] : later.sums_) add_to_sum(key, sum.first, sum.builder.profile());
+  }
+
   LoadedProfile finish() && {
-    return {std::move(profile_).finish(), std::move(origins_), std::move(diagnostics_)};
+    std::vector<LoadedProfile> kinds;
+    for (auto& [key, sum] : sums_) kinds.push_back({std::move(sum.builder).finish(), {sum.first}});
+    Profile merged = kinds.size() == 1 ? std::move(kinds.front().profile) : add_up(kinds);
+    return {std::move(merged), std::move(origins_), std::move(diagnostics_)};
   }
 
  private:
-  ProfileBuilder profile_;
+  struct Sum {
+    Sum(Origin first_in, Needs needs) : first(std::move(first_in)), builder(needs) {}
+
+    Origin first;
+    ProfileBuilder builder;
+  };
+
+  void add_to_sum(const std::string& key, const Origin& origin, const Profile& profile) {
+    Sum& sum = sums_.try_emplace(key, origin, options_.reading_needs()).first->second;
+    merge_into(sum.builder, profile);
+  }
+
+  Profile add_up(std::span<LoadedProfile> kinds) {
+    ProfileBuilder merged(options_.reading_needs());
+    if (kinds.empty()) return std::move(merged).finish();
+    const std::optional<Agreement> agreement = agree_on_metric(kinds, options_.metric);
+    if (!agreement) {
+      throw Error("cannot merge inputs that measure different things: " +
+                  describe_disagreement(kinds, options_.metric));
+    }
+    report_agreement(kinds, *agreement, options_.metric, diagnostics_);
+    align_metrics(kinds, *agreement);
+    for (LoadedProfile& kind : kinds) merge_into(merged, std::exchange(kind.profile, {}));
+    // --metric may have named the event, which not every input need know.
+    if (!options_.metric.empty() && agreement->shared.event == options_.metric) {
+      merged.set_event(merged.profile().default_metric, options_.metric);
+    }
+    return std::move(merged).finish();
+  }
+
+  const LoadOptions& options_;
+  std::map<std::string, Sum> sums_;
   std::vector<Origin> origins_;
   Diagnostics diagnostics_;
 };
@@ -66,17 +107,16 @@ LoadOptions for_one_of_many_threads(LoadOptions options, std::mutex& progress_mu
   return options;
 }
 
-void add_in_batches(Merger& merged, Paths paths, const LoadOptions& options, PathReader read,
-                    const MetricAgreement& agreement) {
+void add_in_batches(Merger& merged, Paths paths, const LoadOptions& options, PathReader read) {
   std::mutex progress_mutex;
   const LoadOptions batch_options = for_one_of_many_threads(options, progress_mutex);
   const auto merge_batch = [&](Paths batch) {
-    Merger part(options.reading_needs());
-    part.add(batch, batch_options, read, agreement);
-    return std::move(part).finish();
+    Merger part(batch_options);
+    part.add(batch, read);
+    return part;
   };
 
-  std::deque<std::future<LoadedProfile>> running;
+  std::deque<std::future<Merger>> running;
   const auto start_batches = [&] {
     while (!paths.empty() && running.size() < options.read.threads) {
       const Paths batch = paths.first(batch_size(paths.size(), options.read.threads));
@@ -85,7 +125,7 @@ void add_in_batches(Merger& merged, Paths paths, const LoadOptions& options, Pat
     }
   };
   for (start_batches(); !running.empty();) {
-    const LoadedProfile part = running.front().get();
+    const Merger part = running.front().get();
     running.pop_front();
     start_batches();
     merged.add(part);
@@ -96,21 +136,27 @@ void add_in_batches(Merger& merged, Paths paths, const LoadOptions& options, Pat
 
 LoadedProfile merge_inputs(const std::vector<std::string>& paths, const LoadOptions& options,
                            PathReader read) {
-  Merger merged(options.reading_needs());
-  Paths rest = paths;
-  std::optional<MetricAgreement> agreement;
-  for (; !rest.empty() && !agreement; rest = rest.subspan(1)) {
-    const LoadedProfile first = read(rest.front(), options);
-    if (!first.profile.is_empty()) agreement.emplace(first, options.metric);
-    merged.add(first);
+  // Ids follow the order of reading, so one order gives the same bytes in every output.
+  std::vector<size_t> order(paths.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!options.needs.input_order) {
+    std::ranges::stable_sort(order, {}, [&](size_t i) { return std::string_view(paths[i]); });
   }
-  if (rest.size() > kFewInputs && options.read.threads > 1 &&
-      std::ranges::none_of(rest, ctf::may_name_traces)) {
-    add_in_batches(merged, rest, options, read, *agreement);
-  } else if (!rest.empty()) {
-    merged.add(rest, options, read, *agreement);
+  std::vector<std::string> ordered;
+  ordered.reserve(paths.size());
+  for (const size_t i : order) ordered.push_back(paths[i]);
+
+  Merger merger(options);
+  if (paths.size() > kFewInputs && options.read.threads > 1 &&
+      std::ranges::none_of(paths, ctf::may_name_traces)) {
+    add_in_batches(merger, ordered, options, read);
+  } else {
+    merger.add(ordered, read);
   }
-  return std::move(merged).finish();
+  LoadedProfile merged = std::move(merger).finish();
+  const std::vector<Origin> as_read = merged.origins;
+  for (size_t i = 0; i < order.size(); ++i) merged.origins[order[i]] = as_read[i];
+  return merged;
 }
 
 }  // namespace flamekit

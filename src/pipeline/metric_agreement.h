@@ -1,29 +1,31 @@
-// Holds further inputs to the metric of the first. Adding cycles to nanoseconds means nothing, and
-// an input without the metric would vanish silently.
+// Finds what several inputs all measure, to merge or to compare them. Adding cycles to nanoseconds
+// means nothing, and an input without the metric would vanish silently. The answer depends neither
+// on the order of the inputs nor on their names.
 #pragma once
+
+#include <span>
 
 #include "pipeline/load.h"
 
 namespace flamekit {
 
-// The metric that measures the same as `wanted`, perhaps by another profiler's name for it.
-std::optional<MetricId> find_equivalent(const Profile& profile, const Metric& wanted);
-
-class MetricAgreement {
- public:
-  // `wanted` is empty for the first input's default.
-  MetricAgreement(const LoadedProfile& first, const std::string& wanted);
-
-  // Renames what only another profiler's spelling sets apart. Throws Error, naming the conflict.
-  void align(LoadedProfile& next) const;
-
- private:
-  void align_units(LoadedProfile& next) const;
-  [[noreturn]] void refuse(const LoadedProfile& next, std::string_view conflict) const;
-
-  std::string first_input_;
-  IdVector<MetricId, Metric> metrics_;
-  MetricId chosen_;
+struct Agreement {
+  std::vector<MetricId> metrics;  // one for each input
+  Metric shared;                  // what they go by together
 };
+
+// `wanted` is empty for the inputs' defaults. Throws UsageError if no input has it.
+std::optional<Agreement> agree_on_metric(std::span<const LoadedProfile> inputs,
+                                         const std::string& wanted);
+
+// Tells what was taken for the same, and what may not be.
+void report_agreement(std::span<const LoadedProfile> inputs, const Agreement& agreement,
+                      const std::string& wanted, Diagnostics& diagnostics);
+
+// For inputs without an agreement: what each measures, and then the cure.
+std::string describe_disagreement(std::span<const LoadedProfile> inputs, const std::string& wanted);
+
+// Inputs with the same key play the same part in any agreement, so they can be added up before it.
+std::string agreement_key(const LoadedProfile& input, const std::string& wanted);
 
 }  // namespace flamekit

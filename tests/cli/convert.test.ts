@@ -88,7 +88,7 @@ describe("inputs", () => {
     const done = flamekit(["p", "f"], { cwd: folderWith({ p: PERF, f: "a 1\n" }) });
     expect(done).toMatchObject({ status: 1, out: "" });
     expect(done.err).toContain(
-      "f: cannot merge with p: that measures cycles:u, and this has count",
+      "cannot merge inputs that measure different things: f has count, p has cycles:u",
     );
   });
 

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { STREAMED_OUTPUTS } from "../support/formats";
 import { fixture, flamekit, scratch } from "../support/run";
 
 const FILES = {
@@ -11,6 +12,8 @@ const FILES = {
     { ph: "X", name: "work", ts: 1, dur: 2, pid: 2, tid: 2 },
   ]),
   "plain.folded": "main;work 3\n",
+  "later.folded": "main;rest 2\n",
+  "thirds.folded": ["a;x", "b;x", "a;y", "b;y", "a;z", "b;z"].map((s) => `${s} 0.34\n`).join(""),
   "signed.folded": "main;a 1.5\nmain;b -2\n",
   "bytes.callgrind": "events: lock_(bytes)\nfn=main\n1 8\n",
   "run.jfr": readFileSync(fixture("jfr/jdk17.jfr")),
@@ -37,9 +40,21 @@ describe("inputs of different formats", () => {
     const done = session()("cpu.perf trace.json run.jfr --by none --to folded");
     expect(done.out).toContain("main 3000\nmain;work 3000\n");
     expect(done.out).toContain("Workload.main;Workload.compute 240000000\n");
-    expect(done.err).toContain(
-      "trace.json: two measures of time were added up: time counts as cpu-clock (2 in all)",
-    );
+    expect(done.err).toContain("measures of time were taken as one: cpu, cpu-clock, time");
+  });
+
+  test.each(STREAMED_OUTPUTS)("give the same bytes in any order, as %s", (format) => {
+    const run = session();
+    const one = run(`cpu.perf trace.json run.jfr --to ${format}`);
+    expect(one.status, one.err).toBe(0);
+    expect(run(`run.jfr trace.json cpu.perf --to ${format}`)).toEqual(one);
+  });
+
+  test("follow each other as given in a flame chart, if they have no times", () => {
+    const chart = (inputs: string) => session()(`${inputs} --flamechart --to svg`).out;
+    const isWorkFirst = (svg: string) => svg.indexOf("<title>work") < svg.indexOf("<title>rest");
+    expect(isWorkFirst(chart("plain.folded later.folded"))).toBe(true);
+    expect(isWorkFirst(chart("later.folded plain.folded"))).toBe(false);
   });
 
   test("add up in a metric that --metric names", () => {
@@ -65,24 +80,40 @@ describe("inputs of different formats", () => {
   test.each([
     [
       "cycles.perf trace.json",
-      "trace.json: cannot merge with cycles.perf: that measures cycles, and this has time; pass --metric with one that both have",
+      "cycles.perf has cycles, trace.json has time in ns; no metric is in all of them",
     ],
     [
       "run.jfr cpu.perf --metric alloc",
-      "cpu.perf: cannot merge with run.jfr: that measures alloc, and this has cpu-clock, samples; pass --metric with one that both have",
+      "cpu.perf has no alloc, run.jfr has alloc in bytes; pass --metric cpu or cpu-clock or samples",
     ],
     [
       "run.jfr bytes.callgrind --metric lock",
-      "bytes.callgrind: cannot merge with run.jfr: that has lock in ns, and this in bytes; read them separately",
+      "bytes.callgrind has lock in bytes, run.jfr has lock in ns; no metric is in all of them",
     ],
   ])("name the conflict: %s", (inputs, message) => {
     expect(session()(`${inputs} --to folded`)).toMatchObject({
       status: 1,
       out: "",
-      err: `flamekit: error: ${message}\n`,
+      err: `flamekit: error: cannot merge inputs that measure different things: ${message}\n`,
     });
   });
 });
+
+test.each(["pprof", "perf-script", "callgrind", "chrome-trace", "fxt"])(
+  "fractions are rounded so that the total stays, and each caller's: %s",
+  (format) => {
+    const { bytes } = session()(`thirds.folded --to ${format}`);
+    const { out } = flamekit(["top", "--json"], { input: bytes });
+    const { total, rows } = JSON.parse(out) as {
+      total: number;
+      rows: { function: string; total: number }[];
+    };
+    expect(total).toBe(2);
+    expect(rows.filter((row) => /^[ab]$/.test(row.function)).map((row) => row.total)).toEqual([
+      1, 1,
+    ]);
+  },
+);
 
 describe("the losses line", () => {
   const losses = (line: string) =>

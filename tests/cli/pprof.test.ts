@@ -37,6 +37,11 @@ describe("reading", () => {
     expect(fold(input, "--root-label", "tenant").out).not.toContain("tenant=0");
   });
 
+  test("counts alone weigh the file's period", () => {
+    const input = small({ 11: { 1: "cpu", 2: "microseconds" }, 12: 50 });
+    expect(metrics(input)).toEqual(["samples samples 5 true", "cpu ns 250000 false"]);
+  });
+
   test("the default metric is the named one, or else the last", () => {
     const fields = {
       1: [

@@ -25,9 +25,8 @@ std::vector<RunScale> scales_of(const std::vector<Run>& runs, bool normalize) {
 }
 
 bool all_have_counts(const std::vector<Run>& runs) {
-  return std::ranges::all_of(runs, [](const Run& run) {
-    return sample_count_of(run.profile, run.metric) || run.whole.weight.is_zero();
-  });
+  return std::ranges::all_of(
+      runs, [](const Run& run) { return sample_count_of(run.profile, run.metric).has_value(); });
 }
 
 }  // namespace

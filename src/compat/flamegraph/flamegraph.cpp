@@ -133,6 +133,7 @@ LoadedProfile load(const Request& request, Console& console) {
   LoadOptions options;
   options.read.threads = available_cores();
   options.needs.timeline = request.svg.order == SiblingOrder::time;
+  options.needs.input_order = true;
   options.progress = console.progress();
   try {
     return load_profile(request.paths, options);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
+
 namespace flamekit::pprof {
 namespace {
 
@@ -43,29 +45,64 @@ MetricId add_metric(std::string_view given_name, std::string_view unit, ProfileB
   return profile.metric(name, unit);
 }
 
-// The period belongs to the metric of its name, or else to those of its unit.
-void set_periods(const Document& document, const Columns& columns, ProfileBuilder& profile) {
+// The period belongs to the metric of its name, or else to those of its unit. Returns the first.
+std::optional<MetricId> set_periods(const Document& document, const Columns& columns,
+                                    ProfileBuilder& profile) {
   const Header& header = document.header();
   const std::string_view event = document.text(header.period_type.name);
   const Unit unit = unit_of(document, header.period_type);
-  const std::optional<Weight> period = Weight(header.period).times(unit.scale);
-  if (header.period <= 0 || !period) return;
+  const Weight period = Weight(header.period).times(unit.scale).value_or(Weight());
+  const std::optional<MetricId> named =
+      event.empty() ? std::nullopt : profile.profile().find_metric(event);
+  if (period <= Weight()) return named;
 
-  const std::optional<MetricId> named = profile.profile().find_metric(event);
+  std::optional<MetricId> first;
   for (const MetricId id : columns.metrics) {
     if (named.value_or(id) != id || profile.profile().metrics[id].unit != unit.base) continue;
-    profile.set_period(id, *period);
+    profile.set_period(id, period);
     if (!named) profile.set_event(id, event);
+    first = first.value_or(id);
+  }
+  return first;
+}
+
+// `samples` counts what has the period, or else the only other metric. A further event has its
+// own count, `EVENT/samples`.
+void link_sample_counts(const Columns& columns, std::optional<MetricId> sampled,
+                        ProfileBuilder& profile) {
+  for (const MetricId count : columns.metrics) {
+    const Metric& metric = profile.profile().metrics[count];
+    std::string_view name = metric.name;
+    if (metric.unit != units::kSamples) continue;
+    std::optional<MetricId> weight;
+    if (take_suffix(name, "/samples")) {
+      weight = profile.profile().find_metric(name);
+    } else if (name == units::kSamples) {
+      const bool has_one_other = columns.metrics.size() == 2;
+      weight = sampled || !has_one_other ? sampled
+                                         : columns.metrics[count == columns.metrics[0] ? 1 : 0];
+    } else {
+      continue;
+    }
+    profile.set_sample_count(count, count);
+    if (weight) profile.set_sample_count(*weight, count);
   }
 }
 
-// With more than one other metric, the file does not say which of them was sampled.
-void link_sample_count(const Columns& columns, ProfileBuilder& profile) {
-  const std::optional<MetricId> count = profile.profile().find_metric(units::kSamples);
-  if (!count || profile.profile().metrics[*count].unit != units::kSamples) return;
-  for (const MetricId id : columns.metrics) {
-    if (id == *count || columns.metrics.size() == 2) profile.set_sample_count(id, *count);
+// Parca's agent writes only counts, and leaves their weight to the period.
+void add_implied_weight(const Document& document, Columns& columns, ProfileBuilder& profile) {
+  const Header& header = document.header();
+  const std::string_view event = document.text(header.period_type.name);
+  const Unit unit = unit_of(document, header.period_type);
+  const bool has_only_count = columns.metrics.size() == 1 &&
+                              profile.profile().metrics[columns.metrics[0]].unit == units::kSamples;
+  int64_t period = 0;
+  if (!has_only_count || event.empty() || profile.profile().find_metric(event) ||
+      header.period <= 0 || __builtin_mul_overflow(header.period, unit.scale, &period)) {
+    return;
   }
+  columns.metrics.push_back(profile.metric(event, unit.base));
+  columns.scales.push_back(period);
 }
 
 }  // namespace
@@ -83,8 +120,14 @@ Columns define_metrics(const Document& document, ProfileBuilder& profile) {
   const std::string_view wanted = document.text(document.header().default_sample_type);
   const auto chosen = wanted.empty() ? std::nullopt : profile.profile().find_metric(wanted);
   profile.set_default_metric(chosen.value_or(columns.metrics.back()));
-  link_sample_count(columns, profile);
-  set_periods(document, columns, profile);
+  columns.values = columns.metrics.size();
+  add_implied_weight(document, columns, profile);
+  const std::optional<MetricId> sampled = set_periods(document, columns, profile);
+  link_sample_counts(columns, sampled, profile);
+  // A count with no weight beside it may still say what it counts.
+  const std::string_view event = document.text(document.header().period_type.name);
+  if (const auto count = profile.profile().find_metric(units::kSamples); count && !sampled)
+    profile.set_event(*count, event);
   return columns;
 }
 

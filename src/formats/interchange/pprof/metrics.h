@@ -9,6 +9,9 @@ namespace flamekit::pprof {
 struct Columns {
   std::vector<MetricId> metrics;
   std::vector<int64_t> scales;  // from the file's unit to the metric's
+
+  // How many a sample has. A metric past those is made from the first value.
+  size_t values = 0;
 };
 
 // Also sets the default metric and the period.

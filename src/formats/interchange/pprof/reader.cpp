@@ -38,11 +38,12 @@ class SampleReader {
 
  private:
   bool add_weights(std::span<const uint64_t> values) {
-    if (values.empty() || values.size() != columns_.metrics.size()) return false;
-    weights_.resize(samples_.size() * values.size());  // drops those of a refused sample
-    for (size_t i = 0; i < values.size(); ++i) {
+    if (values.empty() || values.size() != columns_.values) return false;
+    const size_t width = columns_.metrics.size();
+    weights_.resize(samples_.size() * width);  // drops those of a refused sample
+    for (size_t i = 0; i < width; ++i) {
       const int64_t scale = columns_.scales[i];
-      const Weight value(static_cast<int64_t>(values[i]));
+      const Weight value(static_cast<int64_t>(values[i < values.size() ? i : 0]));
       const std::optional<Weight> weight = scale == 1 ? value : value.times(scale);
       if (!weight) return false;
       weights_.push_back(*weight);
