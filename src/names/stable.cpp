@@ -19,6 +19,21 @@ const std::vector<Simplification>& simplifications() {
   static const std::vector<Simplification> all{
       {"0x", Pattern(R"(\+0x[0-9a-f]+$)"), ""},
       {"0x", Pattern(R"(0x[0-9a-fA-F]{4,})"), "0x…"},
+      {"perf-", Pattern(R"(perf-\d+\.map)"), "perf-….map"},
+      {"jit", Pattern(R"((jit|jitted)-\d+(-\d+)?\.(dump|so))"), R"(\1-….\3)"},
+      {"[", Pattern(R"(^\[(JIT\] tid |stack:|anon:[^\]]*?)\d+)"), R"([\1…)"},
+      // A library that is unpacked under a random name, and one of another version.
+      {".so", Pattern(R"(^(\[\S*?)\d{8,}(\S*\.so))"), R"(\1…\2)"},
+      {".so", Pattern(R"(^(\[\S+?)(-[\d.]+)?\.so(\.\d+)*\]$)"), R"(\1.so])"},
+      // The rows of threads and processes: sample's, stackcollapse-perf.pl's, Instruments',
+      // py-spy's.
+      {"Thread_", Pattern(R"(^Thread_\d+)"), "Thread_…"},
+      {"/", Pattern(R"(-(\d+|\?)/\d+$)"), "-…"},
+      {" (", Pattern(R"( \(\d+\)($|:))"), R"( (…)\1)"},
+      {"process ", Pattern(R"(^process \d+:)"), "process …:"},
+      {"Proxy", Pattern(R"((\$Proxy)\d+)"), R"(\1)"},
+      {"Accessor", Pattern(R"((Generated\w+Accessor)\d+)"), R"(\1)"},
+      {"LambdaForm$", Pattern(R"((LambdaForm\$[A-Z]+)[./](0x…|\d+))"), R"(\1)"},
       {"::h", Pattern(R"(::h[0-9a-f]{16}\b)"), ""},
       {"]::", Pattern(R"(\[[0-9a-f]{8,16}\]::)"), "::"},
       {" [clone ", Pattern(R"( \[clone [^\]]*\])"), ""},

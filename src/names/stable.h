@@ -7,7 +7,7 @@
 namespace flamekit {
 
 // Leaves out addresses, Rust's hashes, OCaml's stamps, the numbers of lambdas and of compilers'
-// clones, and a script's lines and tiers.
+// clones, a script's lines and tiers, and the ids and versions in the names of threads and modules.
 std::string stable_name(std::string_view name);
 
 }  // namespace flamekit

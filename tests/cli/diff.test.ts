@@ -55,6 +55,37 @@ test("functions match across builds, but closures that both builds have stay apa
   ]);
 });
 
+test("code without names matches, whichever process's map it was in", () => {
+  const run = (pid: number) =>
+    `node ${pid} 1.0: 9 cycles:\n\t1 [unknown] (/tmp/perf-${pid}.map)\n\n`;
+  expect(Object.values(changes(run(4100), run(977)))).toMatchObject([
+    { function: "[perf-….map]", verdict: "same" },
+  ]);
+});
+
+describe("a run without samples", () => {
+  const run = "app 1 1.0: 1000000 cpu-clock:\n\t1 f (/bin/app)\n\n";
+  const empty = "# ========\n# captured on    : unknown\n# ========\n";
+
+  test.each([
+    ["new0", run, empty],
+    ["old0", empty, run],
+    ["new1", [run, run], [run, empty]],
+    ["new0", "f 5\n", "f 0\n"],
+  ])("is an error, and passes no gate: %s", (name, before, after) => {
+    for (const args of [["--fail-above", "5%"], ["--normalize"], ["--to", "svg"]]) {
+      const done = diff(before, after, ...args);
+      expect(done).toMatchObject({ status: 1, out: "" });
+      expect(done.err).toContain(`${name}: the run has no samples`);
+    }
+  });
+
+  test("is not one whose leak is gone", () => {
+    const heap = (live: number) => `events: allocated live\nfn=f\n1 8 ${live}\n`;
+    expect(changes(heap(8), heap(0), "--metric", "live").f).toMatchObject({ verdict: "gone" });
+  });
+});
+
 describe("two formats", () => {
   const perf = (samples: number) =>
     "app 1 1.0: 1000000 cpu-clock:\n\t1 f (/bin/app)\n\n".repeat(samples);
@@ -73,7 +104,7 @@ describe("two formats", () => {
 
   test("that share none are refused, unless shares are compared", () => {
     expect(diff("f 1\n", perf(1)).err).toContain(
-      "old0 has count, new0 has cpu-clock; pass --metric",
+      "new0 has cpu-clock in ns, old0 has count; no metric is in all of them. --unit says",
     );
     expect(changes("f 1\n", perf(1), "--normalize").f).toMatchObject({ total_change: 0 });
   });
