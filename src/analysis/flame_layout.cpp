@@ -321,4 +321,11 @@ std::vector<FlameBox> lay_out_flames(const CallTree& tree, const FlameOptions& o
   return boxes;
 }
 
+void move_self_to_foot(std::vector<FlameBox>& boxes) {
+  for (FlameBox& box : boxes) {
+    for (Amounts* amounts : {&box.weight, &box.baseline, &box.count})
+      amounts->self = box.depth == 1 ? amounts->total : Weight();
+  }
+}
+
 }  // namespace flamekit

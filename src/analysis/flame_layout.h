@@ -58,4 +58,7 @@ struct FlameBox {
 // The boxes in preorder, left to right. The first is the root.
 std::vector<FlameBox> lay_out_flames(const CallTree& tree, const FlameOptions& options);
 
+// In a reversed tree, the code that ran is at the foot, and the tips are only its callers.
+void move_self_to_foot(std::vector<FlameBox>& boxes);
+
 }  // namespace flamekit

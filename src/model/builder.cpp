@@ -51,7 +51,8 @@ FrameId ProfileBuilder::frame(const FrameInfo& info) {
 FrameId ProfileBuilder::symbol_frame(FrameInfo info) {
   if (info.verbatim.empty()) info.verbatim = info.symbol;
   info.symbol = without_offset(info.symbol);
-  if (info.symbol_kind == SymbolKind::label) info.symbol_kind = SymbolKind::native;
+  const bool is_label = info.symbol.empty() && !info.name.empty();
+  if (info.symbol_kind == SymbolKind::label && !is_label) info.symbol_kind = SymbolKind::native;
   if (info.kind == FrameKind::user && is_kernel_module(info.module)) info.kind = FrameKind::kernel;
   if (info.kind == FrameKind::user && is_jit_module(info.module)) info.kind = FrameKind::jit;
   return frame(info);

@@ -38,10 +38,24 @@ size_t decoration_start(std::string_view name) {
   return std::min(name.find(" [clone "), name.size());
 }
 
+// `(app.js:12)` or `(http://host/app.js:12:3)`. No type ends in a colon and a number.
+bool is_script_position(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  return colon != kNotFound && take_suffix(text, ")") &&
+         consists_of(text.substr(colon + 1), is_digit);
+}
+
+// V8 marks the tier that compiled a function before its name, which may be `(anonymous)`.
+bool ends_with_tier(std::string_view text) {
+  return text.size() > 2 && text[text.size() - 2] == ':' &&
+         contains("*~^+", text.substr(text.size() - 1));
+}
+
 bool is_cpp_argument_list(std::string_view callee, std::string_view arguments) {
   if (callee.empty() || callee.starts_with("RegExp:") || is_swift_phrase(callee)) return false;
   // `work (job.py:12)` has a location there, and `pkg.(*T)` a receiver.
   if (callee.back() == ' ' || callee.back() == '.' || callee.back() == ':') return false;
+  if (is_script_position(arguments) || ends_with_tier(callee)) return false;
   // The parentheses of `operator()` are its name.
   if (callee == "operator" || callee.ends_with("::operator")) return arguments != "()";
   // Swift, Java and C# write `Type.method(label:)`, and tell overloads apart by it.
@@ -112,9 +126,10 @@ std::string styled_name(std::string_view symbol, std::string_view module, NameSt
 }
 
 std::vector<std::string_view> split_inlined_methods(std::string_view symbol) {
-  // C++ has `operator->`, Rust has `fn() -> T`, and a regular expression can hold anything.
-  const bool has_other_arrows =
-      contains(symbol, "operator->") || contains(symbol, " ->") || symbol.starts_with("RegExp:");
+  // C++ has `operator->`, Rust has `fn() -> T`, V8's stubs name their types with one, and a regular
+  // expression can hold anything.
+  const bool has_other_arrows = contains(symbol, "operator->") || contains(symbol, " ->") ||
+                                starts_with_any(symbol, {"RegExp:", "Stub:"});
   return has_other_arrows ? std::vector{symbol} : split(symbol, "->");
 }
 

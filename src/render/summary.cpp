@@ -12,11 +12,12 @@ namespace flamekit {
 namespace {
 
 struct ThreadTotal {
-  ThreadInfo thread;
+  ThreadInfo thread;  // under the name that it did most work under
   Weight total;
+  std::vector<std::string_view> other_names;
 };
 
-// Heaviest first.
+// Heaviest first. A thread that was renamed has a track for each name.
 std::vector<ThreadTotal> thread_totals(const Summary& summary) {
   const Profile& profile = summary.profile;
   IdVector<TrackId, Weight> totals(profile.tracks.size());
@@ -25,14 +26,38 @@ std::vector<ThreadTotal> thread_totals(const Summary& summary) {
     for (size_t row = 0; weights != nullptr && row < table.size(); ++row)
       totals[table.tracks[row]] += (*weights)[row];
   }
-  std::vector<ThreadTotal> threads;
+  std::vector<ThreadTotal> tracks;
   for (const TrackId track : ids_of(profile.tracks)) {
     const bool is_thread = track != TrackId{} && profile.tracks[track].kind == TrackKind::thread;
-    if (is_thread) threads.push_back({describe(profile, track), totals[track]});
+    if (is_thread) tracks.push_back({describe(profile, track), totals[track]});
   }
-  std::stable_sort(threads.begin(), threads.end(),
-                   [](const ThreadTotal& a, const ThreadTotal& b) { return a.total > b.total; });
+  std::ranges::stable_sort(tracks, std::greater(), &ThreadTotal::total);
+
+  std::vector<ThreadTotal> threads;
+  HashMap<std::tuple<int64_t, int64_t>, size_t> by_ids;
+  for (const ThreadTotal& track : tracks) {
+    const ThreadInfo& info = track.thread;
+    // 0 is the idle task of every core, or stands for no id, and -1 is any task that has exited.
+    const size_t index =
+        info.tid > 0 ? by_ids.try_emplace({info.pid, info.tid}, threads.size()).first->second
+                     : threads.size();
+    if (index == threads.size()) threads.push_back({info});
+    ThreadTotal& thread = threads[index];
+    thread.total += track.total;
+    const bool is_new_name = !info.name.empty() && info.name != thread.thread.name &&
+                             std::ranges::count(thread.other_names, info.name) == 0;
+    if (is_new_name) thread.other_names.push_back(info.name);
+  }
+  std::ranges::stable_sort(threads, std::greater(), &ThreadTotal::total);
   return threads;
+}
+
+// A worker may take the name of each of its jobs.
+std::string describe_other_names(std::span<const std::string_view> names) {
+  if (names.empty()) return "";
+  return names.size() <= 2
+             ? "also named " + join(names, ", ")
+             : fmt::format("also named {} and {} more", names.front(), names.size() - 1);
 }
 
 std::string_view severity_name(Severity severity) {
@@ -85,12 +110,12 @@ std::string threads_text(const Summary& summary) {
   const std::vector<ThreadTotal> threads = thread_totals(summary);
   if (threads.empty()) return "";
   const Weight whole = summary.profile.total(summary.metric);
-  TextTable table("llrr", "  ");
-  for (const auto& [thread, total] :
+  TextTable table("llrrl", "  ");
+  for (const auto& [thread, total, other_names] :
        std::span(threads).first(std::min(threads.size(), kMostThreads))) {
     table.add({std::string(thread.name), describe_ids(thread),
                format_quantity(total, summary.profile.metrics[summary.metric].unit),
-               format_share(share(total, whole))});
+               format_share(share(total, whole)), describe_other_names(other_names)});
   }
   std::string text = fmt::format("\nThreads ({})\n{}", threads.size(), table.to_string());
   if (threads.size() > kMostThreads)
@@ -137,10 +162,15 @@ void write_metrics(JsonWriter& json, const Profile& profile) {
 
 void write_threads(JsonWriter& json, const Summary& summary) {
   json.key("threads").begin_array();
-  for (const auto& [thread, total] : thread_totals(summary)) {
+  for (const auto& [thread, total, other_names] : thread_totals(summary)) {
     json.begin_object().key("name").string(thread.name);
     if (thread.pid != kUnknownTaskId) json.key("pid").integer(thread.pid);
     if (thread.tid != kUnknownTaskId) json.key("tid").integer(thread.tid);
+    if (!other_names.empty()) {
+      json.key("other_names").begin_array();
+      for (const std::string_view name : other_names) json.string(name);
+      json.end_array();
+    }
     json.key("total").literal(total.to_string()).end_object();
   }
   json.end_array();

@@ -51,9 +51,13 @@ class Namer {
     const std::string_view symbol = starts_from_name ? frame.name : symbol_or_name(frame);
     if (frame.symbol_kind == SymbolKind::jvm) return styled_jvm_name(symbol, style_);
     if (auto method = mono_name(frame, symbol)) return *std::move(method);
-    return frame.symbol_kind == SymbolKind::dtrace
-               ? styled_dtrace_name(symbol, frame.module, style_)
-               : styled_name(symbol, frame.module, style_);
+    if (frame.symbol_kind == SymbolKind::dtrace)
+      return styled_dtrace_name(symbol, frame.module, style_);
+    std::string styled = styled_name(symbol, frame.module, style_);
+    // A name that is tidy already could lose more, as OCaml's `const_32` would its number.
+    const bool was_tidy = starts_from_name && styled != frame.name &&
+                          styled_name(frame.symbol, frame.module, style_) == frame.name;
+    return was_tidy ? std::string(frame.name) : styled;
   }
 
  private:

@@ -162,8 +162,9 @@ Report tree_report(const TopSubject& subject, double least_share) {
   TreeShape shape = shape_for(top.profile, subject.view);
   shape.baseline = shape.counts = std::nullopt;
   const CallTree tree(top.profile, shape, subject.view.reverse);
-  const std::vector<FlameBox> boxes =
+  std::vector<FlameBox> boxes =
       lay_out_flames(tree, {.order = SiblingOrder::weight, .least_share = least_share});
+  if (subject.view.reverse) move_self_to_foot(boxes);
   const std::vector<std::string> guides = tree_guides(boxes);
   for (size_t i = 1; i < boxes.size(); ++i) {
     ReportRow& row = top.add_row(boxes[i].weight.self, boxes[i].weight.total);

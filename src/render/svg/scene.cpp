@@ -48,8 +48,9 @@ Scene::Scene(const CallTree& tree, const FlameSubject& subject_in, const SvgOpti
       traits(look.traits(options)),
       has_counts(!tree.rows().counts.empty()),
       geometry(traits.geometry) {
-  const std::vector<FlameBox> boxes =
+  std::vector<FlameBox> boxes =
       lay_out_flames(tree, {options.order, least_share(tree, options, geometry), traits.rules});
+  if (subject.is_reversed) move_self_to_foot(boxes);
   coloring = choose_coloring(tree, boxes);
   const FramePainter paint = look.painter(tree, *this);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "model/diagnostics.h"
@@ -17,9 +18,16 @@ class ModuleShares {
   // `module` may be empty.
   void add(std::string_view module, Weight weight);
 
-  // As in "34% of the profile (libz.so.1 30%, app 4%)", if the share is over `least`.
-  void report(const Reason& reason, Weight whole, Diagnostics& diagnostics,
-              double least = kNotableShare) const;
+  Weight total() const { return total_; }
+
+  // As in "34% of the profile (libz.so.1 30%, app 4%)".
+  std::string describe(Weight whole) const;
+
+  // As in " (in libz.so.1, app)", or with their shares of a `whole`. Empty if no module is known.
+  std::string list_modules(std::optional<Weight> whole = std::nullopt) const;
+
+  // With that description, if the share is notable.
+  void report(const Reason& reason, Weight whole, Diagnostics& diagnostics) const;
 
  private:
   std::map<std::string, Weight, std::less<>> weights_;

@@ -89,6 +89,14 @@ Unnamed cause_in(const Profile& profile, FrameId frame, const UnnamedCauses& cau
   return is_jit ? Unnamed::no_jit_map : Unnamed::no_symbols;
 }
 
+// Only self cost is given as a share. One caller without a name can be in every stack, and yet hide
+// nothing of what ran.
+std::string describe_extent(const ModuleShares& selves, const ModuleShares& callers, Weight whole) {
+  if (selves.total().is_zero()) return "only callers" + callers.list_modules();
+  const bool has_callers = share(callers.total(), whole) > kNotableShare;
+  return selves.describe(whole) + (has_callers ? ", and callers" + callers.list_modules() : "");
+}
+
 }  // namespace
 
 bool lacks_symbol(const Profile& profile, FrameId frame) {
@@ -123,29 +131,35 @@ void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
   if (std::ranges::none_of(traits, &FrameTraits::is_unnamed)) return;
 
   const LargeIdVector<StackId, FrameId> culprits = find_culprits(profile, traits);
-  IdVector<FrameId, Weight> blame(profile.frames.size());
+  IdVector<FrameId, Weight> as_leaf(profile.frames.size());
+  IdVector<FrameId, Weight> as_caller(profile.frames.size());
   Weight whole;
   for (const SampleTable& table : profile.tables) {
     const LargeVector<Weight>* weights = table.column(profile.default_metric);
     for (size_t row = 0; weights != nullptr && row < table.size(); ++row) {
       const Weight weight = (*weights)[row].magnitude();
       whole += weight;
-      const FrameId culprit = culprits[table.stacks[row]];
-      if (culprit != kNo<FrameId>) blame[culprit] += weight;
+      const StackId stack = table.stacks[row];
+      const FrameId culprit = culprits[stack];
+      if (culprit == kNo<FrameId>) continue;
+      (culprit == profile.stacks.frame(stack) ? as_leaf : as_caller)[culprit] += weight;
     }
   }
 
-  std::array<ModuleShares, std::size(kUnnamedReasons)> shares;
+  std::array<ModuleShares, std::size(kUnnamedReasons)> selves;
+  std::array<ModuleShares, std::size(kUnnamedReasons)> callers;
   for (const FrameId frame : ids_of(profile.frames)) {
-    if (blame[frame].is_zero()) continue;
+    if (as_leaf[frame].is_zero() && as_caller[frame].is_zero()) continue;
     const Unnamed cause = cause_in(profile, frame, causes);
-    shares[static_cast<size_t>(cause)].add(
-        cause == Unnamed::unmapped ? "" : profile.module_of(frame), blame[frame]);
+    const std::string_view module = cause == Unnamed::unmapped ? "" : profile.module_of(frame);
+    selves[static_cast<size_t>(cause)].add(module, as_leaf[frame]);
+    callers[static_cast<size_t>(cause)].add(module, as_caller[frame]);
   }
-  for (size_t cause = 0; cause < shares.size(); ++cause) {
+  for (size_t cause = 0; cause < selves.size(); ++cause) {
     const Reason& reason = kUnnamedReasons[cause];
-    shares[cause].report(reason, whole, diagnostics,
-                         reason.severity == Severity::note ? kNotableShare : 0);
+    const double least = reason.severity == Severity::note ? kNotableShare : 0;
+    if (share(selves[cause].total() + callers[cause].total(), whole) <= least) continue;
+    diagnostics.report(reason, {}, describe_extent(selves[cause], callers[cause], whole));
   }
 }
 

@@ -83,14 +83,18 @@ void LocationWriter::write_location(StackId location) {
   encoder_.bytes(ProfileField::location, message.bytes());
 }
 
-// A symbol that equals its name is empty, as it must be: pprof would shorten such a name.
+// A symbol that equals its name is empty, as it must be: pprof would shorten such a name. A label's
+// is empty too, but present, which tells our reader to leave the name as it is.
 uint64_t LocationWriter::function_id(FunctionId id) {
   if (function_ids_[id] != 0) return function_ids_[id];
   const Function& function = profile_.functions[id];
+  const bool is_label = function.symbol_kind == SymbolKind::label && function.symbol == StringId{};
   protobuf::Builder<FunctionField> message;
   message.number(FunctionField::id, ++written_functions_)
       .number(FunctionField::name, encoder_.text(profile_.strings[function.name]))
-      .number(FunctionField::system_name, encoder_.text(profile_.symbols[function.symbol]))
+      .number(FunctionField::system_name, is_label
+                                              ? encoder_.present_text("")
+                                              : encoder_.text(profile_.symbols[function.symbol]))
       .number(FunctionField::file, encoder_.text(profile_.strings[function.file]))
       .number(FunctionField::first_line, function.first_line);
   encoder_.bytes(ProfileField::function, message.bytes());

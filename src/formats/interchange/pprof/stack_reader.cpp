@@ -5,12 +5,20 @@
 namespace flamekit::pprof {
 namespace {
 
-// Most writers fill in one of the two, or both alike.
-void set_symbol(FrameInfo& frame, std::string_view name, std::string_view system_name) {
-  const bool has_both = !name.empty() && !system_name.empty() && name != system_name;
-  frame.name = has_both ? name : "";
-  frame.symbol = system_name.empty() ? name : system_name;
-  frame.symbol_kind = has_both ? SymbolKind::system_name : SymbolKind::native;
+// Most writers fill in one of the two, or both alike. flamekit marks a name that was never a symbol
+// with a system name that is present but empty.
+void set_symbol(FrameInfo& frame, const FunctionMessage& function, const Document& document) {
+  const std::string_view name = document.text(function.name);
+  const std::string_view system_name = document.text(function.system_name);
+  if (!name.empty() && function.system_name != 0 && name != system_name) {
+    frame.name = name;
+    frame.symbol = system_name;
+    frame.symbol_kind = system_name.empty() ? SymbolKind::label : SymbolKind::system_name;
+  } else {
+    frame.name = {};
+    frame.symbol = system_name.empty() ? name : system_name;
+    frame.symbol_kind = SymbolKind::native;
+  }
 }
 
 }  // namespace
@@ -67,7 +75,7 @@ void StackReader::resolve(std::string_view location, std::vector<FrameId>& frame
   if (lines.empty()) lines.emplace_back();
   for (; !lines.empty(); lines.pop_back()) {
     const FunctionMessage function = document_.function(lines.back().function);
-    set_symbol(frame, document_.text(function.name), document_.text(function.system_name));
+    set_symbol(frame, function, document_);
     frame.file = document_.text(function.file);
     frame.first_line = function.first_line;
     frame.line = lines.back().line;

@@ -25,7 +25,7 @@ bool is_mapped_file(std::string_view module) {
 
 FrameId mapped_frame(ProfileBuilder& profile, FrameInfo info) {
   std::string address;
-  if (info.symbol.empty()) {
+  if (info.symbol.empty() && info.name.empty()) {
     if (is_mapped_file(info.module) && holds(info.mapping, info.address)) {
       info.bare = BareAddress::in_file;
     }

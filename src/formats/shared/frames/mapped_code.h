@@ -9,8 +9,8 @@
 
 namespace flamekit {
 
-// `info` has the run-time address and mapping. Without a symbol, the frame awaits one from its
-// binary; without a module either, its address is all that tells it from others.
+// `info` has the run-time address and mapping. Without a symbol or a name, the frame awaits one
+// from its binary; without a module either, its address is all that tells it from others.
 FrameId mapped_frame(ProfileBuilder& profile, FrameInfo info);
 
 // Whether the frame's name only stands in for a missing one.
