@@ -19,6 +19,9 @@ constexpr Reason kUndefinedName{Severity::warning, "callgrind-undefined-name",
 constexpr Reason kWrongTotals{Severity::warning, "callgrind-totals",
                               "the costs do not add up to the file's totals",
                               "check that the file is whole and was not edited"};
+constexpr Reason kLongerThanRun{
+    Severity::warning, "xdebug-overcount", "the functions' times add up to more than the run took",
+    "Xdebug goes on timing a fiber while it is suspended; leave out Fiber::suspend and its like"};
 
 std::optional<Weight> parse_cost(std::string_view word) {
   if (word == ".") return Weight();  // old cachegrind
@@ -32,6 +35,12 @@ bool is_position(std::string_view word) {
   if (word == "*") return true;
   if (!take_prefix(word, "+")) take_prefix(word, "-");
   return is_address(word) || consists_of(word, is_digit);
+}
+
+// `(12)`.
+std::optional<uint64_t> name_number(std::string_view word) {
+  if (!take_prefix(word, "(") || !take_suffix(word, ")")) return std::nullopt;
+  return parse_integer<uint64_t>(word);
 }
 
 class Parser {
@@ -60,6 +69,12 @@ class Parser {
  private:
   using Names = HashMap<uint64_t, StringId>;
 
+  // What the parts that have some header say in it.
+  struct StatedSums {
+    size_t parts = 0;
+    Amounts sums;
+  };
+
   bool read_line(std::string_view line) {
     if (!is_letter(line.front())) return parts_ > 0 && read_cost_line(line);
     const auto key_size =
@@ -72,19 +87,27 @@ class Parser {
     return true;
   }
 
-  // The other headers only describe the run. `summary:` may rightly exceed the costs.
+  // The other headers only describe the run.
   void read_header(std::string_view key, std::string_view value) {
     if (key == "creator") {
       costs_.creator = value;
+    } else if (key == "version") {
+      has_version_ = true;
+    } else if (key == "cmd") {
+      has_command_ = true;
+    } else if (key == "event") {
+      const std::string_view event = trim(take_until(value, ':'));
+      costs_.long_names[std::string(event)] = trim(value);
     } else if (key == "positions") {
       for (positions_ = 0; !take_word(value).empty();) ++positions_;
     } else if (key == "events") {
       ++parts_;
       columns_.clear();
       while (!value.empty()) columns_.push_back(event_named(take_word(value)));
-    } else if (key == "totals" && parse_amounts(value)) {
-      ++parts_with_totals_;
-      add_amounts(stated_totals_);
+    } else if ((key == "totals" || key == "summary") && parse_amounts(value)) {
+      StatedSums& stated = key == "totals" ? stated_totals_ : summaries_;
+      ++stated.parts;
+      add_amounts(stated.sums);
     }
   }
 
@@ -103,7 +126,8 @@ class Parser {
     if (key == "fn") {
       // Python's converters give a function's file with `fi=` alone.
       file_ = function_file_.value_or(file_);
-      function_ = intern({name(value, function_names_), file_, object_});
+      symbol_ = {name(value, function_names_), file_, object_};
+      function_.reset();
       is_call_cost_next_ = false;
     } else if (key == "fl") {
       function_file_ = file_ = name(value, file_names_);
@@ -119,10 +143,13 @@ class Parser {
       callee_object_ = name(value, object_names_);
     } else if (key == "calls") {
       is_call_cost_next_ = true;
-    } else if (key == "jfn" || key == "jfi") {
-      name(value, key == "jfn" ? function_names_ : file_names_);  // it may define a number
+    } else if (key == "jfn" || key == "frfn") {
+      name(value, function_names_);  // it may define a number
+    } else if (key == "jfi") {
+      name(value, file_names_);
     } else {
-      return key == "jump" || key == "jcnd";
+      // Jumps, and what --dump-bbs=yes and --mangle-names=no add, hold no costs.
+      return key == "jump" || key == "jcnd" || key == "bb" || key == "ln" || key == "rec";
     }
     return true;
   }
@@ -133,8 +160,18 @@ class Parser {
     const auto id =
         take_prefix(rest, "(") ? parse_integer<uint64_t>(take_until(rest, ')')) : std::nullopt;
     if (!id) return costs_.texts.intern(text);
-    if (!rest.empty()) return names[*id] = costs_.texts.intern(trim(rest));
-    if (const auto known = names.find(*id); known != names.end()) return known->second;
+    rest = trim(rest);
+    if (rest.empty()) return known_name(text, *id, names);
+    // --compress-mangled=yes spells a function and its callers by numbers: `(9) (4)'2'(7)`.
+    const std::string_view function = rest.substr(0, rest.find('\''));
+    const std::optional<uint64_t> other = name_number(function);
+    const StringId defined =
+        other ? known_name(function, *other, names) : costs_.texts.intern(rest);
+    return names[*id] = defined;
+  }
+
+  StringId known_name(std::string_view text, uint64_t id, const Names& names) {
+    if (const auto known = names.find(id); known != names.end()) return known->second;
     report(kUndefinedName, text);
     return costs_.texts.intern(text);
   }
@@ -145,7 +182,8 @@ class Parser {
       if (!is_position(take_word(line))) return false;
     }
     if (!parse_amounts(line)) return false;
-    if (!function_) function_ = intern({});
+    // Only now, as a `fn=` without costs may merely define a number, under any file.
+    if (!function_) function_ = intern(symbol_);
     if (is_call) {
       add_amounts(take_call(*function_).inclusive);
     } else {
@@ -191,15 +229,31 @@ class Parser {
   }
 
   void check_ending() {
-    const bool has_totals = parts_with_totals_ == parts_;
-    const bool always_has_totals = costs_.creator.starts_with("callgrind-");
+    // Cachegrind's summary is its total. Others' may rightly differ: Xdebug's is the whole run.
+    const bool is_xdebug = costs_.creator.starts_with("xdebug ");
+    StatedSums& ending = is_xdebug || is_cachegrind() ? summaries_ : stated_totals_;
+    const bool has_ending = ending.parts == parts_;
+    const bool always_has_ending = is_xdebug || is_cachegrind() || is_callgrind();
     totals_.resize(costs_.events.size());
-    stated_totals_.resize(costs_.events.size());
-    if (is_cut_off_ || is_call_cost_next_ || (always_has_totals && !has_totals)) {
+    ending.sums.resize(costs_.events.size());
+    if (is_cut_off_ || is_call_cost_next_ || (always_has_ending && !has_ending)) {
       report(kCutOff);
-    } else if (has_totals && totals_ != stated_totals_) {
+    } else if (is_xdebug) {
+      // Each call is rounded, so the sum may be a little off.
+      if (!totals_.empty() && totals_[0].to_double() > 1.05 * ending.sums[0].to_double()) {
+        report(kLongerThanRun);
+      }
+    } else if (has_ending && totals_ != ending.sums) {
       report(kWrongTotals);
     }
+  }
+
+  bool is_callgrind() const { return costs_.creator.starts_with("callgrind-"); }
+
+  // It does not name itself, and knows nothing of versions or calls.
+  bool is_cachegrind() const {
+    return has_command_ && !has_version_ && costs_.creator.empty() && costs_.calls.empty() &&
+           !costs_.events.empty() && costs_.events.front() == "Ir";
   }
 
   Place place() const { return Place::line(lines_.number()); }
@@ -222,16 +276,19 @@ class Parser {
   StringId object_{};
   StringId file_{};
   std::optional<StringId> function_file_;
-  std::optional<NodeId> function_;
+  Symbol symbol_;
+  std::optional<NodeId> function_;  // of `symbol_`, once it has a cost
   StringId callee_name_{};
   std::optional<StringId> callee_file_;
   std::optional<StringId> callee_object_;
   bool is_call_cost_next_ = false;
 
   size_t parts_ = 0;
-  size_t parts_with_totals_ = 0;
   Amounts totals_;
-  Amounts stated_totals_;
+  StatedSums stated_totals_;
+  StatedSums summaries_;
+  bool has_version_ = false;
+  bool has_command_ = false;
   bool is_cut_off_ = false;
 };
 

@@ -35,6 +35,7 @@ struct Costs {
 
   std::string creator;
   std::vector<std::string> events;
+  HashMap<std::string, std::string> long_names;  // of some events
   StringTable texts;
   Dictionary<NodeId, Symbol> functions;
   IdVector<NodeId, Amounts> self;

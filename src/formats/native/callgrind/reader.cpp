@@ -29,15 +29,23 @@ struct Event {
   int64_t scale = 1;
 };
 
-// The format has no units, but writers put them in names: `Time_(10ns)`, `Memory_(bytes)`.
-Event describe_event(std::string_view text, std::string_view creator) {
+// The format has no units, but writers put them in names: `Time_(10ns)`, `Memory_(bytes)`, `ns`.
+Event describe_event(const std::string& event, const Costs& costs) {
+  const std::string_view text = event;
   std::string_view name = text;
   std::string_view unit;
   if (const size_t open = find_opening(text, '(', ')'); open != kNotFound && open > 0) {
     unit = text.substr(open + 1, text.size() - open - 2);
     name = text.substr(0, open);
     take_suffix(name, "_");
-  } else if (creator.starts_with("xdebug 2")) {
+  } else if (name == units::kNanoseconds) {
+    unit = name;
+  } else if (const auto long_name = costs.long_names.find(event);
+             long_name != costs.long_names.end()) {
+    // --collect-systime keeps one name for three units: `sysTime (elapsed ms)`.
+    std::string_view words = long_name->second;
+    if (take_suffix(words, ")")) unit = take_last_word(words);
+  } else if (costs.creator.starts_with("xdebug 2")) {
     unit = name == "Time" ? "us" : name == "Memory" ? units::kBytes : "";
   }
   if (unit == units::kBytes) return {name, units::kBytes};
@@ -93,9 +101,11 @@ Weight amount_of(const Amounts& amounts, size_t event) {
 
 Confidence recognise(std::string_view head) {
   const bool has_events = head.starts_with("events:") || contains(head, "\nevents:");
-  return has_events && (contains(head, "\nfn=") || head.starts_with("# callgrind format"))
-             ? Confidence::certain
-             : Confidence::none;
+  // yappi lists all files before the first function, and a run without costs has neither.
+  const bool has_mark = contains(head, "\nfn=") || contains(head, "\nfl=") ||
+                        head.starts_with("# callgrind format") ||
+                        contains(head, "\ncreator: callgrind-");
+  return has_events && has_mark ? Confidence::certain : Confidence::none;
 }
 
 void read(ReadContext& context) {
@@ -107,7 +117,7 @@ void read(ReadContext& context) {
   }
 
   for (size_t index = 0; index < costs.events.size(); ++index) {
-    const Event event = describe_event(costs.events[index], costs.creator);
+    const Event event = describe_event(costs.events[index], costs);
     CallGraph graph;
     for (const NodeId id : ids_of(costs.functions)) {
       const auto self = amount_of(costs.self[id], index).times(event.scale);
