@@ -24,9 +24,13 @@ std::optional<FrameInfo> parse_native(std::string_view text) {
   return frame;
 }
 
+// A final `[7]` is an index into the sources, which only repeat the URL. It differs by process.
+std::string_view without_source_index(std::string_view text) {
+  return text.substr(0, find_opening(text, '[', ']'));
+}
+
 std::optional<FrameInfo> parse_script(std::string_view text) {
-  // A final `[7]` is an index into the sources, which only repeat the URL.
-  text = text.substr(0, find_opening(text, '[', ']'));
+  text = without_source_index(text);
   FrameInfo frame;
   if (const size_t open = text.rfind(" ("); open != kNotFound && take_suffix(text, ")")) {
     frame.name = text.substr(0, open);
@@ -48,7 +52,9 @@ std::optional<FrameInfo> parse_script(std::string_view text) {
 
 FrameInfo parse_location(std::string_view text) {
   if (const std::optional<FrameInfo> frame = parse_native(text)) return *frame;
-  return parse_script(text).value_or(FrameInfo{.name = text});
+  if (const std::optional<FrameInfo> frame = parse_script(text)) return *frame;
+  const bool is_url = contains(text, "://") && !contains(text, " ");
+  return {.name = is_url ? without_source_index(text) : text};
 }
 
 }  // namespace flamekit::firefox

@@ -70,16 +70,22 @@ int64_t read_task_id(JsonValue id) {
   return parse_integer<int64_t>(take_until(rest, '.')).value_or(kUnknownTaskId);
 }
 
-Process::Process(const JsonObject& profile, std::optional<Weight> first_start)
+Process::Process(const JsonObject& profile, const Process* outermost)
     : meta(profile.required("meta")), libraries(read_libraries(profile["libs"])) {
   meta.check_whole();
   provenance = Provenance::read(meta);
   start = milliseconds_or_zero(meta["startTime"]);
   if (provenance) origin = provenance->origin;
-  if (first_start) origin = start - *first_start;
-  interval = milliseconds_or_zero(meta["interval"]);
+  if (outermost != nullptr) origin = start - outermost->start;
+  is_vernier = meta["product"].is(JsonType::string) && meta["product"].text() == "Ruby/Vernier";
 
-  const JsonObject units(meta["sampleUnits"]);
+  // Firefox leaves these out of a child whose profile is not written on its main thread.
+  const auto inherited = [&](std::string_view key) {
+    return meta[key] || outermost == nullptr ? meta[key] : outermost->meta[key];
+  };
+  // Vernier states 1 ms whatever its interval was.
+  if (!is_vernier) interval = milliseconds_or_zero(inherited("interval"));
+  const JsonObject units(inherited("sampleUnits"));
   is_timed = units["time"].text() != "bytes" && (!provenance || provenance->is_timed);
   cpu_unit = units["threadCPUDelta"].text();
   meta["categories"].for_each(

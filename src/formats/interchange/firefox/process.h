@@ -27,8 +27,8 @@ std::vector<Library> read_libraries(JsonValue list);
 int64_t read_task_id(JsonValue id);
 
 struct Process {
-  // A child is given the `start` of the outermost process, which is time 0.
-  Process(const JsonObject& profile, std::optional<Weight> first_start);
+  // A child takes its time 0 from the outermost process, and whatever its own `meta` leaves out.
+  Process(const JsonObject& profile, const Process* outermost);
 
   Nanoseconds time(JsonValue milliseconds) const;
 
@@ -40,6 +40,7 @@ struct Process {
   Weight start;   // since the epoch
   Weight origin;  // the time that its own 0 stands for
   bool is_timed = true;
+  bool is_vernier = false;
   Weight interval;
   std::string cpu_unit;
   Strings categories;

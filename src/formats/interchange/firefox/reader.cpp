@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "formats/interchange/firefox/layout.h"
+#include "formats/interchange/firefox/losses.h"
 #include "formats/interchange/firefox/marker_reader.h"
 
 namespace flamekit::firefox {
@@ -16,6 +17,10 @@ constexpr Reason kNewerVersion{Severity::warning, "firefox-newer-version",
                                "check the result against the Firefox Profiler"};
 constexpr Reason kDevToolsTimeline{Severity::note, "firefox-devtools-timeline",
                                    "passed over the DevTools timeline around the profile", ""};
+constexpr Reason kThreadsOfCpus{
+    Severity::note, "samply-per-cpu-threads",
+    "the threads of the CPUs repeat the others, so they count only in the metric 'samples-by-cpu'",
+    ""};
 
 // What the threads of a processed profile share. Older versions have less of it, or none.
 struct Shared {
@@ -23,6 +28,16 @@ struct Shared {
   Strings strings;
   std::optional<Stacks> stacks;
 };
+
+// With --per-cpu-threads, samply writes each sample three times. A process that it makes up has a
+// thread for each CPU, and one more for all of them together.
+enum class ThreadRole : uint8_t { real, one_cpu, all_cpus };
+
+ThreadRole role_of(const ThreadInfo& thread) {
+  if (thread.pid != 0 || thread.process_name != "CPU") return ThreadRole::real;
+  if (thread.name == "CPU") return ThreadRole::all_cpus;
+  return thread.name.starts_with("CPU ") ? ThreadRole::one_cpu : ThreadRole::real;
+}
 
 class FileReader {
  public:
@@ -59,8 +74,8 @@ class FileReader {
   void read_process(const JsonObject& json, int depth) {
     // Each level scans all that is below it.
     if (depth > kMostProcessDepth) throw Damage(json.offset(), "processes nest too deeply");
-    const Process process(json, first_start_);
-    if (!first_start_) first_start_ = process.start;
+    const Process process(json, outermost_ ? &*outermost_ : nullptr);
+    if (!outermost_) outermost_ = process;
     const JsonValue version = process.meta["preprocessedProfileVersion"];
     if (version.natural<uint32_t>() > kLatestKnownVersion) {
       context_.diagnostics.report(kNewerVersion, {}, version.reader().number());
@@ -80,10 +95,11 @@ class FileReader {
       const JsonObject counter(value);
       counter.check_whole();
       context_.salvage(
-          [&] { read_counter(counter, process, process_track(counter, tracks), profile_); });
+          [&] { read_counter(counter, process, process_track(counter, tracks), context_); });
     });
     json["processes"].for_each([&](JsonValue child) { add_child(child, depth + 1); });
     json.check_whole();
+    report_losses(json, context_.diagnostics);
   }
 
   // Old profiles hold a child as JSON inside a string.
@@ -126,15 +142,19 @@ class FileReader {
 
   void read_thread(const JsonObject& json, const Process& process, const Shared& shared,
                    TrackId track) {
+    const ThreadRole role =
+        process.provenance ? ThreadRole::real : role_of(describe(profile_.profile(), track));
+    if (role == ThreadRole::all_cpus) return context_.diagnostics.report(kThreadsOfCpus);
     const Strings strings_of_thread = read_strings(own_strings(json));
     const Strings& strings = own_strings(json) ? strings_of_thread : shared.strings;
     const Stacks stacks_of_thread =
         shared.stacks ? Stacks() : stacks_.read({process, json, shared.json, strings});
     const Thread thread{json, process, strings, shared.stacks ? *shared.stacks : stacks_of_thread,
                         track};
+    if (role == ThreadRole::one_cpu) return read_samples_of_cpu(thread, context_);
     const SamplesRead samples = read_samples(thread, context_);
     if (!sampled_metric_) sampled_metric_ = samples.metric;
-    read_allocations(thread, profile_);
+    read_allocations(thread, context_);
     markers_.read(thread, samples.range);
   }
 
@@ -144,7 +164,7 @@ class FileReader {
   MarkerReader markers_;
   std::deque<PendingProcess> pending_;
   std::deque<std::string> inner_texts_;
-  std::optional<Weight> first_start_;
+  std::optional<Process> outermost_;
   std::optional<MetricId> sampled_metric_;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/shared/json/json_value.h"
+#include "model/diagnostics.h"
 
 namespace flamekit::firefox {
 
@@ -45,6 +46,26 @@ void for_each_row(const JsonObject& table, const std::string_view (&columns)[Cou
   RowCursor cursor(table, columns);
   std::array<JsonValue, Count> cells;
   while (cursor.next(cells)) std::apply(on_row, cells);
+}
+
+// The same, but a row that is damaged is reported, and `on_damage` is called before the next.
+template <size_t Count, class OnRow, class OnDamage>
+void salvage_rows(const JsonObject& table, const std::string_view (&columns)[Count],
+                  Diagnostics& diagnostics, OnRow on_row, OnDamage on_damage) {
+  for_each_row(table, columns, [&](auto... cells) {
+    try {
+      on_row(cells...);
+    } catch (const Damage& damage) {
+      diagnostics.report(kDamaged, Place::byte(damage.offset()), damage.what());
+      on_damage();
+    }
+  });
+}
+
+template <size_t Count, class OnRow>
+void salvage_rows(const JsonObject& table, const std::string_view (&columns)[Count],
+                  Diagnostics& diagnostics, OnRow on_row) {
+  salvage_rows(table, columns, diagnostics, on_row, [] {});
 }
 
 // Turns the `time` or the `timeDeltas` of successive rows into nanoseconds.

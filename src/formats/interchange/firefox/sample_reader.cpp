@@ -30,7 +30,7 @@ class SampleWeigher {
   // Time that is only worked out from the interval is less certain than the count.
   MetricId shown_metric() const { return metrics_[estimates_time() ? 1 : 0]; }
 
-  // Vernier states 1 ms whatever its interval was. The last sample may last past `range`.
+  // samply states 1 ms for events that are not timed. The last sample may last past `range`.
   bool overstates(TimeRange range) const {
     const Weight elapsed = Weight(range.last) - Weight(range.first);
     return estimates_time() && time_before_last_.to_double() > 1.5 * elapsed.to_double();
@@ -92,13 +92,18 @@ class SampleWeigher {
 };
 
 void read_allocation_table(const Thread& thread, std::string_view key, Heap heap,
-                           ProfileBuilder& profile) {
+                           ReadContext& context) {
+  ProfileBuilder& profile = context.profile;
   // The sizes were once called durations.
   const auto add = [&](JsonValue stack, JsonValue time, JsonValue weight, JsonValue duration) {
-    add_allocation(heap, {stack_at(thread.stacks, stack), thread.track, thread.process.time(time)},
-                   (weight ? weight : duration).decimal(), profile);
+    const Sample sample{stack_at(thread.stacks, stack), thread.track, thread.process.time(time)};
+    const Weight amount = (weight ? weight : duration).decimal();
+    if (!thread.process.is_vernier) return add_allocation(heap, sample, amount, profile);
+    // Vernier counts the objects that it sampled, and does not know their sizes.
+    profile.add(profile.table({profile.metric("sampled-objects", "objects")}), sample, amount);
   };
-  for_each_row(JsonObject(thread.json[key]), {"stack", "time", "weight", "duration"}, add);
+  salvage_rows(JsonObject(thread.json[key]), {"stack", "time", "weight", "duration"},
+               context.diagnostics, add);
 }
 
 // Old counters have their samples in a group, or in a list of groups of which the first counts.
@@ -136,16 +141,32 @@ SamplesRead read_samples(const Thread& thread, ReadContext& context) {
                        JsonValue cpu) {
     if (!weigher)
       table = profile.table(weigher.emplace(samples, thread.process, profile).metrics());
-    Sample sample{stack_at(thread.stacks, stack), thread.track};
+    // The time comes first, as the next row may count from it.
+    Sample sample{.track = thread.track};
     if (thread.process.is_timed) extend(range, sample.time = clock.time(time, delta));
+    sample.stack = stack_at(thread.stacks, stack);
     const std::vector<Weight>& weights = weigher->weigh(weight, cpu);
     const bool only_marks_a_gap = !stack && std::ranges::all_of(weights, &Weight::is_zero);
     if (!only_marks_a_gap) profile.add(table, sample, weights);
   };
-  for_each_row(samples, {"stack", "time", "timeDeltas", "weight", "threadCPUDelta"}, add);
+  salvage_rows(samples, {"stack", "time", "timeDeltas", "weight", "threadCPUDelta"},
+               context.diagnostics, add);
   if (!weigher) return {};
   if (range && weigher->overstates(*range)) context.diagnostics.report(kWrongInterval);
   return {weigher->shown_metric(), range};
+}
+
+void read_samples_of_cpu(const Thread& thread, ReadContext& context) {
+  ProfileBuilder& profile = context.profile;
+  const TableId table = profile.table({profile.metric("samples-by-cpu", units::kSamples)});
+  RowClock clock(thread.process.origin);
+  const auto add = [&](JsonValue stack, JsonValue time, JsonValue delta, JsonValue weight) {
+    const Nanoseconds now = clock.time(time, delta);
+    profile.add(table, {stack_at(thread.stacks, stack), thread.track, now},
+                weight ? weight.decimal() : Weight(1));
+  };
+  salvage_rows(JsonObject(thread.json["samples"]), {"stack", "time", "timeDeltas", "weight"},
+               context.diagnostics, add);
 }
 
 void add_allocation(Heap heap, const Sample& sample, Weight size, ProfileBuilder& profile) {
@@ -155,14 +176,15 @@ void add_allocation(Heap heap, const Sample& sample, Weight size, ProfileBuilder
   profile.add(profile.table({metric}), sample, size.magnitude());
 }
 
-void read_allocations(const Thread& thread, ProfileBuilder& profile) {
-  read_allocation_table(thread, "jsAllocations", Heap::script, profile);
-  read_allocation_table(thread, "nativeAllocations", Heap::native, profile);
+void read_allocations(const Thread& thread, ReadContext& context) {
+  read_allocation_table(thread, "jsAllocations", Heap::script, context);
+  read_allocation_table(thread, "nativeAllocations", Heap::native, context);
 }
 
 // Each count is a change since the one before. For memory, their sum is what matters.
 void read_counter(const JsonObject& counter, const Process& process, TrackId track,
-                  ProfileBuilder& profile) {
+                  ReadContext& context) {
+  ProfileBuilder& profile = context.profile;
   const std::string category = counter["category"].text();
   const JsonObject display(counter["display"]);
   const bool accumulates =
@@ -174,11 +196,14 @@ void read_counter(const JsonObject& counter, const Process& process, TrackId tra
   RowClock clock(process.origin);
   Weight value;
   const auto add = [&](JsonValue count, JsonValue time, JsonValue delta) {
-    value = (accumulates ? value : Weight()) + (count ? count.decimal() : Weight());
-    if (value.magnitude() > Weight::limit()) count.fail("a counter grows too large");
-    profile.add({id, clock.time(time, delta), value});
+    const Nanoseconds now = clock.time(time, delta);
+    const Weight next = (accumulates ? value : Weight()) + (count ? count.decimal() : Weight());
+    if (next.magnitude() > Weight::limit()) count.fail("a counter grows too large");
+    value = next;
+    profile.add({id, now, value});
   };
-  for_each_row(JsonObject(samples_of_counter(counter)), {"count", "time", "timeDeltas"}, add);
+  salvage_rows(JsonObject(samples_of_counter(counter)), {"count", "time", "timeDeltas"},
+               context.diagnostics, add);
 }
 
 }  // namespace flamekit::firefox

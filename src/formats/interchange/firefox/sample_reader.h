@@ -21,14 +21,17 @@ struct SamplesRead {
 
 SamplesRead read_samples(const Thread& thread, ReadContext& context);
 
+// For a thread that stands for a CPU, and repeats the samples of the threads that ran on it.
+void read_samples_of_cpu(const Thread& thread, ReadContext& context);
+
 enum class Heap : uint8_t { script, native };
 
 // A negative size is memory that was freed.
 void add_allocation(Heap heap, const Sample& sample, Weight size, ProfileBuilder& profile);
-void read_allocations(const Thread& thread, ProfileBuilder& profile);
+void read_allocations(const Thread& thread, ReadContext& context);
 
 void read_counter(const JsonObject& counter, const Process& process, TrackId track,
-                  ProfileBuilder& profile);
+                  ReadContext& context);
 
 void extend(std::optional<TimeRange>& range, Nanoseconds time);
 

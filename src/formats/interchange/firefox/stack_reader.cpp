@@ -50,12 +50,12 @@ void locate_in_library(FrameInfo& frame, uint64_t address, const std::vector<Lib
 // The tables that the frames of a processed profile point into.
 class FunctionTables {
  public:
-  explicit FunctionTables(const StackTables& tables)
+  FunctionTables(const StackTables& tables, Diagnostics& diagnostics)
       : strings_(tables.strings), own_libraries_(read_libraries(tables.owner["libs"])) {
     libraries_ = tables.owner["libs"] ? &own_libraries_ : &tables.process.libraries;
     read_sources(tables.shared);
     read_resources(JsonObject(tables.owner["resourceTable"]));
-    read_functions(JsonObject(tables.owner.required("funcTable")));
+    read_functions(JsonObject(tables.owner.required("funcTable")), diagnostics);
   }
   FunctionTables(const FunctionTables&) = delete;
   FunctionTables& operator=(const FunctionTables&) = delete;
@@ -91,7 +91,7 @@ class FunctionTables {
     for_each_row(table, {"type", "name", "lib"}, add);
   }
 
-  void read_functions(const JsonObject& table) {
+  void read_functions(const JsonObject& table, Diagnostics& diagnostics) {
     const bool has_locations_in_names = !table["fileName"] && !table["source"];
     const auto add = [&](JsonValue name, JsonValue flags, JsonValue resource, JsonValue file_name,
                          JsonValue source, JsonValue line, JsonValue original_index) {
@@ -112,9 +112,10 @@ class FunctionTables {
       }
       functions_.push_back(info);
     };
-    for_each_row(
+    salvage_rows(
         table,
-        {"name", "flags", "resource", "fileName", "source", "lineNumber", "originalLocation"}, add);
+        {"name", "flags", "resource", "fileName", "source", "lineNumber", "originalLocation"},
+        diagnostics, add, [&] { functions_.push_back({.name = kUnknownName}); });
   }
 
   const Strings& strings_;
@@ -136,7 +137,8 @@ StackId stack_at(const Stacks& stacks, JsonValue index) {
 FrameId StackReader::add_frame(FrameInfo info, const Process& process, JsonValue category) {
   const auto* kind =
       std::ranges::find(kKindCategories, process.category(category), &KindCategory::name);
-  if (kind != std::end(kKindCategories)) info.kind = kind->kind;
+  // Vernier's `Kernel` is Ruby's module of that name.
+  if (kind != std::end(kKindCategories) && !process.is_vernier) info.kind = kind->kind;
   if (process.provenance) return profile_.frame(info);  // its names are final
 
   if (parse_address(info.name)) {
@@ -169,13 +171,16 @@ std::vector<FrameId> StackReader::read_gecko_frames(const StackTables& tables, b
     }
     frames.push_back(add_frame(info, tables.process, category));
   };
-  for_each_row(JsonObject(tables.owner.required("frameTable")), {"location", "line", "category"},
-               add);
+  // The table is read twice, and its damage reported once.
+  Diagnostics repeated;
+  salvage_rows(JsonObject(tables.owner.required("frameTable")), {"location", "line", "category"},
+               are_callers ? repeated : diagnostics_, add,
+               [&] { frames.push_back(unknown_frame()); });
   return frames;
 }
 
 std::vector<FrameId> StackReader::read_processed_frames(const StackTables& tables) {
-  const FunctionTables functions(tables);
+  const FunctionTables functions(tables, diagnostics_);
   std::vector<FrameId> frames;
   const auto add = [&](JsonValue function, JsonValue flags, JsonValue address, JsonValue library,
                        JsonValue depth, JsonValue line, JsonValue original, JsonValue category) {
@@ -193,10 +198,10 @@ std::vector<FrameId> StackReader::read_processed_frames(const StackTables& table
     category = if_flagged(category, flags, FrameFlag::category);
     frames.push_back(add_frame(info, tables.process, category));
   };
-  for_each_row(
+  salvage_rows(
       JsonObject(tables.owner.required("frameTable")),
       {"func", "flags", "address", "lib", "inlineDepth", "line", "originalLocation", "category"},
-      add);
+      diagnostics_, add, [&] { frames.push_back(unknown_frame()); });
   return frames;
 }
 
@@ -216,8 +221,11 @@ Stacks StackReader::read(const StackTables& tables) {
     stacks.push_back(profile_.stack(parent, frames[at]));
     prefixes.push_back(profile_.stack(parent, callers[at]));
   };
-  for_each_row(JsonObject(tables.owner.required("stackTable")), {"frame", "prefix", "prefixOffset"},
-               add);
+  const auto add_unknown = [&] {
+    prefixes.push_back(stacks.emplace_back(profile_.stack(kEmptyStack, unknown_frame())));
+  };
+  salvage_rows(JsonObject(tables.owner.required("stackTable")), {"frame", "prefix", "prefixOffset"},
+               diagnostics_, add, add_unknown);
   return stacks;
 }
 

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "base/symbol_text.h"
 #include "formats/interchange/firefox/process.h"
 #include "formats/reader.h"
 
@@ -26,16 +27,21 @@ struct StackTables {
 
 class StackReader {
  public:
-  explicit StackReader(ReadContext& context) : profile_(context.profile) {}
+  explicit StackReader(ReadContext& context)
+      : profile_(context.profile), diagnostics_(context.diagnostics) {}
 
+  // Rows are known by their places, so a function, a frame or a stack that is damaged keeps its
+  // place, as `[unknown]`.
   Stacks read(const StackTables& tables);
 
  private:
   std::vector<FrameId> read_gecko_frames(const StackTables& tables, bool are_callers);
   std::vector<FrameId> read_processed_frames(const StackTables& tables);
   FrameId add_frame(FrameInfo info, const Process& process, JsonValue category);
+  FrameId unknown_frame() { return profile_.frame({.name = kUnknownName}); }
 
   ProfileBuilder& profile_;
+  Diagnostics& diagnostics_;
 };
 
 }  // namespace flamekit::firefox
