@@ -59,6 +59,43 @@ describe("reading", () => {
     expect(fold(input).out).toBe("fetch 10\nframe 95\n");
   });
 
+  test("gives an asynchronous end to the span of its name", () => {
+    const one = { last: 1 };
+    const input = trace(
+      ...[event("async-begin", 0, "fetch", one), event("async-begin", 2, "connect", one)],
+      ...[event("async-end", 3, "connect", one), event("async-begin", 5, "decode", one)],
+      ...[event("async-end", 10, "fetch", one), event("async-end", 100, "decode", one)],
+    );
+    expect(fold(input).out).toBe("decode 95\nfetch 9\nfetch;connect 1\n");
+  });
+
+  test("keeps magic-trace's span up to the snapshot out of the time", () => {
+    const input = trace(
+      ...[nameProcess(1, "Snapshot symbol hits"), nameThread(1, 2, "hits")],
+      ...[span("hit magic_trace_stop_indicator", 0, 90, { thread: [1, 2] }), span("main", 0, 100)],
+    );
+    expect(fold(input).out).toBe("main 100\n");
+    expect(fold(input, "--metric", "async-time").out).toBe("hit magic_trace_stop_indicator 90\n");
+  });
+
+  test.each([
+    ["drop_stats", "kernel:meta", 500, "a trace buffer filled up"],
+    ["[decode error: Overflow packet]", "", 100, "magic-trace could not decode"],
+  ])("reports %s as a loss, and not as work", (name, category, end, cause) => {
+    const input = trace(span("main", 0, 100), span(name, 100, end, { category }));
+    expect(fold(input).out).toBe("main 100\n");
+    expect(fold(input).err).toContain(cause);
+    expect(fold(input, "--metric", "events").out).toBe(`${name} 1\n`);
+  });
+
+  test("notices where olly lost events", () => {
+    const domain = { thread: 1 };
+    const ending = (name: string) =>
+      trace(event("begin", 0, "minor", domain), event("end", 900, name, domain));
+    expect(fold(ending("minor")).err).toBe("");
+    expect(fold(ending("major")).err).toContain('events were probably lost: "major"');
+  });
+
   test("keeps names, arguments, instants, logs and counters", () => {
     const args = {
       rows: -3,

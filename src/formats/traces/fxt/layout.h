@@ -37,6 +37,7 @@ enum class RecordType : uint8_t {
   kernel_object,
   scheduling,
   log,
+  profiler,
   large = 15,
 };
 

@@ -18,6 +18,8 @@ inline std::string_view take_text(ByteReader& record, size_t size) {
 }
 
 struct Thread {
+  bool is_defined() const { return pid != kUnknownTaskId; }
+
   int64_t pid = kUnknownTaskId;
   int64_t tid = kUnknownTaskId;
   TrackId track = kNo<TrackId>;  // until it has an event

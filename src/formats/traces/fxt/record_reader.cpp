@@ -5,17 +5,11 @@
 namespace flamekit::fxt {
 namespace {
 
-constexpr Reason kBufferFull{Severity::warning, "buffer-full",
-                             "a trace buffer filled up, so events are probably missing",
-                             "record with a larger buffer, or for less time"};
+// magic-trace makes up a process, whose spans only frame what the program's threads did.
+constexpr std::string_view kProcessOfHits = "Snapshot symbol hits";
 
 void skip_inline_string(StringRef ref, ByteReader& record) {
   if (ref >= kInlineString) take_text(record, ref - kInlineString);
-}
-
-void skip_category_and_name(uint64_t header, ByteReader& record) {
-  skip_inline_string(event_bits::kCategory.of(header), record);
-  skip_inline_string(event_bits::kName.of(header), record);
 }
 
 std::vector<Argument> read_arguments(const Provider& provider, uint32_t count, ByteReader& record) {
@@ -40,7 +34,10 @@ void RecordReader::switch_provider(uint32_t id) {
 }
 
 inline TrackId RecordReader::track_of(Thread& thread) {
-  if (thread.track == kNo<TrackId>) thread.track = tracks_.thread(thread.pid, thread.tid);
+  if (thread.track == kNo<TrackId>) {
+    thread.track = thread.pid == process_of_hits_ ? tracks_.add_async(thread.pid, "hits")
+                                                  : tracks_.thread(thread.pid, thread.tid);
+  }
   return thread.track;
 }
 
@@ -56,6 +53,7 @@ FrameId RecordReader::read_new_frame(StringRef category, StringRef name, ByteRea
   const std::string_view name_text = provider_->string(name, record);
   const FrameId frame = frame_with_eio_waits(events_, name_text, category_text);
   if (category_text == kEioCategory && name_text == kEioContext) eio_context_frame_ = frame;
+  if (const Reason* loss = loss_marked_by(name_text, category_text)) loss_markers_[frame] = loss;
   provider_->remember_frame(category, name, frame);
   return frame;
 }
@@ -73,9 +71,11 @@ inline TagSetId RecordReader::read_tags(uint64_t header, ByteReader& record) {
   return tags;
 }
 
-inline void RecordReader::read_begin(uint64_t header, ByteReader& record, TrackId track,
+inline void RecordReader::read_begin(uint64_t header, ByteReader& record, Thread& thread,
                                      Nanoseconds time) {
+  const TrackId track = track_of(thread);
   const FrameId frame = read_frame(header, record);
+  if (!thread.is_defined()) end_checker_.begin(track, frame);
   if (frame == eio_context_frame_ && event_bits::kArguments.of(header) > 0) {
     ByteReader ahead = record;
     const uint64_t id = read_argument(*provider_, ahead).bits;
@@ -85,31 +85,50 @@ inline void RecordReader::read_begin(uint64_t header, ByteReader& record, TrackI
   events_.begin(track, time, frame, read_tags(header, record));
 }
 
-inline void RecordReader::read_end(uint64_t header, ByteReader& record, TrackId track,
+inline void RecordReader::read_end(uint64_t header, ByteReader& record, Thread& thread,
                                    Nanoseconds time) {
-  skip_category_and_name(header, record);
+  const TrackId track = track_of(thread);
+  const StringRef name = event_bits::kName.of(header);
+  skip_inline_string(event_bits::kCategory.of(header), record);
+  if (thread.is_defined()) {
+    skip_inline_string(name, record);
+  } else if (const std::string_view text = provider_->string(name, record);
+             !end_checker_.end(track, text)) {
+    context_.diagnostics.report(kEndOfOtherSpan, Place::byte(record.offset()), excerpt(text));
+  }
   eio_contexts_.release(track);
   events_.end(track, time, read_tags(header, record));
+}
+
+inline void RecordReader::read_complete(uint64_t header, ByteReader& record, Thread& thread,
+                                        Nanoseconds time) {
+  const FrameId frame = read_frame(header, record);
+  const TagSetId tags = read_tags(header, record);
+  if (loss_markers_.empty() || !loss_markers_.contains(frame)) {
+    return events_.complete(track_of(thread), time, provider_->time(record), frame, tags);
+  }
+  // A gap is no work, so only its start is kept.
+  context_.diagnostics.report(*loss_markers_.at(frame), Place::byte(record.offset()),
+                              excerpt(profile_.profile().name_of(frame)));
+  events_.instant(track_of(thread), time, frame, tags);
 }
 
 void RecordReader::read_event(uint64_t header, ByteReader& record) {
   const Nanoseconds time = provider_->time(record);
   Thread& thread = provider_->thread(event_bits::kThread.of(header), record);
-  const EventType type = event_bits::kType.of(header);
-  switch (type) {
-    case EventType::begin: return read_begin(header, record, track_of(thread), time);
-    case EventType::end: return read_end(header, record, track_of(thread), time);
-    case EventType::complete:
+  switch (event_bits::kType.of(header)) {
+    case EventType::begin: return read_begin(header, record, thread, time);
+    case EventType::end: return read_end(header, record, thread, time);
+    case EventType::complete: return read_complete(header, record, thread, time);
     case EventType::instant: {
       const FrameId frame = read_frame(header, record);
       const TagSetId tags = read_tags(header, record);
-      if (type == EventType::instant) return events_.instant(track_of(thread), time, frame, tags);
-      return events_.complete(track_of(thread), time, provider_->time(record), frame, tags);
+      return events_.instant(track_of(thread), time, frame, tags);
     }
     case EventType::counter: return read_counter(header, record, thread, time);
     case EventType::async_begin:
     case EventType::async_instant:
-    case EventType::async_end: return read_async(header, record, thread.pid, time);
+    case EventType::async_end: return read_async(header, record, thread, time);
     case EventType::flow_begin:
     case EventType::flow_step:
     case EventType::flow_end: return unread_.add("flow events");
@@ -117,18 +136,30 @@ void RecordReader::read_event(uint64_t header, ByteReader& record) {
   unread_.add("events of unknown types");
 }
 
-void RecordReader::read_async(uint64_t header, ByteReader& record, int64_t pid, Nanoseconds time) {
+void RecordReader::read_async(uint64_t header, ByteReader& record, Thread& thread,
+                              Nanoseconds time) {
   const EventType type = event_bits::kType.of(header);
   const FrameId frame = read_frame(header, record);
   const TagSetId tags = read_tags(header, record);
-  const StringId category =
-      categories_.intern(is_own_file_ ? std::string_view() : profile_.profile().module_of(frame));
-  const auto [entry, is_new] = async_tracks_.try_emplace({pid, category, record.read<uint64_t>()});
-  if (is_new) entry.value() = tracks_.add_async(pid, profile_.profile().name_of(frame));
-
-  if (type == EventType::async_begin) return events_.begin(entry->second, time, frame, tags);
-  if (type == EventType::async_end) return events_.end(entry->second, time, tags);
-  events_.instant(entry->second, time, frame, tags);
+  const auto id = record.read<uint64_t>();
+  const std::string_view name = profile_.profile().name_of(frame);
+  if (is_own_file_) {
+    const auto [entry, is_new] = own_async_tracks_.try_emplace({thread.pid, id});
+    if (is_new) entry.value() = tracks_.add_async(thread.pid, name);
+    if (type == EventType::async_begin) return events_.begin(entry->second, time, frame, tags);
+    if (type == EventType::async_end) return events_.end(entry->second, time, tags);
+    return events_.instant(entry->second, time, frame, tags);
+  }
+  if (type == EventType::async_instant) return events_.instant(track_of(thread), time, frame, tags);
+  // An end belongs to the begin of its name, which need not be the innermost of its id.
+  async_spans_.add({.phase = type == EventType::async_begin ? 'b' : 'e',
+                    .is_id_local = true,
+                    .time = time,
+                    .pid = thread.pid,
+                    .name = event_bits::kName.of(header) == 0 ? "" : name,
+                    .category = profile_.profile().module_of(frame),
+                    .id = std::to_string(id)},
+                   frame, tags);
 }
 
 void RecordReader::read_counter(uint64_t header, ByteReader& record, Thread& thread,
@@ -159,6 +190,7 @@ void RecordReader::read_other(uint64_t header, ByteReader& record) {
     case RecordType::kernel_object: return read_kernel_object(header, record);
     case RecordType::log: return read_log(header, record);
     case RecordType::scheduling: return unread_.add("scheduling records");
+    case RecordType::profiler: return unread_.add("the CPU profiler's samples and mappings");
     case RecordType::blob:
     case RecordType::large: return unread_.add("blobs");
     default: return unread_.add("records of unknown types");
@@ -185,6 +217,7 @@ void RecordReader::read_kernel_object(uint64_t header, ByteReader& record) {
     const Argument* plain_name = find_argument(arguments, kPlainNameArgument);
     const Argument* metric = find_argument(arguments, kMetricArgument);
     const Argument* unit = find_argument(arguments, kUnitArgument);
+    if (name == kProcessOfHits) process_of_hits_ = id;
     tracks_.name_process(id, plain_name != nullptr ? plain_name->text : name);
     if (metric != nullptr && unit != nullptr) events_.weigh_as(metric->text, unit->text);
   } else if (type != ObjectType::thread) {
@@ -219,6 +252,7 @@ void RecordReader::read_log(uint64_t header, ByteReader& record) {
 void RecordReader::finish() {
   unread_.report(context_.diagnostics);
   eio_contexts_.release_all();
+  async_spans_.finish(tracks_, events_);
   events_.finish();
   for (const Track& track : profile_.profile().tracks) {
     const auto name = names_without_process_.find(track.tid);

@@ -3,10 +3,12 @@
 
 #include <map>
 
+#include "formats/shared/spans/async_spans.h"
 #include "formats/shared/spans/trace_tracks.h"
 #include "formats/shared/spans/unread_kinds.h"
 #include "formats/traces/fxt/argument.h"
 #include "formats/traces/fxt/eio.h"
+#include "formats/traces/fxt/losses.h"
 
 namespace flamekit::fxt {
 
@@ -24,9 +26,10 @@ class RecordReader {
 
  private:
   void read_event(uint64_t header, ByteReader& record);
-  void read_begin(uint64_t header, ByteReader& record, TrackId track, Nanoseconds time);
-  void read_end(uint64_t header, ByteReader& record, TrackId track, Nanoseconds time);
-  void read_async(uint64_t header, ByteReader& record, int64_t pid, Nanoseconds time);
+  void read_begin(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
+  void read_end(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
+  void read_complete(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
+  void read_async(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_counter(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   FrameId read_frame(uint64_t header, ByteReader& record);
   FrameId read_new_frame(StringRef category, StringRef name, ByteReader& record);
@@ -45,15 +48,18 @@ class RecordReader {
   ProfileBuilder& profile_;
   TraceEvents events_{context_};
   TraceTracks tracks_{profile_};
+  AsyncSpans async_spans_{context_};
   EioContexts eio_contexts_{events_};
+  EndChecker end_checker_{profile_.profile()};
   UnreadKinds unread_;
   std::map<uint32_t, Provider> providers_;
   Provider* provider_ = nullptr;
   FrameId eio_context_frame_ = kNo<FrameId>;
+  HashMap<FrameId, const Reason*> loss_markers_;
+  std::optional<int64_t> process_of_hits_;
   bool is_own_file_ = false;  // in which an id alone stands for an asynchronous track
-  StringTable categories_;
-  HashMap<std::tuple<int64_t, StringId, uint64_t>, TrackId> async_tracks_;  // process, category, id
-  HashMap<int64_t, std::string> names_without_process_;                     // by thread id
+  HashMap<std::tuple<int64_t, uint64_t>, TrackId> own_async_tracks_;  // by process and id
+  HashMap<int64_t, std::string> names_without_process_;               // by thread id
 };
 
 }  // namespace flamekit::fxt
