@@ -133,6 +133,22 @@ describe("lifetimes", () => {
     expect(fold(adopted, "--metric", "live", "--strict").out).toBe("a 16\n");
   });
 
+  test.each([
+    ["within a packet", [[small(50, 0, miss(1)), small(60, 0, miss(2)), collect(55, 0)]]],
+    ["to before a packet's start", [[small(50, 0, miss(1)), small(60, 0, miss(2)), collect(9, 0)]]],
+    ["between packets", [[small(50, 0, miss(1)), small(60, 0, miss(2))], [collect(9, 0)]]],
+  ])("keep their order when the clock is set back %s", (_, [first = [], second = []]) => {
+    const input = traceOf(
+      first,
+      { firstObject: 2, events: second },
+      { firstObject: 2, events: [small(70, 0, miss(3))] },
+    );
+    const { out, err } = fold(input, "--metric", "live");
+    expect(out).toBe(lines("a 16", "c 16"));
+    expect(err).toContain("the clock was set back");
+    expect(err).not.toContain("damaged");
+  });
+
   test("last across a wrap of the 25-bit clock", () => {
     const wrapped = traceOf([small(2 ** 25 - 1000, 0, miss(1)), collect(2 ** 25 + 2000, 0)]);
     expect(flamekit(["info"], { input: wrapped }).out).toMatch(/Time +3 ms/);

@@ -1,5 +1,7 @@
 #include "formats/runtimes/memtrace/packet.h"
 
+#include <algorithm>
+
 namespace flamekit::memtrace {
 namespace {
 
@@ -30,8 +32,8 @@ PacketHeader read_packet_header(ByteReader& bytes) {
   const uint64_t header_bytes = bytes.offset() - start;
   if (packet_bytes < header_bytes) throw Damage(start, "a packet is shorter than its header");
   header.content_bytes = packet_bytes - header_bytes;
-  if (header.first_microsecond > header.last_microsecond ||
-      header.last_microsecond > INT64_MAX / kNanosecondsPerMicrosecond) {
+  if (std::max(header.first_microsecond, header.last_microsecond) >
+      INT64_MAX / kNanosecondsPerMicrosecond) {
     throw Damage(start, "a packet's times are out of range");
   }
   return header;
@@ -43,9 +45,10 @@ EventHeader read_event_header(ByteReader& bytes, const PacketHeader& packet) {
   constexpr uint64_t kTimeMask = (uint64_t{1} << kTimeBits) - 1;
   const auto word = bytes.read<uint32_t>();
   const uint64_t time = packet.first_microsecond + ((word - packet.first_microsecond) & kTimeMask);
-  if (time > packet.last_microsecond) bytes.fail("an event is later than its packet");
   return {static_cast<EventCode>(word >> kTimeBits),
-          static_cast<Nanoseconds>(time * kNanosecondsPerMicrosecond)};
+          static_cast<Nanoseconds>(std::min(time, packet.last_microsecond) *
+                                   kNanosecondsPerMicrosecond),
+          time <= packet.last_microsecond};
 }
 
 uint64_t read_varint(ByteReader& bytes) {

@@ -42,6 +42,7 @@ struct PacketHeader {
 struct EventHeader {
   EventCode code;
   Nanoseconds time;
+  bool is_in_packet;  // if not, the clock was set back, and `time` is that of the packet's end
 };
 
 // All three throw Damage.

@@ -15,6 +15,9 @@ namespace {
 constexpr Reason kForeignPacket{Severity::skipped, "memtrace-other-process",
                                 "skipped a packet that another process wrote",
                                 "start tracing after the program forks"};
+constexpr Reason kClockSetBack{
+    Severity::warning, "memtrace-clock", "the clock was set back during the recording",
+    "the events kept their order, so only their times and lifetimes are off"};
 
 struct TraceInfo {
   Sampling sampling;
@@ -81,6 +84,7 @@ class PacketReader {
     TrackId track;
     Backtraces backtraces;
     RecentFiles recent_files;
+    Nanoseconds now = 0;
   };
 
   Domain& domain_of_packet() {
@@ -93,10 +97,22 @@ class PacketReader {
     return domains_.emplace(id, Domain{track, {context_, locations_}}).first->second;
   }
 
+  // memtrace reads the time of day. The heap sorts by time, and must not see an object collected
+  // before it is allocated, so a domain's time stands still until that clock has caught up.
+  Nanoseconds steady_time(const EventHeader& header, Domain& domain, uint64_t offset) {
+    if (!header.is_in_packet || header.time < domain.now) {
+      context_.diagnostics.report(kClockSetBack, Place::byte(offset));
+    }
+    return domain.now = std::max(domain.now, header.time);
+  }
+
   void read_event(ByteReader& event, Domain& domain) {
-    const auto [code, time] = read_event_header(event, header_);
+    const uint64_t start = event.offset();
+    const EventHeader header = read_event_header(event, header_);
+    const EventCode code = header.code;
+    if (code == EventCode::location) return locations_.define(event, domain.recent_files);
+    const Nanoseconds time = steady_time(header, domain, start);
     switch (code) {
-      case EventCode::location: return locations_.define(event, domain.recent_files);
       case EventCode::promotion: return read_fate(event, HeapEvent::Kind::promotion, time);
       case EventCode::collection: return read_fate(event, HeapEvent::Kind::collection, time);
       default: break;
