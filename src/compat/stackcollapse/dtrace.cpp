@@ -53,7 +53,7 @@ void label_dtrace_frame(const FrameInfo& frame, std::vector<Label>& labels) {
 }
 
 void add_dtrace_stacks(const Profile& profile, CallTree& tree) {
-  tree.add(profile, {.weights = MetricId{},
+  tree.add(profile, {.weights = profile.default_metric,
                      .root = root_namer(profile, RootBy::name),
                      .label = label_dtrace_frame});
 }

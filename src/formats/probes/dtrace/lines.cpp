@@ -21,8 +21,22 @@ bool starts_with_module(std::string_view text) {
   return backtick != kNotFound && backtick > 0;
 }
 
+bool ends_with_offset(std::string_view line) {
+  const size_t plus = line.rfind('+');
+  return plus != kNotFound && is_address(trim_right(line.substr(plus + 1)));
+}
+
 bool starts_with_string_key(std::string_view line) {
-  return line.size() > 2 && line.starts_with("  ") && !is_blank(line[2]) && !is_digit(line[2]);
+  if (line.size() <= 2 || !line.starts_with("  ") || is_blank(line[2])) return false;
+  return !is_digit(line[2]) || !is_integer(take_word(line));
+}
+
+std::string_view without_ids(std::string_view line) {
+  while (line.size() > kIdColumns && is_integer(trim_left(line.substr(0, kIdColumns))) &&
+         is_blank(line[kIdColumns])) {
+    line.remove_prefix(kIdColumns);
+  }
+  return line;
 }
 
 }  // namespace
@@ -31,27 +45,39 @@ bool is_banner(std::string_view line) {
   return take_word(line) == "CPU" && take_word(line) == "ID" && take_word(line) == "FUNCTION:NAME";
 }
 
-bool is_probe_row(std::string_view line) {
-  const std::string_view cpu = take_word(line);
-  const std::string_view probe_id = take_word(line);
-  const std::string_view probe = take_word(line);
-  return is_integer(cpu) && is_integer(probe_id) && contains(probe, ":") && trim(line).empty();
+std::optional<std::string_view> after_probe(std::string_view line) {
+  constexpr size_t kCpuColumns = 3;  // fewer than any key has
+  const bool has_cpu_columns =
+      line.size() > kCpuColumns && is_digit(line[kCpuColumns - 1]) && is_blank(line[kCpuColumns]);
+  if (!is_integer(take_word(line)) || !is_integer(take_word(line))) return std::nullopt;
+  if (!contains(take_word(line), ":")) return std::nullopt;
+  return has_cpu_columns || trim(line).empty() ? std::optional(trim(line)) : std::nullopt;
 }
 
 bool is_histogram_heading(std::string_view line) { return contains(line, "- Distribution -"); }
 
 bool is_histogram_row(std::string_view line) {
-  return contains(line, " |@") || contains(line, " |   ");
+  // Bars are `@` or, in a UTF-8 locale, the blocks from U+2588 on. Negative ones lie to the left.
+  const size_t axis = line.find('|');
+  if (axis == kNotFound || axis == 0) return false;
+  if (line[axis - 1] == '@' || line.substr(0, axis).ends_with("   ")) return true;
+  return starts_with_any(line.substr(axis - 1), {" |@", " |   ", " |\xe2\x96"});
 }
 
 bool is_frame(std::string_view line) {
   if (take_prefix(line, kFrameIndent)) {
     // Stack helpers print any text, so here only a number is something else.
+    const size_t columns = kFrameIndent.size() + line.size();
     line = trim_left(line);
-    if (line.empty()) return false;
+    const bool follows_empty_key = columns - line.size() > kStringColumns;
+    if (line.empty() || follows_empty_key) return false;
     return !(is_digit(line.front()) || line.front() == '-') || !is_integer(take_word(line));
   }
-  return is_address(trim(line)) || (starts_with_module(line) && !is_integer(take_last_word(line)));
+  if (is_address(trim(line))) return true;
+  // A module's name may have blanks, and then only an offset tells it from a command.
+  const bool has_module =
+      starts_with_module(line) || (contains(line, "`") && ends_with_offset(line));
+  return has_module && !is_integer(take_last_word(line));
 }
 
 bool is_unmistakable_frame(std::string_view line) {
@@ -64,7 +90,7 @@ LastNumber last_number(std::string_view line) {
   std::string_view before = line;
   if (!is_integer(take_last_word(before))) return LastNumber::none;
   // `Worker 2` is all one string.
-  if (starts_with_string_key(line) && !before.ends_with("  ")) return LastNumber::none;
+  if (starts_with_string_key(without_ids(line)) && !before.ends_with("  ")) return LastNumber::none;
 
   while (line.size() > kStringColumns && starts_with_string_key(line)) {
     line.remove_prefix(kStringColumns);
@@ -76,6 +102,17 @@ LastNumber last_number(std::string_view line) {
   const bool is_all_ids = line.size() % kIdColumns == 0 &&
                           consists_of(line, [](char c) { return is_digit(c) || c == ' '; });
   return is_all_ids ? LastNumber::key : LastNumber::unaligned;
+}
+
+bool is_keys_and_count(std::string_view line) {
+  const LastNumber number = last_number(line);
+  if (number == LastNumber::none || number == LastNumber::key) return false;
+  // A narrow or an overlong key shifts the columns, but a count is still wider than an id.
+  std::string_view keys = line;
+  take_last_word(keys);
+  const bool is_wide = trim_right(line).size() - trim_right(keys).size() >= kCountColumns;
+  return is_wide && line.starts_with(' ') && !trim(keys).empty() && !is_frame(line) &&
+         !after_probe(line) && !is_histogram_row(line);
 }
 
 }  // namespace flamekit::dtrace

@@ -6,18 +6,25 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace flamekit::dtrace {
 
 inline constexpr std::string_view kFrameIndent = "              ";
 
-bool is_banner(std::string_view line);     // CPU  ID  FUNCTION:NAME
-bool is_probe_row(std::string_view line);  // the row under it
+bool is_banner(std::string_view line);  // CPU  ID  FUNCTION:NAME
+
+// For a row under the banner: what its clause printed after the probe's name, which may be nothing.
+std::optional<std::string_view> after_probe(std::string_view line);
+
 bool is_histogram_heading(std::string_view line);
 bool is_histogram_row(std::string_view line);
 
 bool is_frame(std::string_view line);
+
+// Keys and a count, in one line.
+bool is_keys_and_count(std::string_view line);
 
 // A frame as no other tool prints one.
 bool is_unmistakable_frame(std::string_view line);
