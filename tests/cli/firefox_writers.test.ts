@@ -120,10 +120,3 @@ describe("the rest of a thread is read after", () => {
     expect(err).toContain("damaged");
   });
 });
-
-test.each([
-  ["whole", { name: [0], phase: [1], startTime: [5], endTime: [3] }],
-  ["in two parts", { name: [0, 0], phase: [2, 3], startTime: [5, null], endTime: [null, 3] }],
-])("a marker that ends before it starts is reported: %s", (_, markers) => {
-  expect(fold(processed({}, { markers })).err).toMatch(/ends before it starts.*"main"/);
-});

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::string_view kMarkerTime = "marker-time";
 
-constexpr Reason kBackwardMarker{Severity::warning, "negative-span",
-                                 "a marker ends before it starts, and was given no time",
-                                 "check the clock of the program that wrote it"};
-
 // True for the members of a marker's data that are no arguments.
 bool is_structural(std::string_view key, JsonValue value) {
   if (key == "stack" || key == "cause") return !value || value.is(JsonType::object);
@@ -118,7 +114,7 @@ void MarkerReader::read(const Thread& thread, std::optional<TimeRange> sampled) 
     const FrameId frame =
         events_.frame(string_at(thread.strings, name), thread.process.category(category));
     add_marker(thread, {timing.phase,
-                        {from, to, frame, read_tags(thread, data, type)},
+                        {from, std::max(from, to), frame, read_tags(thread, data, type)},
                         profile.functions[profile.frames[frame].function].name});
   };
   salvage_rows(JsonObject(thread.json["markers"]),
@@ -135,20 +131,12 @@ void MarkerReader::add_marker(const Thread& thread, const Marker& marker) {
     case Phase::instant:
       if (is_in_samples(thread.process, units::kEvents)) return;
       return events_.instant(thread.track, span.time, span.frame, span.tags);
-    case Phase::interval: return close(spans_.emplace_back(span), span.end);
+    case Phase::interval: return spans_.push_back(span);
     case Phase::start:
       open_[marker.name].push_back(spans_.size());
       return spans_.push_back({span.time, kNoTime, span.frame, span.tags});
     case Phase::end: return end_span(marker);
   }
-}
-
-void MarkerReader::close(SpanEvent& span, Nanoseconds end) {
-  if (end < span.time) {
-    context_.diagnostics.report(kBackwardMarker, {},
-                                excerpt(context_.profile.profile().name_of(span.frame)));
-  }
-  span.end = std::max(span.time, end);
 }
 
 void MarkerReader::end_span(const Marker& marker) {
@@ -157,7 +145,7 @@ void MarkerReader::end_span(const Marker& marker) {
   if (open.empty()) return spans_.push_back({kNoTime, end.time, end.frame, end.tags});
   SpanEvent& span = spans_[open.back()];
   open.pop_back();
-  close(span, end.time);
+  span.end = std::max(span.time, end.time);
 
   // The end mostly repeats the start's data, and has the last word.
   ProfileBuilder& profile = context_.profile;

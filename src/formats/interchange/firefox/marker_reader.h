@@ -21,7 +21,6 @@ class MarkerReader {
 
   void add_marker(const Thread& thread, const Marker& marker);
   TagSetId read_tags(const Thread& thread, const JsonObject& data, const std::string& type);
-  void close(SpanEvent& span, Nanoseconds end);
   void end_span(const Marker& marker);
   void add_spans(const Thread& thread);
 
