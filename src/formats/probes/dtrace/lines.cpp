@@ -49,8 +49,10 @@ std::optional<std::string_view> after_probe(std::string_view line) {
   constexpr size_t kCpuColumns = 3;  // fewer than any key has
   const bool has_cpu_columns =
       line.size() > kCpuColumns && is_digit(line[kCpuColumns - 1]) && is_blank(line[kCpuColumns]);
-  if (!is_integer(take_word(line)) || !is_integer(take_word(line))) return std::nullopt;
-  if (!contains(take_word(line), ":")) return std::nullopt;
+  const std::string_view cpu = take_word(line);
+  const std::string_view probe_id = take_word(line);
+  const std::string_view probe = take_word(line);
+  if (!is_integer(cpu) || !is_integer(probe_id) || !contains(probe, ":")) return std::nullopt;
   return has_cpu_columns || trim(line).empty() ? std::optional(trim(line)) : std::nullopt;
 }
 
