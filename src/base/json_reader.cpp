@@ -1,5 +1,6 @@
 #include "base/json_reader.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -15,7 +16,21 @@ char unescaped_letter(char letter) {
   return found == kNotFound ? letter : kMeanings[found];
 }
 
+bool is_escape_letter(char letter) {
+  return std::string_view(R"("\/bfnrtu)").find(letter) != kNotFound;
+}
+
 }  // namespace
+
+bool has_only_json_escapes(std::string_view text) {
+  for (size_t at = text.find('\\'); at != kNotFound; at = text.find('\\', at + 2)) {
+    if (at + 1 == text.size() || !is_escape_letter(text[at + 1])) return false;
+    if (text[at + 1] != 'u') continue;
+    const std::string_view digits = text.substr(at + 2, 4);
+    if (digits.size() < 4 || !parse_integer<uint16_t>(digits, 16)) return false;
+  }
+  return true;
+}
 
 void JsonReader::run_out() const { throw Damage::cut_off(end_offset_); }
 
@@ -33,6 +48,7 @@ std::string_view JsonReader::unescape(const char* start) {
     if (const char letter = *at_++; letter == 'u') {
       append_utf8(unescaped_, take_code_point());
     } else {
+      if (!is_escape_letter(letter)) unescaped_ += '\\';  // as in a Windows path
       unescaped_ += unescaped_letter(letter);
     }
   }
@@ -117,6 +133,45 @@ void JsonReader::skip() {
   }
 }
 
+inline void JsonReader::skip_string_warily() {
+  const char* const stop = find_string_stop(at_ + 1, end_);
+  if (stop != end_ && *stop == '"') {
+    at_ = stop + 1;
+    return;
+  }
+  const char* const end = end_of_string(at_);
+  if (!has_only_json_escapes({stop, end - 1})) fail("a backslash starts no escape");
+  at_ = end;
+}
+
+void JsonReader::skip_warily() {
+  const JsonType kind = type();
+  if (kind == JsonType::string) return skip_string_warily();
+  if (kind != JsonType::object && kind != JsonType::array) return skip();
+  size_t depth = 0;
+  uint64_t objects = 0;  // a bit for each of the innermost containers
+  char before = ':';
+  do {
+    const char c = next();
+    if (c == '"') {
+      skip_string_warily();
+      const char after = next();
+      if (after != ':' && after != ',' && after != '}' && after != ']') fail_to_find("a comma");
+    } else {
+      if (c == '{' || c == '[') {
+        if ((objects & 1) != 0 && before != ':') fail_to_find("a key");
+        objects = objects << 1 | (c == '{' ? 1U : 0U);
+        ++depth;
+      } else if (c == '}' || c == ']') {
+        objects >>= 1;
+        --depth;
+      }
+      ++at_;
+    }
+    before = c;
+  } while (depth > 0);
+}
+
 JsonReader JsonReader::defer() {
   next();
   JsonReader later(rest(), offset());
@@ -137,7 +192,8 @@ bool starts_like_json(std::string_view text) {
     return mark;
   };
   const std::string_view first = take_mark();
-  const std::string_view second = take_mark();
+  std::string_view second = take_mark();
+  if (first == "[" && second == ",") second = take_mark();  // a comma before every element
   return (first == "{" && second == "\"") || (first == "[" && second == "{");
 }
 

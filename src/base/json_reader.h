@@ -74,6 +74,10 @@ class JsonReader {
   bool take_null();
   void skip();
 
+  // Also makes sure that escapes are JSON's, and that quotes and braces stand where they can.
+  // Without that, one stray quote may take all that follows for a part of the value.
+  void skip_warily();
+
   // Skips the next value, and returns a reader that stands before it, to read it later. If the
   // input ends inside the value, this reader is left at the end, and the other meets the cut.
   JsonReader defer();
@@ -116,6 +120,7 @@ class JsonReader {
   bool take_word(std::string_view word);
   static const char* find_string_stop(const char* at, const char* end);
   const char* end_of_string(const char* at) const;
+  void skip_string_warily();
   void skip_container();
   std::string_view unescape(const char* start);
   char32_t take_code_point();
@@ -175,6 +180,9 @@ inline std::string_view JsonReader::number() {
   if (stop == end_) run_out();  // more digits may have followed
   return {std::exchange(at_, stop), stop};
 }
+
+// True if every backslash in the text between a string's quotes starts one of JSON's escapes.
+bool has_only_json_escapes(std::string_view text);
 
 // True if `text` starts as an object with members, or as an array of objects, does.
 bool starts_like_json(std::string_view text);

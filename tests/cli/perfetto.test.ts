@@ -420,3 +420,139 @@ describe("packets", () => {
     expect(done.err).toContain(cause);
   });
 });
+
+describe("losses", () => {
+  const inBuffer = (field: number): Field => [1, [[field, 7]]];
+
+  test.each<[Field, string]>([
+    [inBuffer(18), "later events are missing: chunks_discarded is 7"],
+    [inBuffer(3), "oldest events are missing: chunks_overwritten is 7"],
+    [inBuffer(19), "trace_writer_packet_loss is 7"],
+    [inBuffer(6), "patches_failed is 7"],
+    [inBuffer(9), "abi_violations is 7"],
+    [[8, 7], "traced_chunks_discarded is 7"],
+    [[9, 7], "traced_patches_discarded is 7"],
+    [[10, 7], "invalid_packets is 7"],
+    [[14, 7], "traced_flushes_failed is 7"],
+    [[15, 2], "traced_final_flush_failed"],
+  ])("in the statistics %j are reported", (counter, words) => {
+    const statistics = packet(1, [35, [[1, [[2, 99]]], counter]]);
+    const { out, err } = fold(trace(main, ...span("a", 0, 5), statistics, statistics));
+    expect(out).toBe("a 5\n");
+    expect(err).toContain(words);
+    expect(err).not.toContain("in all");
+  });
+
+  test("are not seen in the statistics of a whole recording", () => {
+    const statistics = packet(1, [35, [inBuffer(2), [1, [[18, 0]]], [15, 1]]]);
+    expect(fold(trace(main, ...span("a", 0, 5), statistics), "--strict").status).toBe(0);
+  });
+
+  test("of a profiler that stopped early are reported", () => {
+    expect(fold(trace(main, packet(1, at(1), [66, [[19, [[1, 1]]]]]))).err).toContain(
+      "stopped early",
+    );
+  });
+
+  test("of a span's length are reported", () => {
+    const back = packet(1, at(9000), legacy("X", "back", [[3, BigInt.asUintN(64, -5n)]], on(1)));
+    expect(fold(trace(main, back)).err).toContain("a span ends before it starts");
+  });
+});
+
+describe("Chrome's JSON inside packets", () => {
+  const piece = (text: string, type = 0) =>
+    packet(2, [
+      5,
+      [
+        [
+          5,
+          [
+            [1, type],
+            [2, text],
+          ],
+        ],
+      ],
+    ]);
+  const events =
+    '{"ph":"X","name":"inner","pid":10,"tid":11,"ts":2,"dur":3},' +
+    '{"ph":"X","name":"other","pid":10,"tid":12,"ts":1,"dur":1}';
+  const around = [
+    packet(1, snapshot(clock(6, 1_000_000), clock(3, 0))),
+    main,
+    ...span("outer", 1_000_000, 1_010_000),
+  ];
+
+  test.each([events, `[${events}]`, `{"traceEvents":[${events}]}`])(
+    "shares their threads and clock, wherever %s is split",
+    (json) => {
+      const pieces = json.match(/.{1,25}/g) ?? [];
+      const { status, out } = fold(
+        trace(...around, ...pieces.map((text) => piece(text))),
+        "--strict",
+      );
+      expect([status, out]).toEqual([0, "other 1000\nouter 7000\nouter;inner 3000\n"]);
+    },
+  );
+
+  test("is blamed for its faults, and is told from the kernel's text", () => {
+    const { err } = fold(trace(...around, piece(events.slice(0, -3)), piece("# tracer", 1)));
+    expect(err).toContain(`byte ${trace(...around).length}: the input ends`);
+    expect(err).toContain("ftrace and atrace events");
+  });
+});
+
+test("summaries are no work", () => {
+  const counts = [annotation("count", [4, 1]), annotation("avg ms", [4, 0])];
+  const input = trace(
+    main,
+    packet(1, threadTrack(2, 10, 12, "")),
+    ...span("Total price", 0, 5),
+    packet(1, at(0), begin("Total Frontend", on(2), ...counts)),
+    packet(1, at(7), end(on(2))),
+  );
+  expect(fold(input).out).toBe("Total price 5\n");
+  expect(fold(input, "--metric", "summary-time").out).toBe("Total Frontend 7\n");
+});
+
+test.each<[Field[], Field[], string]>([
+  [
+    [
+      [
+        5,
+        [
+          [1, 4],
+          [2, 0x11],
+        ],
+      ],
+    ],
+    [
+      [
+        5,
+        [
+          [1, 4],
+          [2, 0x12],
+        ],
+      ],
+    ],
+    "4/config=0x12/",
+  ],
+  [
+    [
+      [4, 10],
+      [12, 1],
+    ],
+    [
+      [4, 10],
+      [12, 2],
+    ],
+    "cycles:k",
+  ],
+])("the samples of %j and %j are two metrics", (first, second, name) => {
+  const input = trace(
+    ...perfPackets([...first, [1, 100]], [perfSample(11, 1)]),
+    ...perfPackets([...second, [1, 7]], [perfSample(11, 1)]),
+  );
+  expect(fold(input).out).toBe("main;ui::draw 100\n");
+  expect(fold(input, "--metric", name).out).toBe("main;ui::draw 7\n");
+});

@@ -111,6 +111,7 @@ void MarkerReader::read(const Thread& thread, std::optional<TimeRange> sampled) 
                             context_.profile);
     }
     const Nanoseconds to = timing.phase == Phase::interval ? thread.process.time(timing.end) : from;
+    if (to < from) context_.diagnostics.report(kNegativeSpan);
     const FrameId frame =
         events_.frame(string_at(thread.strings, name), thread.process.category(category));
     add_marker(thread, {timing.phase,
@@ -145,6 +146,7 @@ void MarkerReader::end_span(const Marker& marker) {
   if (open.empty()) return spans_.push_back({kNoTime, end.time, end.frame, end.tags});
   SpanEvent& span = spans_[open.back()];
   open.pop_back();
+  if (end.time < span.time) context_.diagnostics.report(kNegativeSpan);
   span.end = std::max(span.time, end.time);
 
   // The end mostly repeats the start's data, and has the last word.

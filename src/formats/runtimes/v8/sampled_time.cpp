@@ -19,10 +19,11 @@ MetricId sample_count_metric(ProfileBuilder& profile) {
 }
 
 void add_sampled_time(ProfileBuilder& profile, TrackId track, std::vector<TimedStack> samples,
-                      Nanoseconds end) {
+                      Nanoseconds end, const std::string& prefix) {
   if (samples.empty()) return;
-  const MetricId time = profile.metric("sampled-time", units::kNanoseconds);
-  const MetricId count = sample_count_metric(profile);
+  const MetricId time = profile.metric(prefix + "sampled-time", units::kNanoseconds);
+  const MetricId count = prefix.empty() ? sample_count_metric(profile)
+                                        : profile.metric(prefix + "samples", units::kSamples);
   profile.set_sample_count(time, count);
   profile.set_default_metric(time);
   const TableId table = profile.table({time, count});

@@ -16,9 +16,9 @@ struct TimedStack {
 };
 
 // The samples may be out of order. The last one lasts until `end` if that is later, and otherwise
-// for the mean interval.
+// for the mean interval. `prefix` starts the metrics' names.
 void add_sampled_time(ProfileBuilder& profile, TrackId track, std::vector<TimedStack> samples,
-                      Nanoseconds end = kNoTime);
+                      Nanoseconds end = kNoTime, const std::string& prefix = "");
 
 MetricId sample_count_metric(ProfileBuilder& profile);
 

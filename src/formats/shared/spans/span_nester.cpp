@@ -1,6 +1,7 @@
 #include "formats/shared/spans/span_nester.h"
 
 #include <algorithm>
+#include <queue>
 #include <utility>
 
 namespace flamekit {
@@ -9,7 +10,7 @@ namespace {
 constexpr Reason kUnfinished{Severity::note, "unfinished-span",
                              "a span never ends, and was closed at its thread's last event", ""};
 constexpr Reason kOverlap{Severity::warning, "overlapping-spans",
-                          "trimmed a span that overlaps another without lying inside it",
+                          "split a span that overlaps another without lying inside it",
                           "record work that overlaps on one thread as asynchronous events"};
 
 std::string name_of(const SpanEvent& event, const ProfileBuilder& profile) {
@@ -24,6 +25,19 @@ void close_unfinished(SpanEvents& events, const std::vector<size_t>& unfinished,
     events[index].end = last;
     events[index].tags = profile.tag(events[index].tags, {"unfinished", "true", TagKind::boolean});
   }
+}
+
+void sort_by_time(SpanEvents& events) {
+  // clang writes each span when it ends, so of two with the same times the later is the parent.
+  if (!std::ranges::is_sorted(events, {}, &SpanEvent::time) &&
+      events.front().end != SpanEvent::kOpen &&
+      std::ranges::is_sorted(events, {}, &SpanEvent::end)) {
+    std::ranges::reverse(events);
+  }
+  // magic-trace writes its events in order, but for a few at the end.
+  const auto unsorted = std::ranges::is_sorted_until(events, {}, &SpanEvent::time);
+  std::ranges::stable_sort(unsorted, events.end(), {}, &SpanEvent::time);
+  std::ranges::inplace_merge(events, unsorted, {}, &SpanEvent::time);
 }
 
 // Gives each begin its end, and removes the ends that have none. Returns true if the order of
@@ -83,29 +97,65 @@ class Nester {
   }
 
   void nest_by_time(const SpanEvents& spans) {
-    for (const SpanEvent& given : spans) {
-      SpanEvent span = given;
-      for (span.time = std::max(span.time, now_); !open_.empty() && !is_mostly_inside(span);) {
-        close();
-        span.time = std::max(span.time, now_);
-      }
-      span.end =
-          std::max(span.time, open_.empty() ? span.end : std::min(span.end, innermost().end));
-      if (span.time != given.time || span.end != given.end) report_overlap(given);
-      open(span);
+    for (const SpanEvent& span : spans) {
+      while (!rests_.empty() && !goes_before(span, rests_.top().span)) place_next_rest();
+      place(span, 0);
     }
+    while (!rests_.empty()) place_next_rest();
     close_all();
   }
 
  private:
+  // The part of a span that follows a split.
+  struct Rest {
+    SpanEvent span;
+    int splits;  // of this span so far
+    uint64_t number;
+  };
+
+  struct ComesLater {
+    bool operator()(const Rest& a, const Rest& b) const {
+      return std::tie(a.span.time, b.span.end, a.number) >
+             std::tie(b.span.time, a.span.end, b.number);
+    }
+  };
+
+  static bool goes_before(const SpanEvent& a, const SpanEvent& b) {
+    return std::tie(a.time, b.end) < std::tie(b.time, a.end);
+  }
+
   NestedSpan& innermost() { return spans_[open_.back()]; }
 
-  // Rounding makes a child outlast its parent, and also a sibling start early.
-  bool is_mostly_inside(const SpanEvent& span) {
-    const Nanoseconds limit = innermost().end;
-    if (span.time >= limit) return false;
-    return span.end <= limit ||
-           Weight(limit) - Weight(span.time) >= Weight(span.end) - Weight(limit);
+  void place(const SpanEvent& span, int splits) {
+    while (!open_.empty() && innermost().end <= span.time) close();
+    open_.empty() || span.end <= innermost().end ? open(span) : split(span, splits);
+  }
+
+  void place_next_rest() {
+    const Rest rest = rests_.top();
+    rests_.pop();
+    place(rest.span, rest.splits);
+  }
+
+  void split(SpanEvent span, int splits) {
+    // Many spans that each outlast many others would take quadratic time and memory.
+    constexpr int kMostSplits = 16;
+    if (splits == 0) report_overlap(span);
+    Nanoseconds limit = innermost().end;
+    if (splits >= kMostSplits) {
+      const auto holds_it = [&](size_t index) { return span.end <= spans_[index].end; };
+      limit = spans_[*std::ranges::partition_point(open_, holds_it)].end;
+    } else if (!starts_early_by_rounding(span, limit)) {
+      open({span.time, limit, span.frame, span.tags});
+    }
+    span.time = limit;
+    rests_.push({span, splits + 1, splits_++});
+  }
+
+  // Times in whole microseconds make a span start just before the end of the one that it follows.
+  static bool starts_early_by_rounding(const SpanEvent& span, Nanoseconds limit) {
+    const Weight overlap = Weight(limit) - Weight(span.time);
+    return overlap <= Weight(1000) && overlap < Weight(span.end) - Weight(limit);
   }
 
   void report_overlap(const SpanEvent& span) {
@@ -121,12 +171,10 @@ class Nester {
     }
     open_.push_back(spans_.size());
     spans_.push_back({span.time, span.end, profile_.stack(parent, span.frame), span.tags, {}});
-    now_ = span.time;
   }
 
   // A span's self time is known only now. To keep the order, it has to wait for its root.
   void close() {
-    now_ = innermost().end;
     open_.pop_back();
     if (!profile_.needs().timeline) {
       emit_(spans_.back());
@@ -146,24 +194,22 @@ class Nester {
   const std::function<void(const NestedSpan&)>& emit_;
   std::vector<NestedSpan> spans_;  // not yet emitted
   std::vector<size_t> open_;
-  Nanoseconds now_ = kNoTime;
+  std::priority_queue<Rest, std::vector<Rest>, ComesLater> rests_;
+  uint64_t splits_ = 0;
   bool has_overlaps_ = false;
 };
 
 }  // namespace
 
+void pair_ends(SpanEvents& events, ProfileBuilder& profile, Diagnostics& diagnostics) {
+  sort_by_time(events);
+  match_ends(events, profile, diagnostics);
+  std::erase_if(events, std::mem_fn(&SpanEvent::is_end));
+}
+
 void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,
                 const std::function<void(const NestedSpan&)>& emit) {
-  // clang writes each span when it ends, so of two with the same times the later is the parent.
-  if (!std::ranges::is_sorted(events, {}, &SpanEvent::time) &&
-      events.front().end != SpanEvent::kOpen &&
-      std::ranges::is_sorted(events, {}, &SpanEvent::end)) {
-    std::ranges::reverse(events);
-  }
-  // magic-trace writes its events in order, but for a few at the end.
-  const auto unsorted = std::ranges::is_sorted_until(events, {}, &SpanEvent::time);
-  std::ranges::stable_sort(unsorted, events.end(), {}, &SpanEvent::time);
-  std::ranges::inplace_merge(events, unsorted, {}, &SpanEvent::time);
+  sort_by_time(events);
   Nester nester(profile, diagnostics, emit);
   if (match_ends(events, profile, diagnostics)) return nester.nest_by_order(events);
   std::erase_if(events, std::mem_fn(&SpanEvent::is_end));

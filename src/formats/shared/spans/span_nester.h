@@ -2,7 +2,8 @@
 //
 // Events are sorted stably by time. Of two spans that start together, the longer is the parent. An
 // end with nothing open is skipped. A span that never ends is closed at the track's last event, and
-// tagged `unfinished`. Spans that overlap are trimmed until they nest.
+// tagged `unfinished`. A span that outlasts the one in which it starts is split at that one's end,
+// so every moment that some span covers is counted, and counted once.
 #pragma once
 
 #include <functional>
@@ -16,6 +17,9 @@ namespace flamekit {
 inline constexpr Reason kStrayEnd{Severity::skipped, "stray-end",
                                   "skipped the end of a span that is not open",
                                   "it may have begun before the recording did"};
+inline constexpr Reason kNegativeSpan{
+    Severity::warning, "negative-span", "a span ends before it starts, and counts as no time",
+    "time spans with a monotonic clock, and keep their lengths from overflowing"};
 
 // A begin, an end, or a whole span.
 struct SpanEvent {
@@ -41,6 +45,9 @@ struct NestedSpan {
 
   Weight self_time() const { return Weight(end) - Weight(start) - time_in_children; }
 };
+
+// Sorts the events, and leaves only whole spans.
+void pair_ends(SpanEvents& events, ProfileBuilder& profile, Diagnostics& diagnostics);
 
 // If the profile needs its timeline, each span is emitted before those inside it.
 void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,

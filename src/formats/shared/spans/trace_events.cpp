@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/shared/spans/summaries.h"
+
 namespace flamekit {
 namespace {
+
+bool is_wait_category(std::string_view category) { return category == kWaitCategory; }
 
 // True for each stack that has a waiting frame. It grows with the profile's stacks.
 class Waits {
@@ -15,7 +19,7 @@ class Waits {
     while (waits_.size() <= index_of(stack)) {
       const auto next = id_at<StackId>(waits_.size());
       waits_.push_back(waits_[index_of(profile_.stacks.parent(next))] ||
-                       profile_.module_of(profile_.stacks.frame(next)) == kWaitCategory);
+                       is_wait_category(profile_.module_of(profile_.stacks.frame(next))));
     }
     return waits_[index_of(stack)];
   }
@@ -25,10 +29,9 @@ class Waits {
   std::vector<bool> waits_;
 };
 
-bool has_waits(const Profile& profile) {
-  return std::any_of(profile.modules.begin(), profile.modules.end(), [&](const Module& module) {
-    return profile.strings[module.path] == kWaitCategory;
-  });
+bool has_category(const Profile& profile, bool (*is_wanted)(std::string_view)) {
+  return std::any_of(profile.modules.begin(), profile.modules.end(),
+                     [&](const Module& module) { return is_wanted(profile.strings[module.path]); });
 }
 
 // One track's self times by stack. Where totals suffice, this spares each span a search for its
@@ -79,6 +82,18 @@ FrameId TraceEvents::frame(std::string_view name, std::string_view category) {
   return entry->second;
 }
 
+FrameId TraceEvents::summary_frame(std::string_view name, std::string_view category) {
+  // Commas part the categories of a span that has several.
+  return frame(name,
+               std::string(category).append(category.empty() ? "" : ",").append(kSummaryCategory));
+}
+
+void TraceEvents::report_negative(FrameId frame) {
+  Diagnostics& diagnostics = context_.diagnostics;
+  const std::string_view name = context_.profile.profile().name_of(frame);
+  diagnostics.report(kNegativeSpan, {}, diagnostics.has(kNegativeSpan) ? "" : excerpt(name));
+}
+
 void TraceEvents::instant(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags) {
   ProfileBuilder& profile = context_.profile;
   if (!instants_) {
@@ -109,8 +124,44 @@ void TraceEvents::unpack_log(TrackEvents& events) {
   events = {.rest = std::move(all)};
 }
 
-void TraceEvents::nest(TrackId track, const std::function<void(const NestedSpan&)>& emit) {
-  auto [log, rest] = std::exchange(spans_[track], {});
+// Empty if there are none. A summary that shares a thread with work must not become its parent.
+TraceEvents::Tracks TraceEvents::take_summaries() {
+  const Profile& profile = context_.profile.profile();
+  if (!has_category(profile, is_summary_category)) return {};
+  const auto is_summary = [&](const SpanEvent& span) {
+    return !span.is_end() && is_summary_category(profile.module_of(span.frame));
+  };
+  Tracks summaries;
+  for (const TrackId track : ids_of(spans_)) {
+    if (profile.tracks[track].kind != TrackKind::thread) continue;
+    if (spans_[track].log) unpack_log(spans_[track]);
+    SpanEvents& spans = spans_[track].rest;
+    if (std::ranges::none_of(spans, is_summary)) continue;
+    pair_ends(spans, context_.profile, context_.diagnostics);
+    while (summaries.size() <= index_of(track)) summaries.add({});
+    SpanEvents& taken = summaries[track].rest;
+    SpanEvents work;
+    for (const SpanEvent& span : spans) {
+      if (!is_summary(span)) {
+        work.push_back(span);
+        continue;
+      }
+      // A trace that was written with `--by` has each outermost span inside one for its thread.
+      const auto roots = std::find_if_not(work.rbegin(), work.rend(), [&](const SpanEvent& root) {
+                           return root.time == span.time && root.end == span.end &&
+                                  profile.module_of(root.frame).empty();
+                         }).base();
+      taken.insert(taken.end(), roots, work.end());
+      work.erase(roots, work.end());
+      taken.push_back(span);
+    }
+    spans = std::move(work);
+  }
+  return summaries;
+}
+
+void TraceEvents::nest(TrackEvents& events, const std::function<void(const NestedSpan&)>& emit) {
+  auto [log, rest] = std::exchange(events, {});
   log ? nest_edges(*log, std::move(rest), context_.profile, context_.diagnostics, emit)
       : nest_spans(std::move(rest), context_.profile, context_.diagnostics, emit);
 }
@@ -131,13 +182,13 @@ bool TraceEvents::has_spans(TrackKind kind) const {
   return false;
 }
 
-void TraceEvents::add_spans(TrackKind kind, const std::vector<MetricId>& metrics) {
+void TraceEvents::add_spans(Tracks& tracks, TrackKind kind, const std::vector<MetricId>& metrics) {
   ProfileBuilder& profile = context_.profile;
   const TableId table = profile.table(metrics, RowKind::spans);
   Waits waits(profile.profile());
   SelfTimes totals;
   const bool adds_up = are_totals_enough();
-  for (const TrackId track : ids_of(spans_)) {
+  for (const TrackId track : ids_of(tracks)) {
     if (profile.profile().tracks[track].kind != kind) continue;
     const auto add_row = [&](Sample sample, Weight self) {
       sample.track = track;
@@ -149,7 +200,7 @@ void TraceEvents::add_spans(TrackKind kind, const std::vector<MetricId>& metrics
       if (adds_up) return totals.add(span);
       add_row({span.stack, track, span.start, span.end, span.tags}, span.self_time());
     };
-    nest(track, add);
+    nest(tracks[track], add);
     totals.drain(add_row);
   }
 }
@@ -159,23 +210,29 @@ void TraceEvents::finish() {
   const auto time_metric = [&](std::string_view name) {
     return profile.metric(name, metric_unit_);
   };
+  Tracks summaries = take_summaries();
   const bool has_async_spans = has_spans(TrackKind::async);
   std::optional<MetricId> main;
   if (has_spans(TrackKind::thread)) {
     std::vector metrics{*(main = time_metric(metric_name_))};
-    if (has_waits(profile.profile())) {
+    if (has_category(profile.profile(), is_wait_category)) {
       metrics.insert(metrics.end(), {time_metric("running"), time_metric("suspended")});
     }
-    add_spans(TrackKind::thread, metrics);
+    add_spans(spans_, TrackKind::thread, metrics);
   }
   if (has_async_spans) {
     const MetricId metric = time_metric("async-time");
-    add_spans(TrackKind::async, {metric});
+    add_spans(spans_, TrackKind::async, {metric});
+    main = main.value_or(metric);
+  }
+  if (summaries.size() > 0) {
+    const MetricId metric = time_metric("summary-time");
+    add_spans(summaries, TrackKind::thread, {metric});
     main = main.value_or(metric);
   }
   if (main) profile.set_default_metric(*main);
   // What is left is nothing but ends, which have to be counted.
-  for (const TrackId track : ids_of(spans_)) nest(track, {});
+  for (const TrackId track : ids_of(spans_)) nest(spans_[track], {});
 }
 
 }  // namespace flamekit

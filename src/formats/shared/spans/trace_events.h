@@ -1,9 +1,10 @@
 // The spans and instants of a trace, in any order, turned into stacks and metrics.
 //
-//   time        the self time of spans on threads; the default
-//   running     and `suspended`: its two parts, where some spans are waits
-//   async-time  the self time of spans on asynchronous tracks
-//   events      the number of instants
+//   time          the self time of spans on threads; the default
+//   running       and `suspended`: its two parts, where some spans are waits
+//   async-time    the self time of spans on asynchronous tracks
+//   summary-time  the self time of spans that repeat or frame others, as `summaries.h` tells
+//   events        the number of instants
 #pragma once
 
 #include <optional>
@@ -26,6 +27,9 @@ class TraceEvents {
   // category is its module.
   FrameId frame(std::string_view name, std::string_view category);
 
+  // For a span that is a summary, although its category does not say so.
+  FrameId summary_frame(std::string_view name, std::string_view category);
+
   void begin(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags = kNoTags) {
     add_edge(track, {time, SpanEvent::kOpen, frame, tags});
   }
@@ -35,11 +39,13 @@ class TraceEvents {
     add_edge(track, {time, time, kNo<FrameId>, tags});
   }
 
-  // A span that ends before it starts lasts no time. The end may be `SpanEvent::kNever`.
+  // A span that ends before it starts is reported, and lasts no time. The end may be
+  // `SpanEvent::kNever`.
   void complete(TrackId track, Nanoseconds start, Nanoseconds end, FrameId frame,
                 TagSetId tags = kNoTags) {
     TrackEvents& events = on(track);
     if (events.log) unpack_log(events);
+    if (end < start) report_negative(frame);
     events.rest.push_back({start, std::max(start, end), frame, tags});
   }
 
@@ -58,6 +64,8 @@ class TraceEvents {
     SpanEvents rest;
   };
 
+  using Tracks = IdVector<TrackId, TrackEvents>;
+
   TrackEvents& on(TrackId track) {
     if (index_of(track) >= spans_.size()) add_tracks_up_to(track);
     return spans_[track];
@@ -71,12 +79,14 @@ class TraceEvents {
   bool are_totals_enough() const;
   void add_tracks_up_to(TrackId track);
   static void unpack_log(TrackEvents& events);
-  void nest(TrackId track, const std::function<void(const NestedSpan&)>& emit);
-  void add_spans(TrackKind kind, const std::vector<MetricId>& metrics);
+  void report_negative(FrameId frame);
+  Tracks take_summaries();
+  void nest(TrackEvents& events, const std::function<void(const NestedSpan&)>& emit);
+  void add_spans(Tracks& tracks, TrackKind kind, const std::vector<MetricId>& metrics);
   bool has_spans(TrackKind kind) const;
 
   ReadContext& context_;
-  IdVector<TrackId, TrackEvents> spans_;
+  Tracks spans_;
   std::optional<TableId> instants_;
   StringTable texts_;
   HashMap<std::tuple<StringId, StringId>, FrameId> frames_;

@@ -46,16 +46,17 @@ v8::NodeId CpuSamples::frame_node(std::string_view key) {
 
 void CpuSamples::read_stack_frame(JsonReader& json) {
   const std::string id(json.key());
-  std::string name;
-  std::string category;
-  std::string parent;
+  EventParser parser;
+  std::string_view name;
+  std::string_view category;
+  std::string_view parent;
   json.object([&](std::string_view key) {
     if (key == "name") {
-      name = read_scalar(json);
+      name = parser.read_text(json);
     } else if (key == "category") {
-      category = read_scalar(json);
+      category = parser.read_text(json);
     } else if (key == "parent") {
-      parent = read_scalar(json);
+      parent = parser.read_id(json);
     }
   });
   if (id.empty()) json.fail("a stack frame has no id");
@@ -64,31 +65,54 @@ void CpuSamples::read_stack_frame(JsonReader& json) {
   frames_.link(frame_node(parent), node);
 }
 
-void CpuSamples::add_sample(const Event& event, TrackId track) {
-  const Weight weight = Weight::parse(event.weight).value_or(Weight(1));
-  has_weights_ = has_weights_ || weight != Weight(1);
-  frame_samples_[track].push_back({event.time, frame_node(event.stack_frame), weight});
-}
-
-void CpuSamples::add_frame_samples(TrackId track, const std::vector<FrameSample>& samples) {
+StackId CpuSamples::listed_stack(const Event& event) {
+  StackId stack = kEmptyStack;
+  if (event.stack.empty()) return stack;
   ProfileBuilder& profile = context_.profile;
-  std::vector<v8::TimedStack> stacks;
-  stacks.reserve(samples.size());
-  for (const FrameSample& sample : samples) {
-    stacks.push_back({sample.time, frames_.stack(sample.leaf)});
-  }
-  v8::add_sampled_time(profile, track, std::move(stacks));
-  if (!has_weights_) return;
-
-  const MetricId metric = profile.metric("weight", units::kCount);
-  const TableId table = profile.table({metric});
-  for (const FrameSample& sample : samples) {
-    profile.add(table, {frames_.stack(sample.leaf), track, sample.time}, sample.weight);
-  }
-  profile.set_default_metric(metric);
+  JsonReader json(event.stack, event.offset);
+  json.array([&] {
+    const std::string_view name = read_scalar(json);
+    stack = profile.stack(stack, profile.frame({.name = name.empty() ? kUnknownName : name}));
+  });
+  return stack;
 }
 
-void CpuSamples::finish() {
+void CpuSamples::add_sample(const Event& event, TrackId track) {
+  const FrameSample sample{event.time, frame_node(event.stack_frame), listed_stack(event),
+                           Weight::parse(event.weight).value_or(Weight(1))};
+  const auto [entry, is_new] = events_.try_emplace(event_names_.intern(event.name));
+  if (is_new) event_order_.push_back(entry->first);
+  entry->second.has_weights |= sample.weight != Weight(1);
+  entry->second.samples[track].push_back(sample);
+}
+
+// Returns the metric that stands for the event.
+MetricId CpuSamples::add_samples(StringId event, const std::string& prefix) {
+  ProfileBuilder& profile = context_.profile;
+  const auto stack_of = [&](const FrameSample& sample) {
+    return sample.leaf == kNo<v8::NodeId> ? sample.listed : frames_.stack(sample.leaf);
+  };
+  const auto& [by_track, has_weights] = events_[event];
+  const MetricId main = has_weights ? profile.metric(prefix + "weight", units::kCount)
+                                    : profile.metric(prefix + "sampled-time", units::kNanoseconds);
+  profile.set_event(main, event_names_[event]);
+  for (const auto& [track, samples] : by_track) {
+    std::vector<v8::TimedStack> stacks;
+    stacks.reserve(samples.size());
+    for (const FrameSample& sample : samples) stacks.push_back({sample.time, stack_of(sample)});
+    v8::add_sampled_time(profile, track, std::move(stacks), kNoTime, prefix);
+    if (!has_weights) continue;
+    const TableId table = profile.table({main});
+    for (const FrameSample& sample : samples) {
+      profile.add(table, {stack_of(sample), track, sample.time}, sample.weight);
+    }
+  }
+  return main;
+}
+
+// Returns true if they have samples.
+bool CpuSamples::add_v8_profiles() {
+  const size_t metrics_before = context_.profile.profile().metrics.size();
   // A page may profile itself during the recording, and its time must count once.
   std::vector<V8Profile*> by_start;
   for (V8Profile& each : v8_profiles_) by_start.push_back(&each);
@@ -103,7 +127,18 @@ void CpuSamples::finish() {
     until = each->last;
     each->profile.finish(each->track);
   }
-  for (const auto& [track, samples] : frame_samples_) add_frame_samples(track, samples);
+  return context_.profile.profile().metrics.size() > metrics_before;
+}
+
+void CpuSamples::finish() {
+  std::optional<MetricId> first;
+  if (add_v8_profiles()) first = context_.profile.profile().default_metric;
+  for (const StringId event : event_order_) {
+    const std::string name(event_names_[event].empty() ? "unnamed" : event_names_[event]);
+    const MetricId metric = add_samples(event, first ? name + "/" : "");
+    first = first.value_or(metric);
+  }
+  if (first) context_.profile.set_default_metric(*first);
 }
 
 }  // namespace flamekit::chrome_trace

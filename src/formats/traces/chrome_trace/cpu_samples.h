@@ -1,5 +1,8 @@
 // The CPU samples of a trace, in its two forms: V8's profiles inside events, as DevTools saves
-// them, and samples that point into the trace's `stackFrames`.
+// them, and samples that list their frames or point into the trace's `stackFrames`.
+//
+// Such a sample's name says what was sampled. The first event has the metrics' plain names, and
+// another's start with `EVENT/`.
 #pragma once
 
 #include <deque>
@@ -36,12 +39,20 @@ class CpuSamples {
   struct FrameSample {
     Nanoseconds time;
     v8::NodeId leaf;
+    StackId listed;  // if there is no leaf
     Weight weight;
+  };
+
+  struct SampledEvent {
+    std::map<TrackId, std::vector<FrameSample>> samples;
+    bool has_weights = false;
   };
 
   V8Profile& profile_of(const Event& event, TrackId track);
   v8::NodeId frame_node(std::string_view key);
-  void add_frame_samples(TrackId track, const std::vector<FrameSample>& samples);
+  StackId listed_stack(const Event& event);
+  bool add_v8_profiles();
+  MetricId add_samples(StringId event, const std::string& prefix);
 
   ReadContext& context_;
   std::deque<V8Profile> v8_profiles_;
@@ -49,8 +60,9 @@ class CpuSamples {
 
   StringTable frame_keys_;
   v8::NodeTree frames_;
-  std::map<TrackId, std::vector<FrameSample>> frame_samples_;
-  bool has_weights_ = false;
+  StringTable event_names_;
+  std::vector<StringId> event_order_;
+  std::map<StringId, SampledEvent> events_;
 };
 
 }  // namespace flamekit::chrome_trace

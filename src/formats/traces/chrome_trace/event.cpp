@@ -1,6 +1,9 @@
 #include "formats/traces/chrome_trace/event.h"
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "formats/shared/json/json_repair.h"
 #include "formats/shared/json/microseconds.h"
 
 namespace flamekit::chrome_trace {
@@ -14,22 +17,41 @@ constexpr uint64_t packed(std::string_view key) {
   return number;
 }
 
-void read_args(JsonReader& json, Event& event) {
-  if (json.type() != JsonType::object) return json.skip();
+// Empty unless the value is of this type.
+std::string_view take_value(JsonReader& json, JsonType type) {
+  const bool is_of_type = json.type() == type;
   const std::string_view start = json.rest();
-  event.args_position = json.offset() - event.offset;
-  json.skip();
-  const std::string_view args = start.substr(0, start.size() - json.rest().size());
-  if (contains(args, "\"")) event.args = args;
+  json.skip_warily();
+  return is_of_type ? start.substr(0, start.size() - json.rest().size()) : "";
+}
+
+void read_args(JsonReader& json, Event& event) {
+  const std::string_view args = take_value(json, JsonType::object);
+  event.args_position = json.offset() - args.size() - event.offset;
+  if (contains(args, ":")) event.args = args;
+}
+
+// JSON has one kind of number, so 1.0 and 1e0 are 1.
+[[gnu::noinline]] std::optional<int64_t> parse_whole_number(std::string_view text) {
+  const std::optional<Weight> number = Weight::parse(text);
+  return number && *number == number->rounded() ? number->to_integer() : std::nullopt;
 }
 
 }  // namespace
+
+bool has_member(std::string_view text, std::string_view key) {
+  constexpr size_t kMostRepairedBytes = size_t{64} * 1024;
+  if (has_top_level_key(text, key)) return true;
+  text = text.substr(0, kMostRepairedBytes);
+  return starts_like_json(text) && contains(text, key) &&
+         has_top_level_key(repair_json(text, JsonItem::element, /*is_all=*/true).text, key);
+}
 
 std::string_view read_scalar(JsonReader& json) {
   switch (json.type()) {
     case JsonType::string: return json.string();
     case JsonType::number: return json.number();
-    default: json.skip(); return {};
+    default: json.skip_warily(); return {};
   }
 }
 
@@ -38,20 +60,33 @@ std::string_view EventParser::read_text(JsonReader& json) {
   const std::string_view text = read_scalar(json);
   const bool is_in_place =
       std::less_equal()(start, text.data()) && std::less()(text.data(), json.rest().data());
-  return is_in_place || text.empty() ? text : unescaped_.emplace_front(text);
+  if (is_in_place || text.empty()) return text;
+  if (!has_only_json_escapes({start, json.rest().data()}))
+    json.fail("a backslash starts no escape");
+  return unescaped_.emplace_front(text);
+}
+
+std::string_view EventParser::read_id(JsonReader& json) {
+  const bool is_number = json.type() == JsonType::number;
+  const std::string_view text = read_text(json);
+  if (!is_number || std::ranges::all_of(text, is_digit)) return text;
+  const std::optional<int64_t> number = parse_whole_number(text);
+  return number ? unescaped_.emplace_front(std::to_string(*number)) : text;
 }
 
 TaskId EventParser::read_task(JsonReader& json) {
+  const bool is_number = json.type() == JsonType::number;
   const std::string_view text = read_text(json);
   if (const auto number = parse_integer<int64_t>(text)) return {*number};
+  if (const auto number = is_number ? parse_whole_number(text) : std::nullopt) return {*number};
   return {.name = text};
 }
 
 void EventParser::read_scoped_id(JsonReader& json, Event& event) {
-  if (json.type() != JsonType::object) return json.skip();
+  if (json.type() != JsonType::object) return json.skip_warily();
   json.object([&](std::string_view key) {
     event.is_id_local = key == "local";
-    event.id = read_text(json);
+    event.id = read_id(json);
   });
 }
 
@@ -69,12 +104,13 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
     case packed("name"): event.name = read_text(json); break;
     case packed("cat"): event.category = read_text(json); break;
     case packed("args"): read_args(json, event); break;
-    case packed("id"): event.id = read_text(json); break;
+    case packed("id"): event.id = read_id(json); break;
     case packed("id2"): read_scoped_id(json, event); break;
     case packed("scope"): event.id_scope = read_text(json); break;
-    case packed("sf"): event.stack_frame = read_text(json); break;
+    case packed("sf"): event.stack_frame = read_id(json); break;
+    case packed("stack"): event.stack = take_value(json, JsonType::array); break;
     case packed("weight"): event.weight = read_text(json); break;
-    default: json.skip();
+    default: json.skip_warily();
   }
 }
 
@@ -82,14 +118,14 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
 [[gnu::flatten]] Event EventParser::parse(JsonReader& json) {
   json.expect('{', "an event");
   Event event{.offset = json.offset() - 1};
-  // Traces are often written by hand, and a comma before the brace does no harm.
   while (!json.take('}')) {
     event.is_empty = false;
     read_member(json, json.key(), event);
     if (json.take(',')) continue;
     json.expect('}', "a comma or the end of an event");
-    break;
+    return event;
   }
+  event.has_last_comma = !event.is_empty;
   return event;
 }
 

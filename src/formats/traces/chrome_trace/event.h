@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/json_reader.h"
+#include "model/diagnostics.h"
 #include "model/profile.h"
 
 namespace flamekit::chrome_trace {
@@ -21,7 +22,8 @@ struct Event {
   uint64_t offset = 0;
   char phase = 0;
   bool is_empty = true;
-  bool is_id_local = false;  // to its process
+  bool is_id_local = false;     // to its process
+  bool has_last_comma = false;  // before its closing brace
   Nanoseconds time = kNoTime;
   Nanoseconds duration = kNoTime;
   TaskId pid;
@@ -33,6 +35,7 @@ struct Event {
   std::string_view id;
   std::string_view id_scope;
   std::string_view stack_frame;
+  std::string_view stack;  // a JSON array, or nothing
   std::string_view weight;
 
   JsonReader read_args() const {
@@ -45,14 +48,26 @@ class EventParser {
   // Only broken JSON is Damage. A member of the wrong type is as good as missing.
   Event parse(JsonReader& json);
 
+  // Like `read_scalar`, but the view lasts, and a backslash that starts no escape is Damage.
+  std::string_view read_text(JsonReader& json);
+
+  // The same, with one spelling for each whole number.
+  std::string_view read_id(JsonReader& json);
+
  private:
   void read_member(JsonReader& json, std::string_view key, Event& event);
-  std::string_view read_text(JsonReader& json);
   TaskId read_task(JsonReader& json);
   void read_scoped_id(JsonReader& json, Event& event);
 
   std::forward_list<std::string> unescaped_;
 };
+
+inline constexpr Reason kRepaired{
+    Severity::note, "repaired-json", "repaired text that is not valid JSON",
+    "have the tracer escape its strings, and check its commas and numbers"};
+
+// True if the object that `text` starts has this member, once it is repaired if it needs that.
+bool has_member(std::string_view text, std::string_view key);
 
 // A string or the digits of a number, since tracers write either for the other. Any other value is
 // skipped. The view is valid until the next string is read.

@@ -9,13 +9,14 @@
 namespace flamekit::chrome_trace {
 namespace {
 
-bool starts_with_event(std::string_view text) { return has_top_level_key(text, "ph"); }
-
 Confidence recognise(std::string_view head) {
   if (!starts_like_json(head)) return Confidence::none;
-  const std::string_view first_object = head.substr(head.find('{'));
-  if (has_top_level_key(head, "traceEvents") || has_top_level_key(head, "stackFrames") ||
-      starts_with_event(first_object)) {
+  std::string_view first_object = head.substr(head.find('{'));
+  // A tracer that puts a comma before each event may start with an empty one.
+  if (take_prefix(first_object, "{}"))
+    take_prefix(first_object, first_object.substr(0, first_object.find('{')));
+  if (has_member(head, "traceEvents") || has_member(head, "stackFrames") ||
+      has_member(first_object, "ph")) {
     return Confidence::certain;
   }
   // DevTools puts its metadata first, and with source maps that outgrows the head.
@@ -25,8 +26,11 @@ Confidence recognise(std::string_view head) {
 }
 
 void read(ReadContext& context) {
-  Trace trace(context);
-  Document document(context, trace, /*has_brackets=*/!starts_with_event(context.input.head()));
+  TraceTracks tracks(context.profile);
+  TraceEvents events(context);
+  AsyncSpans async_spans(context);
+  Trace trace(context, tracks, events, async_spans);
+  Document document(context, trace, context.input.head());
   BlockReader blocks(context.input, /*splitter=*/nullptr, context.options.block_bytes);
   parse_blocks(blocks, context.options.threads, [&]() -> BlockParser {
     return [&](const Block& block) -> BlockCommit {
@@ -37,7 +41,10 @@ void read(ReadContext& context) {
     };
   });
   document.finish();
+  async_spans.finish(tracks, events);
+  events.finish();
   trace.finish();
+  tracks.finish();
 }
 
 }  // namespace

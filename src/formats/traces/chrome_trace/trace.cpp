@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "formats/shared/json/json_repair.h"
 #include "formats/shared/json/json_tags.h"
+#include "formats/shared/spans/recording_losses.h"
+#include "formats/shared/spans/summaries.h"
 #include "formats/traces/chrome_trace/other_data.h"
 
 namespace flamekit::chrome_trace {
@@ -76,25 +79,50 @@ TrackId Trace::track_of(const TaskId& pid, const TaskId& tid) {
   return context_.profile.thread({tid.name, pid.name, pid.number, tid.number});
 }
 
+FrameId Trace::frame_of(const Event& event) {
+  const auto has_argument = [&](std::string_view name) {
+    return has_top_level_key(event.args, name);
+  };
+  return needs_summary_category(event.name, event.category, has_argument)
+             ? events_.summary_frame(event.name, event.category)
+             : events_.frame(event.name, event.category);
+}
+
+// Arguments are checked in full only when they are read, so `read` may have to start over.
+template <class Read>
+void Trace::read_args(const Event& event, Read read) {
+  context_.salvage([&] {
+    try {
+      read(event.read_args());
+    } catch (const Damage&) {
+      const RepairedJson args = repair_json(event.args, JsonItem::element, /*is_all=*/true);
+      if (args.outcome != RepairedJson::Outcome::whole) throw;
+      read(JsonReader(args.text, event.offset + event.args_position));
+      context_.diagnostics.report(kRepaired, Place::byte(event.offset));
+    }
+  });
+}
+
 TagSetId Trace::tags_of(const Event& event) {
   TagSetId tags = kNoTags;
   if (event.args.empty()) return tags;
   context_.profile.note({Detail::tags});
   if (!context_.profile.needs().tags) return tags;
-  context_.salvage([&] {
-    JsonReader json = event.read_args();
-    tags = read_json_tags(json, context_.profile);
-  });
+  read_args(event, [&](JsonReader json) { tags = read_json_tags(json, context_.profile); });
   return tags;
 }
 
 void Trace::add_event(const Event& event) {
   if (event.is_empty) return;  // a common way to end the array after a comma
+  if (event.has_last_comma) context_.diagnostics.report(kRepaired, Place::byte(event.offset));
   if (event.phase == 'M') return add_metadata(event);
   if (takes_no_time(event.phase)) return report(kNoWeight, event);
   if (event.phase == 0) return report(kUnknownPhase, event);
   if (event.time == kNoTime) return report(kNoTimestamp, event);
-  add_timed_event(event);
+  if (!convert_time_) return add_timed_event(event);
+  Event converted = event;
+  converted.time = convert_time_(event.time);
+  add_timed_event(converted);
 }
 
 void Trace::add_timed_event(const Event& event) {
@@ -127,14 +155,16 @@ void Trace::add_timed_event(const Event& event) {
       return events_.instant(track, event.time, frame, tags);
     }
     case 'C': return add_counters(event);
-    case 'P': return event.stack_frame.empty() ? report(kNoStackFrame, event) : add_sample(event);
+    case 'P':
+      if (event.stack_frame.empty() && event.stack.empty()) return report(kNoStackFrame, event);
+      return add_sample(event);
     default: return report(kUnknownPhase, event);
   }
 }
 
 void Trace::add_sample(const Event& event) {
   if (event.time == kNoTime) return report(kNoTimestamp, event);
-  cpu_samples_.add_sample(event, thread_of(event));
+  context_.salvage([&] { cpu_samples_.add_sample(event, thread_of(event)); });
 }
 
 // Counters belong to their process, where an id tells apart those of one name.
@@ -142,25 +172,30 @@ void Trace::add_counters(const Event& event) {
   std::string name(event.name);
   if (!event.id.empty()) name.append("[").append(event.id).append("]");
   const TrackId track = track_of(event.pid, {});
-  ProfileBuilder& profile = context_.profile;
-  context_.salvage([&] {
-    JsonReader json = event.read_args();
+  std::vector<std::pair<std::string, std::optional<Weight>>> values;
+  read_args(event, [&](JsonReader json) {
+    values.clear();
     json.object([&](std::string_view key) {
-      const std::string series(key);
-      const std::optional<Weight> value = Weight::parse(read_scalar(json));
-      if (!value) return report(kBadCounter, event);
-      profile.add({profile.counter({track, name, series}), event.time, *value});
+      std::string series(key);
+      values.emplace_back(std::move(series), Weight::parse(read_scalar(json)));
     });
   });
+  ProfileBuilder& profile = context_.profile;
+  for (const auto& [series, value] : values) {
+    value ? profile.add({profile.counter({track, name, series}), event.time, *value})
+          : report(kBadCounter, event);
+  }
 }
 
 void Trace::add_metadata(const Event& event) {
+  if (event.name == "trace_buffer_overflowed") {
+    return context_.diagnostics.report(kFullBuffer, Place::byte(event.offset));
+  }
   // A task that has a name for an id keeps it.
   const bool names_process = event.name == "process_name" && event.pid.name.empty();
   const bool names_thread = event.name == "thread_name" && event.tid.name.empty();
   if (!names_process && !names_thread) return;
-  context_.salvage([&] {
-    JsonReader json = event.read_args();
+  read_args(event, [&](JsonReader json) {
     json.object([&](std::string_view key) {
       if (key != "name") return;
       const std::string_view name = read_scalar(json);
@@ -178,16 +213,11 @@ void Trace::read_other_data(JsonReader& json) {
       metric = read_scalar(json);
     } else if (key == kUnitKey) {
       unit = read_scalar(json);
+    } else {
+      json.skip_warily();
     }
   });
   if (!metric.empty() && !unit.empty()) events_.weigh_as(metric, unit);
-}
-
-void Trace::finish() {
-  async_spans_.finish(tracks_, events_);
-  events_.finish();
-  cpu_samples_.finish();
-  tracks_.finish();
 }
 
 }  // namespace flamekit::chrome_trace

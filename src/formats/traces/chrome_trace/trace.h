@@ -8,35 +8,45 @@ namespace flamekit::chrome_trace {
 
 class Trace {
  public:
-  explicit Trace(ReadContext& context)
+  // The caller finishes the three, as a trace of another format may have events in them too.
+  Trace(ReadContext& context, TraceTracks& tracks, TraceEvents& events, AsyncSpans& async_spans)
       : context_(context),
-        tracks_(context.profile),
-        events_(context),
-        async_spans_(context),
+        tracks_(tracks),
+        events_(events),
+        async_spans_(async_spans),
         cpu_samples_(context) {}
+
+  // For a trace inside another, whose clock differs.
+  void convert_times(std::function<Nanoseconds(Nanoseconds)> convert) {
+    convert_time_ = std::move(convert);
+  }
 
   void add_event(const Event& event);
   void add_sample(const Event& event);
   void read_stack_frame(JsonReader& json) { cpu_samples_.read_stack_frame(json); }
   void read_other_data(JsonReader& json);
 
-  void finish();
+  // Adds the CPU samples, which outweigh spans as the default metric.
+  void finish() { cpu_samples_.finish(); }
 
  private:
   void add_timed_event(const Event& event);
   void add_counters(const Event& event);
   void add_metadata(const Event& event);
+  template <class Read>
+  void read_args(const Event& event, Read read);
   void report(const Reason& reason, const Event& event);
 
   TrackId track_of(const TaskId& pid, const TaskId& tid);
   TrackId thread_of(const Event& event) { return track_of(event.pid, event.tid); }
-  FrameId frame_of(const Event& event) { return events_.frame(event.name, event.category); }
+  FrameId frame_of(const Event& event);
   TagSetId tags_of(const Event& event);
 
   ReadContext& context_;
-  TraceTracks tracks_;
-  TraceEvents events_;
-  AsyncSpans async_spans_;
+  TraceTracks& tracks_;
+  TraceEvents& events_;
+  AsyncSpans& async_spans_;
+  std::function<Nanoseconds(Nanoseconds)> convert_time_;
   CpuSamples cpu_samples_;
   std::vector<const Reason*> reported_;
 };

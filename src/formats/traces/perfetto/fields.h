@@ -23,6 +23,7 @@ inline constexpr uint32_t kTrackEvent = 11;
 inline constexpr uint32_t kInternedData = 12;
 inline constexpr uint32_t kSequenceFlags = 13;
 inline constexpr uint32_t kTraceConfig = 33;
+inline constexpr uint32_t kTraceStatistics = 35;
 inline constexpr uint32_t kHeapProfile = 37;
 inline constexpr uint32_t kAndroidLog = 39;
 inline constexpr uint32_t kStateCleared = 41;
@@ -44,13 +45,24 @@ inline constexpr uint32_t kZstdPackets = 133;
 inline constexpr uint32_t kStackSample = 135;
 
 // Configuration, statistics, markers and other metadata: nothing that happened in the program.
-inline constexpr uint32_t kAboutRecording[] = {33, 34, 35, 36, 45, 46, 47, 48,  51,
-                                               67, 69, 70, 72, 78, 89, 90, 124, 126};
+inline constexpr uint32_t kAboutRecording[] = {33, 34, 36, 45, 46, 47, 48,  51, 67,
+                                               69, 70, 72, 78, 89, 90, 124, 126};
 }  // namespace trace_packet
 
 namespace chrome_events {
 inline constexpr uint32_t kEvent = 1;
+inline constexpr uint32_t kFtraceText = 4;
+inline constexpr uint32_t kJson = 5;
 }  // namespace chrome_events
+
+namespace legacy_json {
+inline constexpr uint32_t kType = 1;
+inline constexpr uint32_t kText = 2;
+}  // namespace legacy_json
+
+namespace trace_statistics {
+inline constexpr uint32_t kBuffer = 1;
+}  // namespace trace_statistics
 
 namespace packet_defaults {
 inline constexpr uint32_t kTrackEvent = 11;
@@ -223,7 +235,12 @@ inline constexpr uint32_t kCount = 6;
 inline constexpr uint32_t kFollowerCount = 7;
 inline constexpr uint32_t kRecordsLost = 17;
 inline constexpr uint32_t kSkipReason = 18;
+inline constexpr uint32_t kProducerEvent = 19;
 }  // namespace perf_sample
+
+namespace producer_event {
+inline constexpr uint32_t kStopReason = 1;
+}  // namespace producer_event
 
 namespace perf_defaults {
 inline constexpr uint32_t kTimebase = 1;
@@ -238,8 +255,16 @@ inline constexpr uint32_t kPeriod = 1;
 inline constexpr uint32_t kFrequency = 2;
 inline constexpr uint32_t kTracepoint = 3;
 inline constexpr uint32_t kCounter = 4;
+inline constexpr uint32_t kRawEvent = 5;
 inline constexpr uint32_t kName = 10;
+inline constexpr uint32_t kModifier = 12;
 }  // namespace timebase
+
+namespace raw_event {
+inline constexpr uint32_t kType = 1;
+inline constexpr uint32_t kConfig = 2;
+inline constexpr uint32_t kUnitName = 5;
+}  // namespace raw_event
 
 namespace streaming_profile {
 inline constexpr uint32_t kCallstack = 1;

@@ -1,6 +1,8 @@
 #include "formats/traces/perfetto/reader.h"
 
 #include "base/text.h"
+#include "formats/shared/spans/recording_losses.h"
+#include "formats/traces/perfetto/chrome_events.h"
 #include "formats/traces/perfetto/fields.h"
 #include "formats/traces/perfetto/packets.h"
 #include "formats/traces/perfetto/samples.h"
@@ -72,13 +74,26 @@ std::string_view unread_kind(const Field& content) {
     case kProcessStatistics: return "system statistics";
     case kCompressedPackets:
     case kZstdPackets: return "packets that are compressed twice";
-    case kChromeEvents:
-      return Message(content).find(chrome_events::kEvent) ? "Chrome's event bundles" : "";
     default:
       return content.number == 0 || std::ranges::count(kAboutRecording, content.number) > 0
                  ? ""
                  : "packets of other kinds";
   }
+}
+
+void report_losses(Message statistics, Place place, Diagnostics& diagnostics) {
+  constexpr uint64_t kFlushFailed = 2;
+  for (const Field& buffer : statistics) {
+    if (buffer.number != trace_statistics::kBuffer) continue;
+    for (const LossCounter& counter : kBufferLosses) {
+      counter.report(Message(buffer).integer(counter.field), place, diagnostics);
+    }
+  }
+  for (const LossCounter& counter : kServiceLosses) {
+    counter.report(statistics.integer(counter.field), place, diagnostics);
+  }
+  kFinalFlush.report(statistics.integer(kFinalFlush.field) == kFlushFailed ? 1 : 0, place,
+                     diagnostics);
 }
 
 class TraceReader {
@@ -91,7 +106,9 @@ class TraceReader {
                       [&](Message packet, Place place) { read_packet(take_apart(packet), place); });
     });
     unread_.report(context_.diagnostics);
+    chrome_events_.read_json();
     tracks_.finish();
+    chrome_events_.finish();
     samples_.finish();
     tracks_.threads().finish();
     // A process tree leaves out the main threads.
@@ -127,7 +144,7 @@ class TraceReader {
       time = clocks_.convert(packet.clock.value_or(sequence.defaults.clock), packet.sequence,
                              *packet.timestamp);
     }
-    if (read_description(packet.content, sequence)) return;
+    if (read_description(packet, place, sequence)) return;
     if ((packet.needs_state && !sequence.is_whole) || (packet.timestamp && !time)) {
       if (packet.content.number != 0) context_.diagnostics.report(kLostState, place);
       return;
@@ -135,10 +152,16 @@ class TraceReader {
     read_events(packet, time, sequence);
   }
 
-  // Returns false if the content is none. A description is good even where state was lost.
-  bool read_description(const Field& content, Sequence& sequence) {
-    const Message message(content);
-    switch (content.number) {
+  // Reads content that is good even where state was lost. Returns false for any other.
+  bool read_description(const Packet& packet, Place place, Sequence& sequence) {
+    const Message message(packet.content);
+    switch (packet.content.number) {
+      case trace_packet::kTraceStatistics:
+        report_losses(message, place, context_.diagnostics);
+        return true;
+      case trace_packet::kChromeEvents:
+        chrome_events_.read_bundle(message, packet.sequence, place);
+        return true;
       case trace_packet::kTrackDescriptor:
         tracks_.read_track_descriptor(message);
         // Chromium's profiler counts time from its thread's track.
@@ -178,6 +201,7 @@ class TraceReader {
   std::map<SequenceId, Sequence> sequences_;
   Tracks tracks_{context_};
   TrackEvents events_{context_.profile, tracks_, clocks_, unread_};
+  ChromeEvents chrome_events_{context_, tracks_, clocks_, unread_};
   Samples samples_{context_, tracks_.threads(), unread_};
 };
 

@@ -11,7 +11,11 @@ namespace {
 constexpr Reason kDroppedSamples{Severity::warning, "perf-lost-samples",
                                  "the profiler lost samples while recording",
                                  "record with more ring_buffer_pages or at a lower frequency"};
+constexpr Reason kStoppedEarly{Severity::warning, "profiler-stopped",
+                               "the profiler reached its memory limit, and stopped early",
+                               "record with a higher max_daemon_memory_kb"};
 
+constexpr uint64_t kGuardrail = 1;   // a reason to stop
 constexpr uint64_t kOutOfScope = 4;  // a reason to skip a sample that is no loss
 
 }  // namespace
@@ -20,6 +24,10 @@ void Samples::read_perf_sample(Message sample, Nanoseconds time, SequenceId id,
                                Sequence& sequence) {
   if (const uint64_t lost = sample.integer(perf_sample::kRecordsLost)) {
     return context_.diagnostics.report(kDroppedSamples, {}, {}, lost);
+  }
+  if (sample.message(perf_sample::kProducerEvent).integer(producer_event::kStopReason) ==
+      kGuardrail) {
+    return context_.diagnostics.report(kStoppedEarly);
   }
   const std::optional<Field> pid = sample.find(perf_sample::kPid);
   if (!pid) return;  // the profiler's word on its own state

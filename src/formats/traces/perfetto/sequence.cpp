@@ -1,5 +1,7 @@
 #include "formats/traces/perfetto/sequence.h"
 
+#include <fmt/format.h>
+
 #include "formats/traces/perfetto/fields.h"
 
 namespace flamekit::perfetto {
@@ -34,17 +36,38 @@ constexpr std::string_view kPerfCounters[] = {
     "dummy",
 };
 
+std::string name_of_event(Message base) {
+  const uint64_t counter = base.integer(timebase::kCounter);
+  std::string_view name = counter < std::size(kPerfCounters) ? kPerfCounters[counter] : "";
+  if (name.empty()) name = base.text(timebase::kName);
+  if (name.empty()) name = base.message(timebase::kTracepoint).text(tracepoint::kName);
+  if (!name.empty() || !base.find(timebase::kRawEvent)) return std::string(name);
+  const Message raw = base.message(timebase::kRawEvent);
+  const std::string unit(raw.text(raw_event::kUnitName));
+  return fmt::format("{}/config={:#x}/",
+                     unit.empty() ? std::to_string(raw.integer(raw_event::kType)) : unit,
+                     raw.integer(raw_event::kConfig));
+}
+
+// As perf spells them: `:u` counts only in user space.
+std::string modifiers_of(Message base) {
+  constexpr std::string_view kLetters = "ukh";  // by their numbers, from 1
+  std::string letters;
+  for (const uint64_t modifier : base.integers(timebase::kModifier)) {
+    if (modifier - 1 < kLetters.size()) letters += kLetters[modifier - 1];
+  }
+  return letters.empty() ? "" : ":" + letters;
+}
+
 Timebase read_timebase(Message message) {
-  const uint64_t counter = message.integer(timebase::kCounter);
-  std::string_view event = counter < std::size(kPerfCounters) ? kPerfCounters[counter] : "";
-  if (event.empty()) event = message.text(timebase::kName);
-  if (event.empty()) event = message.message(timebase::kTracepoint).text(tracepoint::kName);
+  const std::string event = name_of_event(message);
 
   // For any other event, the kernel keeps up a frequency by changing the period.
   const uint64_t frequency = message.integer(timebase::kFrequency);
   const bool is_clock = event == "cpu-clock" || event == "task-clock";
-  return {std::string(event), is_clock && frequency != 0 ? 1'000'000'000 / frequency
-                                                         : message.integer(timebase::kPeriod)};
+  return {event + modifiers_of(message), is_clock && frequency != 0
+                                             ? 1'000'000'000 / frequency
+                                             : message.integer(timebase::kPeriod)};
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "formats/traces/perfetto/track_events.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "formats/shared/spans/summaries.h"
 #include "formats/traces/perfetto/annotations.h"
 #include "formats/traces/perfetto/fields.h"
 
@@ -107,12 +109,26 @@ void TrackEvents::add_extra_readings(Sequence& sequence) {
           finite_weight);
 }
 
+FrameId TrackEvents::frame(const Sequence& sequence) {
+  const auto has_argument = [&](std::string_view name) {
+    return std::ranges::any_of(event_.arguments, [&](const Field& argument) {
+      return argument.number == track_event::kAnnotation &&
+             read_annotation(Message(argument), sequence).name == name;
+    });
+  };
+  return needs_summary_category(event_.name, event_.category, has_argument)
+             ? tracks_.events().summary_frame(event_.name, event_.category)
+             : tracks_.events().frame(event_.name, event_.category);
+}
+
 Event TrackEvents::make(Event::Kind kind, const Sequence& sequence) {
   Event event{.kind = kind, .time = *event_.time};
-  if (kind != Event::Kind::end) event.frame = tracks_.frame(event_.name, event_.category);
+  if (kind != Event::Kind::end) event.frame = frame(sequence);
   if (kind == Event::Kind::complete) {
     const int64_t duration = event_.legacy.signed_integer(legacy_event::kDurationMicroseconds);
-    event.end = add_times(event.time, from_microseconds(duration));
+    constexpr int64_t kUnfinished = -1;  // as in Chrome's JSON
+    event.end = duration == kUnfinished ? SpanEvent::kNever
+                                        : add_times(event.time, from_microseconds(duration));
   }
   if (!event_.arguments.empty()) profile_.note({Detail::tags});
   if (!profile_.needs().tags) return event;

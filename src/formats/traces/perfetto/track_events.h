@@ -44,6 +44,7 @@ class TrackEvents {
   void add_legacy_readings(const Sequence& sequence);
   void name_task(const Sequence& sequence);
 
+  FrameId frame(const Sequence& sequence);
   Event make(Event::Kind kind, const Sequence& sequence);
   Task task(const Sequence& sequence) const;
 

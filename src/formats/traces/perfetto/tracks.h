@@ -36,9 +36,7 @@ class Tracks {
 
   TraceTracks& threads() { return threads_; }
   AsyncSpans& async_spans() { return async_spans_; }
-  FrameId frame(std::string_view name, std::string_view category) {
-    return events_.frame(name, category);
-  }
+  TraceEvents& events() { return events_; }
 
   // The thread or process that a track belongs to, as far as is known yet.
   Task task_of(TrackUuid uuid);
