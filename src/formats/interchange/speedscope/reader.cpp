@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "formats/interchange/speedscope/open_frames.h"
 #include "formats/interchange/speedscope/profile_name.h"
 #include "formats/reader.h"
 #include "formats/shared/json/json_provenance.h"
@@ -10,6 +13,13 @@
 
 namespace flamekit::speedscope {
 namespace {
+
+constexpr Reason kCloseOrder{Severity::note, "close-order",
+                             "a frame closes before those inside it, which go on without it", ""};
+constexpr Reason kEventOrder{
+    Severity::warning, "event-order",
+    "an event is earlier than the one before, and was taken for simultaneous",
+    "record with a monotonic clock"};
 
 // What a profile's numbers measure.
 struct Scale {
@@ -39,11 +49,38 @@ Weight amount_in(const Scale& scale, JsonValue number) {
   return scale.shift > 0 ? amount.rounded() : amount;
 }
 
+// Some exporters put a profile's start in quotes.
+Weight start_of(const JsonObject& profile, const Scale& scale) {
+  const JsonValue start = profile["startValue"];
+  if (start.is(JsonType::number)) return amount_in(scale, start);
+  if (!start.is(JsonType::string)) return {};
+  return Weight::parse(start.text(), scale.shift).value_or(Weight()).rounded();
+}
+
 struct FrameEvent {
-  bool opens = false;
-  FrameId frame{};
+  JsonValue type;
+  JsonValue frame;
   JsonValue at;
 };
+
+FrameEvent take_event(JsonReader& json) {
+  const JsonValue missing(json.offset());
+  FrameEvent event{missing, missing, missing};
+  if (json.type() != JsonType::object) return event;
+  json.object([&](std::string_view key) {
+    if (key == "at") event.at = JsonValue(json);
+    if (key == "frame") event.frame = JsonValue(json);
+    if (key == "type") event.type = JsonValue(json);
+  });
+  return event;
+}
+
+bool has_weight(const Profile& profile, MetricId metric) {
+  return std::any_of(profile.tables.begin(), profile.tables.end(), [&](const SampleTable& table) {
+    const auto* weights = table.column(metric);
+    return weights != nullptr && !std::ranges::all_of(*weights, &Weight::is_zero);
+  });
+}
 
 class FileReader {
  public:
@@ -68,18 +105,45 @@ class FileReader {
     file.check_whole();
   }
 
-  void finish() { spans_.finish(); }
+  // The default is the first metric that has any weight.
+  void finish() {
+    spans_.finish();
+    for (const std::string& name : metric_order_) {
+      const std::optional<MetricId> metric = profile_.profile().find_metric(name);
+      if (metric && has_weight(profile_.profile(), *metric))
+        return profile_.set_default_metric(*metric);
+    }
+  }
 
  private:
+  // A fault in one frame, sample or event spares the others, but a cut ends them all.
+  template <class Read>
+  void read_one(Read read) {
+    try {
+      read();
+    } catch (const Damage& damage) {
+      if (damage.is_cut_off()) throw;
+      context_.diagnostics.report(kDamaged, Place::byte(damage.offset()), damage.what());
+    }
+  }
+
+  FrameId unknown_frame() { return profile_.frame({.name = kUnknownName}); }
+
   void read_frames(JsonValue frames, bool gives_current_lines) {
     frames.for_each([&](JsonValue value) {
-      const JsonObject frame(value);
-      frame.check_whole();
-      const std::string name = frame["name"].text();
-      const std::string file = frame["file"].text();
-      FrameInfo info{.name = name.empty() ? kUnknownName : name, .file = file};
-      (gives_current_lines ? info.line : info.first_line) = frame["line"].natural<uint32_t>();
-      frames_.push_back(context_.profile.frame(info));
+      std::optional<FrameId> id;
+      read_one([&] {
+        const JsonObject frame(value);
+        frame.check_whole();
+        const std::string name = frame["name"].text();
+        const std::string file = frame["file"].text();
+        FrameInfo info{.name = name.empty() ? kUnknownName : name, .file = file};
+        if (const JsonValue line = frame["line"]; line.is(JsonType::number)) {
+          (gives_current_lines ? info.line : info.first_line) = line.natural<uint32_t>();
+        }
+        id = profile_.frame(info);
+      });
+      frames_.push_back(id ? *id : unknown_frame());
     });
   }
 
@@ -88,6 +152,7 @@ class FileReader {
     if (provenance_) {
       scale = {provenance_->metric, provenance_->unit, 0, scale.is_timed && provenance_->is_timed};
     }
+    if (std::ranges::count(metric_order_, scale.metric) == 0) metric_order_.push_back(scale.metric);
     const JsonValue type = profile.required("type");
     const TrackId track = add_track(profile["name"].text());
     if (type.text() == "sampled") {
@@ -119,17 +184,19 @@ class FileReader {
   // Each sample starts where the one before ends.
   void read_samples(const JsonObject& profile, const Scale& scale, TrackId track) {
     const TableId table = table_for(scale);
-    const JsonValue start = profile["startValue"];
-    Weight now = start ? amount_in(scale, start) : Weight();
+    Weight now = start_of(profile, scale);
     JsonReader weights = profile.required("weights").reader();
     weights.expect('[', "an array");
     profile.required("samples").for_each([&](JsonValue frames) {
       if (weights.take(']')) frames.fail("there are fewer weights than samples");
-      const Weight weight = amount_in(scale, JsonValue(weights));
+      const JsonValue amount(weights);
       weights.skip();
-      const Nanoseconds time = scale.is_timed ? now.to_integer().value_or(kNoTime) : kNoTime;
-      profile_.add(table, {stack_of(frames), track, time}, weight);
-      now += weight.magnitude();
+      read_one([&] {
+        const Weight weight = amount_in(scale, amount);
+        const Nanoseconds time = scale.is_timed ? now.to_integer().value_or(kNoTime) : kNoTime;
+        profile_.add(table, {stack_of(frames), track, time}, weight);
+        now += weight.magnitude();
+      });
       weights.take(',');
     });
     if (!weights.take(']')) weights.fail("there are more weights than samples");
@@ -141,57 +208,64 @@ class FileReader {
     return stack;
   }
 
-  FrameId frame_at(JsonValue index) const { return frames_[index.index(frames_.size(), "frame")]; }
-
-  FrameEvent read_event(JsonReader& json) const {
-    FrameEvent event{.at = JsonValue(json.offset())};
-    JsonValue frame = event.at;
-    std::string type;
-    json.object([&](std::string_view key) {
-      if (key == "at") event.at = JsonValue(json);
-      if (key == "frame") frame = JsonValue(json);
-      if (key == "type") type = json.string();
-    });
-    if (type != "O" && type != "C") frame.fail("an event neither opens nor closes a frame");
-    event.opens = type == "O";
-    event.frame = frame_at(frame);
-    return event;
+  // A frame that the file lacks is unknown, and keeps its weight.
+  FrameId frame_at(JsonValue index) {
+    std::optional<FrameId> frame;
+    read_one([&] { frame = frames_[index.index(frames_.size(), "frame")]; });
+    return frame ? *frame : unknown_frame();
   }
 
-  // Calls `on_event(event, stack, elapsed)` with what was open since the event before.
-  template <class OnEvent>
-  void for_each_event(JsonValue events, const Scale& scale, OnEvent on_event) {
-    const StackTable& stacks = profile_.profile().stacks;
-    StackId open = kEmptyStack;
-    std::optional<Weight> before;
+  void close(OpenFrames& open, JsonValue frame) {
+    const std::optional<size_t> inside = open.close(frame_at(frame));
+    if (inside == 0U) return;
+    context_.diagnostics.report(inside ? kCloseOrder : kStrayEnd, Place::byte(frame.offset()));
+  }
+
+  // Calls `advance(at, elapsed)` for the first event, and for each that is later than the last.
+  template <class Advance>
+  void read_events(JsonValue events, const Scale& scale, OpenFrames& open, Advance advance) {
+    std::optional<Weight> now;
     JsonReader json = events.reader();
     json.array([&] {
-      const FrameEvent event = read_event(json);
-      const Weight now = amount_in(scale, event.at);
-      if (now < before.value_or(now)) event.at.fail("events are out of order");
-      if (!event.opens && stacks.frame(open) != event.frame) {
-        event.at.fail("an event closes a frame that is not the innermost");
-      }
-      on_event(event, open, now - before.value_or(now));
-      open = event.opens ? profile_.stack(open, event.frame) : stacks.parent(open);
-      before = now;
+      const FrameEvent event = take_event(json);
+      read_one([&] {
+        const std::string type = event.type.text();
+        if (type != "O" && type != "C")
+          event.type.fail("an event neither opens nor closes a frame");
+        // An event without a usable time still has to open or close its frame.
+        read_one([&] {
+          const Weight at = amount_in(scale, event.at);
+          if (now && at < *now)
+            context_.diagnostics.report(kEventOrder, Place::byte(event.at.offset()));
+          if (now && at <= *now) return;
+          open.resume();
+          advance(event.at, at - now.value_or(at));
+          now = at;
+        });
+        if (!now) return;
+        type == "O" ? open.open(frame_at(event.frame)) : close(open, event.frame);
+      });
     });
   }
 
   void read_spans(JsonValue events, const Scale& scale, TrackId track) {
     spans_.weigh_as(scale.metric, scale.unit);
     const Weight origin = provenance_ ? provenance_->origin : Weight();
-    for_each_event(events, scale, [&](const FrameEvent& event, StackId, Weight) {
-      const Nanoseconds time = event.at.time(scale.shift, origin);
-      event.opens ? spans_.begin(track, time, event.frame) : spans_.end(track, time);
-    });
+    Nanoseconds time = 0;
+    OpenFrames open([&](FrameId frame) { spans_.begin(track, time, frame); },
+                    [&] { spans_.end(track, time); });
+    read_events(events, scale, open,
+                [&](JsonValue at, Weight) { time = at.time(scale.shift, origin); });
   }
 
   // Events along an axis that is not time.
   void read_stretches(JsonValue events, const Scale& scale, TrackId track) {
     const TableId table = table_for(scale);
-    for_each_event(events, scale, [&](const FrameEvent&, StackId open, Weight elapsed) {
-      if (open != kEmptyStack && !elapsed.is_zero()) profile_.add(table, {open, track}, elapsed);
+    StackId stack = kEmptyStack;
+    OpenFrames open([&](FrameId frame) { stack = profile_.stack(stack, frame); },
+                    [&] { stack = profile_.profile().stacks.parent(stack); });
+    read_events(events, scale, open, [&](JsonValue, Weight elapsed) {
+      if (stack != kEmptyStack) profile_.add(table, {stack, track}, elapsed);
     });
   }
 
@@ -201,6 +275,7 @@ class FileReader {
   std::string title_;
   std::optional<Provenance> provenance_;
   std::vector<FrameId> frames_;
+  std::vector<std::string> metric_order_;
   HashMap<TrackId, int> track_uses_;
 };
 
