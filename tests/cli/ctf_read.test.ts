@@ -200,6 +200,15 @@ describe("a damaged trace", () => {
     expect(readdirSync(env.TMPDIR)).toEqual([]);
   });
 
+  test.each([
+    ["an event of no known kind", packet([concat(u8(99), u64(3), u32(5))])],
+    ["a false size", concat(later.subarray(0, 4), u64(-8), later.subarray(12))],
+  ])("yields the packets that follow one with %s", (_, bad) => {
+    const { out, err } = fold(trace([concat(good, bad, other)]));
+    expect(out).toBe(lines("0x1 1", "0x3 3"));
+    expect(err).toContain(`stream0, byte ${good.length}`);
+  });
+
   test("yields the other streams past an event of no known kind", () => {
     const { out, err } = fold(
       trace([concat(good, packet([concat(u8(99), u64(3), u32(5))])), other]),
@@ -220,12 +229,6 @@ describe("a damaged trace", () => {
       expect(err).toContain("a trace whose metadata libbabeltrace2 cannot read");
     },
   );
-
-  test("is told from one in CTF 2", () => {
-    const folder = scratch();
-    writeFileSync(join(folder, "metadata"), '\x1e{"type": "preamble", "version": 2}\n');
-    expect(fold(folder).err).toContain("is CTF 2, and flamekit reads CTF 1.8");
-  });
 });
 
 test.skipIf(lacksLinuxCode())("LTTng's calls are named by their binary, if that is at hand", () => {

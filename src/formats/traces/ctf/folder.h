@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,12 @@ inline constexpr uint32_t kStreamMagic = 0xc1fc1fc1;
 
 bool starts_like_metadata(std::string_view head);
 bool starts_like_stream(std::string_view head);
+
+bool is_version_2(const Path& trace);
+
+// The text of CTF 2 metadata that is wrapped in packets, as CTF 1.8's often is. Nothing for other
+// metadata. It ends at a packet that is damaged.
+std::optional<std::string> unwrap_version_2(const Path& trace);
 
 // Empty if there is no such file.
 std::string first_bytes(const Path& file, size_t count);

@@ -1,5 +1,9 @@
 #include "formats/traces/ctf/reader.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "base/error.h"
 #include "formats/own/flame/reader.h"
 #include "formats/own/flame/writer.h"
@@ -10,6 +14,10 @@
 
 namespace flamekit::ctf {
 namespace {
+
+constexpr Reason kNewerVersion{
+    Severity::skipped, "ctf-version-2", "skipped a trace in CTF 2",
+    "install libbabeltrace2 2.1 or later, or record with: lttng create --trace-format=ctf-1.8"};
 
 // A stream is claimed too, to tell the user where its trace is.
 Confidence recognise(std::string_view head) {
@@ -34,12 +42,40 @@ std::vector<Path> traces_named_by(const ReadContext& context) {
   return {path.has_parent_path() ? path.parent_path() : "."};
 }
 
+std::optional<std::string> run_library(const ReadContext& context,
+                                       const std::function<std::string()>& work) {
+  try {
+    return run_isolated(work);
+  } catch (const Error& error) {
+    context.fail({}, error.what());
+  }
+}
+
+void drop_unsupported(const ReadContext& context, std::vector<Path>& traces) {
+  if (std::ranges::none_of(traces, is_version_2)) return;
+  if (run_library(context, [] { return can_read_version_2() ? "yes" : "no"; }) != "no") return;
+  if (std::ranges::all_of(traces, is_version_2)) {
+    context.fail(
+        {},
+        fmt::format("this trace is in CTF 2, which the installed libbabeltrace2 cannot read; {}",
+                    kNewerVersion.cure));
+  }
+  std::erase_if(traces, [&](const Path& trace) {
+    if (!is_version_2(trace)) return false;
+    context.diagnostics.report(kNewerVersion, {}, trace.string());
+    return true;
+  });
+}
+
+enum class Faults : uint8_t { fail, are_reported };
+
 // Empty if the library refuses a trace.
-std::string read_as_flame(const ReadContext& context, std::span<const Path> traces) {
+std::string read_as_flame(const ReadContext& context, std::span<const Path> traces, Faults faults) {
   ProfileBuilder builder(context.profile.needs());
   Diagnostics diagnostics(context.input.name());
   ReadContext own{context.input, builder, diagnostics, context.options};
   if (!read_traces(own, traces)) return "";
+  if (faults == Faults::fail && diagnostics.has(kDamaged)) return "";
 
   const bool has_timeline = builder.needs().timeline;
   Profile profile = std::move(builder).finish();
@@ -50,13 +86,9 @@ std::string read_as_flame(const ReadContext& context, std::span<const Path> trac
 }
 
 // Returns false, with the profile untouched, if the library fails in any way.
-bool read_isolated(ReadContext& context, std::span<const Path> traces) {
-  std::optional<std::string> bytes;
-  try {
-    bytes = run_isolated([&] { return read_as_flame(context, traces); });
-  } catch (const Error& error) {
-    context.fail({}, error.what());
-  }
+bool read_isolated(ReadContext& context, std::span<const Path> traces, Faults faults) {
+  std::optional<std::string> bytes =
+      run_library(context, [&] { return read_as_flame(context, traces, faults); });
   if (!bytes || bytes->empty()) return false;
   Input input = Input::from_bytes(*std::move(bytes), context.input.name());
   ReadContext handed_over{input, context.profile, context.diagnostics, context.options};
@@ -65,8 +97,9 @@ bool read_isolated(ReadContext& context, std::span<const Path> traces) {
 }
 
 void read(ReadContext& context) {
-  const std::vector<Path> traces = traces_named_by(context);
-  if (read_isolated(context, traces)) return;
+  std::vector<Path> traces = traces_named_by(context);
+  drop_unsupported(context, traces);
+  if (read_isolated(context, traces, Faults::fail)) return;
 
   const ScratchFolder scratch(temporary_folder());
   std::vector<Path> stand_ins;
@@ -74,7 +107,7 @@ void read(ReadContext& context) {
     const Path stand_in = scratch.path() / std::to_string(i);
     if (repair_trace(traces[i], stand_in, context.diagnostics)) stand_ins.push_back(stand_in);
   }
-  if (!read_isolated(context, stand_ins)) {
+  if (!read_isolated(context, stand_ins, Faults::are_reported)) {
     context.fail(
         {},
         "libbabeltrace2 fails on this trace, or memory ran out; `babeltrace2 FOLDER` tells more");

@@ -20,7 +20,7 @@ constexpr Reason kBadMetadata{Severity::skipped, "ctf-bad-metadata",
                               "skipped a trace whose metadata libbabeltrace2 cannot read",
                               "`babeltrace2 FOLDER` tells more"};
 constexpr Reason kBadStream{Severity::skipped, "ctf-bad-stream",
-                            "a stream is cut off or damaged, and was read up to that packet",
+                            "skipped a packet that is cut off or damaged",
                             "copy the trace again, and keep other files out of its folder"};
 
 constexpr size_t kCopiedBytes = size_t{256} * 1024;
@@ -46,36 +46,80 @@ std::vector<uint64_t> find_later_packets(const Path& stream) {
   return starts;
 }
 
-void copy_start(const Path& from, const Path& to, uint64_t size) {
+struct Stretch {
+  uint64_t start;
+  uint64_t end;
+};
+
+void copy_stretches(const Path& from, const Path& to, std::span<const Stretch> stretches) {
   fs::remove(to);  // it may be a link, and an Output would write through that
   File file = File::open_for_reading(from);
   Output output = Output::open(to);
   std::string block(kCopiedBytes, '\0');
-  while (size > 0) {
-    const size_t count = file.read(std::span(block).first(std::min<uint64_t>(size, block.size())));
-    if (count == 0) break;
-    output.write({block.data(), count});
-    size -= count;
+  uint64_t at = 0;
+  const auto read_up_to = [&](uint64_t end) -> std::string_view {
+    const size_t count =
+        file.read(std::span(block).first(std::min<uint64_t>(end - at, block.size())));
+    at = count == 0 ? end : at + count;
+    return {block.data(), count};
+  };
+  for (const Stretch& stretch : stretches) {
+    while (at < stretch.start) read_up_to(stretch.start);
+    while (at < stretch.end) output.write(read_up_to(stretch.end));
   }
   output.finish();
 }
 
-bool is_accepted(const Path& folder) {
-  return run_isolated([&]() -> std::string { return can_decode(folder) ? "yes" : "no"; }) == "yes";
+Health health_of(const Path& folder) {
+  const std::optional<std::string> answer =
+      run_isolated([&] { return std::string(1, static_cast<char>(check_health(folder))); });
+  return answer ? static_cast<Health>(answer->front()) : Health::refused;
 }
 
-// Puts as much of `stream` at `copy` as the library accepts. Returns its size if that is not all.
-std::optional<uint64_t> take_good_part(const Path& stream, const Path& copy) {
+// Puts the packets of `stream` that the library can read at `copy`, and reports the others.
+void take_good_packets(const Path& stream, const Path& copy, Diagnostics& diagnostics) {
+  // Each costs a search. After this many, the rest of the stream is left out as one.
+  constexpr size_t kMostBadPackets = 8;
   fs::create_symlink(fs::absolute(stream), copy);
-  if (is_accepted(copy.parent_path())) return std::nullopt;
-  const std::vector<uint64_t> ends = find_later_packets(stream);
-  const auto first_bad = std::ranges::partition_point(ends, [&](uint64_t end) {
-    copy_start(stream, copy, end);
-    return is_accepted(copy.parent_path());
-  });
-  const uint64_t size = first_bad == ends.begin() ? 0 : first_bad[-1];
-  copy_start(stream, copy, size);
-  return size;
+  if (health_of(copy.parent_path()) == Health::whole) return;
+
+  std::vector<uint64_t> ends = find_later_packets(stream);
+  ends.push_back(file_size(stream));
+  std::vector<Stretch> kept;
+  const auto health_up_to = [&](uint64_t end) {
+    kept.back().end = end;
+    copy_stretches(stream, copy, kept);
+    return health_of(copy.parent_path());
+  };
+  for (auto next = ends.begin(); next != ends.end(); ++next) {
+    const uint64_t start = next == ends.begin() ? 0 : next[-1];
+    kept.push_back({start, start});
+    const auto first = next;
+    next = std::partition_point(first, ends.end(),
+                                [&](uint64_t end) { return health_up_to(end) == Health::whole; });
+    if (next == ends.end()) {
+      kept.back().end = ends.back();
+      break;
+    }
+    // No packet follows a fault in the last one, so the events before the fault can stay.
+    if (next + 1 == ends.end() && health_up_to(*next) == Health::faulty) break;
+    kept.back().end = next == first ? start : next[-1];
+    const bool gives_up = kept.size() == kMostBadPackets;
+    diagnostics.report(kBadStream, {},
+                       describe_place(stream.string(), Place::byte(kept.back().end)),
+                       gives_up ? static_cast<uint64_t>(ends.end() - next) : 1);
+    if (gives_up) break;
+  }
+  copy_stretches(stream, copy, kept);
+}
+
+// The library takes CTF 2 only as plain text.
+void take_metadata(const Path& trace, const Path& copy) {
+  const std::optional<std::string> text = unwrap_version_2(trace);
+  if (!text) return fs::create_symlink(fs::absolute(trace / kMetadataFile), copy);
+  Output output = Output::open(copy);
+  output.write(*text);
+  output.finish();
 }
 
 bool is_stream_file(const Path& file) {
@@ -89,23 +133,16 @@ bool repair_trace(const Path& trace, const Path& stand_in, Diagnostics& diagnost
   // Each stream is tried alone with the metadata.
   const Path trial = stand_in / ".trial";
   fs::create_directories(trial);
-  for (const Path& folder : {stand_in, trial}) {
-    fs::create_symlink(fs::absolute(trace / kMetadataFile), folder / kMetadataFile);
-  }
-  if (!is_accepted(trial)) {
-    const bool is_version_2 = first_bytes(trace / kMetadataFile, 1) == "\x1e";
-    diagnostics.report(kBadMetadata, {},
-                       (trace / kMetadataFile).string() +
-                           (is_version_2 ? " is CTF 2, and flamekit reads CTF 1.8" : ""));
+  for (const Path& folder : {stand_in, trial}) take_metadata(trace, folder / kMetadataFile);
+  if (health_of(trial) == Health::refused) {
+    diagnostics.report(kBadMetadata, {}, (trace / kMetadataFile).string());
     return false;
   }
   size_t streams = 0;
   for (const Path& stream : list_folder(trace)) {
     if (!is_stream_file(stream)) continue;
     const Path copy = trial / std::to_string(streams++);
-    if (const auto size = take_good_part(stream, copy)) {
-      diagnostics.report(kBadStream, {}, describe_place(stream.string(), Place::byte(*size)));
-    }
+    take_good_packets(stream, copy, diagnostics);
     fs::rename(copy, stand_in / stream.filename());
   }
   return true;

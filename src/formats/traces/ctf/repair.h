@@ -1,5 +1,5 @@
-// The library refuses a whole trace, or dies, at one bad packet or index. This makes a stand-in for
-// such a trace, with no index, and each stream up to its first bad packet.
+// The library ends a stream, refuses a whole trace, or dies, at one bad packet or index. This makes
+// a stand-in for such a trace, with no index, and each stream without its bad packets.
 #pragma once
 
 #include "formats/traces/ctf/folder.h"

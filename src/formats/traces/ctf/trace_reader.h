@@ -14,8 +14,17 @@ namespace flamekit::ctf {
 // Returns false if the library refuses one of them. Call it only through `run_isolated`.
 bool read_traces(ReadContext& context, std::span<const Path> traces);
 
-// Whether the library opens the trace. It is then run through, since a bad packet may kill the
-// process, so call this too only through `run_isolated`.
-bool can_decode(const Path& trace);
+enum class Health : uint8_t {
+  refused,  // by the library, for its metadata or the header of a packet
+  faulty,   // inside a packet, which ends its stream
+  whole,
+};
+
+// Runs through the trace. A bad packet may kill the process, so call this too only through
+// `run_isolated`.
+Health check_health(const Path& trace);
+
+// This loads the library, so the same holds.
+bool can_read_version_2();
 
 }  // namespace flamekit::ctf

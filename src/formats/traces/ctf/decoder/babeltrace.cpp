@@ -11,15 +11,16 @@ namespace {
 
 #ifdef __APPLE__
 constexpr const char* kLibraryFile = "libbabeltrace2.0.dylib";
+constexpr std::string_view kHowToInstall = "install it in /usr/local, from babeltrace.org";
 #else
 constexpr const char* kLibraryFile = "libbabeltrace2.so.0";
+constexpr std::string_view kHowToInstall =
+    "install babeltrace2, as with: apt-get install babeltrace2";
 #endif
 
 [[noreturn]] void report_missing(std::string_view cause) {
-  throw Error(fmt::format(
-      "reading CTF needs libbabeltrace2, which cannot be loaded ({}); install babeltrace2, as "
-      "with: apt-get install babeltrace2",
-      cause));
+  throw Error(fmt::format("reading CTF needs libbabeltrace2, which cannot be loaded ({}); {}",
+                          cause, kHowToInstall));
 }
 
 }  // namespace
@@ -29,6 +30,8 @@ void* open_library() {
   if (library == nullptr) report_missing(dlerror());
   return library;
 }
+
+void* find_newer_function(void* library, const char* name) { return dlsym(library, name); }
 
 void* find_function(void* library, const char* name) {
   void* function = dlsym(library, name);
@@ -44,7 +47,10 @@ const bt_plugin* Library::load_ctf_plugin() const {
   if (status != BT_PLUGIN_FIND_STATUS_OK ||
       plugin_borrow_source_component_class_by_name_const(plugin, "fs") == nullptr) {
     take_failure();
-    report_missing("its ctf plugin is missing");
+    throw Error(
+        fmt::format("reading CTF needs libbabeltrace2's ctf plugin, which is missing; set "
+                    "BABELTRACE_PLUGIN_PATH to its folder, or {}",
+                    kHowToInstall));
   }
   return plugin;
 }

@@ -6,6 +6,7 @@
 
 #include <babeltrace2/babeltrace.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -14,6 +15,9 @@ namespace flamekit::ctf::bt {
 // These throw Error, with a cure.
 void* open_library();
 void* find_function(void* library, const char* name);
+
+// Null if the library is older than the function.
+void* find_newer_function(void* library, const char* name);
 
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(const Object*)>;
@@ -33,6 +37,19 @@ class Library {
   // The component class that reads CTF from files.
   const bt_component_class_source* ctf_source() const;
 
+  // The version of the protocol between components. CTF 2 needs 1, which came with release 2.1.
+  uint64_t protocol_version() const { return std::min<uint64_t>(get_maximal_mip_version(), 1); }
+
+  // Blobs came with it too, so the headers at hand may lack these.
+  static constexpr auto kBlobType = static_cast<bt_field_class_type>(uint64_t{1} << 29);
+  uint64_t (*const field_blob_get_length)(const bt_field*) =
+      reinterpret_cast<uint64_t (*)(const bt_field*)>(
+          find_newer_function(library_, "bt_field_blob_get_length"));
+  const uint8_t* (*const field_blob_get_data_const)(const bt_field*) =
+      reinterpret_cast<const uint8_t* (*)(const bt_field*)>(
+          find_newer_function(library_, "bt_field_blob_get_data_const"));
+
+  FLAMEKIT_BT_FUNCTION(get_maximal_mip_version);
   FLAMEKIT_BT_FUNCTION(current_thread_take_error);
   FLAMEKIT_BT_FUNCTION(error_release);
   FLAMEKIT_BT_FUNCTION(error_get_cause_count);
@@ -88,6 +105,9 @@ class Library {
   FLAMEKIT_BT_FUNCTION(trace_borrow_environment_entry_value_by_name_const);
 
   FLAMEKIT_BT_FUNCTION(field_get_class_type);
+  FLAMEKIT_BT_FUNCTION(field_bool_get_value);
+  FLAMEKIT_BT_FUNCTION(field_bit_array_get_value_as_integer);
+  FLAMEKIT_BT_FUNCTION(field_option_borrow_field_const);
   FLAMEKIT_BT_FUNCTION(field_integer_unsigned_get_value);
   FLAMEKIT_BT_FUNCTION(field_integer_signed_get_value);
   FLAMEKIT_BT_FUNCTION(field_enumeration_unsigned_get_mapping_labels);

@@ -11,9 +11,11 @@ Field::Field(const bt::Library& library, const bt_field* field)
     : bt_(&library),
       field_(field),
       type_(field == nullptr ? bt_field_class_type{} : library.field_get_class_type(field)) {
-  while (is(BT_FIELD_CLASS_TYPE_VARIANT)) {
-    field_ = library.field_variant_borrow_selected_option_field_const(field_);
-    type_ = library.field_get_class_type(field_);
+  while (is(BT_FIELD_CLASS_TYPE_VARIANT) || is(BT_FIELD_CLASS_TYPE_OPTION)) {
+    field_ = is(BT_FIELD_CLASS_TYPE_OPTION)
+                 ? library.field_option_borrow_field_const(field_)
+                 : library.field_variant_borrow_selected_option_field_const(field_);
+    type_ = field_ == nullptr ? bt_field_class_type{} : library.field_get_class_type(field_);
   }
 }
 
@@ -32,6 +34,8 @@ std::optional<uint64_t> Field::bits() const {
     return bt_->field_integer_unsigned_get_value(field_);
   if (is(BT_FIELD_CLASS_TYPE_SIGNED_INTEGER))
     return static_cast<uint64_t>(bt_->field_integer_signed_get_value(field_));
+  if (is(BT_FIELD_CLASS_TYPE_BIT_ARRAY)) return bt_->field_bit_array_get_value_as_integer(field_);
+  if (is(BT_FIELD_CLASS_TYPE_BOOL)) return bt_->field_bool_get_value(field_) == BT_FALSE ? 0 : 1;
   return std::nullopt;
 }
 
@@ -43,6 +47,17 @@ std::optional<int64_t> Field::integer() const {
 std::string_view Field::text() const {
   if (!is(BT_FIELD_CLASS_TYPE_STRING) || bt_->field_string_get_length(field_) == 0) return {};
   return bt_->field_string_get_value(field_);
+}
+
+std::string Field::hex() const {
+  std::string text;
+  const auto add = [&](uint64_t byte) { text += fmt::format("{:02x}", byte & 0xff); };
+  if (is(bt::Library::kBlobType)) {
+    std::ranges::for_each(
+        std::span(bt_->field_blob_get_data_const(field_), bt_->field_blob_get_length(field_)), add);
+  }
+  for (uint64_t i = 0; i < size(); ++i) add(element(i).bits().value_or(0));
+  return text;
 }
 
 std::optional<std::string_view> Field::label() const {
@@ -59,10 +74,9 @@ std::optional<std::string_view> Field::label() const {
 }
 
 std::optional<std::string> Field::digits() const {
-  if (is(BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
-    return std::to_string(bt_->field_integer_unsigned_get_value(field_));
   if (is(BT_FIELD_CLASS_TYPE_SIGNED_INTEGER))
     return std::to_string(bt_->field_integer_signed_get_value(field_));
+  if (const std::optional<uint64_t> value = bits()) return std::to_string(*value);
   const auto if_finite = [](auto real) {
     return std::isfinite(real) ? std::optional(fmt::format("{}", real)) : std::nullopt;
   };
@@ -102,6 +116,10 @@ void Field::write(JsonWriter& json, int depth) const {
     json.end_array();
   } else if (const auto name = label(); name || is(BT_FIELD_CLASS_TYPE_STRING)) {
     json.string(name.value_or(text()));
+  } else if (is(bt::Library::kBlobType)) {
+    json.string(hex());
+  } else if (is(BT_FIELD_CLASS_TYPE_BOOL)) {
+    json.boolean(bits() == 1U);
   } else {
     json.literal(digits().value_or("null"));
   }
@@ -112,6 +130,10 @@ TagSetId Field::add_as_tag(ProfileBuilder& profile, TagSetId tags, std::string_v
   if (!profile.needs().tags) return profile.tag(tags, {});  // only to say that there was one
   if (const auto value = label(); value || is(BT_FIELD_CLASS_TYPE_STRING)) {
     return profile.tag(tags, {name, value.value_or(text())});
+  }
+  if (is(bt::Library::kBlobType)) return profile.tag(tags, {name, hex()});
+  if (is(BT_FIELD_CLASS_TYPE_BOOL)) {
+    return profile.tag(tags, {name, bits() == 1U ? "true" : "false", TagKind::boolean});
   }
   if (const auto number = digits()) {
     return profile.tag(tags, {name, *number, bits() ? TagKind::integer : TagKind::real});

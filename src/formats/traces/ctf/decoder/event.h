@@ -36,6 +36,9 @@ class Field {
 
   std::string_view text() const;
 
+  // Of a blob or an array of bytes.
+  std::string hex() const;
+
   // Adds the members of a structure to `tags`, but for those named.
   TagSetId add_members(ProfileBuilder& profile, TagSetId tags, FieldNames except = {}) const;
 

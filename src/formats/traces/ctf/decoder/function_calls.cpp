@@ -17,14 +17,6 @@ constexpr Reason kExitWithoutEntry{Severity::skipped, "ctf-stray-exit",
                                    "skipped the exit of a function that was not entered",
                                    "it may have begun before the recording did"};
 
-std::string hex_of(const Field& bytes) {
-  std::string hex;
-  for (uint64_t i = 0; i < bytes.size(); ++i) {
-    hex += fmt::format("{:02x}", bytes.element(i).bits().value_or(0) & 0xff);
-  }
-  return hex;
-}
-
 }  // namespace
 
 bool FunctionCalls::read(const Event& event, TrackId track) {
@@ -51,7 +43,7 @@ void FunctionCalls::note_file(const Event& event) {
                                .is_relocated = event["is_pic"].bits().value_or(1) != 0});
   } else if (const Field build_id = event["build_id"]) {
     LoadedFile* file = spaces_.find(event.pid(), *start);
-    if (file != nullptr) file->build_id = hex_of(build_id);
+    if (file != nullptr) file->build_id = build_id.hex();
   }
 }
 

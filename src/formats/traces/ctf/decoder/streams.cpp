@@ -70,7 +70,8 @@ std::vector<std::vector<Path>> group_traces(const bt::Library& library, std::spa
 }
 
 Streams::Streams(const bt::Library& library, std::span<const Path> folders)
-    : bt_(library), graph_(library.graph_create(0), library.graph_put_ref) {
+    : bt_(library),
+      graph_(library.graph_create(library.protocol_version()), library.graph_put_ref) {
   const bt::Owned<bt_value> parameters(bt_.value_map_create(), bt_.value_put_ref);
   bt_value* inputs = nullptr;
   bt_.value_map_insert_empty_array_entry(parameters.get(), "inputs", &inputs);

@@ -71,13 +71,15 @@ bool read_traces(ReadContext& context, std::span<const Path> traces) {
   return true;
 }
 
-bool can_decode(const Path& trace) {
+Health check_health(const Path& trace) {
   const bt::Library library;
   Streams streams(library, {&trace, 1});
-  if (!streams.is_open()) return false;
-  Diagnostics for_later;
-  streams.read(for_later, [](const Event&) {});
-  return true;
+  if (!streams.is_open()) return Health::refused;
+  Diagnostics diagnostics;
+  streams.read(diagnostics, [](const Event&) {});
+  return diagnostics.has(kDamaged) ? Health::faulty : Health::whole;
 }
+
+bool can_read_version_2() { return bt::Library().protocol_version() >= 1; }
 
 }  // namespace flamekit::ctf

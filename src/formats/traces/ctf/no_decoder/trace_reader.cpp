@@ -3,13 +3,23 @@
 #include "base/error.h"
 
 namespace flamekit::ctf {
+namespace {
 
-bool read_traces(ReadContext& /*context*/, std::span<const Path> /*traces*/) {
+[[noreturn]] void report_no_decoder() {
   throw Error(
-      "this flamekit was built without libbabeltrace2, which reading CTF needs; install that with "
-      "its headers, and build flamekit again");
+      "this flamekit was built without libbabeltrace2, which reading CTF needs; install it with "
+      "its headers (apt-get install libbabeltrace2-dev, or from babeltrace.org), and run ./dev "
+      "install again");
 }
 
-bool can_decode(const Path& /*trace*/) { return false; }
+}  // namespace
+
+bool read_traces(ReadContext& /*context*/, std::span<const Path> /*traces*/) {
+  report_no_decoder();
+}
+
+Health check_health(const Path& /*trace*/) { report_no_decoder(); }
+
+bool can_read_version_2() { report_no_decoder(); }
 
 }  // namespace flamekit::ctf
