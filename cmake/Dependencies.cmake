@@ -16,6 +16,9 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # Only its headers: it is loaded when a CTF trace is met. A build without them reads no CTF.
 pkg_check_modules(babeltrace2 babeltrace2)
+# Installing them later makes the next build configure again.
+file(GLOB babeltrace2_headers CONFIGURE_DEPENDS
+  /usr/include/babeltrace2/babeltrace.h /usr/local/include/babeltrace2/babeltrace.h)
 # Some releases of RE2 ask for an older C++ standard.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 

@@ -35,7 +35,11 @@ class Flamekit < Formula
   end
 
   def caveats
-    "To stand in for FlameGraph's scripts, put #{opt_libexec}/flamekit on your PATH."
+    <<~END
+      To stand in for FlameGraph's scripts, put #{opt_libexec}/flamekit on your PATH.
+      This build reads no generic CTF. For that, install libbabeltrace2 from babeltrace.org,
+      and run ./dev install in flamekit's source.
+    END
   end
 
   test do
