@@ -133,43 +133,60 @@ void JsonReader::skip() {
   }
 }
 
-inline void JsonReader::skip_string_warily() {
-  const char* const stop = find_string_stop(at_ + 1, end_);
-  if (stop != end_ && *stop == '"') {
-    at_ = stop + 1;
-    return;
-  }
-  const char* const end = end_of_string(at_);
+inline const char* JsonReader::end_of_checked_string(const char* at) {
+  const char* const stop = find_string_stop(at + 1, end_);
+  if (stop != end_ && *stop == '"') return stop + 1;
+  const char* const end = end_of_string(at);
+  at_ = at;
   if (!has_only_json_escapes({stop, end - 1})) fail("a backslash starts no escape");
-  at_ = end;
+  return end;
 }
 
-void JsonReader::skip_warily() {
-  const JsonType kind = type();
-  if (kind == JsonType::string) return skip_string_warily();
-  if (kind != JsonType::object && kind != JsonType::array) return skip();
+void JsonReader::skip_container_warily() {
+  const char* at = at_;
   size_t depth = 0;
   uint64_t objects = 0;  // a bit for each of the innermost containers
   char before = ':';
-  do {
-    const char c = next();
-    if (c == '"') {
-      skip_string_warily();
-      const char after = next();
-      if (after != ':' && after != ',' && after != '}' && after != ']') fail_to_find("a comma");
+  const auto refuse = [&](std::string_view expected) {
+    at_ = at;
+    fail_to_find(expected);
+  };
+  for (;;) {
+    if (at == end_) run_out();
+    const char c = *at;
+    if (c == ':' || c == ',') {
+      ++at;
+    } else if (c == '}' || c == ']') {
+      ++at;
+      objects >>= 1;
+      if (--depth == 0) break;
+    } else if (static_cast<unsigned char>(c) <= ' ') {
+      ++at;
+      continue;
+    } else if (before == '"') {
+      refuse("a comma");
+    } else if (c == '"') {
+      at = end_of_checked_string(at);
+    } else if (c == '{' || c == '[') {
+      if ((objects & 1) != 0 && before != ':') refuse("a key");
+      ++at;
+      objects = objects << 1 | (c == '{' ? 1U : 0U);
+      ++depth;
     } else {
-      if (c == '{' || c == '[') {
-        if ((objects & 1) != 0 && before != ':') fail_to_find("a key");
-        objects = objects << 1 | (c == '{' ? 1U : 0U);
-        ++depth;
-      } else if (c == '}' || c == ']') {
-        objects >>= 1;
-        --depth;
-      }
-      ++at_;
+      for (++at; at != end_ && is_digit(*at);) ++at;
     }
     before = c;
-  } while (depth > 0);
+  }
+  at_ = at;
+}
+
+void JsonReader::skip_warily() {
+  switch (type()) {
+    case JsonType::object:
+    case JsonType::array: skip_container_warily(); break;
+    case JsonType::string: at_ = end_of_checked_string(at_); break;
+    default: skip();
+  }
 }
 
 JsonReader JsonReader::defer() {

@@ -120,8 +120,9 @@ class JsonReader {
   bool take_word(std::string_view word);
   static const char* find_string_stop(const char* at, const char* end);
   const char* end_of_string(const char* at) const;
-  void skip_string_warily();
+  const char* end_of_checked_string(const char* at);
   void skip_container();
+  void skip_container_warily();
   std::string_view unescape(const char* start);
   char32_t take_code_point();
 

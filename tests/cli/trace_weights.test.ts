@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { event, trace } from "../support/fxt.ts";
 import { fixture, flamekit, scratch } from "../support/run.ts";
 
 const fold = (input: string, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
@@ -80,6 +81,16 @@ test("a span of negative length is reported", () => {
   const { out, err } = foldEvents(span("a", 0, 9), span("back", 5, -3));
   expect(out).toBe("a 9000\n");
   expect(err).toContain('a span ends before it starts, and counts as no time: "back"');
+});
+
+test.each([
+  ["Fuchsia", trace(event("complete", 9, "back", { last: 5 }))],
+  [
+    "Firefox",
+    readFileSync(fixture("firefox/gecko.json"), "utf8").replace("[6, 2, 6, 1", "[6, 6, 2, 1"),
+  ],
+])("so is one in %s's format", (_, input) => {
+  expect(flamekit(["--to", "folded"], { input }).err).toContain("a span ends before it starts");
 });
 
 test("Chromium's word on what it lost is passed on", () => {

@@ -129,6 +129,12 @@ TEST_F(ChromeTraceRepair, FindsTheFramesAfterATornLastEvent) {
                            "damaged\nf 7\n");
 }
 
+TEST_F(ChromeTraceRepair, ReadsATraceThatFollowsOneThatIsCutOff) {
+  expect_at_any_block_size(R"({"traceEvents":[{"ph":"X","name":"a","ts":0,"dur":1},{"ph":"X","na)"
+                           R"({"traceEvents":[{"ph":"X","name":"b","ts":1,"dur":2}]})",
+                           "damaged\na 1000\nb 2000\n");
+}
+
 TEST_F(ChromeTraceRepair, ReadsEventsAfterTheArraysEnd) {
   expect_at_any_block_size(
       R"([{"ph":"X","name":"a","ts":0,"dur":1}]{"name":"b","ph":"X","ts":1,"dur":2},)",

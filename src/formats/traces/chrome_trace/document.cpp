@@ -153,6 +153,11 @@ bool Document::find_next_item(size_t& at) {
     std::string_view text = std::string_view(pending_).substr(at, kTellingBytes);
     if (text.size() < kTellingBytes && !is_all_here_) return false;
     if (text.starts_with('{')) {
+      if (has_top_level_key(text, "traceEvents")) {  // another run added its trace to the file
+        part_ = Part::outside;
+        is_lost_ = false;
+        return true;
+      }
       if ((part_ == Part::events || part_ == Part::samples) && starts_like_json(text)) return true;
     } else if (const auto key = is_in_object_ ? take_key(text) : std::nullopt) {
       // V8's profiles have samples too, but theirs are numbers.

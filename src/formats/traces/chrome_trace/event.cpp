@@ -31,6 +31,8 @@ void read_args(JsonReader& json, Event& event) {
   if (contains(args, ":")) event.args = args;
 }
 
+bool was_string(const JsonReader& json) { return json.rest().data()[-1] == '"'; }
+
 // JSON has one kind of number, so 1.0 and 1e0 are 1.
 [[gnu::noinline]] std::optional<int64_t> parse_whole_number(std::string_view text) {
   const std::optional<Weight> number = Weight::parse(text);
@@ -67,18 +69,17 @@ std::string_view EventParser::read_text(JsonReader& json) {
 }
 
 std::string_view EventParser::read_id(JsonReader& json) {
-  const bool is_number = json.type() == JsonType::number;
   const std::string_view text = read_text(json);
-  if (!is_number || std::ranges::all_of(text, is_digit)) return text;
+  if (was_string(json) || std::ranges::all_of(text, is_digit)) return text;
   const std::optional<int64_t> number = parse_whole_number(text);
   return number ? unescaped_.emplace_front(std::to_string(*number)) : text;
 }
 
 TaskId EventParser::read_task(JsonReader& json) {
-  const bool is_number = json.type() == JsonType::number;
   const std::string_view text = read_text(json);
   if (const auto number = parse_integer<int64_t>(text)) return {*number};
-  if (const auto number = is_number ? parse_whole_number(text) : std::nullopt) return {*number};
+  if (const auto number = was_string(json) ? std::nullopt : parse_whole_number(text))
+    return {*number};
   return {.name = text};
 }
 
@@ -110,7 +111,7 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
     case packed("sf"): event.stack_frame = read_id(json); break;
     case packed("stack"): event.stack = take_value(json, JsonType::array); break;
     case packed("weight"): event.weight = read_text(json); break;
-    default: json.skip_warily();
+    default: json.type() == JsonType::number ? void(json.number()) : json.skip_warily();
   }
 }
 
