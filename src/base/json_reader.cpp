@@ -16,6 +16,11 @@ char unescaped_letter(char letter) {
   return found == kNotFound ? letter : kMeanings[found];
 }
 
+const char* past_digits(const char* at, const char* end) {
+  while (at != end && is_digit(*at)) ++at;
+  return at;
+}
+
 bool is_escape_letter(char letter) {
   return std::string_view(R"("\/bfnrtu)").find(letter) != kNotFound;
 }
@@ -173,7 +178,7 @@ void JsonReader::skip_container_warily() {
       objects = objects << 1 | (c == '{' ? 1U : 0U);
       ++depth;
     } else {
-      for (++at; at != end_ && is_digit(*at);) ++at;
+      at = past_digits(at + 1, end_);
     }
     before = c;
   }

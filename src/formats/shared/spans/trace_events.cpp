@@ -225,7 +225,7 @@ void TraceEvents::finish() {
     add_spans(spans_, TrackKind::async, {metric});
     main = main.value_or(metric);
   }
-  if (summaries.size() > 0) {
+  if (!summaries.empty()) {
     const MetricId metric = time_metric("summary-time");
     add_spans(summaries, TrackKind::thread, {metric});
     main = main.value_or(metric);

@@ -31,7 +31,7 @@ void read_args(JsonReader& json, Event& event) {
   if (contains(args, ":")) event.args = args;
 }
 
-bool was_string(const JsonReader& json) { return json.rest().data()[-1] == '"'; }
+bool was_string(const JsonReader& json) { return *std::prev(json.rest().data()) == '"'; }
 
 // JSON has one kind of number, so 1.0 and 1e0 are 1.
 [[gnu::noinline]] std::optional<int64_t> parse_whole_number(std::string_view text) {
