@@ -19,6 +19,15 @@ pkg_check_modules(babeltrace2 babeltrace2)
 # Installing them later makes the next build configure again.
 file(GLOB babeltrace2_headers CONFIGURE_DEPENDS
   /usr/include/babeltrace2/babeltrace.h /usr/local/include/babeltrace2/babeltrace.h)
+# libzip is loaded when a zip is met: on Linux by its soname, and on macOS by its path, as the
+# loader there does not search Homebrew's folders.
+pkg_check_modules(libzip REQUIRED libzip)
+find_library(LIBZIP_LIBRARY zip HINTS ${libzip_LIBRARY_DIRS} REQUIRED)
+file(REAL_PATH ${LIBZIP_LIBRARY} libzip_file)
+string(REGEX MATCH "libzip\\.so\\.[0-9]+" FLAMEKIT_LIBZIP_FILE ${libzip_file})
+if(NOT FLAMEKIT_LIBZIP_FILE)
+  set(FLAMEKIT_LIBZIP_FILE ${LIBZIP_LIBRARY})
+endif()
 # Some releases of RE2 ask for an older C++ standard.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 

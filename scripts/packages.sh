@@ -21,6 +21,7 @@ build  /usr/include/re2/re2.h                   libre2-dev        re2
 build  /usr/include/tsl/robin_map.h             robin-map-dev     robin-map
 build  /usr/include/utf8proc.h                  libutf8proc-dev   utf8proc
 build  /usr/include/xxhash.h                    libxxhash-dev     xxhash
+build  /usr/include/zip.h                       libzip-dev        libzip
 build  /usr/include/zlib.h                      zlib1g-dev        -
 build  /usr/include/zstd.h                      libzstd-dev       zstd
 build  /usr/lib/llvm-*/lib/libLLVMDemangle.a    llvm-dev          llvm
@@ -51,6 +52,7 @@ test   script                                   bsdutils          -
 test   xmllint                                  libxml2-utils     -
 test   xz                                       xz-utils          xz
 test   xxd                                      xxd               -
+test   zip                                      zip               -
 test   zsh                                      zsh               -
 test   zstd                                     zstd              zstd
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -

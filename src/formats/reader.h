@@ -29,11 +29,18 @@ struct ReadOptions {
   size_t block_bytes = kDefaultBlockBytes;
 };
 
+// How much of a text the reader could use. Lines that it reports as skipped are not counted here.
+struct LineUse {
+  uint64_t used = 0;  // lines with a frame, a heading or a weight
+  uint64_t passed_over = 0;
+};
+
 struct ReadContext {
   Input& input;
   ProfileBuilder& profile;
   Diagnostics& diagnostics;
   const ReadOptions& options;
+  LineUse lines{};  // the shared readers of stacks, dumps and trees fill it in
 
   // For input of which nothing sensible can be made.
   [[noreturn]] void fail(Place place, std::string_view cause_and_cure) const;
@@ -44,6 +51,7 @@ struct ReadContext {
 
 enum class Confidence : uint8_t {
   none,
+  doubtful,   // it fits, but so does text that is no profile; the user is warned
   plausible,  // it fits, but so would other formats
   certain,
 };
@@ -59,6 +67,13 @@ struct Reader {
 
   // For a format that is kept as a folder: its content, if the folder at `path` is one.
   std::optional<Input> (*open_folder)(const std::string& path) = nullptr;
+
+  // For a format whose names are not quoted, and so can spell another format's marks or look like
+  // binary data. A file that fits line after line is of this format, whatever its names say.
+  bool (*fits_every_line)(std::string_view head) = nullptr;
+
+  // Other readers of text see a no-break space as a space.
+  bool keeps_no_break_spaces = false;
 };
 
 // A title above a table, or a shell prompt above a paste.

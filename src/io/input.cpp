@@ -1,17 +1,20 @@
 #include "io/input.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/json_reader.h"
 #include "base/text.h"
 #include "io/decompress.h"
 #include "io/file.h"
 #include "io/transcode.h"
+#include "io/zip.h"
 
 namespace flamekit {
 namespace {
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
+constexpr size_t kLongestMagic = 8;
 
 // A download can gzip a gzipped file again, but no honest file goes deeper than this.
 constexpr size_t kMostCompressions = 3;
@@ -60,12 +63,15 @@ class MemorySource final : public Source {
 class BoundedUnpacking final : public Source {
  public:
   BoundedUnpacking(std::unique_ptr<Source> unpacked, const PeekableSource& packed,
-                   const Limits& limits)
-      : unpacked_(std::move(unpacked)), packed_(packed), limits_(limits) {}
+                   uint64_t stored_bytes, const Limits& limits)
+      : unpacked_(std::move(unpacked)),
+        packed_(packed),
+        stored_bytes_(stored_bytes),
+        limits_(limits) {}
 
   size_t read(std::span<char> buffer) override {
     const size_t count = unpacked_->read(buffer);
-    limits_.check_unpacked(packed_.position(), done_ += count);
+    limits_.check_unpacked(std::min(packed_.position(), stored_bytes_), done_ += count);
     return count;
   }
 
@@ -74,6 +80,7 @@ class BoundedUnpacking final : public Source {
  private:
   std::unique_ptr<Source> unpacked_;
   const PeekableSource& packed_;
+  uint64_t stored_bytes_;
   Limits limits_;
   uint64_t done_ = 0;
 };
@@ -97,10 +104,21 @@ Input Input::from_bytes(std::string bytes, std::string name, const Limits& limit
 }
 
 Input::Input(std::unique_ptr<Source> source, std::string name, const Limits& limits)
+    : Input(std::move(source), std::move(name), limits, UINT64_MAX) {}
+
+Input Input::member(std::unique_ptr<Source> source, std::string name) const {
+  return {std::move(source), std::move(name), limits_, stored_bytes_};
+}
+
+Input::Input(std::unique_ptr<Source> source, std::string name, const Limits& limits,
+             uint64_t stored_bytes)
     : source_(std::make_unique<PeekableSource>(std::move(source))),
       name_(std::move(name)),
-      limits_(limits) {
+      limits_(limits),
+      outermost_(source_.get()),
+      stored_bytes_(stored_bytes) {
   unpack();
+  if (starts_like_zip(source_->peek(kLongestMagic))) return;  // its bytes can look like text
   if (has_utf16_mark(*source_)) wrap("UTF-16", utf16_to_utf8(std::move(source_)));
   while (source_->peek(kUtf8Mark.size()).starts_with(kUtf8Mark)) source_->skip(kUtf8Mark.size());
   if (has_cr_line_ends(*source_)) wrap("CR line ends", cr_to_lf(std::move(source_)));
@@ -108,18 +126,23 @@ Input::Input(std::unique_ptr<Source> source, std::string name, const Limits& lim
 
 // Each layer is held against the outermost, since their growth multiplies.
 void Input::unpack() {
-  const PeekableSource& outermost = *source_;
   while (wrappings_.size() < kMostCompressions) {
     const auto compression = find_compression(*source_);
     if (!compression) break;
-    wrap(*compression,
-         std::make_unique<BoundedUnpacking>(decompress(std::move(source_)), outermost, limits_));
+    wrap(*compression, std::make_unique<BoundedUnpacking>(decompress(std::move(source_)),
+                                                          *outermost_, stored_bytes_, limits_));
   }
 }
 
 void Input::wrap(std::string_view wrapping, std::unique_ptr<Source> source) {
   wrappings_.push_back(wrapping);
   source_ = std::make_unique<PeekableSource>(std::move(source));
+}
+
+void Input::blank_no_break_spaces() {
+  if (std::exchange(blanks_no_break_spaces_, true)) return;
+  source_ = std::make_unique<PeekableSource>(no_break_spaces_to_spaces(std::move(source_)));
+  file_ = nullptr;
 }
 
 std::string_view Input::head() {
@@ -137,7 +160,8 @@ std::string_view Input::head() {
     // Cutting at `size` makes the head the same whether it came through a pipe or from a file.
     const std::string_view head = source_->peek(size).substr(0, size);
     if (head.size() < size) return head;
-    if (!looks_like_text(head)) return head;
+    // A folded stack of any length can have control characters in its names.
+    if (!looks_like_text(head) && (contains(head, "\n") || size >= kMostBytes)) return head;
     if (starts_like_json(head) && !contains(head, "}\n{"))
       return source_->peek(kJsonBytes).substr(0, kJsonBytes);
     if (shows_enough(head) || size >= kMostBytes) {
@@ -163,12 +187,16 @@ size_t Input::room_for_record(size_t held, size_t wanted) const {
 }
 
 const File& Input::as_file() {
-  if (file_ != nullptr) return *file_;
+  if (file_ != nullptr) {
+    stored_bytes_ = std::min(stored_bytes_, file_->size().value_or(0));
+    return *file_;
+  }
   File copy = File::temporary("a temporary copy of " + name_);
   std::string block(size_t{64} * 1024, '\0');
   while (const size_t count = read(block)) copy.write({block.data(), count});
   copy.rewind();
   copied_fault_ = source_->fault();
+  stored_bytes_ = std::min(stored_bytes_, std::exchange(outermost_, nullptr)->position());
   auto source = std::make_unique<FileSource>(std::move(copy), nullptr);
   file_ = &source->file();
   source_ = std::make_unique<PeekableSource>(std::move(source));
@@ -179,6 +207,12 @@ std::string Input::read_all() {
   std::string content(source_->peek(SIZE_MAX));
   source_->skip(content.size());
   return content;
+}
+
+bool starts_like_wrapping(std::string_view bytes) {
+  PeekableSource start(std::make_unique<MemorySource>(std::string(bytes.substr(0, kLongestMagic))));
+  return find_compression(start) || has_utf16_mark(start) || bytes.starts_with(kUtf8Mark) ||
+         starts_like_zip(bytes);
 }
 
 }  // namespace flamekit

@@ -25,6 +25,9 @@ class Input {
 
   Input(std::unique_ptr<Source> source, std::string name, const Limits& limits = {});
 
+  // A file in this zip, which `source` unpacks. The limits hold for the two together.
+  Input member(std::unique_ptr<Source> source, std::string name) const;
+
   const std::string& name() const { return name_; }
   const Limits& limits() const { return limits_; }
 
@@ -34,6 +37,9 @@ class Input {
   // The start of the content, for recognising it. Text that is not one JSON document ends with a
   // whole line if it has one. Valid until the next call.
   std::string_view head();
+
+  // From here on, each no-break space reads as a space.
+  void blank_no_break_spaces();
 
   // Fills `buffer` unless the content ends first.
   size_t read(std::span<char> buffer);
@@ -47,12 +53,18 @@ class Input {
   // pipe or compressed input is first copied to a temporary file. Call it before any `read`.
   const File& as_file();
 
+  // Throws if the content, which is a zip, may not unpack to so much. Call `as_file` first.
+  void check_unpacked(uint64_t bytes) const { limits_.check_unpacked(stored_bytes_, bytes); }
+
   // Set once the end is reached, if that came early. The last record is then suspect.
   std::optional<StreamFault> fault() const {
     return copied_fault_ ? copied_fault_ : source_->fault();
   }
 
  private:
+  Input(std::unique_ptr<Source> source, std::string name, const Limits& limits,
+        uint64_t stored_bytes);
+
   void unpack();
   void wrap(std::string_view wrapping, std::unique_ptr<Source> source);
 
@@ -62,6 +74,12 @@ class Input {
   std::vector<std::string_view> wrappings_;
   const File* file_ = nullptr;  // in `source_`, if its bytes are the content
   std::optional<StreamFault> copied_fault_;
+  const PeekableSource* outermost_;  // in `source_`, until `as_file` makes a copy
+  uint64_t stored_bytes_;            // at most; of the file that all this was unpacked from
+  bool blanks_no_break_spaces_ = false;
 };
+
+// True if a file that starts like this would be unpacked or decoded, not read as it stands.
+bool starts_like_wrapping(std::string_view bytes);
 
 }  // namespace flamekit

@@ -79,6 +79,34 @@ class CrSource final : public Source {
   std::unique_ptr<Source> source_;
 };
 
+class SpaceSource final : public Source {
+ public:
+  explicit SpaceSource(std::unique_ptr<PeekableSource> source) : source_(std::move(source)) {}
+
+  size_t read(std::span<char> buffer) override {
+    size_t count = 0;
+    while (count < buffer.size()) {
+      const std::string_view ahead = source_->peek(kNoBreakSpace.size());
+      if (ahead.empty()) break;
+      if (ahead.starts_with(kNoBreakSpace)) {
+        buffer[count++] = ' ';
+        source_->skip(kNoBreakSpace.size());
+        continue;
+      }
+      const std::string_view room = ahead.substr(0, buffer.size() - count);
+      const size_t plain = room.copy(&buffer[count], room.find(kNoBreakSpace.front(), 1));
+      source_->skip(plain);
+      count += plain;
+    }
+    return count;
+  }
+
+  std::optional<StreamFault> fault() const override { return source_->fault(); }
+
+ private:
+  std::unique_ptr<PeekableSource> source_;
+};
+
 }  // namespace
 
 bool has_utf16_mark(PeekableSource& source) {
@@ -99,6 +127,10 @@ bool has_cr_line_ends(PeekableSource& source) {
 
 std::unique_ptr<Source> cr_to_lf(std::unique_ptr<Source> source) {
   return std::make_unique<CrSource>(std::move(source));
+}
+
+std::unique_ptr<Source> no_break_spaces_to_spaces(std::unique_ptr<PeekableSource> source) {
+  return std::make_unique<SpaceSource>(std::move(source));
 }
 
 bool looks_like_text(std::string_view bytes) {

@@ -65,7 +65,7 @@ constexpr InputFormat kInputFormats[] = {
     {"pmcstat", "FreeBSD pmcstat -G", pmcstat::kReader},
     {"xperf", "xperf -a dumper text", xperf::kReader},
     {"bpftrace", "bpftrace maps, as text or JSON", bpftrace::kReader},
-    {"bcc", "bcc's profile, offcputime and offwaketime", bcc::kReader},
+    {"bcc", "bcc's profile, offcputime, stackcount, memleak and others", bcc::kReader},
     {"systemtap", "SystemTap stacks with counts", systemtap::kReader},
     {"dtrace", "DTrace stack aggregations", dtrace::kReader},
     {"vs-csv", "Visual Studio call tree CSV", visual_studio::kReader},
@@ -80,6 +80,10 @@ constexpr InputFormat kInputFormats[] = {
     {"folded", "folded stacks: root;…;leaf weight", folded::kReader},
 };
 
+bool fits_every_line(const InputFormat& format, std::string_view head) {
+  return format.reader.fits_every_line != nullptr && format.reader.fits_every_line(head);
+}
+
 }  // namespace
 
 std::span<const InputFormat> input_formats() { return kInputFormats; }
@@ -88,15 +92,25 @@ const InputFormat& input_format_named(std::string_view name) {
   return find_named(input_formats(), name, "input format");
 }
 
-const InputFormat* recognise_format(std::string_view head) {
-  const InputFormat* best = nullptr;
+Confidence confidence_of(const InputFormat& format, std::string_view head) {
+  const Reader& reader = format.reader;
   // A small binary file can pass for text, so binary readers see everything.
+  const bool may_see =
+      reader.content == Content::binary || looks_like_text(head) || fits_every_line(format, head);
+  return may_see ? reader.recognise(head) : Confidence::none;
+}
+
+Recognition recognise_format(std::string_view head) {
+  for (const InputFormat& format : kInputFormats) {
+    if (fits_every_line(format, head)) return {&format, format.reader.recognise(head)};
+  }
+  Recognition best;
   const bool is_text = looks_like_text(head);
   for (const InputFormat& format : kInputFormats) {
     if (format.reader.content == Content::text && !is_text) continue;
     const Confidence confidence = format.reader.recognise(head);
-    if (confidence == Confidence::certain) return &format;
-    if (confidence == Confidence::plausible && best == nullptr) best = &format;
+    if (confidence > best.confidence) best = {&format, confidence};
+    if (confidence == Confidence::certain) break;
   }
   return best;
 }

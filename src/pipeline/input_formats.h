@@ -19,7 +19,16 @@ std::span<const InputFormat> input_formats();
 // Throws UsageError, listing the names.
 const InputFormat& input_format_named(std::string_view name);
 
-// The format that is surest of `head`; of equally sure ones, the first in the table. Null if none.
-const InputFormat* recognise_format(std::string_view head);
+struct Recognition {
+  const InputFormat* format = nullptr;
+  Confidence confidence = Confidence::none;
+};
+
+// How sure one format is of `head`.
+Confidence confidence_of(const InputFormat& format, std::string_view head);
+
+// The format that fits every line of `head`, or else the one that is surest of it; of equals, the
+// first in the table.
+Recognition recognise_format(std::string_view head);
 
 }  // namespace flamekit

@@ -5,13 +5,13 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/json_reader.h"
-#include "base/text.h"
 #include "io/file.h"
-#include "io/transcode.h"
 #include "io/url.h"
+#include "io/zip.h"
+#include "pipeline/detection.h"
 #include "pipeline/filtering.h"
 #include "pipeline/merge_inputs.h"
+#include "pipeline/zipped_input.h"
 #include "sampling/symbolizer/bare_addresses.h"
 
 namespace flamekit {
@@ -21,47 +21,6 @@ constexpr Reason kBrokenStream{Severity::skipped, "broken-stream", "the input en
                                "what came before was read; copy or download the file again"};
 constexpr Reason kNoSamples{Severity::warning, "no-samples", "the profile has no samples",
                             "record for longer, or check that the program was running"};
-
-[[noreturn]] void refuse(const Input& input, std::string_view cause_and_cure) {
-  if (const auto fault = input.fault()) {
-    throw Error(
-        fmt::format("{}: {}, and nothing before that can be read; copy or download the file again",
-                    describe_place(input.name(), Place::byte(fault->offset)), fault->cause));
-  }
-  throw Error(fmt::format("{}: {}", input.name(), cause_and_cure));
-}
-
-// A prompt, a comment or Markdown's fence. The readers of other text pass over these themselves.
-void pass_over_text_above_json(Input& input, Diagnostics& diagnostics) {
-  constexpr int kMostLines = 4;
-  const std::string_view head = input.head();
-  std::string_view rest = head;
-  for (int line = 0; line < kMostLines && !starts_like_json(rest); ++line) take_line(rest);
-  if (rest.size() == head.size() || !starts_like_json(rest) || !looks_like_text(head)) return;
-  const InputFormat* format = recognise_format(rest);
-  if (format == nullptr || format == recognise_format(head)) return;
-  std::string above(head.size() - rest.size(), '\0');
-  input.read(above);
-  std::string_view lines = above;
-  diagnostics.report(kPreamble, Place::line(1), excerpt(take_line(lines)));
-}
-
-const InputFormat& choose_format(Input& input, const LoadOptions& options) {
-  const std::string_view head = input.head();
-  if (head.find_first_not_of(" \t\r\n") == kNotFound && head.size() < 4096) {
-    refuse(input, "the input is empty; check that the profiler ran and wrote something");
-  }
-  if (options.format != nullptr) return *options.format;
-  if (const InputFormat* format = recognise_format(head)) return *format;
-
-  std::string_view lines = head.substr(std::min(head.find_first_not_of("\r\n"), head.size()));
-  const std::string content = looks_like_text(head)
-                                  ? "it starts with " + excerpt(take_line(lines))
-                                  : "it is binary data, or UTF-16 without a byte-order mark";
-  refuse(input, fmt::format("not a profile in a known format: {}; `flamekit formats` lists them, "
-                            "and --from names one",
-                            content));
-}
 
 void refuse_warnings(const Diagnostics& diagnostics) {
   for (const Diagnostic& entry : diagnostics.entries()) {
@@ -104,11 +63,12 @@ void check_limits(const Profile& profile, const Limits& limits) {
 
 LoadedProfile read_content(Input& input, const LoadOptions& options) {
   Diagnostics diagnostics(input.name());
-  pass_over_text_above_json(input, diagnostics);
-  const InputFormat& format = choose_format(input, options);
+  const FormatChoice choice = choose_format(input, options.format, diagnostics);
+  const InputFormat& format = choice.format;
   ProfileBuilder builder(options.reading_needs());
   ReadContext context{input, builder, diagnostics, options.read};
   format.reader.read(context);
+  judge_choice(choice, context);
   check_limits(builder.profile(), input.limits());
   if (const auto fault = input.fault()) {
     diagnostics.remove(kCutOff);  // one fault, one message
@@ -120,9 +80,19 @@ LoadedProfile read_content(Input& input, const LoadOptions& options) {
           std::move(diagnostics)};
 }
 
-LoadedProfile read_input(Input& input, const LoadOptions& options) {
+// A service that zips each upload zips a zip again, but no honest file goes deeper than this.
+constexpr int kMostZips = 3;
+
+LoadedProfile read_input(Input& input, const LoadOptions& options, int zips = 0) {
   try {
-    return read_content(input, options);
+    if (!starts_like_zip(input.head())) return read_content(input, options);
+    if (zips == kMostZips) throw ContentError("the zips are nested too deep; unzip them first");
+    const auto read_member = [&](Input& member) { return read_input(member, options, zips + 1); };
+    const auto read_folder = [&](const std::string& path) {
+      Input folder = open_input(path, options);
+      return read_member(folder);
+    };
+    return read_zip(input, options.format, {read_member, read_folder});
   } catch (const ContentError& error) {
     const std::optional<uint64_t> offset = error.known_offset();
     throw Error(fmt::format("{}: {}",

@@ -13,6 +13,7 @@
 #include "formats/traces/ctf/reader.h"
 #include "model/merge.h"
 #include "pipeline/metric_names.h"
+#include "pipeline/zipped_input.h"
 
 namespace flamekit {
 namespace {
@@ -148,7 +149,8 @@ LoadedProfile merge_inputs(const std::vector<std::string>& paths, const LoadOpti
 
   Merger merger(options);
   if (paths.size() > kFewInputs && options.read.threads > 1 &&
-      std::ranges::none_of(paths, ctf::may_name_traces)) {
+      std::ranges::none_of(paths, ctf::may_name_traces) &&
+      std::ranges::none_of(paths, is_zip_file)) {
     add_in_batches(merger, ordered, options, read);
   } else {
     merger.add(ordered, read);

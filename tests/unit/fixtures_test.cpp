@@ -191,6 +191,53 @@ TEST_P(Fixture, ReadsTheSameHoweverItWasSaved) {
   for (const auto& [name, bytes] : variants) EXPECT_EQ(outcome(bytes), expected) << name;
 }
 
+TEST_P(Fixture, ReadsTheSameWhenPastedFromAWebPage) {
+  if (!is_plain_utf8(bytes_) || input_format_named(format_).reader.content == Content::binary)
+    return;
+  LoadedProfile clean = load(bytes_);
+  const std::string expected = fold(clean);
+  // In JSON's strings and in folded names, a no-break space is itself.
+  const bool keeps_names = format_.starts_with("folded") || contains(bytes_, "\":");
+  std::vector pastes{replace_all(bytes_, "\n ", "\n\u00a0")};
+  if (!keeps_names) {
+    pastes.push_back(replace_all(bytes_, "  ", " \u00a0"));
+    pastes.push_back(replace_all(bytes_, " ", "\u00a0"));
+  }
+  for (const std::string& paste : pastes) {
+    LoadedProfile pasted = load(paste);
+    EXPECT_EQ(fold(pasted), expected) << paste;
+  }
+}
+
+TEST_P(Fixture, IsNotSilentlyReadByAnotherReader) {
+  LoadedProfile right = load(bytes_);
+  for (const InputFormat& other : input_formats()) {
+    // Whether names end in numbers is the user's to say.
+    if (other.name.starts_with("folded") && format_.starts_with("folded")) continue;
+    std::optional<LoadedProfile> wrong;
+    error_of([&] { wrong = load(bytes_, {.format = &other, .strict = true}); });
+    if (wrong) {
+      EXPECT_EQ(fold(*wrong), fold(right)) << other.name;
+    }
+  }
+}
+
+TEST_P(Fixture, IsRecognisedInEveryOutput) {
+  for (const OutputFormat& output : output_formats()) {
+    const bool is_read = std::ranges::count(input_formats(), output.name, &InputFormat::name) > 0;
+    if (!is_read || output.name == "folded-diff" || output.is_own_folder != nullptr) continue;
+    LoadedProfile loaded = load(bytes_, {.needs = Needs::everything()});
+    const std::string written = write_as(output.name, loaded);
+    if (written.empty()) continue;
+    const Recognition found = recognise_format(Input::from_bytes(written, "output").head());
+    ASSERT_NE(found.format, nullptr) << output.name;
+    EXPECT_GT(found.confidence, Confidence::doubtful) << output.name;
+    // Folded names that all end in numbers cannot be told from a second weight.
+    const std::string_view name = found.format->name;
+    EXPECT_EQ(name == "folded-diff" ? "folded" : name, output.name);
+  }
+}
+
 TEST_P(Fixture, TakesAnyStyleOfNamesAfterItWasSaved) {
   LoadedProfile whole = load(bytes_, {.needs = Needs::everything()});
   const std::string saved = write_as("flame", whole);

@@ -7,7 +7,6 @@
 #include "analysis/call_tree.h"
 #include "base/text.h"
 #include "io/folder_sink.h"
-#include "io/transcode.h"
 #include "model/merge.h"
 #include "random_profile.h"
 #include "support.h"
@@ -96,11 +95,7 @@ class RoundTrip : public testing::TestWithParam<std::string> {
     const Diagnostics notes = write_profile(std::move(source), format, {.view = view}, output);
     output.finish();
     for (const Diagnostic& entry : notes.entries()) messages += entry.message() + "\n";
-    // Folded stacks that are full of control characters look like binary data.
-    const InputFormat* const known = GetParam() == "folded" && !looks_like_text(read_file(path))
-                                         ? &input_format_named("folded")
-                                         : nullptr;
-    return load_profile({path}, {.format = known, .names = {NameStyle::raw}});
+    return load_profile({path}, {.names = {NameStyle::raw}});
   }
 
  private:

@@ -11,17 +11,31 @@ bool is_header(const TableLayout& layout) {
   return layout.columns.size() > 1 && symbol_column(layout);
 }
 
-// `2.45 s  49.7%`, and a name after it.
+// Other tools have a Weight or a Count too, but not these.
+bool is_header_without_names(const TableLayout& layout) {
+  return layout.column({"running time", "running time (ms)", "self weight", "self (ms)",
+                        "self cycles", "self bytes", "bytes used", "# samples", "# self",
+                        "self # samples"}) ||
+         layout.columns == Cells{"weight"};
+}
+
+// `2.45 s  49.7%`, and a name after it unless that column is missing.
 bool is_row(const TableLayout& layout) {
   const Cells& cells = layout.columns;
   return cells.size() > 1 && cells.front().ends_with('%') && parse_measure(cells.front(), {}) &&
-         layout.delimiter != '|' && !parse_measure(cells.back(), {});
+         layout.delimiter != '|';
+}
+
+bool is_figure(std::string_view cell) {
+  return cell == "-" || parse_measure(cell, {}) ||
+         consists_of(cell, [](char c) { return is_digit(c) || c == '.' || c == ','; });
 }
 
 // Without a header, the columns are taken to be the default ones.
 Cells usual_columns(const Cells& row) {
   const bool is_bytes = parse_measure(row.front(), {}).value_or(Measure()).unit == units::kBytes;
   Cells columns{"weight"};
+  if (is_figure(row.back())) return columns;
   if (row.size() > 2 && !row[1].empty()) {
     columns.emplace_back(is_bytes && !parse_measure(row[1], {}) && row[1] != "-" ? "count"
                                                                                  : "self weight");
@@ -72,7 +86,8 @@ bool looks_inverted(const Columns& columns, const std::vector<Cells>& rows) {
         .figure;
   };
   const auto is_parent = [&](size_t row) {
-    return indentation(rows[row + 1][columns.symbol]) > indentation(rows[row][columns.symbol]);
+    const size_t symbol = columns.symbol.value_or(0);
+    return indentation(rows[row + 1][symbol]) > indentation(rows[row][symbol]);
   };
   for (size_t row = 0; row + 1 < rows.size(); ++row) {
     const Figure total = figure(row, *metric.total);
@@ -89,15 +104,17 @@ bool looks_inverted(const Columns& columns, const std::vector<Cells>& rows) {
 }  // namespace
 
 std::optional<Columns> Columns::find(std::string_view head) {
-  std::optional<TableLayout> layout = TableLayout::find(
-      head, [](const TableLayout& line) { return is_header(line) || is_row(line); });
-  if (!layout) return std::nullopt;
-  if (!is_header(*layout)) {
+  std::optional<TableLayout> layout = TableLayout::find_header(head, is_header);
+  if (!layout) layout = TableLayout::find_header(head, is_header_without_names);
+  if (!layout) {
+    layout = TableLayout::find(head, is_row);
+    if (!layout) return std::nullopt;
     layout->columns = usual_columns(layout->columns);
     layout->header_is_a_row = true;
   }
+  if (!symbol_column(*layout)) return Columns{*layout};
   const std::vector<Cells> rows = first_rows(head, *layout);
-  Columns columns{*layout, symbol_column(*layout).value_or(0),
+  Columns columns{*layout, symbol_column(*layout),
                   layout->column({"library", "binary", "binary name"})};
   for (const MetricColumns& metric :
        {weight_columns(*layout, rows),

@@ -21,7 +21,7 @@ struct MetricColumns {
 
 struct Columns {
   TableLayout layout;
-  size_t symbol = 0;
+  std::optional<size_t> symbol;  // without it, the rest is not filled in
   std::optional<size_t> library;
   std::vector<MetricColumns> metrics;  // the default first
   bool is_inverted = false;            // "Invert Call Tree" was on

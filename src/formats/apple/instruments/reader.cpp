@@ -50,7 +50,11 @@ bool shows_mono_runtime(std::string_view text) {
 
 void read(ReadContext& context) {
   const std::optional<Columns> columns = Columns::find(context.input.head());
-  if (!columns || columns->metrics.empty()) {
+  if (columns && !columns->symbol) {
+    refuse_missing_column(context, columns->layout, "Symbol Name",
+                          "export or copy the call tree again, with all its columns");
+  }
+  if (!columns || !columns->symbol || columns->metrics.empty()) {
     context.fail(
         {},
         "found no Weight, Running Time, Bytes Used or # Samples column beside Symbol Name; "
@@ -62,7 +66,7 @@ void read(ReadContext& context) {
   // A call tree seldom shows modules, but it starts with the runtime that calls any Mono code.
   const SymbolKind symbol_kind =
       shows_mono_runtime(context.input.head()) ? SymbolKind::mono : SymbolKind::native;
-  TableReader table(context, columns->layout, columns->symbol);
+  TableReader table(context, columns->layout, *columns->symbol);
   std::vector<TreeAmounts> amounts;
   while (table.next()) {
     std::string_view symbol = table.cell(columns->symbol);
@@ -87,8 +91,8 @@ void read(ReadContext& context) {
 template <bool HasTabs>
 Confidence recognise(std::string_view head) {
   const std::optional<Columns> columns = Columns::find(head);
-  return columns && (columns->layout.delimiter == '\t') == HasTabs ? Confidence::certain
-                                                                   : Confidence::none;
+  if (!columns || (columns->layout.delimiter == '\t') != HasTabs) return Confidence::none;
+  return columns->symbol ? Confidence::certain : Confidence::plausible;
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ Analysis parse_analysis(std::string_view text) {
 bool is_thread_row(std::string_view line) {
   if (!contains(line, "Thread_")) return false;
   const std::optional<Row> row = RowSplitter().split(line);
-  return row && parse_thread(row->text);
+  // In perf's text, a frame of that name stands behind a tab and an address.
+  return row && row->count > 0 && !line.starts_with('\t') && parse_thread(row->text);
 }
 
 bool starts_report(std::string_view line) {
@@ -196,8 +197,9 @@ void read(ReadContext& context) {
 Confidence recognise(std::string_view head) {
   constexpr size_t kMostHeadingBytes = 8192;
   for (std::string_view rest = head.substr(0, kMostHeadingBytes); !rest.empty();) {
+    if (is_thread_row(rest.substr(0, rest.find_first_of("\r\n")))) return Confidence::certain;
     const std::string_view line = trim(take_line(rest));
-    if (line.starts_with(kAnalysisHeading) || is_thread_row(line)) return Confidence::certain;
+    if (line.starts_with(kAnalysisHeading) && contains(line, " (pid ")) return Confidence::certain;
     if (line == kGraphHeading && RowSplitter().split(take_line(rest))) return Confidence::certain;
   }
   return Confidence::none;

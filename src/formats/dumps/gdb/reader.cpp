@@ -86,6 +86,12 @@ bool is_greeting(std::string_view line) {
          line.starts_with("warning: ");
 }
 
+bool starts_with_frame(std::string_view text) {
+  const std::string plain = without_colors(take_line(text));
+  std::string_view row = plain;
+  return take_frame_number(row) && parse_frame(row, /*may_be_cut=*/false);
+}
+
 Confidence recognise(std::string_view head) {
   std::string_view rest = from_line_starting(head, "#0 ");
   if (rest.empty()) {
@@ -98,10 +104,9 @@ Confidence recognise(std::string_view head) {
   for (std::string_view lines = from_line_starting(above, "Thread "); !lines.empty();) {
     if (parse_heading(trim(take_line(lines)))) return Confidence::certain;
   }
-  const std::string plain = without_colors(take_line(rest));
-  std::string_view row = plain;
-  take_frame_number(row);
-  return parse_frame(row, /*may_be_cut=*/false) ? Confidence::plausible : Confidence::none;
+  if (!starts_with_frame(rest)) return Confidence::none;
+  return starts_with_frame(from_line_starting(rest, "#1 ")) ? Confidence::certain
+                                                            : Confidence::plausible;
 }
 
 void read(ReadContext& context) {
@@ -124,7 +129,8 @@ void read(ReadContext& context) {
       dump.add_frame(parse_frame(text, dump.may_be_cut()));
     } else if (const auto heading = parse_heading(trim(*line))) {
       begin_thread(heading);
-    } else if (!is_greeting(trim(*line))) {
+    } else if (!is_greeting(trim(*line)) && !(dump.is_in_thread() && is_blank(line->front()))) {
+      // What is indented under a frame are its variables.
       dump.pass_over_text();
     }
   }

@@ -1,4 +1,5 @@
-// Java thread dumps: jstack, jcmd Thread.print, and what the JVM prints on SIGQUIT.
+// Java thread dumps: what jstack, jhsdb, jcmd and ThreadInfo.toString() print, and the JVM on
+// SIGQUIT.
 #pragma once
 
 #include <string_view>

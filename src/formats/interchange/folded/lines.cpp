@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/interchange/folded/spelling.h"
+#include "io/input.h"
 
 namespace flamekit::folded {
 namespace {
@@ -27,7 +28,7 @@ class LineWriter {
   void write() {
     link_nodes();
     push_parts_of(kEmptyStack);
-    while (!pending_.empty()) {
+    for (bool is_first = true; !pending_.empty();) {
       const Part part = std::move(pending_.back());
       pending_.pop_back();
       line_.resize(part.prefix_size);
@@ -35,6 +36,8 @@ class LineWriter {
       line_ += part.ending;
       if (part.block == kEmptyStack) {
         line_ += '\n';
+        // A name must not pass for the mark of a compression or an encoding.
+        if (std::exchange(is_first, false) && starts_like_wrapping(line_)) output_.write("\n");
         output_.write(line_);
       } else {
         push_parts_of(part.block);

@@ -37,7 +37,8 @@ bool is_chain(std::string_view line) {
 }
 
 bool is_column_header(std::string_view comment) {
-  return comment.starts_with("Overhead") || comment.starts_with("Children");
+  // Prose has one space after a word.
+  return starts_with_any(comment, {"Overhead  ", "Children  "}) || comment == "Overhead";
 }
 
 // The least count that perf would not print as `text`, less one.

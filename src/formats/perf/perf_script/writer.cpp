@@ -8,6 +8,7 @@
 #include "formats/perf/perf_script/frame_text.h"
 #include "formats/perf/perf_script/heading.h"
 #include "formats/shared/frames/one_line.h"
+#include "io/input.h"
 #include "sampling/event_metrics.h"
 
 namespace flamekit::perf_script {
@@ -54,7 +55,9 @@ std::string task_text(const ThreadInfo& thread) {
   const std::string command = as_field(thread.name.empty() ? thread.process_name : thread.name);
   const bool is_misread =
       command.starts_with('#') || parse_heading(command + ids + "1.0: ", true).command != command;
-  return (is_misread ? replace_any(command, "#: ", '_') : command) + ids;
+  // At the file's start, it must not pass for the mark of a compression or an encoding.
+  return (starts_like_wrapping(command) ? " " : "") +
+         (is_misread ? replace_any(command, "#: ", '_') : command) + ids;
 }
 
 // A frame's kind shows only in its module.

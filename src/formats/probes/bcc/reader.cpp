@@ -1,36 +1,17 @@
 #include "formats/probes/bcc/reader.h"
 
+#include "formats/probes/bcc/allocations.h"
+#include "formats/probes/bcc/frames.h"
 #include "formats/reader.h"
 #include "formats/shared/stacks/counted_stacks.h"
 
 namespace flamekit::bcc {
 namespace {
 
-// `function`, or from newer versions of profile `[0xaddress ]function+0x1c [module]`.
-FrameInfo parse_frame(std::string_view text, FrameKind kind) {
-  FrameInfo frame{.verbatim = text, .kind = kind};
-  if (take_suffix(text, "_[k]")) frame.kind = FrameKind::kernel;
-  if (std::string_view rest = text; take_prefix(rest, "0x")) {
-    frame.address = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
-    if (!rest.empty()) text = trim_left(rest);
-  }
-  frame.symbol = text;
-  const size_t open = find_opening(text, '[', ']');
-  if (open == kNotFound) return frame;
-  const std::string_view name = trim_right(text.substr(0, open));
-  if (name != kUnknownName && without_offset(name) == name) return frame;  // `f() [clone .cold]`
-  frame.symbol = name;
-  frame.module = text.substr(open + 1, text.size() - open - 2);
-  if (frame.module == "kernel") frame.kind = FrameKind::kernel;
-  return frame;
-}
-
-FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kind) {
-  return profile.symbol_frame(parse_frame(text, kind));
-}
-
 constexpr std::string_view kFrameIndent = "    ";
 constexpr std::string_view kCountIndent = "        ";
+constexpr std::string_view kFarewell = "Detaching...";
+constexpr size_t kLongestThreadName = 15;
 
 constexpr Reason kLostStacks{Severity::warning, "bcc-lost-stacks",
                              "bcc could not record some stacks",
@@ -48,9 +29,13 @@ constexpr std::string_view kWakeupDelimiter = "--               --";
 struct Banner {
   bool is_off_cpu = false;
   bool is_kernel_only = false;
+  bool is_stackcount = false;
 };
 
 std::optional<Banner> parse_banner(std::string_view line) {
+  if (line.starts_with("Tracing ") && contains(line, " functions for \"")) {
+    return Banner{.is_stackcount = true};
+  }
   const bool is_off_cpu = line.starts_with("Tracing ") && contains(line, " time (us) ");
   if (!is_off_cpu && !(line.starts_with("Sampling at ") && contains(line, " by "))) return {};
   return Banner{is_off_cpu, contains(line, " by kernel")};
@@ -81,6 +66,8 @@ void read_thread(CountedScan& scan, std::string_view text, const Banner& banner)
   if (!scan.keeps_filler() &&
       (take_prefix(text, kThreadLabel) || take_prefix(text, kTargetLabel))) {
     (banner.is_off_cpu ? record.tid : record.pid) = take_id(text);
+  } else if (!scan.keeps_filler()) {
+    take_prefix(text, kWakerLabel);  // wakeuptime's, which has no id
   }
   record.thread_name = text;
 }
@@ -106,7 +93,7 @@ void read_waker(CountedScan& scan, std::string_view heading) {
 void read_line(CountedScan& scan, const Banner& banner) {
   const std::string_view line = scan.next_line();
   const std::string_view text = trim(line);
-  if (text.empty() || parse_banner(line)) return;
+  if (text.empty() || parse_banner(line) || line == kFarewell) return;
   if (line.starts_with("WARNING: ") && contains(line, " stack traces ")) {
     return scan.report(kLostStacks, excerpt(line));
   }
@@ -119,12 +106,43 @@ void read_line(CountedScan& scan, const Banner& banner) {
     read_thread(scan, text, banner);
   } else if (text.starts_with(kWakerLabel)) {
     read_waker(scan, text);
+  } else if (text.starts_with(kTargetLabel) && !scan.keeps_filler()) {
+    // wakeuptime's stacks are the waker's, and the thread that it woke is their leaf.
+    scan.add_frame(text.substr(kTargetLabel.size()));
+    scan.end_stack(FrameKind::user);
   } else if (text == "--" || text == "-") {
     scan.end_stack(FrameKind::kernel);
     if (scan.keeps_filler()) scan.add_frame(text);
   } else {
     scan.add_frame(text);
   }
+}
+
+// stackcount indents its frames by two columns, and the rest by four.
+void read_stackcount_line(CountedScan& scan) {
+  const std::string_view line = scan.next_line();
+  std::string_view text = trim(line);
+  const bool is_clock =
+      consists_of(trim_right(line), [](char c) { return is_digit(c) || c == ':'; });
+  if (text.empty() || is_clock || parse_banner(line) || line == kFarewell) return;
+  if (!line.starts_with("  ")) return scan.skip_line(line);
+  if (!line.starts_with(kFrameIndent)) return scan.add_frame(text);
+  if (text == "--") return scan.end_stack(FrameKind::kernel);
+  if (const auto count = parse_count(text)) return scan.end_record(*count);
+
+  // `name [12]`, where Python 3 prints the name as `b'name'`.
+  const size_t open = find_opening(text, '[', ']');
+  if (open == kNotFound) return scan.skip_line(line);
+  scan.record().pid = parse_integer<int64_t>(text.substr(open + 1, text.size() - open - 2))
+                          .value_or(kUnknownTaskId);
+  text = trim(text.substr(0, open));
+  if (take_prefix(text, "b'")) take_suffix(text, "'");
+  scan.record().thread_name = text;
+}
+
+bool is_stackcount_boundary(const LinePair& lines) {
+  return lines.above.starts_with(kFrameIndent) && parse_count(lines.above) &&
+         lines.below.starts_with("  ");
 }
 
 bool is_boundary(const LinePair& lines) {
@@ -137,17 +155,21 @@ bool is_telling(std::string_view /*above*/, std::string_view line) {
   return line.starts_with(kWakerLabel) || (line.starts_with(kThreadLabel) && line.ends_with(')'));
 }
 
+// Old versions print a bare name above the count. Code has numbers under brackets and operators.
 bool has_old_layout(std::string_view above, std::string_view line) {
   return take_prefix(line, kCountIndent) && consists_of(line, is_digit) &&
-         take_prefix(above, kFrameIndent) && !above.empty() && !is_blank(above.front());
+         take_prefix(above, kFrameIndent) && !above.empty() && !is_blank(above.front()) &&
+         above.size() <= kLongestThreadName && above.find_first_of("[({=,\"") == kNotFound &&
+         !above.ends_with(':');
 }
 
 Confidence recognise(std::string_view head) {
-  if (has_telling_line(head, is_telling)) return Confidence::certain;
-  return has_telling_line(head, has_old_layout) ? Confidence::plausible : Confidence::none;
+  if (has_telling_line(head, is_telling) || has_allocations(head)) return Confidence::certain;
+  return has_telling_line(head, has_old_layout) ? Confidence::doubtful : Confidence::none;
 }
 
 void read(ReadContext& context) {
+  if (has_allocations(context.input.head())) return read_allocations(context);
   const std::optional<Banner> found = find_banner(context.input.head());
   if (!found && context.options.unit.empty()) context.diagnostics.report(kNoBanner);
   const Banner banner = found.value_or(Banner{});
@@ -157,6 +179,8 @@ void read(ReadContext& context) {
   if (banner.is_off_cpu) {
     format.metric = "off-cpu";
     format.unit = "us";
+  } else if (banner.is_stackcount) {
+    format = {is_stackcount_boundary, read_stackcount_line, make_frame, "calls", units::kCount};
   }
   read_counted_stacks(context, format);
 }

@@ -1,5 +1,7 @@
 #include "formats/probes/bpftrace/entry.h"
 
+#include "formats/probes/bpftrace/spaces.h"
+
 namespace flamekit::bpftrace {
 namespace {
 
@@ -44,6 +46,8 @@ bool is_kernel_address(std::string_view word) {
 // The output does not say which key is the kernel's stack, but its outermost frame does.
 void end_stack(CountedScan& scan) {
   std::string_view frame = scan.outermost_frame();
+  std::string restored;
+  if (is_perf_frame_without_spaces(frame)) frame = restored = with_spaces_restored(frame);
   const std::string_view word = take_word(frame);
   const bool is_kernel =
       is_kernel_address(word) || std::any_of(std::begin(kKernelEntries), std::end(kKernelEntries),
@@ -77,7 +81,7 @@ void add_entry(CountedScan& scan, std::string_view map, std::string_view keys,
       end_stack(scan);
       add_keys(scan, line);
     } else if (!trim(line).empty()) {
-      scan.add_frame(trim(line));
+      scan.add_frame(is_perf_frame_without_spaces(line) ? line : trim(line));
     }
   }
   end_stack(scan);

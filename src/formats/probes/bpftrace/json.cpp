@@ -12,14 +12,18 @@ constexpr Reason kBadJson{Severity::skipped, "bpftrace-bad-json",
 constexpr Reason kOtherMessage{Severity::note, "bpftrace-other-message",
                                "passed over a message that is not a map", ""};
 
+// Version 0.24 quotes a number that a double cannot hold. A reader of its own keeps the key valid.
+std::optional<Weight> read_count(JsonReader& json) {
+  if (json.type() == JsonType::number) return Weight::parse(json.number());
+  if (json.type() != JsonType::string) return std::nullopt;
+  return parse_count(JsonReader(json.rest()).string());
+}
+
 void read_maps(CountedScan& scan, JsonReader& json) {
   json.object([&](std::string_view name) {
     const std::string map(name);
     if (json.type() != JsonType::object) return pass_over_map(scan, map);
-    json.object([&](std::string_view keys) {
-      const bool is_count = json.type() == JsonType::number;
-      add_entry(scan, map, keys, is_count ? Weight::parse(json.number()) : std::nullopt);
-    });
+    json.object([&](std::string_view keys) { add_entry(scan, map, keys, read_count(json)); });
   });
 }
 

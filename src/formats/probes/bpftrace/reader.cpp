@@ -2,6 +2,7 @@
 
 #include "formats/probes/bpftrace/entry.h"
 #include "formats/probes/bpftrace/json.h"
+#include "formats/probes/bpftrace/spaces.h"
 #include "formats/reader.h"
 
 namespace flamekit::bpftrace {
@@ -88,6 +89,8 @@ Confidence recognise(std::string_view head) {
 }
 
 FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kind) {
+  std::string restored;
+  if (!contains(text, " ")) text = restored = with_spaces_restored(text);
   // Raw mode prints addresses without a prefix. A symbol always has an offset.
   const std::string spelled = (consists_of(text, is_hex) ? "0x" : "") + std::string(text);
   FrameInfo frame = parse_frame(spelled);

@@ -83,8 +83,13 @@ bool is_frame(std::string_view line) {
 }
 
 bool is_unmistakable_frame(std::string_view line) {
-  return take_prefix(line, kFrameIndent) && is_frame(line) &&
-         (contains(line, "`") || line.starts_with("0x")) && line.find_first_of("|;") == kNotFound;
+  if (!take_prefix(line, kFrameIndent)) return false;
+  // Code and Markdown have backticks too, in pairs.
+  const std::string_view module = line.substr(0, line.find('`'));
+  const auto is_of_file_name = [](char c) { return is_word(c) || contains(".+- ", {&c, 1}); };
+  return is_address(trim_right(line)) ||
+         (std::ranges::count(line, '`') == 1 && consists_of(module, is_of_file_name) &&
+          module == trim(module) && contains(line.substr(module.size()), "0x"));
 }
 
 LastNumber last_number(std::string_view line) {

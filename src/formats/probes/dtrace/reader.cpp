@@ -193,8 +193,10 @@ FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind kin
 }
 
 bool is_telling(std::string_view above, std::string_view line) {
-  return is_banner(line) || is_unmistakable_frame(line) ||
-         (parse_count(line) && contains(above, "`") && is_frame(above));
+  if (is_banner(line)) return true;
+  if (is_unmistakable_frame(above))
+    return contains(above, "`") || parse_count(line) || is_unmistakable_frame(line);
+  return parse_count(line) && std::ranges::count(above, '`') == 1 && is_frame(above);
 }
 
 Confidence recognise(std::string_view head) {

@@ -5,10 +5,6 @@
 namespace flamekit {
 namespace {
 
-constexpr Reason kStrayLine{
-    Severity::skipped, "stray-line", "skipped a line that is not part of a stack",
-    "keep other output out of the file, with the tracer's -o option if it has one"};
-
 class Syntax {
  public:
   using Record = CountedRecord;

@@ -15,6 +15,9 @@ namespace flamekit {
 inline constexpr Reason kImpossibleCount{
     Severity::skipped, "impossible-count", "skipped a stack whose count is too large to hold",
     "check that the file is not damaged, and that --unit is right"};
+inline constexpr Reason kStrayLine{
+    Severity::skipped, "stray-line", "skipped a line that is not part of a stack",
+    "keep other output out of the file, with the tracer's -o option if it has one"};
 
 // Fails unless `text` is one whole number, with or without blanks around it.
 std::optional<Weight> parse_count(std::string_view text);

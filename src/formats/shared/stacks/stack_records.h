@@ -86,6 +86,9 @@ void read_stack_records(ReadContext& context, Syntax& syntax) {
   const auto commit = [&](const Scan& scan, const StackBatch& batch, StackDecoder& decoder) {
     const std::span stacks = decoder.decode(batch, resolve, context.profile);
     for (size_t i = 0; i < stacks.size(); ++i) syntax.add(scan.records()[i], stacks[i]);
+    context.lines.used += stacks.size();
+    // Tools that print the leaf first give each frame a line.
+    if (Syntax::kOrder == StackOrder::leaf_first) context.lines.used += batch.tokens.size();
     context.diagnostics.append(scan.diagnostics(), lines_before);
     lines_before += scan.lines();
   };

@@ -36,6 +36,8 @@ class ThreadDump {
         lines_(context.input),
         table_(context.profile.table({context.profile.metric(units::kSamples, units::kSamples)})) {
     context.profile.set_default_root(default_root);
+    // A line that is not understood passes for a log's, so one in a later dump must not be missed.
+    context.input.blank_no_break_spaces();
   }
 
   // The next line that has text, valid until the next call.
@@ -75,6 +77,7 @@ class ThreadDump {
     thread_ = thread;
     thread_.name = name_;
     state_ = State::in_thread;
+    ++context_.lines.used;
   }
 
   // No frame stands for a row that could not be read.
@@ -89,6 +92,7 @@ class ThreadDump {
     } else {
       if (!frame) context_.diagnostics.report(kBadFrame, place_);
       frames_.push_back(context_.profile.symbol_frame(frame.value_or(FrameInfo())));
+      ++context_.lines.used;
     }
   }
 
@@ -117,8 +121,17 @@ class ThreadDump {
 
   // For a line that is not the tool's. Between dumps, such lines are usual.
   void pass_over_text() {
-    if (state_ == State::above_first_thread) context_.diagnostics.report(kPreamble, place_);
+    if (state_ == State::above_first_thread) {
+      report(kPreamble);
+    } else {
+      ++context_.lines.passed_over;
+    }
   }
+
+  // At the current line.
+  void report(const Reason& reason) { context_.diagnostics.report(reason, place_); }
+
+  bool is_in_thread() const { return state_ == State::in_thread; }
 
   void finish() {
     if (state_ == State::above_first_thread) {

@@ -101,7 +101,8 @@ std::optional<TableLayout> TableLayout::find(
     const std::string_view rows = head;
     const std::string_view line = take_line(head).substr(0, kLongestHeader);
     for (const char delimiter : {'\t', ',', ';', '|'}) {
-      if (line.find(delimiter) == kNotFound) continue;
+      // A table may be left with one column.
+      if (!contains(line, {&delimiter, 1}) && (delimiter != ',' || contains(line, "\t"))) continue;
       TableLayout layout{delimiter, column_names(split_cells(line, delimiter)), number};
       if (!is_header(layout)) continue;
       learn_numbers(rows, layout);
@@ -109,6 +110,21 @@ std::optional<TableLayout> TableLayout::find(
     }
   }
   return std::nullopt;
+}
+
+std::optional<TableLayout> TableLayout::find_header(
+    std::string_view head, const std::function<bool(const TableLayout&)>& is_header) {
+  return find(head, [&](const TableLayout& line) {
+    if (line.columns.empty() || !is_header(line)) return false;
+    std::string_view last = line.columns.back();
+    return !Weight::parse(take_last_word(last));
+  });
+}
+
+void refuse_missing_column(const ReadContext& context, const std::optional<TableLayout>& layout,
+                           std::string_view column, std::string_view cure) {
+  context.fail(layout ? Place::line(layout->header_line) : Place(),
+               fmt::format("found no {} column; {}", column, cure));
 }
 
 std::optional<size_t> TableLayout::column(std::initializer_list<std::string_view> names) const {

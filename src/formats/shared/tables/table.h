@@ -26,6 +26,10 @@ struct TableLayout {
   static std::optional<TableLayout> find(std::string_view head,
                                          const std::function<bool(const TableLayout&)>& is_header);
 
+  // The same for a line of column names. A folded stack's frames are not taken for those.
+  static std::optional<TableLayout> find_header(
+      std::string_view head, const std::function<bool(const TableLayout&)>& is_header);
+
   // The first column that has one of these names, which are in lower case.
   std::optional<size_t> column(std::initializer_list<std::string_view> names) const;
 
@@ -71,6 +75,11 @@ class TableReader {
   std::string joined_lines_;
   Cells cells_;
 };
+
+// Refuses a table that lacks a column, which the message names.
+[[noreturn]] void refuse_missing_column(const ReadContext& context,
+                                        const std::optional<TableLayout>& layout,
+                                        std::string_view column, std::string_view cure);
 
 // The number of blanks that start a cell.
 size_t indentation(std::string_view cell);

@@ -34,6 +34,7 @@ void TreeBuilder::add(const TreeRow& row, std::span<const TreeAmounts> amounts) 
     stack = context_.profile.stack(stack, row.frame);
   }
   open_.push_back({row, stack});
+  ++context_.lines.used;
   for (const TreeAmounts& entry : amounts) accounts_.push_back({entry, {}});
 }
 

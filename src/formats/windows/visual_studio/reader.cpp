@@ -41,10 +41,19 @@ struct MetricColumns {
   std::optional<size_t> self;
 };
 
-std::optional<TableLayout> find_table(std::string_view head) {
-  return TableLayout::find(head, [](const TableLayout& line) {
-    return line.column({"level"}) && line.column({"function name"});
+bool has_tree(const TableLayout& line) {
+  return line.column({"level"}) && line.column({"function name"});
+}
+
+bool has_weights(const TableLayout& line) {
+  return std::ranges::any_of(kSources, [&](const Source& source) {
+    return line.column({source.total_column, source.self_column}).has_value();
   });
+}
+
+std::optional<TableLayout> find_table(std::string_view head) {
+  return TableLayout::find_header(
+      head, [](const TableLayout& line) { return has_tree(line) || has_weights(line); });
 }
 
 std::optional<Figure> read_figure(const TableReader& table, Kind kind, size_t column) {
@@ -71,9 +80,18 @@ std::optional<std::vector<TreeAmounts>> read_amounts(const TableReader& table,
 
 void read(ReadContext& context) {
   const std::optional<TableLayout> layout = find_table(context.input.head());
+  constexpr std::string_view kCure = "use Export Report Data, and choose Call Tree";
+  if (!layout || !layout->column({"function name"})) {
+    refuse_missing_column(context, layout, "Function Name", kCure);
+  }
+  if (!layout->column({"level"})) refuse_missing_column(context, layout, "Level", kCure);
+  if (!has_weights(*layout)) {
+    refuse_missing_column(context, layout, "inclusive or exclusive Samples, Time or Bytes", kCure);
+  }
+
   std::vector<MetricId> metrics;
   std::vector<MetricColumns> columns;
-  for (const Source& source : layout ? std::span(kSources) : std::span<const Source>()) {
+  for (const Source& source : kSources) {
     const MetricColumns found{source.kind, layout->column({source.total_column}),
                               layout->column({source.self_column})};
     if ((!found.total && !found.self) || (source.kind == Kind::percent && !columns.empty()))
@@ -81,11 +99,6 @@ void read(ReadContext& context) {
     if (source.kind == Kind::percent) context.diagnostics.report(kOnlyShares);
     metrics.push_back(context.profile.metric(source.metric, source.unit));
     columns.push_back(found);
-  }
-  if (!layout || columns.empty()) {
-    context.fail({},
-                 "found no Level, Function Name and inclusive or exclusive columns; "
-                 "use Export Report Data, and choose Call Tree");
   }
 
   const size_t level_column = layout->column({"level"}).value_or(0);
@@ -112,7 +125,9 @@ void read(ReadContext& context) {
 }
 
 Confidence recognise(std::string_view head) {
-  return find_table(head) ? Confidence::certain : Confidence::none;
+  const std::optional<TableLayout> layout = find_table(head);
+  if (!layout) return Confidence::none;
+  return has_tree(*layout) ? Confidence::certain : Confidence::plausible;
 }
 
 }  // namespace

@@ -12,9 +12,12 @@ struct SelfColumn {
   bool is_time;
 };
 
+bool has_tree(const TableLayout& line) { return line.column({"function stack"}).has_value(); }
+
 std::optional<TableLayout> find_table(std::string_view head) {
-  return TableLayout::find(
-      head, [](const TableLayout& line) { return line.column({"function stack"}).has_value(); });
+  return TableLayout::find_header(head, [](const TableLayout& line) {
+    return has_tree(line) || line.column({"cpu time:self", "cpu time:total"});
+  });
 }
 
 std::optional<std::vector<TreeAmounts>> read_amounts(const TableReader& table,
@@ -53,14 +56,13 @@ std::vector<SelfColumn> declare_metrics(const TableLayout& layout, ProfileBuilde
 
 void read(ReadContext& context) {
   const std::optional<TableLayout> layout = find_table(context.input.head());
+  constexpr std::string_view kCure =
+      "run vtune -R top-down -call-stack-mode all -column=\"CPU Time:Self,Module\" -format csv";
+  if (!layout || !has_tree(*layout))
+    refuse_missing_column(context, layout, "Function Stack", kCure);
   std::vector<MetricId> metrics;
-  const std::vector<SelfColumn> columns =
-      layout ? declare_metrics(*layout, context.profile, metrics) : std::vector<SelfColumn>();
-  if (!layout || columns.empty()) {
-    context.fail({},
-                 "found no Function Stack column with a self time beside it; run vtune -R top-down "
-                 "-call-stack-mode all -column=\"CPU Time:Self,Module\" -format csv");
-  }
+  const std::vector<SelfColumn> columns = declare_metrics(*layout, context.profile, metrics);
+  if (columns.empty()) refuse_missing_column(context, layout, "CPU Time:Self", kCure);
   const size_t name_column = layout->column({"function stack"}).value_or(0);
   const std::optional<size_t> module_column = layout->column({"module"});
   TreeBuilder tree(context, metrics);
@@ -84,7 +86,9 @@ void read(ReadContext& context) {
 }
 
 Confidence recognise(std::string_view head) {
-  return find_table(head) ? Confidence::certain : Confidence::none;
+  const std::optional<TableLayout> layout = find_table(head);
+  if (!layout) return Confidence::none;
+  return has_tree(*layout) ? Confidence::certain : Confidence::plausible;
 }
 
 }  // namespace

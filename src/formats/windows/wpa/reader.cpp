@@ -31,10 +31,16 @@ struct Columns {
   std::optional<size_t> function;
 };
 
+bool has_own_columns(const TableLayout& line) {
+  return line.column({"weight (in view)", "weight (in view) (ms)", "% weight"}).has_value();
+}
+
 std::optional<TableLayout> find_table(std::string_view head) {
-  return TableLayout::find(head, [](const TableLayout& line) {
+  return TableLayout::find_header(head, [](const TableLayout& line) {
     const Columns columns(line);
-    return columns.stack && (columns.weight || columns.count);
+    const bool has_weights = columns.weight || columns.count;
+    return has_own_columns(line) || (columns.stack && (has_weights || columns.process)) ||
+           (columns.process && columns.weight && columns.count);
   });
 }
 
@@ -55,6 +61,7 @@ class RowReader {
  public:
   RowReader(ReadContext& context, const TableLayout& layout)
       : profile_(context.profile),
+        lines_(context.lines),
         columns_(layout),
         table_(context, layout, columns_.stack.value_or(0)) {
     std::vector<MetricId> metrics;
@@ -74,6 +81,7 @@ class RowReader {
         continue;
       }
       profile_.add(samples_, {read_stack(), read_track(), read_time()}, *weights);
+      ++lines_.used;
     }
   }
 
@@ -128,6 +136,7 @@ class RowReader {
   }
 
   ProfileBuilder& profile_;
+  LineUse& lines_;
   const Columns columns_;
   TableReader table_;
   TableId samples_{};
@@ -135,17 +144,25 @@ class RowReader {
 
 void read(ReadContext& context) {
   const std::optional<TableLayout> layout = find_table(context.input.head());
-  if (!layout) {
-    context.fail({},
-                 "found no Stack column with a Weight or Count beside it; show them in the "
-                 "CPU Usage (Sampled) table, to the right of the gold bar, and export it again");
+  constexpr std::string_view kCure =
+      "show it in the CPU Usage (Sampled) table, to the right of the gold bar, and export that "
+      "again";
+  if (!layout || !Columns(*layout).stack) refuse_missing_column(context, layout, "Stack", kCure);
+  if (const Columns columns(*layout); !columns.weight && !columns.count) {
+    refuse_missing_column(context, layout, "Weight or Count", kCure);
   }
   context.profile.set_default_root(RootBy::process);
   RowReader(context, *layout).read();
 }
 
+// Many tables have a Stack and a Count, so those need one of WPA's stacks under them.
 Confidence recognise(std::string_view head) {
-  return find_table(head) ? Confidence::certain : Confidence::none;
+  const std::optional<TableLayout> layout = find_table(head);
+  if (!layout) return Confidence::none;
+  if (!Columns(*layout).stack) return Confidence::plausible;
+  const bool has_stack =
+      contains(head, "[Root]") || contains(head, ".dll!") || contains(head, ".exe!");
+  return has_stack || has_own_columns(*layout) ? Confidence::certain : Confidence::none;
 }
 
 }  // namespace

@@ -100,12 +100,14 @@ class SampleWindow {
 };
 
 Confidence recognise(std::string_view head) {
-  // The header describes every event in the trace, and so can fill the head.
-  if (contains(head, "BeginHeader") && contains(head, " TimeStamp,")) return Confidence::certain;
-  for (size_t at = head.find(kSampleEvent); at != kNotFound; at = head.find(kSampleEvent)) {
-    head.remove_prefix(at + kSampleEvent.size());
-    std::string_view cells = take_line(head);
-    if (take_prefix(cells, ",") && parse_sample(cells)) return Confidence::certain;
+  if (!contains(head, "BeginHeader") && !contains(head, kSampleEvent)) return Confidence::none;
+  for (bool is_in_header = false; !head.empty();) {
+    std::string_view cells = trim(take_line(head));
+    const std::string_view event = take_until(cells, ',');
+    // The header describes every event in the trace, and so can fill the head.
+    if (is_in_header && trim_left(cells).starts_with("TimeStamp,")) return Confidence::certain;
+    if (event == kSampleEvent && parse_sample(cells)) return Confidence::certain;
+    is_in_header |= event == "BeginHeader";
   }
   return Confidence::none;
 }
