@@ -2,20 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "base/error.h"
 #include "base/text.h"
+#include "io/http_answer.h"
+#include "io/named_file.h"
 #include "io/process.h"
+#include "io/scratch_folder.h"
 
 namespace flamekit {
 namespace {
 
 constexpr std::string_view kAfterScheme = "://";
 
+// curl is not asked to fail at an HTTP error, as it would then drop what the server says. Nor may
+// it try again, which would send the start of the profile twice.
 class CurlSource final : public Source {
  public:
   CurlSource(const std::string& curl, const std::string& url, std::string name,
              ProgressCallback progress)
-      : process_({curl, "--silent", "--show-error", "--fail", "--globoff", "--location", "--proto",
+      : folder_(temporary_folder()),
+        headers_(folder_.path() / "headers"),
+        messages_(folder_.path() / "messages"),
+        process_({curl, "--silent", "--show-error", "--stderr", messages_, "--dump-header",
+                  headers_, "--no-fail", "--retry", "0", "--globoff", "--location", "--proto",
                   "=http,https", "--proto-redir", "=http,https", "--url", url}),
         name_(std::move(name)),
         progress_(std::move(progress)) {}
@@ -23,6 +34,7 @@ class CurlSource final : public Source {
   size_t read(std::span<char> buffer) override {
     if (has_ended_) return 0;
     const size_t count = process_.read(buffer);
+    if (done_ == 0) check_answer({buffer.data(), count});
     done_ += count;
     if (progress_) progress_(name_, done_, std::nullopt);
     if (count == 0) finish();
@@ -32,22 +44,61 @@ class CurlSource final : public Source {
   std::optional<StreamFault> fault() const override { return fault_; }
 
  private:
-  // curl has printed the cause.
-  void finish() {
-    has_ended_ = true;
-    const int status = process_.wait();
-    if (status == 0) return;
-    if (done_ == 0) {
-      throw Error(fmt::format(
-          "{}: cannot fetch: curl ended with status {}; check the address and the server", name_,
-          status));
+  // curl has written the headers by the time that the body starts or it ends.
+  void check_answer(std::string_view start) {
+    constexpr size_t kMostBytes = 16384;
+    answer_ = last_answer_in(read_named_file(headers_));
+    if (!answer_ || (answer_->is_success() && !start.empty())) return;
+    std::string body(start);
+    std::array<char, 4096> chunk{};
+    size_t count = start.size();
+    while (count > 0 && body.size() < kMostBytes) {
+      count = process_.read(chunk);
+      body.append(chunk.data(), count);
     }
-    fault_ = {"the download broke off", done_};
+    std::string cause = "the server answered " + answer_->status_line;
+    if (const std::string words = words_of_page(body); !words.empty()) {
+      cause += fmt::format(": \"{}\"", words);
+    }
+    if (count == 0 && process_.wait() != 0) {
+      cause += fmt::format(" ({})", curl_failure());
+    } else if (answer_->is_success()) {
+      cause += " and sent nothing";
+    }
+    throw Error(fmt::format("{}: cannot fetch: {}; {}", name_, cause, answer_->cure()));
   }
 
+  std::string curl_failure() {
+    const std::string messages = read_named_file(messages_);
+    // The lines after the first are advice.
+    std::string_view rest =
+        std::string_view(messages).substr(std::min(messages.rfind("curl: ("), messages.size()));
+    const std::string_view line = take_line(rest);
+    return line.empty() ? fmt::format("curl ended with status {}", process_.wait())
+                        : std::string(line);
+  }
+
+  void finish() {
+    has_ended_ = true;
+    if (process_.wait() == 0) {
+      if (answer_ && answer_->is_partial()) {
+        fault_ = {"the server sent only a part, with " + answer_->status_line, done_};
+      }
+    } else if (done_ == 0) {
+      throw Error(fmt::format("{}: cannot fetch: {}; check the address and the server", name_,
+                              curl_failure()));
+    } else {
+      fault_ = {fmt::format("the download broke off ({})", curl_failure()), done_};
+    }
+  }
+
+  ScratchFolder folder_;
+  std::string headers_;
+  std::string messages_;
   Process process_;
   std::string name_;
   ProgressCallback progress_;
+  std::optional<HttpAnswer> answer_;
   uint64_t done_ = 0;
   bool has_ended_ = false;
   std::optional<StreamFault> fault_;

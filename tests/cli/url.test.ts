@@ -82,6 +82,59 @@ test("a refusal is an error that shows no password", async () => {
   expect(err).not.toContain("secret");
 });
 
+test.for([
+  [
+    500,
+    "Could not enable CPU profiling: cpu profiling already in use\n",
+    'HTTP 500 Internal Server Error: "Could not enable CPU profiling: cpu profiling already in use"; check the server',
+  ],
+  [
+    502,
+    "<html><head><style>p {}</style></head>\r\n<body><h1>No\r\nupstream</h1></body></html>",
+    'HTTP 502 Bad Gateway: "No upstream";',
+  ],
+  [401, "", "HTTP 401 Unauthorized; give credentials"],
+  [503, gzipSync(richProfile), "HTTP 503 Service Unavailable; check the server"],
+  [300, "main 1\n", 'HTTP 300 Multiple Choices: "main 1"'],
+  [204, "", "HTTP 204 No Content and sent nothing"],
+  [400, "no ".repeat(100_000), `HTTP 400 Bad Request: "${"no ".repeat(100)}…"`],
+] as const)("an answer of %i is named, with the server's words", async ([code, body, message]) => {
+  const { host } = await serve((response, path) =>
+    path === "/old"
+      ? response.writeHead(302, { location: "/new" }).end("Moved")
+      : response.writeHead(code).end(body),
+  );
+  const { status, out, err } = await fetchAndFold([`http://${host}/old`]);
+  expect([status, out]).toEqual([1, ""]);
+  expect(err).toContain(`/old: cannot fetch: the server answered ${message}`);
+  expect(err.trimEnd().split("\n")).toHaveLength(1);
+});
+
+test("the server's words do not steer the terminal", async () => {
+  const { host } = await serve((response) => response.writeHead(500).end("a\x1b[2Jb"));
+  const { err } = await fetchAndFold([`http://${host}/`]);
+  expect(err).toContain("HTTP 500");
+  expect(err).not.toContain("\x1b");
+});
+
+test("a server that hangs up gets curl's words", async () => {
+  const { host } = await serve((response) => response.destroy());
+  const { status, err } = await fetchAndFold([`http://${host}/`]);
+  expect(status).toBe(1);
+  expect(err).toMatch(/^flamekit: error: .*cannot fetch: curl: \(\d+\) \w.*\n$/);
+});
+
+test("neither a part nor a stream without its last chunk passes for the whole", async () => {
+  const { host } = await serve((response, path) =>
+    path === "/part"
+      ? response.writeHead(206).end("main 1\n")
+      : response.write(gzipSync("main 1\n"), () => response.destroy()),
+  );
+  expect((await fetchAndFold([`http://${host}/part`])).err).toContain("only a part, with HTTP 206");
+  expect((await fetchAndFold([`http://${host}/cut`])).err).toContain("the download broke off");
+  expect((await fetchAndFold([`http://${host}/cut`, "--strict"])).status).toBe(1);
+});
+
 test("a download that breaks off yields what came", async () => {
   const { host } = await serve((response) => {
     response

@@ -1,0 +1,60 @@
+#include "io/http_answer.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "io/transcode.h"
+
+namespace flamekit {
+namespace {
+
+std::string without_markup(std::string_view html) {
+  // The head has styles and scripts.
+  if (const size_t body = to_lower(html).find("<body"); body != kNotFound) html.remove_prefix(body);
+  std::string text;
+  while (!html.empty()) {
+    text.append(take_until(html, '<')).push_back(' ');
+    take_until(html, '>');
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string_view HttpAnswer::cure() const {
+  if (code == 401 || code == 403 || code == 407) {
+    return "give credentials in the address, or in .curlrc";
+  }
+  if (code == 408 || code == 429 || code >= 500) return "check the server, and try again";
+  return "check the address and the server";
+}
+
+std::optional<HttpAnswer> last_answer_in(std::string_view headers) {
+  std::optional<HttpAnswer> answer;
+  while (!headers.empty()) {
+    std::string_view line = take_line(headers);
+    if (!take_word(line).starts_with("HTTP/")) continue;
+    const std::string_view status = trim(line);
+    if (const std::optional<int> code = parse_integer<int>(take_word(line))) {
+      answer = {*code, fmt::format("HTTP {}", status)};
+    }
+  }
+  return answer;
+}
+
+std::string words_of_page(std::string_view body) {
+  constexpr int kMostCharacters = 300;
+  if (!looks_like_text(body)) return "";
+  const std::string lines = replace_all(body, "\n", " ");
+  const std::string text = trim_left(lines).starts_with('<') ? without_markup(lines) : lines;
+  std::vector<std::string_view> words;
+  for (std::string_view rest = trim(text); !rest.empty();) words.push_back(take_word(rest));
+
+  const std::string line = join(words, " ");
+  std::string_view rest = line;
+  for (int i = 0; i < kMostCharacters && !rest.empty(); ++i) take_character(rest);
+  return line.substr(0, line.size() - rest.size()) + (rest.empty() ? "" : "…");
+}
+
+}  // namespace flamekit
