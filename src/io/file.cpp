@@ -75,7 +75,7 @@ File::~File() {
 }
 
 File File::open_for_reading(const std::string& path) {
-  File file = path == kStandardStream ? duplicate(STDIN_FILENO, "standard input")
+  File file = path == kStandardStream ? duplicate(STDIN_FILENO, std::string(kStandardInputName))
                                       : File(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
   if (file.descriptor() < 0) throw_system_error(path, "open");
   enlarge_if_pipe(file.descriptor());
@@ -95,12 +95,6 @@ File File::temporary(std::string name) {
   if (descriptor < 0) throw_system_error(path, "create");
   unlink(path.c_str());
   return {descriptor, std::move(name)};
-}
-
-std::optional<int64_t> File::modified() const {
-  struct stat status {};
-  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return status.st_mtime;
 }
 
 std::string File::read_at(uint64_t offset, uint64_t size) const {

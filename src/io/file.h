@@ -11,6 +11,7 @@ namespace flamekit {
 
 // The path that means standard input or standard output.
 inline constexpr std::string_view kStandardStream = "-";
+inline constexpr std::string_view kStandardInputName = "standard input";
 
 class File {
  public:
@@ -31,7 +32,6 @@ class File {
 
   // Known only for regular files.
   std::optional<uint64_t> size() const;
-  std::optional<int64_t> modified() const;  // in seconds since 1970
 
   // Less than `size` bytes only where the file ends.
   std::string read_at(uint64_t offset, uint64_t size) const;

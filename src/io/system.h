@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace flamekit {
@@ -17,6 +19,9 @@ void enlarge_if_pipe(int descriptor);
 // they fail, as `open` and `link` do.
 int open_nameless_file(const std::string& folder, mode_t mode);
 int name_file(int descriptor, const std::string& path);
+
+// When a file was created, in nanoseconds since 1970, if its file system knows.
+std::optional<int64_t> birth_of(int descriptor);
 
 // False unless the system can do it in one step.
 bool exchange_paths(const std::string& a, const std::string& b);

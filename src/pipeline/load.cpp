@@ -121,8 +121,10 @@ bool has_final_names(const Origin& origin) {
 LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& options) {
   sampling::UnnamedCauses causes;
   if (options.names.style != NameStyle::raw) {
-    causes = sampling::symbolize_bare_addresses(loaded.profile, options.read.sampling(),
-                                                options.reading_needs());
+    std::vector<std::string> inputs;
+    for (const Origin& origin : loaded.origins) inputs.push_back(origin.name);
+    causes = sampling::symbolize_bare_addresses(loaded.profile, inputs, options.read.sampling(),
+                                                options.reading_needs(), loaded.diagnostics);
   }
   NameOptions names = options.names;
   names.demangles_swift = names.style || !std::ranges::all_of(loaded.origins, has_final_names);

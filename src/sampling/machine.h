@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/hash.h"
+#include "sampling/dates.h"
 #include "symbols/unwind_rule.h"
 
 namespace flamekit::sampling {
@@ -34,8 +35,8 @@ struct Machine {
   Architecture architecture = Architecture::other;
   std::string host_name;
   std::string kernel_release;
-  HashMap<std::string, std::string> build_ids;  // by path
-  std::optional<int64_t> recorded_by;           // in seconds since 1970
+  HashMap<std::string, std::string> build_ids;  // by path, as perf found them at the end
+  RecordingDates dates;
 
   // Set while the processes still run. Their files are then opened at once, before they can go.
   std::function<ProcessHome(int32_t pid)> find_home;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "sampling/dates.h"
+
 namespace flamekit::sampling {
 
 struct TaskIds {
@@ -21,6 +23,10 @@ struct MapRecord {
   std::string build_id;
   std::string other_path;  // see BinaryName
   bool is_code = true;
+
+  // With no build id, these show whether the file at the path is still the one that was mapped.
+  FileNumber file;
+  std::optional<DateRange> made;
 };
 
 }  // namespace flamekit::sampling

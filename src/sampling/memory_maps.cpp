@@ -5,6 +5,8 @@
 #include "base/module_kind.h"
 #include "base/text.h"
 #include "io/named_file.h"
+#include "sampling/mapped_binary.h"
+#include "sampling/symbolizer/binary_image.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -67,26 +69,29 @@ void MemoryMaps::map(AddressSpace& space, const MapRecord& record) {
                             : Region{binary_for(record, home), record.start - record.file_offset};
   Image& image = locations_.image(region.image);
   image.note_mapping({record.start, end_of(record.start, record.size), record.file_offset});
-  if (machine_.is_live()) image.open();
+  if (machine_.is_live()) spare_bytes_ -= image.hold(spare_bytes_);
   assign(space, record, region);
 }
 
 ImageId MemoryMaps::binary_for(const MapRecord& record, const ProcessHome& home) {
-  std::string_view path = record.path;
-  const std::string build_id =
-      record.build_id.empty() ? machine_.build_id_of(path) : record.build_id;
-  // What is at the path of a deleted file now is another one.
-  const bool is_deleted = take_suffix(path, " (deleted)") && record.other_path.empty();
-  const std::string key = fmt::format("{}\n{}", path, build_id.empty() ? home.root : build_id);
-  return image_named(key, [&] {
-    return binary_image({.path = std::string(path),
-                         .build_id = build_id,
-                         .root = home.root,
-                         .other_path = record.other_path,
-                         .is_from_this_machine = machine_.is_this_one(),
-                         .unchanged_since = is_deleted ? INT64_MIN : machine_.recorded_by},
-                        options_);
-  });
+  const MappedBinary binary = identify_binary(record, home, machine_);
+  const ImageId image =
+      image_named(binary.key, [&] { return binary_image(binary.name, options_); });
+  if (binary.doubt) doubts_[image] = *binary.doubt;
+  return image;
+}
+
+void MemoryMaps::note_use(std::span<const FrameId> locations, std::optional<DateRange> date) {
+  if (!date) return;
+  for (const FrameId location : locations) {
+    const auto doubt = doubts_.find(locations_[location].image);
+    if (doubt != doubts_.end() && doubt->second <= date->earliest) doubts_.erase(doubt);
+  }
+}
+
+void MemoryMaps::settle_doubts() {
+  for (const auto& [image, written] : doubts_) locations_.image(image).disown_file();
+  doubts_.clear();
 }
 
 // A JIT's files have no build id, and another machine's process may have had the same pid.

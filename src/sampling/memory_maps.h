@@ -43,6 +43,12 @@ class MemoryMaps {
   void read_kernel_symbols_ahead() { kernel_.read_ahead(); }
   void add_kernel_function(uint64_t start, uint64_t size, std::string_view name);
 
+  // A binary is in doubt if it may have been written just before it was mapped or just after it
+  // ran. A sample that is surely later than the writing clears it, and the rest get no names.
+  bool has_doubts() const { return !doubts_.empty(); }
+  void note_use(std::span<const FrameId> locations, std::optional<DateRange> date);
+  void settle_doubts();
+
   // Applies what the space's jitdump has up to `time`, on the monotonic clock.
   void follow_jit(AddressSpace& space, uint64_t time);
 
@@ -86,6 +92,8 @@ class MemoryMaps {
   SharedKernel kernel_;
   AddressSpace kernel_space_;
   HashMap<std::string, ImageId> images_;
+  HashMap<ImageId, Date> doubts_;               // when each was written
+  uint64_t spare_bytes_ = uint64_t{512} << 20;  // for copies of running programs' files
   std::vector<std::shared_ptr<JitDump>> jit_dumps_;
   std::vector<Recent> recent_;
   uint32_t last_version_ = 0;

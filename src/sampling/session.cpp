@@ -31,6 +31,7 @@ std::span<const FrameId> Session::locate(int32_t pid, const ThreadStack& stack,
 
 void Session::finish(const IdVector<EventId, std::string>& event_names) {
   wall_clock_.finish();
+  maps_.settle_doubts();
   const Symbolizer symbols(locations_, profile_.needs(), options_.threads);
   FrameExpansions frames;
   for (const FrameId location : ids_of(locations_)) {
@@ -39,6 +40,7 @@ void Session::finish(const IdVector<EventId, std::string>& event_names) {
   std::move(samples_).move_to(profile_, options_, event_names, frames);
 
   broken_.report(locations_, frames, profile_.profile(), machine_.architecture, diagnostics_);
+  symbols.report_changes(diagnostics_);
   explain_unnamed_code(profile_.profile(), symbols.causes(), diagnostics_);
 }
 

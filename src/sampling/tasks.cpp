@@ -67,6 +67,14 @@ std::string Tasks::name_of(int32_t tid) const {
   return tid == 0 ? "swapper" : fmt::format(":{}", tid);
 }
 
+bool Tasks::knows(TaskIds task) const {
+  const auto is_in_process = [&](int32_t tid) {
+    const auto found = threads_.find(tid);
+    return found != threads_.end() && found->second.pid == task.pid;
+  };
+  return is_in_process(task.tid) || is_in_process(task.pid);
+}
+
 TrackId Tasks::track_of(TaskIds task) {
   Thread& sampled = thread(task);
   if (sampled.track == kNo<TrackId>) {

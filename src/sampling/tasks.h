@@ -17,6 +17,9 @@ class Tasks {
   void fork(TaskIds child, TaskIds parent, bool inherits_memory);
   void exit(TaskIds task);
 
+  // Whether it has been told of this thread, or at least of its process.
+  bool knows(TaskIds task) const;
+
   TrackId track_of(TaskIds task);
   AddressSpace& memory_of(int32_t pid) { return processes_[pid].memory; }
 

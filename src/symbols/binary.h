@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "io/file_status.h"
 #include "symbols/options.h"
 #include "symbols/source_frame.h"
 #include "symbols/unwind_rule.h"
@@ -20,7 +21,11 @@ struct FileRange {
   uint64_t size = 0;
 };
 
-// One thread at a time may use a Binary.
+// What can still be believed of a binary whose files may be overwritten while we read them.
+enum class Intact : uint8_t { nothing, symbols, everything };
+
+// One thread at a time may use a Binary. Its answers stay valid as long as it lives, but are right
+// only if `intact()` says the same before and after.
 class Binary {
  public:
   virtual ~Binary() = default;
@@ -31,6 +36,14 @@ class Binary {
   virtual uint64_t base_address() const = 0;
   virtual std::optional<uint64_t> address_of(uint64_t file_offset, FileRange mapped) const = 0;
 
+  // Looks at its files again. With `symbols`, it goes on to answer from those and from its unwind
+  // tables. With `nothing`, it must not be asked any more.
+  virtual Intact intact() = 0;
+
+  // Before any question: copies into memory what fits in `most_bytes`, the symbols first, so that
+  // it stays intact. Returns the bytes that it took.
+  virtual uint64_t copy_to_memory(uint64_t most_bytes) = 0;
+
   virtual SourceFrames frames_at(uint64_t address, bool with_lines) = 0;
   virtual std::optional<UnwindRule> unwind_rule(uint64_t address) = 0;
 };
@@ -39,6 +52,12 @@ inline constexpr std::string_view kVdsoPath = "[vdso]";
 
 // A binary as a profile names it.
 struct BinaryName {
+  // The file at the path is known to be another one, and a build id may have been taken from that.
+  void disown_path() {
+    build_id.clear();
+    unchanged_since = INT64_MIN;
+  }
+
   std::string path;
   std::string build_id;  // in hex; may be empty
 
@@ -47,8 +66,8 @@ struct BinaryName {
 
   // Without a build id, a file at that path is taken only if these say that it is the same one.
   bool is_from_this_machine = false;
-  std::optional<int64_t> unchanged_since;  // in seconds since 1970
-  std::optional<FileRange> code_range;     // vouches for it if it fits a segment exactly
+  std::optional<Date> unchanged_since;
+  std::optional<FileRange> code_range;  // vouches for it if it fits a segment exactly
 };
 
 enum class Absence : uint8_t {

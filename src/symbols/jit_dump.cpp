@@ -7,6 +7,8 @@ namespace flamekit {
 
 void JitDump::catch_up() {
   if (position_ == 0 && !read_header()) return;
+  // Another process with the same pid has begun the file anew.
+  if (file_.read_at(0, header_.size()) != header_) return;
   while (read_record()) {
   }
 }
@@ -17,6 +19,7 @@ bool JitDump::read_header() {
   if (bytes.size() < kHeaderBytes) return false;
   if (!bytes.starts_with("DTiJ") && !bytes.starts_with("JiTD")) return false;
   order_ = bytes.starts_with("JiTD") ? std::endian::big : std::endian::little;
+  header_ = bytes;
   ByteReader header(bytes, 0, order_);
   header.bytes(8);
   position_ = std::max<uint64_t>(header.read<uint32_t>(), kHeaderBytes);

@@ -59,6 +59,7 @@ class JitDump {
   void read_lines(ByteReader record);
 
   File file_;
+  std::string header_;
   uint64_t position_ = 0;
   std::endian order_ = std::endian::little;
   bool has_monotonic_times_ = true;

@@ -101,6 +101,17 @@ describe.skipIf(lacksPerfEvents())("perf.data", () => {
     expectPath(fold(cwd, "--symfs", "root").out, ";spin", wholePath);
   });
 
+  test("never adds up two events, although perf gives them one name", () => {
+    const cwd = recorded(["-N", "-c", "1000000", "-e", "cpu-clock"]);
+    const stats = tool(cwd, "perf", "report", "--stats");
+    const counts = [...stats.matchAll(/cpu-clock\S* stats:\s+SAMPLE events: +(\d+)/g)];
+    const metrics = flamekit(["info", "perf.data"], { cwd }).out.match(/cpu-clock\S*#2/) ?? [];
+    expect(counts.map((match) => Number(match[1]))).toEqual([
+      totalOf(fold(cwd, "--metric", "samples").out),
+      totalOf(fold(cwd, "--metric", `${metrics[0]}/samples`).out),
+    ]);
+  });
+
   test("has wall time where it has switches", () => {
     const { out, err } = fold(
       recorded(["-N", "-g", "--switch-events"], ["nap"]),

@@ -270,6 +270,39 @@ test.skipIf(lacksPerfEvents())("a JIT's code is named although its dump is flush
   expect(totalOf(folded, /\[perf-\d+\.map\] /) / totalOf(folded)).toBeLessThan(0.05);
 });
 
+test.skipIf(lacksPerfEvents())("samples that are lost at the very end are counted", async () => {
+  const cwd = built();
+  // The recorder is stopped until the time is up, so no record follows the last loss.
+  const script =
+    "echo; read go; ./paths outer outer outer outer outer outer outer outer; echo; read go";
+  const args = [
+    "record",
+    "-e",
+    "cpu-clock",
+    "-d",
+    "1",
+    "-o",
+    "out.folded",
+    "--",
+    "sh",
+    "-c",
+    script,
+  ];
+  const recorder = spawn(binary, args, { cwd });
+  onTestFinished(() => void recorder.kill("SIGKILL"));
+  let messages = "";
+  recorder.stderr.on("data", (chunk: Buffer) => (messages += chunk.toString()));
+  await once(recorder.stdout, "data");
+  recorder.kill("SIGSTOP");
+  recorder.stdin.write("\n");
+  await once(recorder.stdout, "data");
+  recorder.kill("SIGCONT");
+  await once(recorder, "close");
+  const lost = Number(/lost while recording: ([\d,]+)/.exec(messages)?.[1]?.replace(",", ""));
+  const kept = totalOf(readFileSync(join(cwd, "out.folded"), "utf8")) / 1e6;
+  expect(lost + kept, messages).toBeGreaterThan(1000);
+});
+
 describe.skipIf(lacksPerfEvents())("attaching", () => {
   test("to a process whose main thread has left", async () => {
     const cwd = built();

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "support.h"
+#include "symbols/jit_dump.h"
 
 namespace flamekit::test {
 namespace {
@@ -228,6 +229,115 @@ TEST(PerfData, ReadsAnOffCpuSampleFromItsRawField) {
                 pack(uint64_t{1}, 0, 0, pack.words({5, 0}), 60, 7, 7,
                      pack.words({5000, 3, Recording::kUser, 0xb010, 0xa010, 0}), 0));
   EXPECT_EQ(recording.fold(), "mill;[a];[b] 5000\n");
+}
+
+// Process 7 has a second thread, 8, which waited. `ids` is the word that holds both.
+std::string fold_wait(std::endian order, uint64_t time, uint64_t ids) {
+  Recording recording = mill({.config = 10, .fields = 1 << 10}, order);
+  const Packer& pack = recording.pack();
+  recording.raw(78, 0, pack(pack.words({2, 1}), padded("offcpu-time")));
+  recording.side(3, 0, 2, pack(7, 8, padded("waiter")));
+  recording.raw(9, 1,
+                pack(uint64_t{1}, 0, 0, pack.words({time}), 60,
+                     pack.words({ids, 5000, 3, Recording::kUser, 0xb010, 0xa010, 0}), 0));
+  return recording.fold();
+}
+
+TEST(PerfData, FindsTheThreadThatWaitedWhicheverWayPerfPackedItsIds) {
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    for (const uint64_t time : {uint64_t{5}, UINT64_MAX << 32}) {
+      EXPECT_EQ(fold_wait(order, time, 0x7'0000'0008), "waiter;[a];[b] 5000\n");
+      EXPECT_EQ(fold_wait(order, time, 0x8'0000'0007), "waiter;[a];[b] 5000\n");
+    }
+  }
+}
+
+TEST(PerfData, TakesTheIdsOfAnUnknownWaiterAsPerf616PacksThem) {
+  constexpr uint64_t kIds = uint64_t{20} << 32 | 30;
+  EXPECT_EQ(fold_wait(std::endian::little, 5, kIds), ":30;[unknown];[unknown] 5000\n");
+  EXPECT_EQ(fold_wait(std::endian::little, UINT64_MAX << 32, kIds),
+            ":20;[unknown];[unknown] 5000\n");
+}
+
+TEST(PerfData, FindsTheThreadOfAnOffCpuTotalFromBefore616) {
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    Recording recording = mill({.config = 10, .fields = 1 << 8}, order);
+    const Packer& pack = recording.pack();
+    recording.raw(78, 0, pack(pack.words({2, 1}), padded("offcpu-time")));
+    recording.side(3, 0, 2, pack(7, 8, padded("waiter")));
+    recording.raw(
+        9, 2, pack.words({1, 0x8'0000'0007, UINT64_MAX << 32, 5000, 2, Recording::kUser, 0xa010}));
+    EXPECT_EQ(recording.fold(), "waiter;[a] 5000\n");
+  }
+}
+
+TEST(PerfData, CountsHowOftenTheKernelThrottled) {
+  Recording recording = mill();
+  recording.sample(5, {1, 0xa010});
+  for (const uint32_t type : {5U, 6U, 5U}) {
+    recording.side(type, 0, 6, recording.pack().words({6, 1, 1}));
+  }
+  recording.fold();
+  EXPECT_THAT(recording.messages, HasSubstr("under-counted (2 in all); record at a lower"));
+}
+
+TEST(PerfData, TellsOfGapsInAHardwareTrace) {
+  Recording recording = mill();
+  recording.sample(5, {1, 0xa010});
+  // Whole, truncated, a snapshot, partial, and with a collision.
+  for (const uint64_t flags : {0U, 1U, 2U, 4U, 8U}) {
+    recording.side(11, 0, 6, recording.pack().words({0, 64, flags}));
+  }
+  recording.fold();
+  EXPECT_THAT(recording.messages, HasSubstr("truncated or has gaps (3 in all)"));
+}
+
+TEST(PerfData, TellsOfMappingsThatPerfGaveUpOn) {
+  Recording recording = mill();
+  const Packer& pack = recording.pack();
+  recording.side(1, 2 | 1 << 12, 2, pack(7, 7, pack.words({0xd000, 0x1000, 0}), padded("/none/d")));
+  recording.sample(5, {1, 0xd010});
+  EXPECT_EQ(recording.fold(), "mill;[d] 1\n");
+  EXPECT_THAT(recording.messages, HasSubstr("--proc-map-timeout"));
+}
+
+TEST(PerfData, KeepsEventsOfOneNameApart) {
+  constexpr int kExcludesKernel = 5;
+  Recording recording = mill();
+  recording.event({});
+  recording.event({.extra_flag = kExcludesKernel});
+  recording.sample(5, {1, 0xa010}, 1);
+  recording.sample(6, {1, 0xb010}, 2);
+  recording.sample(7, {1, 0xc010}, 3);
+  EXPECT_EQ(recording.fold(), "mill;[a] 1\n");
+  EXPECT_EQ(recording.fold("samples"), "mill;[a] 1\n");
+  EXPECT_EQ(recording.fold("cpu-clock#2"), "mill;[b] 1\n");
+  EXPECT_EQ(recording.fold("cpu-clock:u/samples"), "mill;[c] 1\n");
+}
+
+TEST(PerfData, AddsACounterOfNoKnownEventToNoMetric) {
+  Recording recording = mill({.fields = 1 << 4, .read_format = 4 | 8});
+  recording.sample(5, {2, 100, 1, 3, 99, 1, 0xa010});
+  EXPECT_EQ(recording.fold(), "mill;[a] 100\n");
+  EXPECT_THAT(recording.messages, HasSubstr("a counter is of no known event"));
+}
+
+TEST(PerfData, ReadsNoFurtherInAJitDumpThatWasBegunAnew) {
+  const TemporaryFolder folder;
+  const Packer pack;
+  const auto dump_of = [&](uint64_t started, const std::vector<std::string>& names) {
+    std::string dump = pack(0x4A695444, 1, 40, 62, 0, 7, pack.words({started, 0}));
+    for (const std::string& name : names) {
+      dump += pack(0, 64, started, 7, 7, pack.words({0xe000, 0xe000, 0x100, 1}), padded(name));
+    }
+    return dump;
+  };
+  write_file(folder / "jit-7.dump", dump_of(1, {"ours"}));
+  JitDump dump(File::open_for_reading(folder / "jit-7.dump"));
+  dump.catch_up();
+  write_file(folder / "jit-7.dump", dump_of(2, {"other", "another"}));
+  dump.catch_up();
+  EXPECT_EQ(dump.last_frames_at(0xe010).at(0).symbol, "ours");
 }
 
 TEST(PerfData, TakesADeferredLeafOnce) {

@@ -13,6 +13,8 @@ int open_nameless_file(const std::string& /*folder*/, mode_t /*mode*/) { return 
 
 int name_file(int /*descriptor*/, const std::string& /*path*/) { return -1; }
 
+std::optional<int64_t> birth_of(int /*descriptor*/) { return std::nullopt; }
+
 bool exchange_paths(const std::string& /*a*/, const std::string& /*b*/) { return false; }
 
 void end_with_parent() {}

@@ -25,6 +25,9 @@ constexpr Reason kUserOnly{
 constexpr Reason kSlower{Severity::note, "frequency-limit", "sampled as often as the kernel allows",
                          "its limit is kernel.perf_event_max_sample_rate"};
 
+// PERF_FORMAT_LOST, which older headers lack.
+constexpr uint64_t kReadsLostCount = 1 << 4;
+
 // All the general registers and the program counter; x86-64 refuses to give its segments.
 uint64_t unwinding_registers() {
   switch (sampling::Machine::this_one().architecture) {
@@ -138,6 +141,7 @@ class Planner {
     const auto most_frames = kernel_.read_number("/proc/sys/kernel/perf_event_max_stack");
     attributes.sample_max_stack =
         static_cast<uint16_t>(std::min<int64_t>(most_frames.value_or(0), 2048));
+    attributes.read_format = kReadsLostCount;
     attributes.sample_id_all = true;
     attributes.use_clockid = true;  // the clock of JIT dumps
     attributes.clockid = CLOCK_MONOTONIC;
@@ -171,7 +175,9 @@ class Planner {
         return 0;
       }
       const bool is_denied = result == -EACCES || result == -EPERM;
-      if (result == -EINVAL && attributes.build_id != 0) {
+      if (result == -EINVAL && attributes.read_format != 0) {
+        attributes.read_format = 0;  // before Linux 6.0
+      } else if (result == -EINVAL && attributes.build_id != 0) {
         attributes.build_id = false;  // before Linux 5.12
       } else if (is_denied && attributes.exclude_kernel == 0 && !needs_kernel(attributes)) {
         attributes.exclude_kernel = attributes.exclude_callchain_kernel = true;

@@ -2,7 +2,9 @@
 
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <array>
 #include <cerrno>
 
 #include "base/error.h"
@@ -105,6 +107,19 @@ void OpenEvents::wait(std::chrono::milliseconds longest) {
 
 void OpenEvents::drain(const RingBuffer::Consumer& consume) {
   for (const std::unique_ptr<RingBuffer>& buffer : buffers_) buffer->drain(consume);
+}
+
+uint64_t OpenEvents::lost_records() const {
+  uint64_t lost = 0;
+  for (const std::vector<File>& events : by_cpu_) {
+    for (const File& event : events) {
+      std::array<uint64_t, 2> count_and_lost{};
+      if (read(event.descriptor(), count_and_lost.data(), sizeof count_and_lost) > 0) {
+        lost += count_and_lost.back();
+      }
+    }
+  }
+  return lost;
 }
 
 }  // namespace flamekit

@@ -21,6 +21,9 @@ class OpenEvents {
   void wait(std::chrono::milliseconds longest);
   void drain(const RingBuffer::Consumer& consume);
 
+  // The records that found a buffer full. Zero where the kernel does not say.
+  uint64_t lost_records() const;
+
  private:
   void map_buffers();
 

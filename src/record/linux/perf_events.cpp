@@ -54,11 +54,13 @@ class PerfRecording {
       events.wait(stopwatch.time_to_wait(20ms));
       collect();
       feed_.end_round();
-      context_.show_progress({stopwatch.elapsed(), feed_.samples(), feed_.lost_samples()});
+      context_.show_progress({stopwatch.elapsed(), feed_.samples(), feed_.losses().samples()});
     }
     events.disable();
     const Nanoseconds end = monotonic_time();
     collect();
+    // A buffer tells of a loss only before its next record, and after the last loss none comes.
+    feed_.losses().add_final_count(events.lost_records());
     return end;
   }
 

@@ -20,6 +20,7 @@ struct EventCode {
 inline constexpr uint32_t kHardwareType = 0;
 inline constexpr uint32_t kSoftwareType = 1;
 inline constexpr uint32_t kTracepointType = 2;
+inline constexpr uint32_t kCacheType = 3;
 inline constexpr uint32_t kRawType = 4;
 
 inline constexpr EventCode kCpuCycles{kHardwareType, 0};

@@ -1,8 +1,19 @@
 #include "sampling/perf/events.h"
 
+#include <fmt/format.h>
+
 #include "sampling/perf/event_names.h"
 
 namespace flamekit::sampling {
+namespace {
+
+// A hybrid CPU has an event once for each kind of core, and those are meant to be one metric.
+uint64_t kind_of_core(const Event& event) {
+  const bool is_generic = event.type == kHardwareType || event.type == kCacheType;
+  return is_generic ? event.config >> 32 : 0;
+}
+
+}  // namespace
 
 Event Event::parse(std::string_view attributes, std::endian order) {
   constexpr size_t kKnownBytes = 112;
@@ -30,6 +41,9 @@ Event Event::parse(std::string_view attributes, std::endian order) {
               .has_own_clock = flag(25),
               .reports_switches = flag(26)};
   event.name = name_of_event({event.type, event.config});
+  const bool excludes_user = flag(4);
+  const bool excludes_kernel = flag(5);
+  if (excludes_user != excludes_kernel) event.modifier = excludes_user ? ":k" : ":u";
   return event;
 }
 
@@ -42,6 +56,21 @@ uint64_t Event::size_of(std::initializer_list<Field> fields) const {
 bool Event::samples_switches() const {
   return name.starts_with("sched:sched_switch") ||
          (EventCode{type, config} == kContextSwitches && fixed_period == 1);
+}
+
+IdVector<EventId, std::string> EventTable::distinct_names() const {
+  HashMap<std::string, std::string_view> first_modifiers;
+  HashMap<std::tuple<std::string, uint64_t>, size_t> uses;
+  IdVector<EventId, std::string> names;
+  for (const Event& event : events_) {
+    std::string name = event.name;
+    if (first_modifiers.try_emplace(name, event.modifier).first->second != event.modifier) {
+      name += event.modifier;
+    }
+    const size_t number = ++uses[{name, kind_of_core(event)}];
+    names.add(number == 1 ? name : fmt::format("{}#{}", name, number));
+  }
+  return names;
 }
 
 EventId EventTable::find_kernel_id(uint64_t id) const {

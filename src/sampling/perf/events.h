@@ -42,7 +42,11 @@ struct Event {
   // Its samples show where threads left the CPU.
   bool samples_switches() const;
 
+  // Its samples are made by the BPF program of `perf record --off-cpu`.
+  bool is_off_cpu_time() const { return name == "offcpu-time"; }
+
   std::string name;
+  std::string_view modifier;  // `:u` or `:k`, if it samples only user code or only the kernel
   uint32_t type = 0;
   uint64_t config = 0;
   uint64_t fixed_period = 0;  // zero if the kernel tunes the period to a frequency
@@ -70,6 +74,9 @@ class EventTable {
   // The event whose layout a record has, given the record without its header.
   EventId event_of_sample(ByteReader body) const;
   EventId event_of_trailer(ByteReader body) const;
+
+  // Events with one name would be one metric, so those that were given the same are told apart.
+  IdVector<EventId, std::string> distinct_names() const;
 
   Event& operator[](EventId id) { return events_[id]; }
   const Event& operator[](EventId id) const { return events_[id]; }

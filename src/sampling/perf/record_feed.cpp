@@ -1,11 +1,7 @@
 #include "sampling/perf/record_feed.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
-
-#include "sampling/event_metrics.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -62,19 +58,15 @@ bool RecordFeed::follows_switches() const {
 }
 
 void RecordFeed::apply(const Record& record) {
-  constexpr uint16_t kDroppedByFilter = 1 << 15;
   const RecordHeader& header = record.header;
   ByteReader body = record.body;
   if (record.stamp.time != kUntimed) session_.wall_clock().tick(sample_time(record.stamp));
+  if (first_time_ == kUntimed) first_time_ = record.stamp.time;
   switch (header.type) {
     case RecordType::sample: return apply_sample(record);
     case RecordType::deferred_chain: return apply_deferred_chain(record);
     case RecordType::map:
-    case RecordType::map_with_identity:
-      if (header.mode() == CpuMode::kernel)
-        return session_.maps().map_in_kernel(parse_map(header, body));
-      if (header.mode() <= CpuMode::user) session_.map(parse_map(header, body));
-      return;
+    case RecordType::map_with_identity: return apply_map(record);
     case RecordType::rename: {
       const TaskIds task{body.read<int32_t>(), body.read<int32_t>()};
       return session_.tasks().rename(task, read_name(body));
@@ -84,15 +76,21 @@ void RecordFeed::apply(const Record& record) {
     case RecordType::context_switch:
     case RecordType::cpu_wide_switch: return apply_switch(record);
     case RecordType::kernel_symbol: return apply_kernel_symbol(body);
-    case RecordType::lost:
-      body.bytes(8);  // the event's id
-      lost_records_ += body.read<uint64_t>();
-      return;
-    case RecordType::lost_samples:
-      if ((header.misc & kDroppedByFilter) == 0) lost_samples_ += body.read<uint64_t>();
-      return;
-    default: return;  // the others say nothing about stacks or weights
+    default: return losses_.add(header, body);  // the others say nothing about stacks or weights
   }
+}
+
+std::optional<DateRange> RecordFeed::date_of(const Stamp& stamp) const {
+  if (machine_.is_live()) return date_on_monotonic_clock(stamp.time);
+  return machine_.dates.date_of(stamp.time, first_time_);
+}
+
+void RecordFeed::apply_map(const Record& record) {
+  losses_.add(record.header, record.body);
+  MapRecord map = parse_map(record.header, record.body);
+  map.made = date_of(record.stamp);
+  if (record.header.mode() == CpuMode::kernel) return session_.maps().map_in_kernel(map);
+  if (record.header.mode() <= CpuMode::user) session_.map(map);
 }
 
 void RecordFeed::apply_task_change(const Record& record) {
@@ -131,18 +129,35 @@ void RecordFeed::apply_sample(const Record& record) {
   const EventId id = events_.event_of_sample(record.body);
   const Event& event = events_[id];
   sample_.parse(event, record.body);
-  const Stamp stamp{sample_.task.value_or(record.stamp.task), record.stamp.time};
+  const Stamp stamp{task_of_sample(event, record.stamp), record.stamp.time};
   const ThreadStack stack =
       stack_.read(machine_.architecture, event, record.header.mode(), sample_);
   // perf's default clock cannot be compared with the one that a JIT goes by.
   const std::span locations = session_.locate(
       stamp.task.pid, stack, event.has_own_clock ? std::optional(stamp.time) : std::nullopt);
+  if (session_.maps().has_doubts()) session_.maps().note_use(locations, date_of(stamp));
   if (!stack_.deferred()) return count(id, stamp, sample_, locations);
   deferred_[stamp.task.tid].push_back({id,
                                        stamp,
                                        {.period = sample_.period, .counters = sample_.counters},
                                        *stack_.deferred(),
                                        {locations.begin(), locations.end()}});
+}
+
+// perf's BPF sampler packs a thread's two ids into one word. Its totals have the thread's in the
+// top half. The single waits of perf 6.16 have it in the bottom half, a slip that a later patch
+// corrects, and no file says which it has. So the threads of the recording have the last word.
+TaskIds RecordFeed::task_of_sample(const Event& event, const Stamp& stamp) const {
+  if (!event.is_off_cpu_time()) return stamp.task;
+  TaskIds task = stamp.task;
+  if (sample_.waiter) {
+    const auto top = static_cast<int32_t>(*sample_.waiter >> 32);
+    const auto bottom = static_cast<int32_t>(*sample_.waiter);
+    task = stamp.is_total ? TaskIds{bottom, top} : TaskIds{top, bottom};
+  }
+  const TaskIds swapped{task.tid, task.pid};
+  const Tasks& tasks = session_.tasks();
+  return !tasks.knows(task) && tasks.knows(swapped) ? swapped : task;
 }
 
 void RecordFeed::apply_deferred_chain(const Record& record) {
@@ -156,6 +171,7 @@ void RecordFeed::apply_deferred_chain(const Record& record) {
   if (waiting.empty()) return;
   for (DeferredSample& sample : waiting.mapped()) {
     if (sample.number == number) session_.locate_chain(task.pid, chain, sample.locations);
+    session_.maps().note_use(sample.locations, date_of(sample.stamp));
     count(sample.event, sample.stamp, sample.record, sample.locations);
   }
 }
@@ -178,8 +194,11 @@ void RecordFeed::count(EventId event, const Stamp& stamp, const SampleRecord& re
     const uint64_t before = std::exchange(counter_values_[{kernel_id, owner}], value);
     const EventId counted = events_.find_kernel_id(kernel_id);
     if (value <= before) continue;
-    session_.samples().add({counted != kNo<EventId> ? counted : event, track, time, value - before},
-                           locations);
+    if (counted == kNo<EventId>) {
+      diagnostics_.report(kDamaged, {}, "a counter is of no known event");
+    } else {
+      session_.samples().add({counted, track, time, value - before}, locations);
+    }
   }
 }
 
@@ -197,14 +216,6 @@ void RecordFeed::count_wall_time(EventId event, int32_t tid, const Sample& sampl
   }
 }
 
-void RecordFeed::report_losses() {
-  if (lost_samples() == 0) return;
-  const auto lost = static_cast<double>(lost_samples());
-  diagnostics_.report(kLostSamples, {},
-                      fmt::format("{}, or {} of all", group_digits(Weight::from_double(lost)),
-                                  format_share(lost / (lost + static_cast<double>(samples_)))));
-}
-
 void RecordFeed::finish(std::optional<Nanoseconds> end) {
   session_.maps().refresh_jit_dumps();
   queue_.flush();
@@ -216,13 +227,11 @@ void RecordFeed::finish(std::optional<Nanoseconds> end) {
   }
   if (end) session_.wall_clock().tick(*end);
 
-  report_losses();
+  losses_.report(samples_, diagnostics_);
   if (follows_switches() && std::ranges::none_of(events_, &Event::samples_switches)) {
     diagnostics_.report(kNoWaitingStacks);
   }
-  IdVector<EventId, std::string> names;
-  for (const Event& event : events_) names.add(event.name);
-  session_.finish(names);
+  session_.finish(events_.distinct_names());
 }
 
 }  // namespace flamekit::sampling

@@ -5,6 +5,7 @@
 // mapping that it lies in. They therefore wait in a RecordQueue, which gives them back by time.
 #pragma once
 
+#include "sampling/perf/losses.h"
 #include "sampling/perf/record_queue.h"
 #include "sampling/perf/sample_stack.h"
 #include "sampling/session.h"
@@ -24,7 +25,7 @@ class RecordFeed {
   void end_round();
 
   uint64_t samples() const { return samples_; }
-  uint64_t lost_samples() const { return std::max(lost_records_, lost_samples_); }
+  Losses& losses() { return losses_; }
 
   // Finishes the session too. `end` is when a recording stopped, if that is known: threads that
   // sleep have slept until then.
@@ -43,16 +44,18 @@ class RecordFeed {
 
   void report_damage(const std::function<void()>& read);
   void apply(const Record& record);
+  void apply_map(const Record& record);
   void apply_task_change(const Record& record);
   void apply_switch(const Record& record);
   void apply_kernel_symbol(ByteReader body);
   void apply_sample(const Record& record);
   void apply_deferred_chain(const Record& record);
+  TaskIds task_of_sample(const Event& event, const Stamp& stamp) const;
   void count(EventId event, const Stamp& stamp, const SampleRecord& record,
              std::span<const FrameId> locations);
   void count_wall_time(EventId event, int32_t tid, const Sample& sample);
   bool follows_switches() const;
-  void report_losses();
+  std::optional<DateRange> date_of(const Stamp& stamp) const;
 
   const EventTable& events_;
   const Machine& machine_;
@@ -65,8 +68,8 @@ class RecordFeed {
   HashMap<std::tuple<uint64_t, int32_t>, uint64_t> counter_values_;  // by kernel id and thread
   std::map<int32_t, std::vector<DeferredSample>> deferred_;          // by thread
   uint64_t samples_ = 0;
-  uint64_t lost_records_ = 0;
-  uint64_t lost_samples_ = 0;  // newer releases of perf count the same losses again in these
+  uint64_t first_time_ = kUntimed;
+  Losses losses_;
 };
 
 }  // namespace flamekit::sampling

@@ -91,7 +91,7 @@ Stamp read_stamp(const EventTable& events, RecordType type, ByteReader body) {
 }
 
 void SampleRecord::parse(const Event& event, ByteReader body) {
-  task.reset();
+  waiter.reset();
   counters.clear();
   chain.clear();
   lbr_calls.clear();
@@ -107,8 +107,9 @@ void SampleRecord::parse(const Event& event, ByteReader body) {
   if (event.has(Field::raw)) {
     ByteReader raw = body.record(body.read<uint32_t>());
     // perf's BPF sampler describes the thread that waited here; the fields before are not its own.
-    if (event.name == "offcpu-time") {
-      task = read_task_ids(raw);
+    if (event.is_off_cpu_time()) {
+      ip.reset();
+      waiter = raw.read<uint64_t>();
       period = raw.read<uint64_t>();
       read_words(raw, read_count(raw, 8), chain);
     }
@@ -138,9 +139,12 @@ MapRecord parse_map(const RecordHeader& header, ByteReader body) {
                 .file_offset = body.read<uint64_t>(),
                 .is_code = !header.has_main_flag()};
   if (header.type == RecordType::map_with_identity) {
-    const std::string_view identity = body.bytes(24);
+    ByteReader identity = body.record(24);
     if ((header.misc & kHasBuildId) != 0) {
-      map.build_id = to_hex(identity.substr(4, static_cast<uint8_t>(identity.front())));
+      const auto size = identity.read<uint8_t>();
+      map.build_id = to_hex(identity.rest().substr(3, size));
+    } else {
+      map.file = {identity.read<uint32_t>(), identity.read<uint32_t>(), identity.read<uint64_t>()};
     }
     body.bytes(8);
   }

@@ -13,9 +13,11 @@ enum class RecordType : uint32_t {
   lost = 2,
   rename = 3,
   exit = 4,
+  throttle = 5,
   fork = 7,
   sample = 9,
   map_with_identity = 10,
+  hardware_trace_data = 11,
   lost_samples = 13,
   context_switch = 14,
   cpu_wide_switch = 15,
@@ -28,6 +30,7 @@ enum class RecordType : uint32_t {
   build_id = 67,
   finished_round = 68,
   hardware_trace = 71,
+  hardware_trace_error = 72,
   event_update = 78,
   feature = 80,
   compressed = 81,
@@ -72,7 +75,8 @@ struct CounterValue {
 struct SampleRecord {
   void parse(const Event& event, ByteReader body);
 
-  std::optional<TaskIds> task;  // if it is not the stamp's
+  // From perf's BPF sampler of off-CPU time: the ids of the thread that waited, in one word.
+  std::optional<uint64_t> waiter;
   std::optional<uint64_t> ip;
   uint64_t period = 0;
   std::vector<CounterValue> counters;

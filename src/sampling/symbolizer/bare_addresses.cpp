@@ -3,16 +3,26 @@
 #include <algorithm>
 
 #include "model/expand_frames.h"
+#include "sampling/symbolizer/binary_image.h"
 #include "sampling/symbolizer/symbolizer.h"
 #include "symbols/build_id.h"
 
 namespace flamekit::sampling {
 namespace {
 
-// These formats do not say which machine they are from. Without a build id, the size of its code
-// has to vouch for a file.
-BinaryName binary_of(const FrameInfo& frame) {
-  BinaryName name{.path = std::string(frame.module)};
+std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
+  std::optional<Date> oldest;
+  for (const std::string& input : inputs) {
+    const std::optional<InputStatus> status = status_of_input(input);
+    if (status && (!oldest || status->modified < *oldest)) oldest = status->modified;
+  }
+  return oldest;
+}
+
+// These formats do not say which machine they are from. Without a build id, a file must have code
+// of the right size, and be older than the profile.
+BinaryName binary_of(const FrameInfo& frame, std::optional<Date> saved) {
+  BinaryName name{.path = std::string(frame.module), .unchanged_since = saved};
   if (is_valid_build_id(frame.build_id)) name.build_id = frame.build_id;
   if (frame.bare == BareAddress::in_file) {
     name.code_range = {frame.mapping.file_offset, frame.mapping.end - frame.mapping.start};
@@ -20,17 +30,18 @@ BinaryName binary_of(const FrameInfo& frame) {
   return name;
 }
 
-ImageId add_image_of(const FrameInfo& frame, const SymbolOptions& options, Locations& locations) {
+ImageId add_image_of(const FrameInfo& frame, std::optional<Date> saved,
+                     const SymbolOptions& options, Locations& locations) {
   const ImageId id = locations.add_image(binary_image(
-      binary_of(frame), options,
+      binary_of(frame, saved), options,
       frame.bare == BareAddress::in_file ? PlaceOrigin::file_start : PlaceOrigin::base_address));
   locations.image(id).note_mapping(frame.mapping);
   return id;
 }
 
 // Each frame's location, or `kNo` if it is not bare.
-IdVector<FrameId, FrameId> locate_frames(const Profile& profile, const SymbolOptions& options,
-                                         Locations& locations) {
+IdVector<FrameId, FrameId> locate_frames(const Profile& profile, std::optional<Date> saved,
+                                         const SymbolOptions& options, Locations& locations) {
   HashMap<ModuleId, ImageId> images;
   IdVector<FrameId, FrameId> located(profile.frames.size(), kNo<FrameId>);
   for (const FrameId id : ids_of(profile.frames)) {
@@ -38,7 +49,7 @@ IdVector<FrameId, FrameId> locate_frames(const Profile& profile, const SymbolOpt
     if (frame.bare == BareAddress::none) continue;
     const auto [image, is_new] =
         images.try_emplace(profile.functions[profile.frames[id].function].module);
-    if (is_new) image.value() = add_image_of(frame, options, locations);
+    if (is_new) image.value() = add_image_of(frame, saved, options, locations);
     located[id] = locations.intern(
         {image->second, frame.address - frame.mapping.start + frame.mapping.file_offset});
   }
@@ -47,12 +58,15 @@ IdVector<FrameId, FrameId> locate_frames(const Profile& profile, const SymbolOpt
 
 }  // namespace
 
-UnnamedCauses symbolize_bare_addresses(Profile& profile, const Options& options, Needs needs) {
+UnnamedCauses symbolize_bare_addresses(Profile& profile, const std::vector<std::string>& inputs,
+                                       const Options& options, Needs needs,
+                                       Diagnostics& diagnostics) {
   const auto is_bare = [](const Frame& frame) { return frame.bare != BareAddress::none; };
   if (std::ranges::none_of(profile.frames, is_bare)) return {};
 
   Locations locations;
-  const IdVector<FrameId, FrameId> located = locate_frames(profile, options.symbols, locations);
+  const IdVector<FrameId, FrameId> located =
+      locate_frames(profile, date_of_oldest(inputs), options.symbols, locations);
   const Symbolizer symbols(locations, needs, options.threads);
   profile = expand_frames(profile, needs, [&](FrameId id, ProfileBuilder& target) {
     FrameInfo frame = describe(profile, id);
@@ -61,6 +75,7 @@ UnnamedCauses symbolize_bare_addresses(Profile& profile, const Options& options,
     return is_found ? symbols.add_frames(located[id], frame, target)
                     : std::vector{target.frame(frame)};
   });
+  symbols.report_changes(diagnostics);
   return symbols.causes();
 }
 

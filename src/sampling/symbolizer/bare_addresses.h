@@ -9,6 +9,9 @@
 namespace flamekit::sampling {
 
 // Leaves no frame bare: one whose binary is not at hand stays as it is, and the result says why.
-UnnamedCauses symbolize_bare_addresses(Profile& profile, const Options& options, Needs needs);
+// `inputs` are the names of the profile's inputs, whose dates show which binaries are newer.
+UnnamedCauses symbolize_bare_addresses(Profile& profile, const std::vector<std::string>& inputs,
+                                       const Options& options, Needs needs,
+                                       Diagnostics& diagnostics);
 
 }  // namespace flamekit::sampling

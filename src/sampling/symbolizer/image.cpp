@@ -9,69 +9,6 @@
 namespace flamekit::sampling {
 namespace {
 
-class BinaryImage final : public Image {
- public:
-  BinaryImage(BinaryName name, const SymbolOptions& options, PlaceOrigin origin)
-      : Image(name.path, FrameKind::user),
-        name_(std::move(name)),
-        options_(options),
-        origin_(origin) {}
-
-  // All processes' addresses are shown as those of the first, so that their frames are the same.
-  void note_mapping(const Mapping& mapping) override {
-    const uint64_t size = mapping.end - mapping.start;
-    if (mapped_.size == 0) {
-      bias_ = mapping.start - mapping.file_offset;
-      mapped_ = {mapping.file_offset, size};
-    }
-    const uint64_t end = std::max(mapped_.offset + mapped_.size, mapping.file_offset + size);
-    mapped_.offset = std::min(mapped_.offset, mapping.file_offset);
-    mapped_.size = end - mapped_.offset;
-  }
-
-  void open() override {
-    if (!found_) found_ = find_binary(name_, options_);
-  }
-
-  FrameInfo describe(uint64_t place) const override {
-    FrameInfo frame = Image::describe(place + bias_);
-    frame.build_id = found_ && found_->binary ? found_->binary->build_id() : name_.build_id;
-    const uint64_t start = mapped_.offset + bias_;
-    frame.mapping = {start, start + mapped_.size, mapped_.offset};
-    return frame;
-  }
-
-  SourceFrames frames_at(uint64_t place, bool with_lines) override {
-    const std::optional<uint64_t> address = address_of(place);
-    return address ? found_->binary->frames_at(*address, with_lines) : SourceFrames();
-  }
-
-  std::optional<UnwindRule> unwind_rule(uint64_t place) override {
-    const std::optional<uint64_t> address = address_of(place);
-    return address ? found_->binary->unwind_rule(*address) : std::nullopt;
-  }
-
-  Unnamed why_unnamed() override {
-    open();
-    return found_->binary ? Unnamed::no_symbols : cause_of(found_->absence);
-  }
-
- private:
-  std::optional<uint64_t> address_of(uint64_t place) {
-    open();
-    if (found_->binary == nullptr) return std::nullopt;
-    return origin_ == PlaceOrigin::file_start ? found_->binary->address_of(place, mapped_)
-                                              : found_->binary->base_address() + place;
-  }
-
-  BinaryName name_;
-  const SymbolOptions& options_;
-  PlaceOrigin origin_;
-  FileRange mapped_;
-  uint64_t bias_ = 0;
-  std::optional<FoundBinary> found_;
-};
-
 class JitMapImage final : public Image {
  public:
   JitMapImage(int32_t pid, std::vector<std::string> map_paths)
@@ -79,10 +16,9 @@ class JitMapImage final : public Image {
 
   void note_jit_dump(const std::shared_ptr<const JitDump>& dump) override { dump_ = dump; }
 
-  void open() override {
-    for (const std::string& path : paths_) {
-      if (!file_) file_ = open_named_file(path);
-    }
+  uint64_t hold(uint64_t /*most_bytes*/) override {
+    open();
+    return 0;
   }
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
@@ -98,6 +34,12 @@ class JitMapImage final : public Image {
   Unnamed why_unnamed() override { return Unnamed::no_jit_map; }
 
  private:
+  void open() {
+    for (const std::string& path : paths_) {
+      if (!file_) file_ = open_named_file(path);
+    }
+  }
+
   std::vector<std::string> paths_;
   std::optional<File> file_;
   std::optional<PerfMap> map_;
@@ -169,11 +111,6 @@ void SharedKernel::read_ahead() {
   if (ahead_.valid()) return;
   name_ahead_ = name_;
   ahead_ = std::async([name = name_, &options = options_] { return KernelSymbols(name, options); });
-}
-
-std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options,
-                                    PlaceOrigin origin) {
-  return std::make_unique<BinaryImage>(std::move(name), options, origin);
 }
 
 std::unique_ptr<Image> jit_map_image(int32_t pid, std::vector<std::string> map_paths) {

@@ -27,8 +27,15 @@ class Image {
   // Told of a dump that may yet name code which is in no other image.
   virtual void note_jit_dump(const std::shared_ptr<const JitDump>& /*dump*/) {}
 
-  // Takes hold of the image's file, if it has one, so that the file may go away.
-  virtual void open() {}
+  // Takes hold of the image's file, if it has one, so that the file may go away or be overwritten.
+  // Returns how much memory that took, which is at most `most_bytes`.
+  virtual uint64_t hold(uint64_t /*most_bytes*/) { return 0; }
+
+  // Told that the file at its path is not the one that ran, after all.
+  virtual void disown_file() {}
+
+  // Whether one of its files changed while it was in use, and yet it can still name code.
+  virtual bool has_outlived_change() const { return false; }
 
   // A frame with all but its symbol, file and lines.
   virtual FrameInfo describe(uint64_t place) const;
@@ -40,12 +47,6 @@ class Image {
   std::string path_;
   FrameKind kind_;
 };
-
-// What the places in a binary are counted from.
-enum class PlaceOrigin : uint8_t { file_start, base_address };
-
-std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options,
-                                    PlaceOrigin origin = PlaceOrigin::file_start);
 
 // Memory that a JIT filled. Places are addresses. `map_paths` may hold its perf map.
 std::unique_ptr<Image> jit_map_image(int32_t pid, std::vector<std::string> map_paths);

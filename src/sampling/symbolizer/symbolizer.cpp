@@ -9,6 +9,12 @@
 namespace flamekit::sampling {
 namespace {
 
+constexpr Reason kChangedInUse{
+    Severity::note, "binary-changed-in-use",
+    "a binary or its debug file changed while it was in use, so inlined frames and lines may be "
+    "missing",
+    "leave binaries alone until flamekit has finished"};
+
 // The largest come first, so that no thread starts on one of those last.
 std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
   std::vector<std::vector<FrameId>> groups;
@@ -35,8 +41,20 @@ Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
   });
   for (const FrameId id : ids_of(locations)) {
     Image& image = locations.image_of(id);
-    if (!knows(id)) causes_.try_emplace(image.path(), image.why_unnamed());
+    if (knows(id)) continue;
+    // Several binaries may have had one path, and then that is what the user needs to hear.
+    const Unnamed cause = image.why_unnamed();
+    causes_.try_emplace(image.path(), cause);
+    if (cause == Unnamed::binary_changed) causes_[image.path()] = cause;
   }
+  for (const std::vector<FrameId>& group : groups) {
+    const Image& image = locations.image_of(group.front());
+    if (image.has_outlived_change()) changed_paths_.push_back(image.path());
+  }
+}
+
+void Symbolizer::report_changes(Diagnostics& diagnostics) const {
+  for (const std::string& path : changed_paths_) diagnostics.report(kChangedInUse, {}, path);
 }
 
 std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,

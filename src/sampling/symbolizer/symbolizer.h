@@ -21,9 +21,13 @@ class Symbolizer {
   // Why some locations are unknown.
   const UnnamedCauses& causes() const { return causes_; }
 
+  // Tells of binaries that gave names although their files changed meanwhile.
+  void report_changes(Diagnostics& diagnostics) const;
+
  private:
   IdVector<FrameId, SourceFrames> sources_;
   UnnamedCauses causes_;
+  std::vector<std::string> changed_paths_;
 };
 
 }  // namespace flamekit::sampling

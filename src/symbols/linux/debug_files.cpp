@@ -22,7 +22,8 @@ std::string build_id_path(const std::string& build_id) {
 
 std::unique_ptr<ElfFile> open_build(const std::string& path, std::string_view build_id) {
   std::unique_ptr<ElfFile> file = ElfFile::open(path);
-  return file != nullptr && is_same_build(file->build_id(), build_id) ? std::move(file) : nullptr;
+  if (file == nullptr || file->is_cut()) return nullptr;
+  return is_same_build(file->build_id(), build_id) ? std::move(file) : nullptr;
 }
 
 // `kind` is "executable" or "debuginfo". The client keeps a cache, and prints the file's path.
@@ -71,7 +72,7 @@ std::unique_ptr<ElfFile> find_by_debug_link(const BinaryName& name, const ElfFil
   for (const std::string& folder : folders) {
     const std::string path = folder + "/" + link;
     std::unique_ptr<ElfFile> file = path == binary.path() ? nullptr : ElfFile::open(path);
-    if (file == nullptr) continue;
+    if (file == nullptr || file->is_cut()) continue;
     if (binary.build_id().empty() ? has_checksum(*file, checksum)
                                   : file->build_id() == binary.build_id()) {
       return file;
@@ -110,6 +111,27 @@ std::unique_ptr<ElfFile> find_debug_file(const BinaryName& name, const ElfFile* 
   if (file == nullptr && binary != nullptr) file = find_by_debug_link(name, *binary, roots);
   if (file == nullptr && has_id && options.debuginfod) file = ask_debuginfod("debuginfo", build_id);
   return file;
+}
+
+// The link is a path, a zero byte and a build id.
+std::unique_ptr<ElfFile> find_shared_dwarf(const BinaryName& name, const ElfFile& debug_file,
+                                           const SymbolOptions& options) {
+  const ElfSection* section = debug_file.section(".gnu_debugaltlink");
+  std::string_view link = section != nullptr ? section->bytes() : "";
+  const std::filesystem::path path = take_until(link, '\0');
+  const std::string build_id = to_hex(link);
+  if (!is_valid_build_id(build_id)) return nullptr;
+  const std::vector<std::string> roots = roots_for(name, options);
+  if (auto file = find_by_build_id(build_id, roots)) return file;
+  if (path.is_relative()) {
+    std::error_code gone;
+    return open_build(std::filesystem::canonical(debug_file.path(), gone).parent_path() / path,
+                      build_id);
+  }
+  for (const std::string& root : roots) {
+    if (auto file = open_build(root + path.native(), build_id)) return file;
+  }
+  return nullptr;
 }
 
 std::unique_ptr<ElfFile> unpack_mini_debug_info(const ElfFile& binary) {

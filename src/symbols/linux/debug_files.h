@@ -16,6 +16,10 @@ std::unique_ptr<ElfFile> find_copy(const BinaryName& name, const SymbolOptions& 
 std::unique_ptr<ElfFile> find_debug_file(const BinaryName& name, const ElfFile* binary,
                                          const SymbolOptions& options);
 
+// The file into which dwz has moved the DWARF that `debug_file` shares with others.
+std::unique_ptr<ElfFile> find_shared_dwarf(const BinaryName& name, const ElfFile& debug_file,
+                                           const SymbolOptions& options);
+
 // MiniDebugInfo: a small file of symbols, packed into the binary.
 std::unique_ptr<ElfFile> unpack_mini_debug_info(const ElfFile& binary);
 

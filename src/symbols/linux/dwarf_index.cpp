@@ -10,6 +10,7 @@ namespace {
 
 Dwarf* open_dwarf(ElfFile& file) {
   file.inflate_dwarf();
+  file.hide_section(".gnu_debugaltlink");  // libdw would follow it without checking the build id
   return dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
 }
 
@@ -35,7 +36,11 @@ const char* file_of_call(Dwarf_Die& call) {
 
 }  // namespace
 
-DwarfIndex::DwarfIndex(ElfFile& file) : dwarf_(open_dwarf(file), dwarf_end) {}
+DwarfIndex::DwarfIndex(ElfFile& file, ElfFile* shared)
+    : shared_(shared != nullptr ? open_dwarf(*shared) : nullptr, dwarf_end),
+      dwarf_(open_dwarf(file), dwarf_end) {
+  if (dwarf_ != nullptr && shared_ != nullptr) dwarf_setalt(dwarf_.get(), shared_.get());
+}
 
 void DwarfIndex::append_ranges(Dwarf_Die& entry, size_t owner, std::vector<CodeRange>& ranges) {
   Dwarf_Addr base = 0;
@@ -128,7 +133,26 @@ SourceFrames DwarfIndex::frames_at(uint64_t address, bool with_lines) {
   const CodeRange* unit_range = find_range(unit_ranges_, address);
   if (unit_range == nullptr) return {};
   Unit& unit = units_[unit_range->owner];
+  if (!is_split_file_steady(unit)) return {};
+  SourceFrames frames = frames_in(unit, address, with_lines);
+  return is_split_file_steady(unit) ? frames : SourceFrames();
+}
 
+bool DwarfIndex::is_split_file_steady(Unit& unit) {
+  if (unit.search == Search::none) {
+    Dwarf_Attribute attribute;
+    for (const unsigned name : {DW_AT_dwo_name, DW_AT_GNU_dwo_name}) {
+      const char* path = dwarf_formstring(dwarf_attr(&unit.root, name, &attribute));
+      if (path != nullptr) unit.split_path = full_path(unit, path);
+    }
+    unit.split_status = status_of(unit.split_path);
+  } else if (unit.split_status && status_of(unit.split_path) != unit.split_status) {
+    has_split_file_changed_ = true;
+  }
+  return !has_split_file_changed_;
+}
+
+SourceFrames DwarfIndex::frames_in(Unit& unit, uint64_t address, bool with_lines) {
   std::vector<Dwarf_Die> entries;
   if (FunctionEntry* function = function_at(unit, address)) {
     if (!function->has_found_calls) find_calls(*function);

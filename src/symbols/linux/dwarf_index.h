@@ -15,8 +15,11 @@ namespace flamekit {
 
 class DwarfIndex {
  public:
-  // `file` must outlive the index.
-  explicit DwarfIndex(ElfFile& file);
+  // The files must outlive the index. `shared` is dwz's, and may be null.
+  DwarfIndex(ElfFile& file, ElfFile* shared);
+
+  // Whether a file of split DWARF changed while it was read. libdw maps those by itself.
+  bool has_split_file_changed() const { return has_split_file_changed_; }
 
   SourceFrames frames_at(uint64_t address, bool with_lines);
 
@@ -39,6 +42,8 @@ class DwarfIndex {
   struct Unit {
     Dwarf_Die root;   // has the line table
     Dwarf_Die scope;  // has the entries; with split DWARF, in another file
+    std::string split_path;
+    std::optional<FileStatus> split_status;  // from before libdw opened it
     Search search = Search::none;
     std::deque<FunctionEntry> functions;
     std::vector<CodeRange> function_ranges;
@@ -51,11 +56,15 @@ class DwarfIndex {
   static FunctionEntry* function_at(Unit& unit, uint64_t address);
 
   void find_units();
+  bool is_split_file_steady(Unit& unit);
+  SourceFrames frames_in(Unit& unit, uint64_t address, bool with_lines);
   void add_lines(Unit& unit, uint64_t address, std::vector<Dwarf_Die>& entries,
                  SourceFrames& frames);
   std::string_view full_path(Unit& unit, const char* path);
 
+  std::unique_ptr<Dwarf, decltype(&dwarf_end)> shared_;
   std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf_;
+  bool has_split_file_changed_ = false;
   bool has_found_units_ = false;
   std::deque<Unit> units_;
   std::vector<CodeRange> unit_ranges_;

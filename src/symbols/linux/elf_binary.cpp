@@ -1,9 +1,12 @@
 #include "symbols/linux/elf_binary.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "symbols/linux/call_frames.h"
 #include "symbols/linux/debug_files.h"
 #include "symbols/linux/elf_symbols.h"
+#include "symbols/linux/fault_guard.h"
 
 namespace flamekit {
 
@@ -30,6 +33,35 @@ std::optional<uint64_t> ElfBinary::address_of(uint64_t file_offset, FileRange ma
   return std::nullopt;
 }
 
+template <class Read>
+auto ElfBinary::guarded(Read read) {
+  const FaultGuard guard;
+  auto result = read();
+  has_faulted_ = has_faulted_ || guard.has_faulted();
+  return result;
+}
+
+Intact ElfBinary::intact() {
+  intact_ = std::min(intact_, file_->intact());
+  if (debug_file_ && *debug_file_ != nullptr) intact_ = std::min(intact_, (*debug_file_)->intact());
+  if ((shared_dwarf_ != nullptr && shared_dwarf_->intact() != Intact::everything) ||
+      (dwarf_ && dwarf_->has_split_file_changed())) {
+    intact_ = std::min(intact_, Intact::symbols);
+  }
+  // No change explains it, so a disk or a file server has failed, and any byte may be missing.
+  if (has_faulted_ && intact_ == Intact::everything) intact_ = Intact::nothing;
+  return intact_;
+}
+
+uint64_t ElfBinary::copy_to_memory(uint64_t most_bytes) {
+  return guarded([&] {
+    const uint64_t bytes = file_->copy_to_memory(most_bytes);
+    // A build writes the debug file anew too. No server is asked while the program runs.
+    if (options_.debuginfod || &debug_file() == file_.get()) return bytes;
+    return bytes + debug_file().copy_to_memory(most_bytes - bytes);
+  });
+}
+
 ElfFile& ElfBinary::debug_file() {
   if (!debug_file_) {
     const bool is_whole = file_->has_dwarf() || !file_->has_code();
@@ -38,7 +70,11 @@ ElfFile& ElfBinary::debug_file() {
   return *debug_file_ != nullptr ? **debug_file_ : *file_;
 }
 
-DwarfIndex& ElfBinary::dwarf() { return dwarf_ ? *dwarf_ : dwarf_.emplace(debug_file()); }
+DwarfIndex& ElfBinary::dwarf() {
+  if (dwarf_) return *dwarf_;
+  shared_dwarf_ = find_shared_dwarf(name_, debug_file(), options_);
+  return dwarf_.emplace(debug_file(), shared_dwarf_.get());
+}
 
 void ElfBinary::load_symbols() {
   std::vector<Symbol> symbols;
@@ -74,13 +110,23 @@ std::string_view ElfBinary::symbol_at(uint64_t address) {
   const ElfSection* plt = plt_at(address);
   // V8 and signals return to a function's first byte, so the "call" before it is only padding.
   if (plt == nullptr) return is_padding(address) ? symbols_->name_at(address + 1) : "";
-  if (!stubs_) stubs_.emplace(plt_symbols(*file_, *symbols_, stub_names_));
+  if (!stubs_) stubs_.emplace(plt_symbols(*file_, *symbols_, texts_));
   const std::string_view stub = stubs_->name_at(address);
   return stub.empty() ? plt->name : stub;
 }
 
 SourceFrames ElfBinary::frames_at(uint64_t address, bool with_lines) {
-  SourceFrames frames = dwarf().frames_at(address, with_lines);
+  return guarded([&] {
+    SourceFrames frames = find_frames(address, with_lines);
+    // The file may change before they are used.
+    for (SourceFrame& frame : frames) frame.symbol = texts_[texts_.intern(frame.symbol)];
+    return frames;
+  });
+}
+
+SourceFrames ElfBinary::find_frames(uint64_t address, bool with_lines) {
+  SourceFrames frames;
+  if (intact_ == Intact::everything) frames = dwarf().frames_at(address, with_lines);
   if (frames.empty()) frames.emplace_back();
   // The symbol says more than DWARF does: it tells `f.cold` and `f.part.0` from `f`.
   if (const std::string_view symbol = symbol_at(address); !symbol.empty()) {
@@ -100,11 +146,16 @@ bool ElfBinary::is_arm64_signal_return(uint64_t address) const {
 }
 
 std::optional<UnwindRule> ElfBinary::unwind_rule(uint64_t address) {
+  return guarded([&] { return find_rule(address); });
+}
+
+std::optional<UnwindRule> ElfBinary::find_rule(uint64_t address) {
   const Architecture architecture = file_->architecture();
   if (architecture == Architecture::other) return std::nullopt;
   if (is_arm64_signal_return(address)) return arm64_signal_rule();
   if (auto rule = rule_in(eh_frame_.get(), architecture, address)) return rule;
   if (plt_at(address) != nullptr) return entry_rule(architecture);
+  if (intact_ != Intact::everything) return std::nullopt;
   const ElfFile& debug = debug_file();
   if (debug.section(".debug_frame") == nullptr && debug.section(".zdebug_frame") == nullptr) {
     return std::nullopt;

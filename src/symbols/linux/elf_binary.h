@@ -15,10 +15,17 @@ class ElfBinary final : public Binary {
   std::string_view build_id() const override { return file_->build_id(); }
   uint64_t base_address() const override;
   std::optional<uint64_t> address_of(uint64_t file_offset, FileRange mapped) const override;
+  Intact intact() override;
+  uint64_t copy_to_memory(uint64_t most_bytes) override;
   SourceFrames frames_at(uint64_t address, bool with_lines) override;
   std::optional<UnwindRule> unwind_rule(uint64_t address) override;
 
  private:
+  template <class Read>
+  auto guarded(Read read);
+
+  SourceFrames find_frames(uint64_t address, bool with_lines);
+  std::optional<UnwindRule> find_rule(uint64_t address);
   ElfFile& debug_file();
   DwarfIndex& dwarf();
   void load_symbols();
@@ -34,10 +41,13 @@ class ElfBinary final : public Binary {
 
   std::optional<std::unique_ptr<ElfFile>> debug_file_;  // set once it has been looked for
   std::unique_ptr<ElfFile> mini_debug_info_;
+  std::unique_ptr<ElfFile> shared_dwarf_;
   std::optional<DwarfIndex> dwarf_;
   std::optional<SymbolTable> symbols_;
   std::optional<SymbolTable> stubs_;
-  StringTable stub_names_;
+  StringTable texts_;
+  Intact intact_ = Intact::everything;
+  bool has_faulted_ = false;
 };
 
 }  // namespace flamekit

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/text.h"
 #include "io/named_file.h"
 #include "symbols/build_id.h"
 
@@ -34,6 +35,14 @@ bool inflate_into(std::span<char> target, std::string_view packed, uint32_t meth
                                     target.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 
+// All that naming and unwinding read, but for DWARF and the code itself.
+bool serves_symbols(const ElfSection& section) {
+  const GElf_Word type = section.header.sh_type;
+  if (type == SHT_NOBITS) return false;
+  return type == SHT_SYMTAB || type == SHT_DYNSYM || type == SHT_STRTAB || type == SHT_RELA ||
+         starts_with_any(section.name, {".eh_frame", ".plt", ".iplt", ".gnu_debug"});
+}
+
 void hide(ElfSection& section) {
   section.header.sh_type = SHT_NOBITS;
   gelf_update_shdr(section.handle, &section.header);
@@ -48,16 +57,23 @@ std::string_view ElfSection::bytes() const {
 }
 
 std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
-  const std::optional<File> file = open_named_file(path);
-  if (!file || file->size() < sizeof(Elf32_Ehdr)) return nullptr;
+  // A small file costs less to copy than to watch, and then needs no descriptor.
+  constexpr uint64_t kSmallBytes = uint64_t{256} << 10;
+  std::optional<File> file = open_named_file(path);
+  std::unique_ptr<MappedFile> mapping = file ? MappedFile::map(*std::move(file)) : nullptr;
+  if (mapping == nullptr) return nullptr;
+  const std::span<char> bytes = mapping->bytes();
+  if (bytes.size() <= kSmallBytes) mapping->copy_all();
+
   start_libelf();
   std::unique_ptr<ElfFile> opened(new ElfFile);
   opened->path_ = path;
-  opened->modified_ = file->modified().value_or(0);
-  // The mapping is private because `inflate_dwarf` edits section headers.
-  if (!opened->adopt(elf_begin(file->descriptor(), ELF_C_READ_MMAP_PRIVATE, nullptr)))
-    return nullptr;
-  if (elf_cntl(opened->handle(), ELF_C_FDREAD) != 0) return nullptr;  // frees the descriptor
+  opened->mapping_ = std::move(mapping);
+  if (!opened->adopt(elf_memory(bytes.data(), bytes.size()))) return nullptr;
+  // libelf checks the headers once, and trusts them from then on.
+  const bool is_steady = opened->mapping_->copy(opened->header_ranges());
+  // It also finds no sections if their headers, which end the file, are not all there.
+  opened->is_cut_ = !is_steady || (opened->header_.e_shoff != 0 && opened->sections_.size() <= 1);
   return opened;
 }
 
@@ -95,6 +111,42 @@ bool ElfFile::adopt(Elf* elf) {
   return true;
 }
 
+std::vector<FileRange> ElfFile::header_ranges() const {
+  std::vector<FileRange> ranges{
+      {0, header_.e_phoff + uint64_t{header_.e_phnum} * header_.e_phentsize},
+      {header_.e_shoff, sections_.size() * header_.e_shentsize}};
+  for (const ElfSection& section : sections_) {
+    if (section.name == ".shstrtab" || section.name == ".note.gnu.build-id") {
+      ranges.push_back({section.header.sh_offset, section.header.sh_size});
+    }
+  }
+  return ranges;
+}
+
+Intact ElfFile::intact() {
+  has_changed_ = mapping_ != nullptr && mapping_->has_changed();
+  if (!has_changed_) return Intact::everything;
+  return has_copied_symbols_ ? Intact::symbols : Intact::nothing;
+}
+
+uint64_t ElfFile::copy_to_memory(uint64_t most_bytes) {
+  if (mapping_ == nullptr || mapping_->is_copied()) return 0;
+  if (const uint64_t size = mapping_->bytes().size(); size <= most_bytes) {
+    mapping_->copy_all();
+    return size;
+  }
+  std::vector<FileRange> ranges;
+  uint64_t size = 0;
+  for (const ElfSection& section : sections_) {
+    if (!serves_symbols(section)) continue;
+    if (section.header.sh_size > most_bytes - size) return 0;
+    ranges.push_back({section.header.sh_offset, section.header.sh_size});
+    size += section.header.sh_size;
+  }
+  has_copied_symbols_ = mapping_->copy(ranges);
+  return size;
+}
+
 Architecture ElfFile::architecture() const {
   if (header_.e_ident[EI_CLASS] != ELFCLASS64) return Architecture::other;
   if (header_.e_machine == EM_X86_64) return Architecture::x86_64;
@@ -130,6 +182,7 @@ std::optional<uint64_t> ElfFile::segment_mapped_as(FileRange mapped) const {
 }
 
 std::string_view ElfFile::code_at(uint64_t address) const {
+  if (has_changed_) return {};
   for (const ElfSection& section : sections_) {
     if ((section.header.sh_flags & SHF_EXECINSTR) == 0 || !section.holds(address)) continue;
     const std::string_view bytes = section.bytes();
@@ -145,6 +198,12 @@ void ElfFile::inflate_dwarf() {
       continue;
     }
     is_unused_dwarf(section.name) ? hide(section) : inflate(section);
+  }
+}
+
+void ElfFile::hide_section(std::string_view name) {
+  for (ElfSection& section : sections_) {
+    if (section.name == name) hide(section);
   }
 }
 

@@ -1,4 +1,4 @@
-// One ELF file, mapped into memory: its segments and sections.
+// One ELF file, mapped into memory: its segments and sections. Use it under a FaultGuard.
 #pragma once
 
 #include <gelf.h>
@@ -10,6 +10,7 @@
 
 #include "base/large_vector.h"
 #include "symbols/binary.h"
+#include "symbols/linux/mapped_file.h"
 
 namespace flamekit {
 
@@ -32,13 +33,20 @@ class ElfFile {
 
   Elf* handle() const { return elf_.get(); }
   const std::string& path() const { return path_; }
-  int64_t modified() const { return modified_; }
+  Date written() const { return mapping_ ? mapping_->status().written() : INT64_MIN; }
   const std::string& build_id() const { return build_id_; }
   Architecture architecture() const;
   bool is_arm32() const { return header_.e_machine == EM_ARM; }
 
   const std::vector<GElf_Phdr>& loaded_segments() const { return segments_; }
   const std::vector<ElfSection>& sections() const { return sections_; }  // by their numbers
+
+  // It was truncated, or is still being written.
+  bool is_cut() const { return is_cut_; }
+
+  // As for a Binary.
+  Intact intact();
+  uint64_t copy_to_memory(uint64_t most_bytes);
 
   // Null unless the file has the section's content.
   const ElfSection* section(std::string_view name) const;
@@ -56,15 +64,22 @@ class ElfFile {
   // Before libdw sees the file. It would inflate every debug section, slowly, and only from zlib.
   void inflate_dwarf();
 
+  // Also before libdw sees the file, which then does not find the section.
+  void hide_section(std::string_view name);
+
  private:
   ElfFile() = default;
   bool adopt(Elf* elf);
+  std::vector<FileRange> header_ranges() const;
   void inflate(ElfSection& section);
 
   std::string memory_;
+  std::unique_ptr<MappedFile> mapping_;
   std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, elf_end};
   std::string path_;
-  int64_t modified_ = 0;
+  bool is_cut_ = false;
+  bool has_copied_symbols_ = false;
+  bool has_changed_ = false;
   GElf_Ehdr header_{};
   std::vector<GElf_Phdr> segments_;
   std::vector<ElfSection> sections_;

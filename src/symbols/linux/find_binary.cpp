@@ -2,9 +2,11 @@
 #include <sys/auxv.h>
 
 #include "base/text.h"
+#include "io/named_file.h"
 #include "symbols/build_id.h"
 #include "symbols/linux/debug_files.h"
 #include "symbols/linux/elf_binary.h"
+#include "symbols/linux/fault_guard.h"
 
 namespace flamekit {
 namespace {
@@ -20,14 +22,21 @@ std::unique_ptr<ElfFile> own_vdso() {
 
 // Why `file` is not the binary, if it is not.
 std::optional<Absence> objection_to(const ElfFile& file, const BinaryName& name) {
+  if (file.is_cut()) return Absence::changed;
   if (!name.build_id.empty()) {
     return is_same_build(file.build_id(), name.build_id) ? std::nullopt
                                                          : std::optional(Absence::changed);
   }
   const bool fits = name.code_range && file.segment_mapped_as(*name.code_range);
   if (!name.is_from_this_machine && !fits) return Absence::unverified;
-  if (name.unchanged_since && file.modified() > *name.unchanged_since) return Absence::changed;
+  if (name.unchanged_since && file.written() > *name.unchanged_since) return Absence::changed;
   return std::nullopt;
+}
+
+// Windows programs, which Wine maps, are no ELF files either.
+bool is_spoiled(const std::string& path) {
+  const std::optional<File> file = open_named_file(path);
+  return file && file->read_at(0, 2) != "MZ";
 }
 
 class BinarySearch {
@@ -47,22 +56,31 @@ class BinarySearch {
  private:
   std::unique_ptr<ElfFile> find_by_path() {
     if (auto file = find_in_symfs()) return file;
-    if (auto file = judge(ElfFile::open(name_.other_path))) return file;
+    if (auto file = open_vouched(name_.other_path)) return file;
     if (auto file = judge(ElfFile::open(name_.root + name_.path))) return file;
+    // It ran, so if what is there now is no ELF file at all, that has been emptied or overwritten.
+    if (absence_ == Absence::missing && name_.is_from_this_machine &&
+        is_spoiled(name_.root + name_.path)) {
+      absence_ = Absence::changed;
+    }
     // Outside a container, its paths lead to other files; only a build id can vouch for one.
     if (name_.root.empty() || name_.build_id.empty()) return nullptr;
     return judge(ElfFile::open(name_.path));
   }
 
-  // The user vouches for these files, unless a build id says otherwise.
+  // The user vouches for these files.
   std::unique_ptr<ElfFile> find_in_symfs() {
     if (options_.symfs.empty()) return nullptr;
     for (const std::string_view path : {std::string_view(name_.path), base_name(name_.path)}) {
-      std::unique_ptr<ElfFile> file = ElfFile::open(options_.symfs + "/" + std::string(path));
-      if (!name_.build_id.empty()) file = judge(std::move(file));
-      if (file != nullptr) return file;
+      if (auto file = open_vouched(options_.symfs + "/" + std::string(path))) return file;
     }
     return nullptr;
+  }
+
+  // Unless a build id says otherwise.
+  std::unique_ptr<ElfFile> open_vouched(const std::string& path) {
+    std::unique_ptr<ElfFile> file = ElfFile::open(path);
+    return name_.build_id.empty() ? std::move(file) : judge(std::move(file));
   }
 
   std::unique_ptr<ElfFile> judge(std::unique_ptr<ElfFile> file) {
@@ -80,6 +98,7 @@ class BinarySearch {
 }  // namespace
 
 FoundBinary find_binary(const BinaryName& name, const SymbolOptions& options) {
+  const FaultGuard guard;
   BinarySearch search(name, options);
   std::unique_ptr<ElfFile> file = search.find();
   if (file == nullptr) return {nullptr, search.absence()};

@@ -67,6 +67,13 @@ TEST_F(Planning, SettlesForLessAndSaysSo) {
   EXPECT_THAT(notes(), ElementsAre("frequency-limit", "user-only", "cpu-clock"));
 }
 
+TEST_F(Planning, KeepsBuildIdsOnAKernelThatCannotCountLosses) {
+  const auto before_6_0 = [](const perf_event_attr& asked) {
+    return asked.read_format != 0 ? EINVAL : 0;
+  };
+  EXPECT_TRUE(plan(7, before_6_0).front().attributes.build_id);
+}
+
 TEST_F(Planning, FindsTheCountersOfAHybridCpusSmallCores) {
   files_["/sys/bus/event_source/devices/cpu_atom/type"] = "10\n";
   const auto only_small_cores = [](const perf_event_attr& attributes) {

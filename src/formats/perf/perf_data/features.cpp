@@ -51,6 +51,10 @@ void read_feature(Feature feature, ByteReader content, Machine& machine, EventTa
     case Feature::kernel_release: machine.kernel_release = read_sized_name(content); return;
     case Feature::architecture: return machine.set_architecture(read_sized_name(content));
     case Feature::event_names: return read_event_names(content, events);
+    case Feature::sample_times:
+      content.bytes(8);  // of the first
+      machine.dates.last_sample = content.read<uint64_t>();
+      return;
     default: return;
   }
 }

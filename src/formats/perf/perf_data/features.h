@@ -12,6 +12,7 @@ enum class Feature : uint64_t {
   kernel_release = 4,
   architecture = 6,
   event_names = 12,
+  sample_times = 21,
   folder_format = 24,
 };
 

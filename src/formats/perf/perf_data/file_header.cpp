@@ -117,7 +117,6 @@ class HeaderReader {
 
 DataSection read_file_header(ReadContext& context, std::endian order, EventTable& events,
                              Machine& machine) {
-  machine.recorded_by = context.input.as_file().modified();
   return HeaderReader(context, order, events, machine).read();
 }
 

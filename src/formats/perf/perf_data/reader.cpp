@@ -46,6 +46,7 @@ class RecordWalker {
         feed_(events_, machine_, session_, context.diagnostics) {}
 
   void read(bool is_pipe) {
+    machine_.dates.file = status_of_input(context_.input.name());
     context_.salvage([&] {
       const DataSection data = is_pipe ? DataSection{kPipeHeaderBytes}
                                        : read_file_header(context_, order_, events_, machine_);
@@ -91,6 +92,7 @@ class RecordWalker {
     if (header.type < RecordType::attributes) return feed_.add(header, body);
     switch (header.type) {
       case RecordType::finished_round: return feed_.end_round();
+      case RecordType::hardware_trace_error: return feed_.losses().add(header, body);
       case RecordType::attributes: return add_event(body);
       case RecordType::build_id: return read_build_id(header, body, machine_);
       case RecordType::event_update: return read_event_update(body, events_);

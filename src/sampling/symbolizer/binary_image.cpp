@@ -1,0 +1,131 @@
+#include "sampling/symbolizer/binary_image.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
+namespace flamekit::sampling {
+namespace {
+
+// A package manager puts a new file in the old one's place, and we still have the old one open.
+bool is_packaged(std::string_view path) {
+  return starts_with_any(
+      path, {"/usr/bin/", "/usr/sbin/", "/usr/lib", "/bin/", "/sbin/", "/lib", "/nix/", "/snap/"});
+}
+
+class BinaryImage final : public Image {
+ public:
+  BinaryImage(BinaryName name, const SymbolOptions& options, PlaceOrigin origin)
+      : Image(name.path, FrameKind::user),
+        name_(std::move(name)),
+        options_(options),
+        origin_(origin) {}
+
+  // All processes' addresses are shown as those of the first, so that their frames are the same.
+  void note_mapping(const Mapping& mapping) override {
+    const uint64_t size = mapping.end - mapping.start;
+    if (mapped_.size == 0) {
+      bias_ = mapping.start - mapping.file_offset;
+      mapped_ = {mapping.file_offset, size};
+    }
+    const uint64_t end = std::max(mapped_.offset + mapped_.size, mapping.file_offset + size);
+    mapped_.offset = std::min(mapped_.offset, mapping.file_offset);
+    mapped_.size = end - mapped_.offset;
+  }
+
+  uint64_t hold(uint64_t most_bytes) override {
+    // More would keep the recorder from its buffers for so long that they fill.
+    constexpr uint64_t kMostBytesAtOnce = uint64_t{64} << 20;
+    // It runs again, so a build that had been overwritten may be back.
+    if (found_ && found_->absence == Absence::changed && !name_.build_id.empty()) found_.reset();
+    if (found_) return 0;
+    Binary* const opened = binary();
+    if (opened == nullptr || is_packaged(path())) return 0;
+    return opened->copy_to_memory(std::min(most_bytes, kMostBytesAtOnce));
+  }
+
+  void disown_file() override {
+    name_.disown_path();
+    found_.reset();
+  }
+
+  bool has_outlived_change() const override { return has_changed_ && found_ && found_->binary; }
+
+  FrameInfo describe(uint64_t place) const override {
+    FrameInfo frame = Image::describe(place + bias_);
+    frame.build_id = found_ && found_->binary ? found_->binary->build_id() : name_.build_id;
+    // With a mapping, whoever reads the result would look for names in the file that is there now.
+    if (frame.build_id.empty() && found_ && found_->absence == Absence::changed) return frame;
+    const uint64_t start = mapped_.offset + bias_;
+    frame.mapping = {start, start + mapped_.size, mapped_.offset};
+    return frame;
+  }
+
+  SourceFrames frames_at(uint64_t place, bool with_lines) override {
+    return ask(place, [&](Binary& asked, uint64_t address) {
+      return asked.frames_at(address, with_lines);
+    });
+  }
+
+  std::optional<UnwindRule> unwind_rule(uint64_t place) override {
+    return ask(place, [](Binary& asked, uint64_t address) { return asked.unwind_rule(address); });
+  }
+
+  Unnamed why_unnamed() override {
+    if (has_changed_) return Unnamed::binary_changed;
+    return binary() != nullptr ? Unnamed::no_symbols : cause_of(found_->absence);
+  }
+
+ private:
+  Binary* binary() {
+    if (!found_) found_ = find_binary(name_, options_);
+    return found_->binary.get();
+  }
+
+  // An answer counts only if no file changed while it was given.
+  template <class Question>
+  std::invoke_result_t<Question, Binary&, uint64_t> ask(uint64_t place, Question question) {
+    while (Binary* const asked = binary()) {
+      const Intact intact = asked->intact();
+      if (intact != Intact::everything && replace_changed_binary(intact)) continue;
+      const std::optional<uint64_t> address = origin_ == PlaceOrigin::file_start
+                                                  ? asked->address_of(place, mapped_)
+                                                  : asked->base_address() + place;
+      if (!address) break;
+      auto answer = question(*asked, *address);
+      if (asked->intact() == intact) return answer;
+    }
+    return {};
+  }
+
+  // Returns false if what is left of the binary is the best that there is.
+  bool replace_changed_binary(Intact intact) {
+    const bool is_first_change = !std::exchange(has_changed_, true);
+    if (intact == Intact::symbols) return false;
+    name_.build_id = found_->binary->build_id();
+    replaced_.push_back(std::move(found_->binary));
+    found_->absence = Absence::changed;
+    // Only a build id can vouch for another copy.
+    if (is_first_change && !name_.build_id.empty()) found_.reset();
+    return true;
+  }
+
+  BinaryName name_;
+  const SymbolOptions& options_;
+  PlaceOrigin origin_;
+  FileRange mapped_;
+  uint64_t bias_ = 0;
+  std::optional<FoundBinary> found_;
+  bool has_changed_ = false;
+  std::vector<std::unique_ptr<Binary>> replaced_;  // their earlier answers point into them
+};
+
+}  // namespace
+
+std::unique_ptr<Image> binary_image(BinaryName name, const SymbolOptions& options,
+                                    PlaceOrigin origin) {
+  return std::make_unique<BinaryImage>(std::move(name), options, origin);
+}
+
+}  // namespace flamekit::sampling
