@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "io/scratch_folder.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
 
@@ -32,15 +33,18 @@ File stage_input(std::string_view input, const std::string& name) {
   return file;
 }
 
-File create_private(const std::string& path) {
-  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), path);
-  if (file.descriptor() < 0) throw_system_error(path, "create");
-  return file;
+std::vector<std::string> environment_with(const std::vector<std::string>& defaults) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  for (const std::string& entry : defaults) {
+    if (std::getenv(entry.substr(0, entry.find('=')).c_str()) == nullptr) entries.push_back(entry);
+  }
+  return entries;
 }
 
 // `streams` become the child's standard input, output and error; it inherits any that are left out.
 pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
-            bool has_own_group) {
+            bool has_own_group, const std::vector<std::string>& defaults = {}) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int descriptor = STDIN_FILENO;
@@ -58,7 +62,8 @@ pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const
 
   pid_t pid = -1;
   const int error = posix_spawn(&pid, command.front().c_str(), &actions, &attributes,
-                                ArgumentVector(command).data(), environ);
+                                ArgumentVector(command).data(),
+                                ArgumentVector(environment_with(defaults)).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;
@@ -106,17 +111,19 @@ void launch(const std::vector<std::string>& command) {
   spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true);
 }
 
-Process::Process(const std::vector<std::string>& command, const OutputFiles& files) {
+Process::Process(const std::vector<std::string>& command, const OutputFiles& files,
+                 const std::vector<std::string>& defaults) {
   const File input = stage_input({}, command.front());
   const File output = create_private(files.standard_output);
   const File errors = create_private(files.standard_error);
-  start(command, {&input, &output, &errors}, /*has_own_group=*/true);
+  start(command, {&input, &output, &errors}, /*has_own_group=*/true, defaults);
 }
 
 void Process::start(const std::vector<std::string>& command,
-                    std::initializer_list<const File*> streams, bool has_own_group) {
+                    std::initializer_list<const File*> streams, bool has_own_group,
+                    const std::vector<std::string>& defaults) {
   const auto postponed = postpone_fatal_signals();
-  pid_ = spawn(command, streams, has_own_group);
+  pid_ = spawn(command, streams, has_own_group, defaults);
   kill_target_ = has_own_group ? -pid_ : pid_;
   on_signal_.emplace([target = kill_target_] { kill(target, SIGKILL); });
 }

@@ -60,8 +60,10 @@ class Process {
   // standard output, and its standard error is ours.
   explicit Process(const std::vector<std::string>& command, std::string_view input = {});
 
-  // Writes to new files, and does not hear Ctrl-C: it stops when we tell it to.
-  Process(const std::vector<std::string>& command, const OutputFiles& files);
+  // Writes to new files, and does not hear Ctrl-C: it stops when we tell it to. `defaults` are
+  // like `NAME=value`, and join its environment unless ours has that name.
+  Process(const std::vector<std::string>& command, const OutputFiles& files,
+          const std::vector<std::string>& defaults = {});
 
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -79,7 +81,7 @@ class Process {
 
  private:
   void start(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
-             bool has_own_group);
+             bool has_own_group, const std::vector<std::string>& defaults = {});
   int ended(int wait_status);
 
   pid_t pid_ = -1;

@@ -1,5 +1,7 @@
 #include "io/scratch_folder.h"
 
+#include <fcntl.h>
+
 #include <unistd.h>
 
 #include <cstdlib>
@@ -22,6 +24,12 @@ void ScratchFolder::remove() const {
   const auto postponed = postpone_fatal_signals();
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+}
+
+File create_private(const std::string& path) {
+  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), path);
+  if (file.descriptor() < 0) throw_system_error(path, "create");
+  return file;
 }
 
 }  // namespace flamekit

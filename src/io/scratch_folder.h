@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "io/fatal_signals.h"
+#include "io/file.h"
 
 namespace flamekit {
 
@@ -23,5 +24,8 @@ class ScratchFolder {
   std::filesystem::path path_;
   std::optional<OnFatalSignal> on_signal_;
 };
+
+// A new file to write to, which only this user may read.
+File create_private(const std::string& path);
 
 }  // namespace flamekit
