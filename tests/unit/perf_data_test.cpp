@@ -238,7 +238,7 @@ std::string fold_wait(std::endian order, uint64_t time, uint64_t ids) {
   recording.raw(78, 0, pack(pack.words({2, 1}), padded("offcpu-time")));
   recording.side(3, 0, 2, pack(7, 8, padded("waiter")));
   recording.raw(9, 1,
-                pack(uint64_t{1}, 0, 0, pack.words({time}), 60,
+                pack(uint64_t{1}, 0, 0, pack.words({time, 0}), 60,
                      pack.words({ids, 5000, 3, Recording::kUser, 0xb010, 0xa010, 0}), 0));
   return recording.fold();
 }

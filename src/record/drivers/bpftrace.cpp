@@ -7,10 +7,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/probes/bpftrace/reader.h"
+#include "io/line_reader.h"
 #include "io/process.h"
 #include "io/scratch_folder.h"
 #include "record/drivers/driver.h"
@@ -67,10 +69,9 @@ void refuse_foreign_ids(const std::string& bpftrace, std::optional<pid_t> pid) {
 class BpftraceDriver final : public Driver {
  public:
   explicit BpftraceDriver(const DriverJob& job)
-      : job_(job),
-        names_(job.pid),
-        samples_path_(job.folder / "samples"),
-        samples_(create_private(samples_path_)) {}
+      : job_(job), samples_(create_private(job.folder / "samples")) {
+    if (job.pid) names_.emplace(*job.pid);
+  }
 
   // The first tick has it load the kernel's symbols, which takes long, before the command runs.
   CommandWords command() override {
@@ -86,9 +87,9 @@ class BpftraceDriver final : public Driver {
 
   std::vector<std::string> environment() const override {
     std::vector<std::string> settings{"BPFTRACE_PERF_RB_PAGES=1024"};
-    // Before 0.19, it otherwise reads the symbols again for every frame. But it caches them by
-    // program, which is wrong for a second process.
-    if (job_.pid) settings.emplace_back("BPFTRACE_CACHE_USER_SYMBOLS=1");
+    // Older releases read the symbols again for every frame, and fall far behind. With their cache,
+    // they abort when the process ends. Newer ones ignore this setting.
+    if (names_) settings.emplace_back("BPFTRACE_NO_USER_SYMBOLS=1");
     return settings;
   }
 
@@ -132,7 +133,7 @@ class BpftraceDriver final : public Driver {
                          sampling::describe_lost_samples(*taken_ - printed_, printed_));
     }
     samples_.close();
-    return Input::open(samples_path_);
+    return Input::open(names_ ? write_with_names(*names_) : samples_.name());
   }
 
  private:
@@ -143,7 +144,7 @@ class BpftraceDriver final : public Driver {
 
   void read_lines(std::string_view lines) {
     std::string kept;
-    names_.begin_round();
+    if (names_) names_->begin_round();
     while (!lines.empty()) {
       std::string_view line = take_line(lines);
       if (take_prefix(line, "tick ")) {
@@ -151,11 +152,26 @@ class BpftraceDriver final : public Driver {
       } else if (take_prefix(line, "@taken: ")) {  // as it exits
         if (!taken_) taken_ = parse_integer<uint64_t>(line);
       } else if (!is_complete()) {
-        kept.append(names_.completed(line)).push_back('\n');
+        kept.append(names_ ? names_->located(line) : std::string(line)).push_back('\n');
         if (line.ends_with("]: 1")) ++printed_;
       }
     }
     samples_.write(kept);
+  }
+
+  // Returns the new file's path.
+  std::string write_with_names(LateNames& names) const {
+    File named = create_private(job_.folder / "named");
+    Input input = Input::open(samples_.name());
+    LineReader lines(input);
+    std::string text;
+    while (const std::optional<std::string_view> line = lines.next()) {
+      text.append(names.named(*line)).push_back('\n');
+      if (text.size() >= kDefaultBlockBytes) named.write(std::exchange(text, {}));
+    }
+    named.write(text);
+    named.close();
+    return named.name();
   }
 
   void read_tick(std::string_view fields) {
@@ -169,10 +185,9 @@ class BpftraceDriver final : public Driver {
   }
 
   const DriverJob& job_;
-  LateNames names_;
+  std::optional<LateNames> names_;  // if there is one process
   std::optional<File> output_;
   uint64_t position_ = 0;
-  std::string samples_path_;
   File samples_;  // its output, without the ticks
   std::optional<Clock::time_point> start_;
   std::optional<Clock::time_point> stop_;

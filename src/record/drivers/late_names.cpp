@@ -2,51 +2,65 @@
 
 #include <fmt/format.h>
 
-#include "base/module_kind.h"
 #include "base/text.h"
 #include "io/named_file.h"
 #include "record/process_maps.h"
 
 namespace flamekit {
+namespace {
 
-LateNames::LateNames(std::optional<pid_t> pid) : pid_(pid), maps_(machine_, options_, locations_) {
-  machine_.find_home = [](int32_t process) {
-    return sampling::ProcessHome{fmt::format("/proc/{}/root", process), process};
-  };
+constexpr std::string_view kLocationMark = "location ";
+
+}  // namespace
+
+LateNames::LateNames(pid_t pid) : pid_(pid), maps_(machine_, options_, locations_) {
+  machine_.find_home = make_home_finder();
 }
 
 void LateNames::begin_round() {
   is_fresh_ = false;
-  if (pid_ && std::chrono::steady_clock::now() >= next_reading_) read_mappings();
+  if (std::chrono::steady_clock::now() >= next_reading_) read_mappings();
 }
 
 void LateNames::read_mappings() {
   is_fresh_ = true;
   next_reading_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(25);
-  std::string listing = read_named_file(fmt::format("/proc/{}/maps", *pid_));
+  std::string listing = read_named_file(fmt::format("/proc/{}/maps", pid_));
   if (listing == listing_) return;
   listing_ = std::move(listing);
-  for (const sampling::MapRecord& map : code_mappings(*pid_, listing_)) {
-    // A JIT's map is still growing, and is left to bpftrace.
-    if (!is_anonymous_memory(map.path)) maps_.map(memory_, map);
-  }
+  for (const sampling::MapRecord& map : code_mappings(pid_, listing_)) maps_.map(memory_, map);
 }
 
-std::string LateNames::completed(std::string_view line) {
+// Such a frame reads `7f12ab 0x7f12ab ([unknown])`.
+std::string LateNames::located(std::string_view line) {
   std::string_view fields = line;
-  const auto address = pid_ && line.ends_with(" ([unknown])")
-                           ? parse_integer<uint64_t>(take_word(fields), 16)
-                           : std::nullopt;
+  const std::optional<uint64_t> address = line.ends_with(" ([unknown])")
+                                              ? parse_integer<uint64_t>(take_word(fields), 16)
+                                              : std::nullopt;
   if (!address) return std::string(line);
   if (!is_fresh_ && !locations_.is_mapped(maps_.locate(memory_, *address))) read_mappings();
   const FrameId location = maps_.locate(memory_, *address);
   if (!locations_.is_mapped(location)) return std::string(line);
+  return fmt::format("{}{}", kLocationMark, index_of(location));
+}
 
-  sampling::Image& image = locations_.image_of(location);
-  const SourceFrames frames = image.frames_at(locations_[location].place, /*with_lines=*/false);
+std::string LateNames::named(std::string_view located_line) {
+  std::string_view number = located_line;
+  const size_t index = take_prefix(number, kLocationMark)
+                           ? parse_integer<size_t>(number).value_or(SIZE_MAX)
+                           : SIZE_MAX;
+  return index < locations_.size() ? name_of(id_at<FrameId>(index)) : std::string(located_line);
+}
+
+const std::string& LateNames::name_of(FrameId location) {
+  auto [entry, is_new] = names_.try_emplace(location);
+  if (!is_new) return entry->second;
+  const SourceFrames frames =
+      locations_.image_of(location).frames_at(locations_[location].place, /*with_lines=*/false);
+  const FrameInfo place = locations_.describe(location);
   const std::string symbol =
-      frames.empty() ? fmt::format("{:#x}", *address) : std::string(frames.front().symbol);
-  return fmt::format("\t{:x} {} ({})", *address, symbol, image.path());
+      frames.empty() ? fmt::format("{:#x}", place.address) : std::string(frames.front().symbol);
+  return entry.value() = fmt::format("\t{:x} {} ({})", place.address, symbol, place.module);
 }
 
 }  // namespace flamekit

@@ -1,6 +1,5 @@
-// Names the frames that bpftrace could not. It looks at a process only when it prints a sample, and
-// only once: it misses the libraries that are loaded later, and everything once the process is
-// gone.
+// Names the user frames that bpftrace leaves as addresses. It looks at a process only when it
+// prints a sample, so it has no names for the last ones of a process that has ended.
 #pragma once
 
 #include <sys/types.h>
@@ -13,19 +12,22 @@ namespace flamekit {
 
 class LateNames {
  public:
-  // Without a process, it names nothing.
-  explicit LateNames(std::optional<pid_t> pid);
+  explicit LateNames(pid_t pid);
 
   // To be called many times a second while the process runs, and before each batch of lines.
   void begin_round();
 
-  // A line of `ustack(perf)`, with its symbol and module if it lacks them and they can be found.
-  std::string completed(std::string_view line);
+  // Each takes any line of bpftrace's. The first notes in it where a frame without a name lies,
+  // while the mappings are as they were. The second turns that into a symbol and a module at the
+  // end, as a JIT may write its names only as it exits.
+  std::string located(std::string_view line);
+  std::string named(std::string_view located_line);
 
  private:
   void read_mappings();
+  const std::string& name_of(FrameId location);
 
-  std::optional<pid_t> pid_;
+  pid_t pid_;
   sampling::Machine machine_ = sampling::Machine::this_one();
   SymbolOptions options_;
   sampling::Locations locations_;
@@ -34,6 +36,7 @@ class LateNames {
   std::string listing_;
   std::chrono::steady_clock::time_point next_reading_;
   bool is_fresh_ = false;  // read in this round
+  HashMap<FrameId, std::string> names_;
 };
 
 }  // namespace flamekit

@@ -3,9 +3,9 @@
 #include <ctime>
 
 #include "record/linux/open_events.h"
-#include "record/linux/process_home.h"
 #include "record/linux/running_process.h"
 #include "record/linux/threads.h"
+#include "record/process_maps.h"
 #include "record/processes.h"
 #include "record/stopwatch.h"
 #include "record/subject.h"
@@ -30,7 +30,7 @@ class PerfRecording {
         subject_(request_),
         session_(machine_, context.options.sampling(), context.profile, context.diagnostics),
         feed_(table_, machine_, session_, context.diagnostics) {
-    machine_.find_home = [this](int32_t pid) { return homes_.find(pid); };
+    machine_.find_home = make_home_finder();
   }
 
   int record() {
@@ -87,7 +87,6 @@ class PerfRecording {
   RecordContext& context_;
   const RecordRequest& request_;
   Subject subject_;
-  HomeFinder homes_;
   sampling::EventTable table_;
   sampling::Machine machine_ = sampling::Machine::this_one();
   sampling::Session session_;

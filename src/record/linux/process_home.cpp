@@ -4,8 +4,12 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <map>
+#include <memory>
+
 #include "base/text.h"
 #include "io/named_file.h"
+#include "record/process_maps.h"
 
 namespace flamekit {
 namespace {
@@ -16,7 +20,15 @@ uint64_t inode_of(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
-}  // namespace
+class HomeFinder {
+ public:
+  sampling::ProcessHome find(pid_t pid);
+
+ private:
+  std::map<std::pair<uint64_t, uint64_t>, File> roots_;  // by mount namespace and inode
+  std::map<pid_t, sampling::ProcessHome> contained_;
+  std::string last_root_;
+};
 
 sampling::ProcessHome HomeFinder::find(pid_t pid) {
   const std::string folder = fmt::format("/proc/{}", pid);
@@ -40,6 +52,12 @@ sampling::ProcessHome HomeFinder::find(pid_t pid) {
   }
   last_root_ = home.root;
   return home;
+}
+
+}  // namespace
+
+std::function<sampling::ProcessHome(int32_t pid)> make_home_finder() {
+  return std::bind_front(&HomeFinder::find, std::make_shared<HomeFinder>());
 }
 
 std::string_view status_field(std::string_view status, std::string_view name) {

@@ -57,22 +57,26 @@ TEST_F(ChangingFile, HasNotChangedByBeingRenamedOrDeleted) {
   EXPECT_FALSE(file->has_changed());
 }
 
-// The C library's, which is too large to be copied when it is opened.
-struct LoadedLibrary {
-  std::string path;
+// The C library, which is too large to be copied when it is opened.
+struct Library {
+  std::string bytes;
   uint64_t function = 0;  // from its base address
 };
 
-LoadedLibrary c_library() {
+// It gets another build id, so that no cache or debug package has a copy.
+Library c_library() {
+  constexpr std::string_view kNoteStart("\3\0\0\0GNU\0", 8);
   Dl_info found{};
   dladdr(dlsym(RTLD_NEXT, "getppid"), &found);
-  return {found.dli_fname, reinterpret_cast<uintptr_t>(found.dli_saddr) -
-                               reinterpret_cast<uintptr_t>(found.dli_fbase)};
+  std::string bytes = read_file(found.dli_fname);
+  bytes.replace(bytes.find(kNoteStart) + kNoteStart.size(), 4, "mill");
+  return {bytes, reinterpret_cast<uintptr_t>(found.dli_saddr) -
+                     reinterpret_cast<uintptr_t>(found.dli_fbase)};
 }
 
 TEST_F(ChangingFile, ABinaryKeepsItsAnswersAndGivesNoMoreOnceItIsEmptied) {
-  const LoadedLibrary library = c_library();
-  std::filesystem::copy_file(library.path, path_);
+  const Library library = c_library();
+  write_file(path_, library.bytes);
   const SymbolOptions options;
   const auto image = sampling::binary_image({.path = path_, .is_from_this_machine = true}, options,
                                             sampling::PlaceOrigin::base_address);
@@ -85,13 +89,13 @@ TEST_F(ChangingFile, ABinaryKeepsItsAnswersAndGivesNoMoreOnceItIsEmptied) {
 }
 
 TEST_F(ChangingFile, ABinaryIsReadAgainIfTheSameBuildIsBack) {
-  const LoadedLibrary library = c_library();
-  std::filesystem::copy_file(library.path, path_);
+  const Library library = c_library();
+  write_file(path_, library.bytes);
   const SymbolOptions options;
   const auto image = sampling::binary_image({.path = path_, .is_from_this_machine = true}, options,
                                             sampling::PlaceOrigin::base_address);
   ASSERT_FALSE(image->frames_at(library.function, false).empty());
-  write_file(path_, read_file(library.path));
+  write_file(path_, library.bytes);
   std::filesystem::last_write_time(path_, {});
   EXPECT_TRUE(image->unwind_rule(library.function));
   EXPECT_TRUE(image->has_outlived_change());
