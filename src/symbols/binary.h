@@ -40,6 +40,9 @@ class Binary {
   // tables. With `nothing`, it must not be asked any more.
   virtual Intact intact() = 0;
 
+  // Whether an answer lacked inlined frames, as a .dwo or dwz file is not the one that it needs.
+  virtual bool has_met_stale_dwarf() const = 0;
+
   // Before any question: copies into memory what fits in `most_bytes`, the symbols first, so that
   // it stays intact. Returns the bytes that it took.
   virtual uint64_t copy_to_memory(uint64_t most_bytes) = 0;

@@ -1,8 +1,17 @@
 // Binaries that are overwritten, truncated or replaced after they ran. `alpha` is what ran first,
 // as `program` or `plugin.so`, and `omega` is what takes its place.
-import { copyFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, source, tool, totalOf } from "../support/programs.ts";
 import { flamekit, scratch } from "../support/run.ts";
@@ -117,6 +126,30 @@ describe.skipIf(lacksPerfEvents())("record", () => {
     tool(cwd, "objcopy", "--only-keep-debug", "program", "program.debug");
     tool(cwd, "objcopy", "--strip-all", "--add-gnu-debuglink=program.debug", "program");
     expect(runsOf(record(cwd, "./program; cp omega program.debug").out, "alpha;inlined")).toBe(1);
+  });
+
+  test("names a program whose split DWARF is overwritten, and says what is missing", () => {
+    const { out, err } = record(
+      twins("sha1", "-gsplit-dwarf"),
+      "./program; cp omega*.dwo alpha*.dwo",
+    );
+    expect(runsOf(out, "main;plugin_entry;alpha")).toBe(1);
+    expect(err).toMatch(/inlined frames and lines may be missing: .*program/);
+  });
+
+  test("attaches to a deleted program and to its successor at once", async () => {
+    const cwd = twins("none");
+    const pids: string[] = [];
+    for (const name of ["alpha", "omega"]) {
+      renameSync(join(cwd, name), join(cwd, "program"));
+      const running = spawn("./program", ["forever"], { cwd });
+      onTestFinished(() => void running.kill());
+      await once(running, "spawn");
+      pids.push("-p", String(running.pid));
+    }
+    const { out } = flamekit(["record", ...pids, "-d", "0.5", "--to", "folded"], { cwd });
+    expect(out).toContain(";alpha;");
+    expect(out).toContain(";omega;");
   });
 
   test("leaves no addresses in its result that the new program would name later", () => {

@@ -17,4 +17,8 @@ void plugin_entry(void (*unused)(void)) {
   ++sink;
 }
 
-int main(void) { plugin_entry(0); }
+// With an argument, it runs until it is killed.
+int main(int count, char** words) {
+  do plugin_entry(0);
+  while (count > 1);
+}

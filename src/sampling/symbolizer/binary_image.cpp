@@ -50,7 +50,9 @@ class BinaryImage final : public Image {
     found_.reset();
   }
 
-  bool has_outlived_change() const override { return has_changed_ && found_ && found_->binary; }
+  bool has_outlived_change() const override {
+    return found_ && found_->binary && (has_changed_ || found_->binary->has_met_stale_dwarf());
+  }
 
   FrameInfo describe(uint64_t place) const override {
     FrameInfo frame = Image::describe(place + bias_);

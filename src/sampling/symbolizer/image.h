@@ -34,7 +34,7 @@ class Image {
   // Told that the file at its path is not the one that ran, after all.
   virtual void disown_file() {}
 
-  // Whether one of its files changed while it was in use, and yet it can still name code.
+  // Whether one of its files has changed, and yet it can still name code.
   virtual bool has_outlived_change() const { return false; }
 
   // A frame with all but its symbol, file and lines.

@@ -9,11 +9,10 @@
 namespace flamekit::sampling {
 namespace {
 
-constexpr Reason kChangedInUse{
-    Severity::note, "binary-changed-in-use",
-    "a binary or its debug file changed while it was in use, so inlined frames and lines may be "
-    "missing",
-    "leave binaries alone until flamekit has finished"};
+constexpr Reason kPartlyChanged{Severity::note, "binary-partly-changed",
+                                "a binary or a debug file of it has changed or gone, so inlined "
+                                "frames and lines may be missing",
+                                "record again, and leave them alone until flamekit has finished"};
 
 // The largest come first, so that no thread starts on one of those last.
 std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
@@ -54,7 +53,7 @@ Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
 }
 
 void Symbolizer::report_changes(Diagnostics& diagnostics) const {
-  for (const std::string& path : changed_paths_) diagnostics.report(kChangedInUse, {}, path);
+  for (const std::string& path : changed_paths_) diagnostics.report(kPartlyChanged, {}, path);
 }
 
 std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,

@@ -152,6 +152,12 @@ bool DwarfIndex::is_split_file_steady(Unit& unit) {
   return !has_split_file_changed_;
 }
 
+bool DwarfIndex::has_met_stale_split_file() const {
+  return std::ranges::any_of(units_, [](const Unit& unit) {
+    return unit.split_status && unit.scope.addr == unit.root.addr;
+  });
+}
+
 SourceFrames DwarfIndex::frames_in(Unit& unit, uint64_t address, bool with_lines) {
   std::vector<Dwarf_Die> entries;
   if (FunctionEntry* function = function_at(unit, address)) {

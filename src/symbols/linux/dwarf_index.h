@@ -21,6 +21,9 @@ class DwarfIndex {
   // Whether a file of split DWARF changed while it was read. libdw maps those by itself.
   bool has_split_file_changed() const { return has_split_file_changed_; }
 
+  // Whether one had changed before that, so that libdw did not take it.
+  bool has_met_stale_split_file() const;
+
   SourceFrames frames_at(uint64_t address, bool with_lines);
 
   // `.debug_frame`, or null.

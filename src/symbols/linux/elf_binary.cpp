@@ -53,6 +53,10 @@ Intact ElfBinary::intact() {
   return intact_;
 }
 
+bool ElfBinary::has_met_stale_dwarf() const {
+  return lacks_shared_dwarf_ || (dwarf_ && dwarf_->has_met_stale_split_file());
+}
+
 uint64_t ElfBinary::copy_to_memory(uint64_t most_bytes) {
   return guarded([&] {
     const uint64_t bytes = file_->copy_to_memory(most_bytes);
@@ -73,6 +77,7 @@ ElfFile& ElfBinary::debug_file() {
 DwarfIndex& ElfBinary::dwarf() {
   if (dwarf_) return *dwarf_;
   shared_dwarf_ = find_shared_dwarf(name_, debug_file(), options_);
+  lacks_shared_dwarf_ = !shared_dwarf_ && debug_file().section(".gnu_debugaltlink") != nullptr;
   return dwarf_.emplace(debug_file(), shared_dwarf_.get());
 }
 
@@ -127,6 +132,8 @@ SourceFrames ElfBinary::frames_at(uint64_t address, bool with_lines) {
 SourceFrames ElfBinary::find_frames(uint64_t address, bool with_lines) {
   SourceFrames frames;
   if (intact_ == Intact::everything) frames = dwarf().frames_at(address, with_lines);
+  // The names of most inlined functions are in that file.
+  if (lacks_shared_dwarf_ && frames.size() > 1) frames.clear();
   if (frames.empty()) frames.emplace_back();
   // The symbol says more than DWARF does: it tells `f.cold` and `f.part.0` from `f`.
   if (const std::string_view symbol = symbol_at(address); !symbol.empty()) {

@@ -16,6 +16,7 @@ class ElfBinary final : public Binary {
   uint64_t base_address() const override;
   std::optional<uint64_t> address_of(uint64_t file_offset, FileRange mapped) const override;
   Intact intact() override;
+  bool has_met_stale_dwarf() const override;
   uint64_t copy_to_memory(uint64_t most_bytes) override;
   SourceFrames frames_at(uint64_t address, bool with_lines) override;
   std::optional<UnwindRule> unwind_rule(uint64_t address) override;
@@ -47,6 +48,7 @@ class ElfBinary final : public Binary {
   std::optional<SymbolTable> stubs_;
   StringTable texts_;
   Intact intact_ = Intact::everything;
+  bool lacks_shared_dwarf_ = false;
   bool has_faulted_ = false;
 };
 
