@@ -76,8 +76,11 @@ ElfFile& ElfBinary::debug_file() {
 
 DwarfIndex& ElfBinary::dwarf() {
   if (dwarf_) return *dwarf_;
-  shared_dwarf_ = find_shared_dwarf(name_, debug_file(), options_);
-  lacks_shared_dwarf_ = !shared_dwarf_ && debug_file().section(".gnu_debugaltlink") != nullptr;
+  // Stripping leaves the link behind.
+  if (debug_file().has_dwarf() && debug_file().section(".gnu_debugaltlink") != nullptr) {
+    shared_dwarf_ = find_shared_dwarf(name_, debug_file(), options_);
+    lacks_shared_dwarf_ = shared_dwarf_ == nullptr;
+  }
   return dwarf_.emplace(debug_file(), shared_dwarf_.get());
 }
 
