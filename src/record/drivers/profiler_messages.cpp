@@ -54,7 +54,7 @@ ProfilerMessages::ProfilerMessages(std::string_view text,
     if (is_new) kinds.push_back({line, is_trouble(line)});
     ++kinds[place->second].lines;
   }
-  std::ranges::stable_partition(kinds, &MessageKind::is_trouble);
+  std::stable_partition(kinds.begin(), kinds.end(), std::mem_fn(&MessageKind::is_trouble));
   tells_of_trouble_ = !kinds.empty() && kinds.front().is_trouble;
 
   std::vector<std::string> parts;
