@@ -272,9 +272,8 @@ test.skipIf(lacksPerfEvents())("a JIT's code is named although its dump is flush
 
 test.skipIf(lacksPerfEvents())("samples that are lost at the very end are counted", async () => {
   const cwd = built();
-  // The recorder is stopped until the time is up, so no record follows the last loss.
-  const script =
-    "echo; read go; ./paths outer outer outer outer outer outer outer outer; echo; read go";
+  // The recorder is stopped while the program works, and no record follows while that sleeps.
+  const script = `echo $$; read go; exec ./paths ${"outer ".repeat(8)} ${"nap ".repeat(100)}`;
   const args = [
     "record",
     "-e",
@@ -292,10 +291,14 @@ test.skipIf(lacksPerfEvents())("samples that are lost at the very end are counte
   onTestFinished(() => void recorder.kill("SIGKILL"));
   let messages = "";
   recorder.stderr.on("data", (chunk: Buffer) => (messages += chunk.toString()));
-  await once(recorder.stdout, "data");
+  const pid = Number(String(await once(recorder.stdout, "data")));
   recorder.kill("SIGSTOP");
   recorder.stdin.write("\n");
-  await once(recorder.stdout, "data");
+  const isAsleep = () => {
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
+    return fields[2] === "S" && Number(fields[13]) + Number(fields[14]) > 100; // ticks on the CPU
+  };
+  await vi.waitUntil(isAsleep, { timeout: 30_000 });
   recorder.kill("SIGCONT");
   await once(recorder, "close");
   const lost = Number(/lost while recording: ([\d,]+)/.exec(messages)?.[1]?.replace(",", ""));
