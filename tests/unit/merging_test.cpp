@@ -25,6 +25,13 @@ std::string sample_report(int milliseconds) {
       milliseconds);
 }
 
+std::string bcc_profile(int hertz) {
+  return fmt::format(
+      "Sampling at {} Hertz of all threads by user + kernel stack for 5 secs.\n\n"
+      "    f\n    -                app (1)\n        3\n\n",
+      hertz);
+}
+
 std::string fixture_bytes(std::string_view name) { return read_file(data_path("fixtures") / name); }
 
 std::string as_pprof(std::string_view input) {
@@ -104,6 +111,8 @@ TEST(Merging, AddsCountsOnlyAtOneRateOrSaysSo) {
             "time: samples=6 time=36000000 [metric-shared]");
   EXPECT_EQ(in_every_order({sample_report(2), sample_report(10)}, "samples"),
             "samples: samples=6 time=36000000 [sampling-rates]");
+  EXPECT_EQ(in_every_order({bcc_profile(50), bcc_profile(100)}),
+            "cpu: cpu=90000000 samples=6 [metric-shared]");
   EXPECT_EQ(in_every_order({sample_report(2), perf_sample("", "cpu-clock")}),
             "samples: samples=4 time=6000000 [sampling-rates]");
 }

@@ -30,7 +30,15 @@ struct Banner {
   bool is_off_cpu = false;
   bool is_kernel_only = false;
   bool is_stackcount = false;
+  Nanoseconds interval = 0;
 };
+
+// From `Sampling at 49 Hertz`.
+Nanoseconds parse_interval(std::string_view line) {
+  take_prefix(line, "Sampling at ");
+  const int64_t rate = parse_integer<int64_t>(take_word(line)).value_or(0);
+  return rate > 0 && take_word(line) == "Hertz" ? 1'000'000'000 / rate : 0;
+}
 
 std::optional<Banner> parse_banner(std::string_view line) {
   if (line.starts_with("Tracing ") && contains(line, " functions for \"")) {
@@ -38,7 +46,9 @@ std::optional<Banner> parse_banner(std::string_view line) {
   }
   const bool is_off_cpu = line.starts_with("Tracing ") && contains(line, " time (us) ");
   if (!is_off_cpu && !(line.starts_with("Sampling at ") && contains(line, " by "))) return {};
-  return Banner{is_off_cpu, contains(line, " by kernel")};
+  return Banner{.is_off_cpu = is_off_cpu,
+                .is_kernel_only = contains(line, " by kernel"),
+                .interval = parse_interval(line)};
 }
 
 std::optional<Banner> find_banner(std::string_view head) {
@@ -176,6 +186,7 @@ void read(ReadContext& context) {
 
   CountedFormat format{is_boundary, [&](CountedScan& scan) { read_line(scan, banner); },
                        make_frame};
+  format.interval = banner.interval;
   if (banner.is_off_cpu) {
     format.metric = "off-cpu";
     format.unit = "us";

@@ -52,15 +52,30 @@ class Syntax {
   }
 
   void add(const Record& record, StackId stack) {
-    const std::optional<Weight> weight = record.count.times(scale_);
+    const bool is_timed = format_.interval > 0 && unit_ == units::kSamples;
+    const std::optional<Weight> weight = record.count.times(is_timed ? format_.interval : scale_);
     if (!weight) return context_.diagnostics.report(kImpossibleCount);
     const TrackId track =
         context_.profile.thread({.name = record.thread_name, .pid = record.pid, .tid = record.tid});
+    if (is_timed) {
+      const Weight weights[] = {record.count, *weight};
+      return context_.profile.add(timed_table(), {stack, track}, weights);
+    }
     context_.profile.add(table(record.metric.empty() ? metric_ : record.metric), {stack, track},
                          *weight);
   }
 
  private:
+  TableId timed_table() {
+    if (timed_table_) return *timed_table_;
+    ProfileBuilder& profile = context_.profile;
+    const MetricId samples = profile.metric(units::kSamples, units::kSamples);
+    const MetricId time = profile.metric("cpu", units::kNanoseconds);
+    profile.set_sample_count(time, samples);
+    profile.set_period(time, Weight(format_.interval));
+    return timed_table_.emplace(profile.table({samples, time}));
+  }
+
   TableId table(std::string_view metric) {
     if (const auto known = tables_.find(metric); known != tables_.end()) return known->second;
     const TableId made = context_.profile.table({context_.profile.metric(metric, unit_)});
@@ -74,6 +89,7 @@ class Syntax {
   std::string_view unit_;
   int64_t scale_ = 1;
   HashMap<std::string, TableId> tables_;
+  std::optional<TableId> timed_table_;
 };
 
 }  // namespace

@@ -114,6 +114,9 @@ struct CountedFormat {
   // What the counts are, unless the user names a unit.
   std::string_view metric = units::kSamples;
   std::string_view unit = units::kSamples;
+
+  // The CPU time that one sample stands for, if the input says.
+  Nanoseconds interval = 0;
 };
 
 void read_counted_stacks(ReadContext& context, const CountedFormat& format);
