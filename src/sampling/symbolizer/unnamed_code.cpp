@@ -93,8 +93,9 @@ Unnamed cause_in(const Profile& profile, FrameId frame, const UnnamedCauses& cau
 // nothing of what ran.
 std::string describe_extent(const ModuleShares& selves, const ModuleShares& callers, Weight whole) {
   if (selves.total().is_zero()) return "only callers" + callers.list_modules();
-  const bool has_callers = share(callers.total(), whole) > kNotableShare;
-  return selves.describe(whole) + (has_callers ? ", and callers" + callers.list_modules() : "");
+  const bool adds_callers = share(callers.total(), whole) > kNotableShare &&
+                            callers.list_modules() != selves.list_modules();
+  return selves.describe(whole) + (adds_callers ? ", and callers" + callers.list_modules() : "");
 }
 
 }  // namespace
