@@ -37,6 +37,11 @@ bool is_anonymous_memory(std::string_view path) {
 
 bool is_unknown_module(std::string_view path) { return path.empty() || path == "[unknown]"; }
 
+bool is_packaged(std::string_view path) {
+  return starts_with_any(
+      path, {"/usr/bin/", "/usr/sbin/", "/usr/lib", "/bin/", "/sbin/", "/lib", "/nix/", "/snap/"});
+}
+
 bool is_system_runtime(std::string_view path) {
   return starts_with_any(base_name(path), {"libc.so", "libc-", "ld-", "libpthread", "libstdc++",
                                            "libc++", "libgomp", "libsystem_pthread", "libdyld"});

@@ -17,6 +17,10 @@ bool is_anonymous_memory(std::string_view path);
 // Empty, or `[unknown]`.
 bool is_unknown_module(std::string_view path);
 
+// A file that a package manager puts there. It is replaced and never overwritten, and other
+// machines have other builds of it at the same path.
+bool is_packaged(std::string_view path);
+
 // The C and C++ libraries and the loader, whose code starts every thread.
 bool is_system_runtime(std::string_view path);
 

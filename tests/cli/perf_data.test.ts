@@ -134,6 +134,19 @@ describe.skipIf(lacksLinuxCode())("bare addresses", () => {
     .map((cpu) => `/usr/lib/${cpu}-linux-gnu/libprofiler.so.0`)
     .find(existsSync);
 
+  test("in a system's library are named only by the very file that was mapped", () => {
+    const cwd = scratch();
+    buildPaths(cwd);
+    tool(cwd, "env", `LD_PRELOAD=${profiler}`, "CPUPROFILE=cpu.prof", "./paths", "outer", "outer");
+    const recorded = readFileSync(join(cwd, "cpu.prof"), "latin1");
+    const fold = (input: string) =>
+      flamekit(["--to", "folded"], { cwd, input: Buffer.from(input, "latin1") }).out;
+    expect(fold(recorded)).toMatch(/__libc_start_main.*;main;/);
+    const fromElsewhere = recorded.replaceAll(/\d+( +\/\S*\/libc\.so)/g, "1$1");
+    expect(fold(fromElsewhere)).toMatch(/\[libc\.so\.6\];main;/);
+    expect(fold(fromElsewhere)).not.toContain("__libc_start_main");
+  });
+
   test("from gperftools are named by the binary, and not by another", () => {
     const cwd = scratch();
     buildPaths(cwd);

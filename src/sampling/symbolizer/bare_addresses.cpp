@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/module_kind.h"
 #include "model/expand_frames.h"
 #include "sampling/symbolizer/binary_image.h"
 #include "sampling/symbolizer/symbolizer.h"
@@ -20,11 +21,12 @@ std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
 }
 
 // These formats do not say which machine they are from. Without a build id, a file must have code
-// of the right size, and be older than the profile.
+// of the right size, and be older than the profile. That shows nothing for a system's own files, as
+// two releases of a library often fill the same number of pages.
 BinaryName binary_of(const FrameInfo& frame, std::optional<Date> saved) {
   BinaryName name{.path = std::string(frame.module), .unchanged_since = saved};
   if (is_valid_build_id(frame.build_id)) name.build_id = frame.build_id;
-  if (frame.bare == BareAddress::in_file) {
+  if (frame.bare == BareAddress::in_file && !is_packaged(frame.module)) {
     name.code_range = {frame.mapping.file_offset, frame.mapping.end - frame.mapping.start};
   }
   return name;

@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
+#include "base/module_kind.h"
 
 namespace flamekit::sampling {
 namespace {
-
-// A package manager puts a new file in the old one's place, and we still have the old one open.
-bool is_packaged(std::string_view path) {
-  return starts_with_any(
-      path, {"/usr/bin/", "/usr/sbin/", "/usr/lib", "/bin/", "/sbin/", "/lib", "/nix/", "/snap/"});
-}
 
 class BinaryImage final : public Image {
  public:

@@ -21,6 +21,7 @@ class MemoryMap {
   struct Region {
     Mapping mapping;
     std::string path;
+    std::string build_id;
   };
 
   void add_line(std::string_view line, std::string_view build);
