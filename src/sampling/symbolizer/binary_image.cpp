@@ -1,6 +1,7 @@
 #include "sampling/symbolizer/binary_image.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "base/module_kind.h"
@@ -59,13 +60,34 @@ class BinaryImage final : public Image {
   }
 
   SourceFrames frames_at(uint64_t place, bool with_lines) override {
-    return ask(place, [&](Binary& asked, uint64_t address) {
-      return asked.frames_at(address, with_lines);
-    });
+    return std::move(frames_at_each({&place, 1}, with_lines).front());
+  }
+
+  // Looking at the files costs more than most answers do, so one look serves several.
+  std::vector<SourceFrames> frames_at_each(std::span<const uint64_t> places,
+                                           bool with_lines) override {
+    constexpr size_t kPlacesPerLook = 64;
+    std::vector<SourceFrames> answers(places.size());
+    for (size_t first = 0; first < places.size(); first += kPlacesPerLook) {
+      const size_t end = std::min(first + kPlacesPerLook, places.size());
+      const bool holds = ask([&](Binary& asked) {
+        for (size_t i = first; i < end; ++i) {
+          const std::optional<uint64_t> address = address_of(places[i], asked);
+          answers[i] = address ? asked.frames_at(*address, with_lines) : SourceFrames();
+        }
+      });
+      for (size_t i = first; !holds && i < end; ++i) answers[i].clear();
+    }
+    return answers;
   }
 
   std::optional<UnwindRule> unwind_rule(uint64_t place) override {
-    return ask(place, [](Binary& asked, uint64_t address) { return asked.unwind_rule(address); });
+    std::optional<UnwindRule> rule;
+    const bool holds = ask([&](Binary& asked) {
+      const std::optional<uint64_t> address = address_of(place, asked);
+      rule = address ? asked.unwind_rule(*address) : std::nullopt;
+    });
+    return holds ? rule : std::nullopt;
   }
 
   Unnamed why_unnamed() override {
@@ -74,25 +96,33 @@ class BinaryImage final : public Image {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   Binary* binary() {
     if (!found_) found_ = find_binary(name_, options_);
     return found_->binary.get();
   }
 
-  // An answer counts only if no file changed while it was given.
+  std::optional<uint64_t> address_of(uint64_t place, const Binary& asked) const {
+    return origin_ == PlaceOrigin::file_start ? asked.address_of(place, mapped_)
+                                              : asked.base_address() + place;
+  }
+
+  // Asks until no file has changed meanwhile. Returns false if no binary is left to ask.
   template <class Question>
-  std::invoke_result_t<Question, Binary&, uint64_t> ask(uint64_t place, Question question) {
+  bool ask(Question question) {
+    // The look after a question decides. That before it only spares libdw a changed file.
+    constexpr std::chrono::milliseconds kFreshLook{1};
     while (Binary* const asked = binary()) {
-      const Intact intact = asked->intact();
+      const bool is_fresh = Clock::now() < seen_whole_ + kFreshLook;
+      const Intact intact = is_fresh ? Intact::everything : asked->intact();
       if (intact != Intact::everything && replace_changed_binary(intact)) continue;
-      const std::optional<uint64_t> address = origin_ == PlaceOrigin::file_start
-                                                  ? asked->address_of(place, mapped_)
-                                                  : asked->base_address() + place;
-      if (!address) break;
-      auto answer = question(*asked, *address);
-      if (asked->intact() == intact) return answer;
+      question(*asked);
+      const Intact afterwards = asked->intact();
+      seen_whole_ = afterwards == Intact::everything ? Clock::now() : Clock::time_point();
+      if (afterwards == intact) return true;
     }
-    return {};
+    return false;
   }
 
   // Returns false if what is left of the binary is the best that there is.
@@ -113,6 +143,7 @@ class BinaryImage final : public Image {
   FileRange mapped_;
   uint64_t bias_ = 0;
   std::optional<FoundBinary> found_;
+  Clock::time_point seen_whole_;
   bool has_changed_ = false;
   std::vector<std::unique_ptr<Binary>> replaced_;  // their earlier answers point into them
 };

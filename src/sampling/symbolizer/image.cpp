@@ -95,6 +95,12 @@ class KernelImage final : public Image {
 
 }  // namespace
 
+std::vector<SourceFrames> Image::frames_at_each(std::span<const uint64_t> places, bool with_lines) {
+  std::vector<SourceFrames> answers;
+  for (const uint64_t place : places) answers.push_back(frames_at(place, with_lines));
+  return answers;
+}
+
 FrameInfo Image::describe(uint64_t place) const {
   return {.module = path_, .address = place, .kind = kind_};
 }

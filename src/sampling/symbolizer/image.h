@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "model/describe.h"
 #include "sampling/symbolizer/unnamed_code.h"
@@ -40,6 +41,8 @@ class Image {
   // A frame with all but its symbol, file and lines.
   virtual FrameInfo describe(uint64_t place) const;
   virtual SourceFrames frames_at(uint64_t /*place*/, bool /*with_lines*/) { return {}; }
+  virtual std::vector<SourceFrames> frames_at_each(std::span<const uint64_t> places,
+                                                   bool with_lines);
   virtual std::optional<UnwindRule> unwind_rule(uint64_t /*place*/) { return std::nullopt; }
   virtual Unnamed why_unnamed() { return Unnamed::unmapped; }
 

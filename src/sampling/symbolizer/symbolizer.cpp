@@ -33,10 +33,12 @@ Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
     : sources_(locations.size()) {
   const std::vector<std::vector<FrameId>> groups = group_by_image(locations);
   run_tasks(groups.size(), threads, [&](size_t group) {
-    for (const FrameId id : groups[group]) {
-      sources_[id] =
-          locations.image_of(id).frames_at(locations[id].place, needs.tells_frames_apart());
-    }
+    const std::vector<FrameId>& ids = groups[group];
+    std::vector<uint64_t> places(ids.size());
+    std::ranges::transform(ids, places.begin(), [&](FrameId id) { return locations[id].place; });
+    std::vector<SourceFrames> found =
+        locations.image_of(ids.front()).frames_at_each(places, needs.tells_frames_apart());
+    for (size_t i = 0; i < ids.size(); ++i) sources_[ids[i]] = std::move(found[i]);
   });
   for (const FrameId id : ids_of(locations)) {
     Image& image = locations.image_of(id);
