@@ -157,7 +157,7 @@ TEST(Detection, IsNotSwayedByNames) {
                                       "Function Stack"sv,
                                       "BeginHeader TimeStamp,"sv,
                                       "a 12 1.000000: cycles: "sv,
-                                      "{\"traceEvents\":["sv,
+                                      R"({"traceEvents":[)"sv,
                                       "<trace-toc>"sv,
                                       "PERFILE2"sv,
                                       "FLR\0"sv,
