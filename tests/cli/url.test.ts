@@ -44,7 +44,7 @@ test("reads a profile, and merges several", async () => {
 test("the index page stands for the CPU profile", async () => {
   const { host, paths } = await serve(sendProfile);
   await fetchAndFold([`http://${host}/debug/pprof/?seconds=1`, `http://${host}/debug/pprof`]);
-  expect(paths.toSorted()).toEqual(["/debug/pprof/profile", "/debug/pprof/profile?seconds=1"]);
+  expect(paths).toEqual(["/debug/pprof/profile", "/debug/pprof/profile?seconds=1"]);
 });
 
 test("an address is text, to any shell and to curl's patterns", async () => {
