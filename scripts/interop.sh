@@ -32,5 +32,5 @@ run_interop_tests() {
   while read -r name conda_package npm_package; do
     [[ $name == '#' ]] || need_conda_package "$tools/$name" "$conda_package" "$npm_package" </dev/null
   done < <(interop_tools)
-  FLAMEKIT=$binary FLAMEKIT_INTEROP=$tools node_tool vitest run "$@"
+  FLAMEKIT=$binary FLAMEKIT_SUITE=interop FLAMEKIT_INTEROP=$tools node_tool vitest run "$@"
 }

@@ -57,6 +57,8 @@ test   zsh                                      zsh               -
 test   zstd                                     zstd              zstd
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -
 test   /usr/share/fonts/truetype/liberation*/   fonts-liberation  font-liberation
+runtimes go                                     golang-go         go
+runtimes ruby                                   ruby              ruby
 sanitize clang++                                clang             llvm
 sanitize /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.asan-* libclang-rt-dev -
 sanitize llvm-symbolizer                        llvm              llvm

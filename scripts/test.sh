@@ -56,11 +56,12 @@ run_named_tests() {
 
   units=$("$folder/bin/flamekit_tests" --gtest_list_tests --gtest_filter="$unit_filter" | grep -c '^ ' || true)
   [[ $units -eq 0 ]] || "$folder/bin/flamekit_tests" --gtest_brief=1 --gtest_filter="$unit_filter"
-  files=$(cd "$root" && find tests -name '*.test.ts' -path "*$1*" -not -path 'tests/interop/*')
+  files=$(cd "$root" && find tests -name '*.test.ts' -path "*$1*" -not -path 'tests/interop/*' \
+    -not -path 'tests/runtimes/*')
   if [[ -n $files ]]; then
     node_tool vitest run "$1"
   elif [[ $units -eq 0 ]]; then
-    files=$(cd "$root" && grep -rlF --include='*.test.ts' --exclude-dir=interop -- "$1" tests) ||
+    files=$(cd "$root" && grep -rlF --include='*.test.ts' --exclude-dir={interop,runtimes} -- "$1" tests) ||
       die "no test has '$1' in its name"
     run_titled_tests "$1" "$files"
   fi

@@ -13,18 +13,22 @@
 #include "io/system.h"
 #include "record/processes.h"
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it
+
 namespace flamekit {
 namespace {
 
 using namespace std::chrono_literals;
 
 // Only calls that are safe between fork and exec.
-[[noreturn]] void run_when_told(int gate, int exec_result, char* const* arguments) {
+[[noreturn]] void run_when_told(int gate, int exec_result, char* const* arguments,
+                                char* const* variables) {
   constexpr int kCannotRun = 127;
   end_with_parent();
   char go = 0;
   if (read(gate, &go, 1) != 1) _exit(kCannotRun);  // the parent gave up
   for (const int signal : kWriteFailureSignals) (void)std::signal(signal, SIG_DFL);
+  environ = const_cast<char**>(variables);
   execvp(arguments[0], arguments);
   const int error = errno;
   _exit(write(exec_result, &error, sizeof error) > 0 ? kCannotRun : 1);
@@ -36,8 +40,9 @@ void signal_each(const std::vector<pid_t>& pids, int signal) {
 
 }  // namespace
 
-Subject::Subject(const RecordRequest& request) : pids_(request.pids) {
-  if (!request.command.empty()) fork_gated(request.command);
+Subject::Subject(const RecordRequest& request, const Environment& environment)
+    : pids_(request.pids) {
+  if (!request.command.empty()) fork_gated(request.command, environment);
 }
 
 Subject::~Subject() {
@@ -46,16 +51,18 @@ Subject::~Subject() {
   waitpid(pids_.front(), nullptr, 0);
 }
 
-void Subject::fork_gated(const std::vector<std::string>& command) {
+void Subject::fork_gated(const std::vector<std::string>& command, const Environment& environment) {
   if (command.front().empty()) throw UsageError("the command's name is empty");
   const ArgumentVector arguments(command);
+  const ArgumentVector variables(environment.entries());
   Pipe gate = open_pipe(command.front());
   Pipe exec_result = open_pipe(command.front());
   const pid_t child = fork();
   if (child < 0) throw_system_error(command.front(), "run");
   if (child == 0) {
     close(gate.write_end.descriptor());
-    run_when_told(gate.read_end.descriptor(), exec_result.write_end.descriptor(), arguments.data());
+    run_when_told(gate.read_end.descriptor(), exec_result.write_end.descriptor(), arguments.data(),
+                  variables.data());
   }
   pids_ = {child};
   on_signal_.emplace([child] { signal_each(with_descendants({child}), SIGKILL); });

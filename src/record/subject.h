@@ -3,6 +3,7 @@
 
 #include "io/fatal_signals.h"
 #include "io/file.h"
+#include "record/environment.h"
 #include "record/request.h"
 
 namespace flamekit {
@@ -11,7 +12,8 @@ namespace flamekit {
 class Subject {
  public:
   // A command's process exists from now on, so that it can be attached to, but waits for `start`.
-  explicit Subject(const RecordRequest& request);
+  explicit Subject(const RecordRequest& request,
+                   const Environment& environment = Environment::of_this_process());
   Subject(const Subject&) = delete;
   Subject& operator=(const Subject&) = delete;
   ~Subject();
@@ -35,7 +37,7 @@ class Subject {
   int finish();
 
  private:
-  void fork_gated(const std::vector<std::string>& command);
+  void fork_gated(const std::vector<std::string>& command, const Environment& environment);
 
   // Those of `others` that end are taken out.
   bool ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others);

@@ -10,6 +10,7 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       options_(std::move(options)),
       profile_(profile),
       diagnostics_(diagnostics),
+      named_code_(locations_),
       maps_(machine, options_.symbols, locations_),
       tasks_(profile, maps_),
       stacks_(machine, maps_, locations_, broken_),
@@ -27,6 +28,20 @@ std::span<const FrameId> Session::locate(int32_t pid, const ThreadStack& stack,
   AddressSpace& memory = tasks_.memory_of(pid);
   maps_.follow_jit(memory, time.value_or(UINT64_MAX));
   return stacks_.read(stack, memory);
+}
+
+FrameId Session::locate_named(std::string_view module, const SourceFrame& frame, FrameKind kind) {
+  return named_code_.locate(module, frame, kind);
+}
+
+std::optional<SymbolRange> Session::find_symbol(const MapRecord& record, std::string_view name) {
+  // A mapping is whole pages, so its ends may lie in the file's neighbouring segments.
+  const uint64_t middle = record.start + record.size / 2;
+  const Location location = locations_[maps_.locate(tasks_.memory_of(record.task.pid), middle)];
+  std::optional<SymbolRange> symbol =
+      locations_.image(location.image).find_symbol(name, location.place);
+  if (symbol) symbol->address += middle;
+  return symbol;
 }
 
 void Session::finish(const IdVector<EventId, std::string>& event_names) {

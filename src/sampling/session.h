@@ -7,7 +7,9 @@
 #include "sampling/options.h"
 #include "sampling/raw_samples.h"
 #include "sampling/stack_reader.h"
+#include "sampling/symbolizer/named_code.h"
 #include "sampling/tasks.h"
+#include "sampling/walked_frame.h"
 #include "sampling/wall_clock.h"
 
 namespace flamekit::sampling {
@@ -31,6 +33,15 @@ class Session {
   std::span<const FrameId> locate(int32_t pid, const ThreadStack& stack,
                                   std::optional<uint64_t> time);
 
+  // The location of a frame that a runtime has named itself. `module` is what it belongs to, such as
+  // the interpreter's binary. The texts are copied, and equal frames are one location.
+  FrameId locate_named(std::string_view module, const SourceFrame& frame,
+                       FrameKind kind = FrameKind::user);
+
+  // Where a symbol of the binary behind a mapping lies in that process. It may be data. The answer
+  // is kept for each binary, so this may be asked of every mapping.
+  std::optional<SymbolRange> find_symbol(const MapRecord& record, std::string_view name);
+
   // For user frames that come apart from their sample, as a `ThreadStack::chain`.
   void locate_chain(int32_t pid, std::span<const uint64_t> chain, std::vector<FrameId>& locations) {
     stacks_.append_chain(chain, tasks_.memory_of(pid), locations);
@@ -47,6 +58,7 @@ class Session {
   Diagnostics& diagnostics_;
 
   Locations locations_;
+  NamedCode named_code_;
   MemoryMaps maps_;
   Tasks tasks_;
   BrokenStacks broken_;

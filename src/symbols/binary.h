@@ -21,6 +21,11 @@ struct FileRange {
   uint64_t size = 0;
 };
 
+struct SymbolRange {
+  uint64_t address = 0;
+  uint64_t size = 0;
+};
+
 // What can still be believed of a binary whose files may be overwritten while we read them.
 enum class Intact : uint8_t { nothing, symbols, everything };
 
@@ -49,6 +54,9 @@ class Binary {
 
   virtual SourceFrames frames_at(uint64_t address, bool with_lines) = 0;
   virtual std::optional<UnwindRule> unwind_rule(uint64_t address) = 0;
+
+  // A function or a variable that the file itself defines.
+  virtual std::optional<SymbolRange> find_symbol(std::string_view name) = 0;
 };
 
 inline constexpr std::string_view kVdsoPath = "[vdso]";

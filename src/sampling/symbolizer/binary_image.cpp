@@ -90,6 +90,19 @@ class BinaryImage final : public Image {
     return holds ? rule : std::nullopt;
   }
 
+  std::optional<SymbolRange> find_symbol(std::string_view name, uint64_t place) override {
+    if (!symbols_.contains(name)) {
+      std::optional<SymbolRange> found;
+      const bool holds = ask([&](Binary& asked) { found = asked.find_symbol(name); });
+      symbols_.emplace(name, holds ? found : std::nullopt);
+    }
+    const std::optional<SymbolRange> symbol = symbols_.find(name)->second;
+    if (!symbol || binary() == nullptr) return std::nullopt;
+    const std::optional<uint64_t> origin = address_of(place, *binary());
+    if (!origin) return std::nullopt;
+    return SymbolRange{symbol->address - *origin, symbol->size};
+  }
+
   Unnamed why_unnamed() override {
     if (has_changed_) return Unnamed::binary_changed;
     return binary() != nullptr ? Unnamed::no_symbols : cause_of(found_->absence);
@@ -143,6 +156,7 @@ class BinaryImage final : public Image {
   FileRange mapped_;
   uint64_t bias_ = 0;
   std::optional<FoundBinary> found_;
+  HashMap<std::string, std::optional<SymbolRange>> symbols_;  // those that were asked for
   Clock::time_point seen_whole_;
   bool has_changed_ = false;
   std::vector<std::unique_ptr<Binary>> replaced_;  // their earlier answers point into them

@@ -9,6 +9,7 @@
 
 #include "model/describe.h"
 #include "sampling/symbolizer/unnamed_code.h"
+#include "symbols/binary.h"
 #include "symbols/jit_dump.h"
 #include "symbols/kernel_symbols.h"
 
@@ -44,6 +45,12 @@ class Image {
   virtual std::vector<SourceFrames> frames_at_each(std::span<const uint64_t> places,
                                                    bool with_lines);
   virtual std::optional<UnwindRule> unwind_rule(uint64_t /*place*/) { return std::nullopt; }
+
+  // The address is counted from `place`, and wraps around if the symbol lies before that.
+  virtual std::optional<SymbolRange> find_symbol(std::string_view /*name*/, uint64_t /*place*/) {
+    return std::nullopt;
+  }
+
   virtual Unnamed why_unnamed() { return Unnamed::unmapped; }
 
  private:

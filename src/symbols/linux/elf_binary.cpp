@@ -146,6 +146,17 @@ SourceFrames ElfBinary::find_frames(uint64_t address, bool with_lines) {
   return frames;
 }
 
+std::optional<SymbolRange> ElfBinary::find_symbol(std::string_view name) {
+  return guarded([&]() -> std::optional<SymbolRange> {
+    for (const std::string_view table_name : {".dynsym", ".symtab"}) {
+      const ElfSection* table = file_->section(table_name);
+      if (table == nullptr) continue;
+      if (const auto symbol = symbol_named(*file_, *table, name)) return symbol;
+    }
+    return std::nullopt;
+  });
+}
+
 // `mov x8, #139` and `svc #0`. A caller's address is one short of them.
 bool ElfBinary::is_arm64_signal_return(uint64_t address) const {
   constexpr std::string_view kCode("\x68\x11\x80\xd2\x01\x00\x00\xd4", 8);

@@ -20,6 +20,7 @@ class ElfBinary final : public Binary {
   uint64_t copy_to_memory(uint64_t most_bytes) override;
   SourceFrames frames_at(uint64_t address, bool with_lines) override;
   std::optional<UnwindRule> unwind_rule(uint64_t address) override;
+  std::optional<SymbolRange> find_symbol(std::string_view name) override;
 
  private:
   template <class Read>

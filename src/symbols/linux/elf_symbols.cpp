@@ -86,6 +86,23 @@ void append_symbols(const ElfFile& file, const ElfSection& table, std::vector<Sy
   }
 }
 
+std::optional<SymbolRange> symbol_named(const ElfFile& file, const ElfSection& table,
+                                        std::string_view name) {
+  // Most binaries lack the name, and one search of their strings shows that.
+  if (table.header.sh_link >= file.sections().size() ||
+      !contains(file.sections()[table.header.sh_link].bytes(), name)) {
+    return std::nullopt;
+  }
+  Elf_Data* data = elf_getdata(table.handle, nullptr);
+  GElf_Sym symbol{};
+  for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+    if (symbol.st_shndx != SHN_UNDEF && name_of(file, table, symbol) == name) {
+      return SymbolRange{symbol.st_value, symbol.st_size};
+    }
+  }
+  return std::nullopt;
+}
+
 bool is_plt(const ElfSection& section) {
   return section.name.starts_with(".plt") || section.name == ".iplt";
 }

@@ -13,6 +13,10 @@ void append_symbols(const ElfFile& file, const ElfSection& table, std::vector<Sy
 // `name@plt` for each stub. `known` are the file's other symbols; the new names go into `names`.
 std::vector<Symbol> plt_symbols(const ElfFile& file, const SymbolTable& known, StringTable& names);
 
+// The symbol that the table defines under that name, be it code or data.
+std::optional<SymbolRange> symbol_named(const ElfFile& file, const ElfSection& table,
+                                        std::string_view name);
+
 bool is_plt(const ElfSection& section);
 
 }  // namespace flamekit

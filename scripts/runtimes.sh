@@ -1,0 +1,32 @@
+# Tests that record a real program in each language.
+
+# What Debian lacks. Each gets a folder of its own.
+conda_runtimes() {
+  cat <<'END'
+# folder     conda-forge package
+dotnet       dotnet-sdk
+ocaml        ocaml=5.3
+python3.10   python=3.10
+python3.12   python=3.12
+python3.13   python=3.13
+python3.14   python=3.14
+ruby3.2      ruby=3.2
+ruby3.3      ruby=3.3
+ruby3.4      ruby=3.4
+END
+}
+
+# need_runtimes: installs them in $build_dir/runtimes/FOLDER.
+need_runtimes() {
+  local name package
+  need_packages test runtimes
+  while read -r name package; do
+    [[ $name == '#' ]] || need_conda_package "$build_dir/runtimes/$name" "$package" - </dev/null
+  done < <(conda_runtimes)
+}
+
+run_runtime_tests() {
+  need_runtimes
+  FLAMEKIT=$binary FLAMEKIT_SUITE=runtimes FLAMEKIT_RUNTIMES=$build_dir/runtimes \
+    node_tool vitest run "$@"
+}

@@ -1,0 +1,66 @@
+#include "record/runtimes/runtimes.h"
+
+#include <algorithm>
+
+namespace flamekit::runtimes {
+
+Runtimes::Runtimes(const RuntimeContext& context) {
+  const std::initializer_list<MakeRuntime*> makers = {
+      // Those that read frames from memory.
+
+      // Those that have the runtime name its code.
+
+      // Those that have the runtime take stacks.
+  };
+  for (MakeRuntime* make : makers) runtimes_.push_back(make(context));
+}
+
+Environment Runtimes::environment_for_command() {
+  Environment environment = Environment::of_this_process();
+  for (const auto& runtime : runtimes_) runtime->prepare(environment);
+  return environment;
+}
+
+void Runtimes::meet(const MappedCode& code) {
+  for (const auto& runtime : runtimes_) ask(*runtime, code);
+}
+
+void Runtimes::ask(Runtime& runtime, const MappedCode& code) {
+  const pid_t pid = code.map.task.pid;
+  // A binary's code may lie in several mappings, and one reader is enough.
+  if (has_readers(pid) && std::ranges::count(readers_[pid], &runtime, &Reader::runtime) > 0) return;
+  if (std::unique_ptr<FrameReader> frames = runtime.meet(code)) {
+    readers_[pid].push_back(
+        {&runtime, std::move(frames), code.map, std::string(code.map.path), code.was_there_before});
+  }
+}
+
+void Runtimes::inherit(pid_t child, pid_t parent) {
+  forget(child);
+  if (!has_readers(parent)) return;
+  for (const Reader& reader : readers_[parent]) {
+    sampling::MapRecord map = reader.map;
+    map.task = {child, child};
+    map.path = reader.path;
+    ask(*reader.runtime, {map, reader.was_there_before});
+  }
+}
+
+void Runtimes::add_frames(const StillThread& thread, std::vector<sampling::WalkedFrame>& frames) {
+  if (!has_readers(thread.task.pid)) return;
+  for (const Reader& reader : readers_[thread.task.pid]) reader.frames->add_frames(thread, frames);
+}
+
+void Runtimes::tend() {
+  for (const auto& runtime : runtimes_) runtime->tend();
+}
+
+void Runtimes::collect() {
+  for (const auto& runtime : runtimes_) runtime->collect();
+}
+
+void Runtimes::finish() {
+  for (const auto& runtime : runtimes_) runtime->finish();
+}
+
+}  // namespace flamekit::runtimes
