@@ -1,15 +1,50 @@
 #include "sampling/raw_samples.h"
 
+#include <algorithm>
+
 #include "sampling/event_metrics.h"
 
 namespace flamekit::sampling {
-namespace {
 
-Sample expanded_sample(const SampleTable& table, size_t row, StackExpander& stacks) {
-  return {stacks.expand(table.stacks[row]), table.tracks[row], table.time_at(row)};
-}
+// From a row of locations to a sample of the final profile.
+class RawSamples::RowExpander {
+ public:
+  RowExpander(ProfileBuilder& profile, const StackTable& stacks, const FrameExpansions& frames,
+              BorrowedStacks& borrowed)
+      : profile_(profile),
+        stacks_(stacks),
+        frames_(frames),
+        expander_(profile, stacks_, frames),
+        borrowed_(borrowed) {}
 
-}  // namespace
+  Sample expand(const SampleTable& table, size_t row) {
+    Sample sample{table.stacks[row], table.tracks[row], table.time_at(row)};
+    sample.stack = expand_stack(sample);
+    return sample;
+  }
+
+ private:
+  StackId expand_stack(const Sample& sample) {
+    const Track& track = profile_.profile().tracks[sample.track];
+    const TaskIds thread{static_cast<int32_t>(track.pid), static_cast<int32_t>(track.tid)};
+    if (!borrowed_.has_stacks_of(thread)) return expander_.expand(sample.stack);
+    stacks_.copy_frames(sample.stack, locations_);
+    std::ranges::reverse(locations_);
+    if (!borrowed_.complete(thread, sample.time, locations_)) return expander_.expand(sample.stack);
+    StackId stack = kEmptyStack;
+    for (auto location = locations_.rbegin(); location != locations_.rend(); ++location) {
+      for (const FrameId frame : frames_[*location]) stack = profile_.stack(stack, frame);
+    }
+    return stack;
+  }
+
+  ProfileBuilder& profile_;
+  const StackTable& stacks_;
+  const FrameExpansions& frames_;
+  StackExpander expander_;
+  BorrowedStacks& borrowed_;
+  std::vector<FrameId> locations_;
+};
 
 RawSamples::RawSamples(Needs needs, unsigned threads)
     : raw_({.timeline = needs.timeline}),
@@ -57,21 +92,21 @@ void RawSamples::add_time(const Sample& sample, Nanoseconds duration, bool is_on
 
 void RawSamples::move_to(ProfileBuilder& profile, const Options& options,
                          const IdVector<EventId, std::string>& event_names,
-                         const FrameExpansions& frames) && {
+                         const FrameExpansions& frames, BorrowedStacks& borrowed) && {
   batches_.drain();
   const Profile raw = std::move(raw_).finish();
-  StackExpander stacks(profile, raw.stacks, frames);
+  RowExpander rows(profile, raw.stacks, frames, borrowed);
   EventMetrics metrics(profile, options);
   for (size_t index = 0; index < event_tables_.size(); ++index) {
     const SampleTable& table = raw.tables[event_tables_[index]];
     const std::string& name = event_names[id_at<EventId>(index)];
     const bool has_periods = !raw.total(table.metrics.front()).is_zero();
     for (size_t row = 0; row < table.size(); ++row) {
-      metrics.add_samples(name, expanded_sample(table, row, stacks), table.weights[1][row],
+      metrics.add_samples(name, rows.expand(table, row), table.weights[1][row],
                           has_periods ? std::optional(table.weights[0][row]) : std::nullopt);
     }
   }
-  copy_times(raw, profile, stacks);
+  copy_times(raw, profile, rows);
   profile.note(raw.details);
   if (raw.time_range) {
     profile.cover_time(raw.time_range->first);
@@ -79,8 +114,7 @@ void RawSamples::move_to(ProfileBuilder& profile, const Options& options,
   }
 }
 
-void RawSamples::copy_times(const Profile& raw, ProfileBuilder& profile,
-                            StackExpander& stacks) const {
+void RawSamples::copy_times(const Profile& raw, ProfileBuilder& profile, RowExpander& rows) const {
   const SampleTable& running = raw.tables[on_cpu_table_];
   const SampleTable& waiting = raw.tables[off_cpu_table_];
   if (running.size() + waiting.size() == 0) return;
@@ -92,7 +126,7 @@ void RawSamples::copy_times(const Profile& raw, ProfileBuilder& profile,
     std::vector<Weight> weights(profile.profile().tables[table].metrics.size());
     for (size_t row = 0; row < source->size(); ++row) {
       std::ranges::fill(weights, source->weights[0][row]);
-      profile.add(table, expanded_sample(*source, row, stacks), weights);
+      profile.add(table, rows.expand(*source, row), weights);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "model/expand_frames.h"
+#include "sampling/borrowed_stacks.h"
 #include "sampling/options.h"
 #include "sampling/sample_batches.h"
 
@@ -25,12 +26,15 @@ class RawSamples {
 
   // The events keep their order, so the first that has samples is the default.
   void move_to(ProfileBuilder& profile, const Options& options,
-               const IdVector<EventId, std::string>& event_names, const FrameExpansions& frames) &&;
+               const IdVector<EventId, std::string>& event_names, const FrameExpansions& frames,
+               BorrowedStacks& borrowed) &&;
 
  private:
+  class RowExpander;
+
   StackId intern(std::span<const FrameId> leaf_first, TrackId track);
   void store(const LocatedSample& sample, std::span<const FrameId> leaf_first);
-  void copy_times(const Profile& raw, ProfileBuilder& profile, StackExpander& stacks) const;
+  void copy_times(const Profile& raw, ProfileBuilder& profile, RowExpander& rows) const;
 
   ProfileBuilder raw_;  // its tracks are those of the final profile
   std::vector<TableId> event_tables_;

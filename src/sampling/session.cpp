@@ -11,6 +11,7 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       profile_(profile),
       diagnostics_(diagnostics),
       named_code_(locations_),
+      borrowed_(locations_, named_code_),
       maps_(machine, options_.symbols, locations_),
       tasks_(profile, maps_),
       stacks_(machine, maps_, locations_, broken_),
@@ -52,7 +53,7 @@ void Session::finish(const IdVector<EventId, std::string>& event_names) {
   for (const FrameId location : ids_of(locations_)) {
     frames.add(symbols.add_frames(location, locations_.describe(location), profile_));
   }
-  std::move(samples_).move_to(profile_, options_, event_names, frames);
+  std::move(samples_).move_to(profile_, options_, event_names, frames, borrowed_);
 
   broken_.report(locations_, frames, profile_.profile(), machine_.architecture, diagnostics_);
   symbols.report_changes(diagnostics_);

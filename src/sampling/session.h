@@ -4,6 +4,7 @@
 // locations at once, while the mappings are as they were. Each location gets its symbol at the end.
 #pragma once
 
+#include "sampling/borrowed_stacks.h"
 #include "sampling/options.h"
 #include "sampling/raw_samples.h"
 #include "sampling/stack_reader.h"
@@ -24,6 +25,7 @@ class Session {
   MemoryMaps& maps() { return maps_; }
   WallClock& wall_clock() { return wall_clock_; }
   RawSamples& samples() { return samples_; }
+  BorrowedStacks& borrowed_stacks() { return borrowed_; }
 
   void map(const MapRecord& record) { maps_.map(tasks_.memory_of(record.task.pid), record); }
 
@@ -33,8 +35,8 @@ class Session {
   std::span<const FrameId> locate(int32_t pid, const ThreadStack& stack,
                                   std::optional<uint64_t> time);
 
-  // The location of a frame that a runtime has named itself. `module` is what it belongs to, such as
-  // the interpreter's binary. The texts are copied, and equal frames are one location.
+  // The location of a frame that a runtime has named itself. `module` is what it belongs to, such
+  // as the interpreter's binary. The texts are copied, and equal frames are one location.
   FrameId locate_named(std::string_view module, const SourceFrame& frame,
                        FrameKind kind = FrameKind::user);
 
@@ -59,6 +61,7 @@ class Session {
 
   Locations locations_;
   NamedCode named_code_;
+  BorrowedStacks borrowed_;
   MemoryMaps maps_;
   Tasks tasks_;
   BrokenStacks broken_;
