@@ -36,9 +36,8 @@ FrameId Session::locate_named(std::string_view module, const SourceFrame& frame,
 }
 
 std::optional<SymbolRange> Session::find_symbol(const MapRecord& record, std::string_view name) {
-  // A mapping is whole pages, so its ends may lie in the file's neighbouring segments.
   const uint64_t middle = record.start + record.size / 2;
-  const Location location = locations_[maps_.locate(tasks_.memory_of(record.task.pid), middle)];
+  const Location location = locations_[locate_middle(record)];
   std::optional<SymbolRange> symbol =
       locations_.image(location.image).find_symbol(name, location.place);
   if (symbol) symbol->address += middle;

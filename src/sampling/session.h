@@ -22,6 +22,7 @@ class Session {
           Diagnostics& diagnostics);
 
   Tasks& tasks() { return tasks_; }
+  Locations& locations() { return locations_; }
   MemoryMaps& maps() { return maps_; }
   WallClock& wall_clock() { return wall_clock_; }
   RawSamples& samples() { return samples_; }
@@ -39,6 +40,12 @@ class Session {
   // as the interpreter's binary. The texts are copied, and equal frames are one location.
   FrameId locate_named(std::string_view module, const SourceFrame& frame,
                        FrameKind kind = FrameKind::user);
+
+  // A location that is surely in the mapping's own part of its binary. A mapping is whole pages, so
+  // its ends may lie in the file's neighbouring segments.
+  FrameId locate_middle(const MapRecord& record) {
+    return maps_.locate(tasks_.memory_of(record.task.pid), record.start + record.size / 2);
+  }
 
   // Where a symbol of the binary behind a mapping lies in that process. It may be data. The answer
   // is kept for each binary, so this may be asked of every mapping.

@@ -30,7 +30,7 @@ std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
 }  // namespace
 
 Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
-    : sources_(locations.size()) {
+    : locations_(locations), sources_(locations.size()) {
   const std::vector<std::vector<FrameId>> groups = group_by_image(locations);
   run_tasks(groups.size(), threads, [&](size_t group) {
     const std::vector<FrameId>& ids = groups[group];
@@ -64,6 +64,7 @@ std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
   std::vector<FrameId> frames;
   place.name = {};
   for (const SourceFrame& source : knows(location) ? sources_[location] : unknown) {
+    if (locations_.veil_of(location).covers(source.symbol)) continue;
     const std::string address = source.symbol.empty() ? fmt::format("{:#x}", place.address) : "";
     place.symbol = source.symbol;
     place.verbatim = address;

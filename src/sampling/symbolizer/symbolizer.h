@@ -16,6 +16,7 @@ class Symbolizer {
 
   // Adds the location's function and each call that was inlined there, and returns them root first.
   // `place` gives all but their symbols, files and lines. An unknown location is one frame.
+  // What its veil covers is left out.
   std::vector<FrameId> add_frames(FrameId location, FrameInfo place, ProfileBuilder& profile) const;
 
   // Why some locations are unknown.
@@ -25,6 +26,7 @@ class Symbolizer {
   void report_changes(Diagnostics& diagnostics) const;
 
  private:
+  const Locations& locations_;
   IdVector<FrameId, SourceFrames> sources_;
   UnnamedCauses causes_;
   std::vector<std::string> changed_paths_;
