@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/parallel_tasks.h"
+#include "symbols/v8_code.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -71,6 +72,13 @@ std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
     place.file = source.file;
     place.first_line = source.first_line;
     place.line = source.line;
+    const auto script = place.kind == FrameKind::jit ? parse_v8_code(source.symbol) : std::nullopt;
+    if (script) {
+      place.verbatim = source.symbol;
+      place.symbol = script->name;
+      place.file = script->file;
+      place.first_line = script->first_line;
+    }
     frames.push_back(profile.symbol_frame(place));
     place.inlined = true;
   }
