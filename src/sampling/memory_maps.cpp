@@ -1,12 +1,11 @@
 #include "sampling/memory_maps.h"
 
-#include <fmt/format.h>
-
 #include "base/module_kind.h"
 #include "base/text.h"
 #include "io/named_file.h"
 #include "sampling/mapped_binary.h"
 #include "sampling/symbolizer/binary_image.h"
+#include "symbols/perf_map.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -106,9 +105,12 @@ std::vector<std::string> MemoryMaps::places_of(const std::string& path,
 }
 
 ImageId MemoryMaps::jit_map_for(int32_t pid, const ProcessHome& home) {
-  return image_named(std::to_string(pid), [&] {
-    return jit_map_image(pid, places_of(fmt::format("/tmp/perf-{}.map", home.pid), home));
-  });
+  return image_named(std::to_string(pid),
+                     [&] { return jit_map_image(pid, places_of(perf_map_path(home.pid), home)); });
+}
+
+void MemoryMaps::hold_jit_map(int32_t pid, const ProcessHome& home) {
+  locations_.image(jit_map_for(pid, home)).hold(0);
 }
 
 void MemoryMaps::open_jit_dump(AddressSpace& space, std::string_view path,

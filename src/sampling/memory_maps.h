@@ -55,6 +55,9 @@ class MemoryMaps {
   // Reads what running JITs have added to their dumps.
   void refresh_jit_dumps();
 
+  // Opens the process's perf map, so that its file may be removed.
+  void hold_jit_map(int32_t pid, const ProcessHome& home);
+
   FrameId locate(const AddressSpace& space, uint64_t address) {
     Recent& recent = recent_[(address + space.version_) * kSpreader >> (64 - kRecentBits)];
     const bool is_known = recent.address == address && recent.version == space.version_;

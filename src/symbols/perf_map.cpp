@@ -1,5 +1,7 @@
 #include "symbols/perf_map.h"
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 
 namespace flamekit {
@@ -12,6 +14,8 @@ std::optional<uint64_t> take_hex(std::string_view& line) {
 }
 
 }  // namespace
+
+std::string perf_map_path(int32_t pid) { return fmt::format("/tmp/perf-{}.map", pid); }
 
 PerfMap::PerfMap(std::string text) : text_(std::move(text)) {
   // The JIT may be in the middle of writing its last line.

@@ -8,6 +8,8 @@
 
 namespace flamekit {
 
+std::string perf_map_path(int32_t pid);
+
 class PerfMap {
  public:
   explicit PerfMap(std::string text);

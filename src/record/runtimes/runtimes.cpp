@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "record/runtimes/node.h"
+
 namespace flamekit::runtimes {
 
 Runtimes::Runtimes(const RuntimeContext& context) {
@@ -9,6 +11,7 @@ Runtimes::Runtimes(const RuntimeContext& context) {
       // Those that read frames from memory.
 
       // Those that have the runtime name its code.
+      make_node,
 
       // Those that have the runtime take stacks.
   };

@@ -1,7 +1,5 @@
 #include "sampling/symbolizer/image.h"
 
-#include <fmt/format.h>
-
 #include "io/named_file.h"
 #include "sampling/machine.h"
 #include "symbols/perf_map.h"
@@ -12,7 +10,7 @@ namespace {
 class JitMapImage final : public Image {
  public:
   JitMapImage(int32_t pid, std::vector<std::string> map_paths)
-      : Image(fmt::format("/tmp/perf-{}.map", pid), FrameKind::jit), paths_(std::move(map_paths)) {}
+      : Image(perf_map_path(pid), FrameKind::jit), paths_(std::move(map_paths)) {}
 
   void note_jit_dump(const std::shared_ptr<const JitDump>& dump) override { dump_ = dump; }
 
@@ -22,18 +20,27 @@ class JitMapImage final : public Image {
   }
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
-    if (!map_) {
-      open();
-      map_.emplace(file_ ? read_named_file(*file_) : "");
-    }
+    if (!map_) read();
     const std::string_view name = map_->name_at(place);
     if (name.empty() && dump_ != nullptr) return dump_->last_frames_at(place);
     return name.empty() ? SourceFrames() : SourceFrames{{name}};
   }
 
+  // A JIT that still runs has added to its map since the last time.
+  std::vector<SourceFrames> frames_at_each(std::span<const uint64_t> places,
+                                           bool with_lines) override {
+    read();
+    return Image::frames_at_each(places, with_lines);
+  }
+
   Unnamed why_unnamed() override { return Unnamed::no_jit_map; }
 
  private:
+  void read() {
+    open();
+    map_.emplace(file_ ? read_named_file(*file_) : "");
+  }
+
   void open() {
     for (const std::string& path : paths_) {
       if (!file_) file_ = open_named_file(path);
