@@ -6,6 +6,15 @@ namespace flamekit::runtimes {
 
 using sampling::WalkedFrame;
 
+std::span<const WalkedFrame>::iterator find_host(std::span<const WalkedFrame> native,
+                                                 uint64_t address) {
+  return std::ranges::adjacent_find(
+      native, [&](const WalkedFrame& frame, const WalkedFrame& caller) {
+        return frame.stack_pointer != 0 && frame.stack_pointer <= address &&
+               address < caller.stack_pointer;
+      });
+}
+
 Interleaver::Interleaver(sampling::Session& session, const sampling::MapRecord& interpreter,
                          sampling::HidesFunction* is_plumbing)
     : locations_(session.locations()),
@@ -25,11 +34,7 @@ void Interleaver::weave(std::span<const InterpretedFrame> interpreted,
   for (size_t i = 0; i < interpreted.size(); ++i) {
     const uint64_t address = interpreted[i].host;
     if (address == 0) continue;
-    const auto host = std::ranges::adjacent_find(
-        native, [&](const WalkedFrame& frame, const WalkedFrame& caller) {
-          return frame.stack_pointer != 0 && frame.stack_pointer <= address &&
-                 address < caller.stack_pointer;
-        });
+    const auto host = find_host(native, address);
     if (host == native.end()) continue;
     keep_native({native.begin(), host});
     keep_interpreted(interpreted.subspan(placed, i + 1 - placed));

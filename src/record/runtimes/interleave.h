@@ -17,6 +17,10 @@ struct InterpretedFrame {
   uint64_t host = 0;
 };
 
+// The frame whose locals hold the address, or the end. The last frame has no known extent.
+std::span<const sampling::WalkedFrame>::iterator find_host(
+    std::span<const sampling::WalkedFrame> native, uint64_t address);
+
 class Interleaver {
  public:
   // `interpreter` is a mapping of its code. There, functions for which `is_plumbing` holds are left

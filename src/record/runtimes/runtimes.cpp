@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "record/runtimes/node.h"
+#include "record/runtimes/python/python.h"
 
 namespace flamekit::runtimes {
 
 Runtimes::Runtimes(const RuntimeContext& context) {
   const std::initializer_list<MakeRuntime*> makers = {
       // Those that read frames from memory.
+      make_python,
 
       // Those that have the runtime name its code.
       make_node,
