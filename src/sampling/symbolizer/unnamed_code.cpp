@@ -27,8 +27,9 @@ constexpr Reason kUnnamedReasons[] = {
      "frames have no names, as flamekit reads binaries only on Linux",
      "convert the profile to .flame on the machine that recorded it"},
     {Severity::note, "no-jit-map", "frames have no names, as their JIT left no map of them",
-     "run node with --perf-basic-prof, java with -XX:+DumpPerfMapAtExit, python with -X perf, or "
-     ".NET with DOTNET_PerfMapEnabled=1"},
+     "run node with --perf-basic-prof, java 17 or later with -XX:+UnlockDiagnosticVMOptions "
+     "-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer, python with -X perf, or .NET with "
+     "DOTNET_PerfMapEnabled=1"},
     {Severity::note, "kernel-hidden", "frames have no names, as the kernel hides its symbols",
      "run as root, or pass --kallsyms FILE with a copy of /proc/kallsyms that root made"},
     {Severity::warning, "other-boot",
