@@ -32,7 +32,8 @@ void BorrowedStacks::add(int32_t pid, const Profile& profile, Nanoseconds to_mon
   const auto push = [&](StackId parent, FrameId frame) {
     const FrameInfo info = describe(profile, frame);
     const SourceFrame source{profile.symbol_of(frame), info.file, info.first_line, info.line};
-    return stacks_.intern(parent, named_code_.locate(info.module, source, info.kind));
+    return stacks_.intern(parent,
+                          named_code_.locate(info.module, source, info.kind, info.symbol_kind));
   };
   StackMapper mapper(profile.stacks);
   for (const SampleTable& table : profile.tables) {

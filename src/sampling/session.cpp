@@ -31,8 +31,9 @@ std::span<const FrameId> Session::locate(int32_t pid, const ThreadStack& stack,
   return stacks_.read(stack, memory);
 }
 
-FrameId Session::locate_named(std::string_view module, const SourceFrame& frame, FrameKind kind) {
-  return named_code_.locate(module, frame, kind);
+FrameId Session::locate_named(std::string_view module, const SourceFrame& frame, FrameKind kind,
+                              SymbolKind symbols) {
+  return named_code_.locate(module, frame, kind, symbols);
 }
 
 std::optional<SymbolRange> Session::find_symbol(const MapRecord& record, std::string_view name) {

@@ -39,7 +39,7 @@ class Session {
   // The location of a frame that a runtime has named itself. `module` is what it belongs to, such
   // as the interpreter's binary. The texts are copied, and equal frames are one location.
   FrameId locate_named(std::string_view module, const SourceFrame& frame,
-                       FrameKind kind = FrameKind::user);
+                       FrameKind kind = FrameKind::user, SymbolKind symbols = SymbolKind::native);
 
   // A location that is surely in the mapping's own part of its binary. A mapping is whole pages, so
   // its ends may lie in the file's neighbouring segments.

@@ -6,14 +6,19 @@ namespace {
 // Its places number the frames that it was told of.
 class NamedImage final : public Image {
  public:
-  using Image::Image;
+  NamedImage(std::string module, FrameKind kind, SymbolKind symbols)
+      : Image(std::move(module), kind), symbols_(symbols) {}
 
   uint64_t place_of(const SourceFrame& frame) {
     return index_of(entries_.intern(
         {texts_.intern(frame.symbol), texts_.intern(frame.file), frame.first_line, frame.line}));
   }
 
-  FrameInfo describe(uint64_t /*place*/) const override { return Image::describe(0); }
+  FrameInfo describe(uint64_t /*place*/) const override {
+    FrameInfo info = Image::describe(0);
+    info.symbol_kind = symbols_;
+    return info;
+  }
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
     const Entry& entry = entries_[id_at<EntryId>(place)];
@@ -32,16 +37,19 @@ class NamedImage final : public Image {
     bool operator==(const Entry&) const = default;
   };
 
+  SymbolKind symbols_;
   StringTable texts_;
   Dictionary<EntryId, Entry> entries_;
 };
 
 }  // namespace
 
-FrameId NamedCode::locate(std::string_view module, const SourceFrame& frame, FrameKind kind) {
-  const auto [entry, is_new] = images_.try_emplace(std::tuple(std::string(module), kind));
+FrameId NamedCode::locate(std::string_view module, const SourceFrame& frame, FrameKind kind,
+                          SymbolKind symbols) {
+  const auto [entry, is_new] = images_.try_emplace(std::tuple(std::string(module), kind, symbols));
   if (is_new) {
-    entry.value() = locations_.add_image(std::make_unique<NamedImage>(std::string(module), kind));
+    entry.value() =
+        locations_.add_image(std::make_unique<NamedImage>(std::string(module), kind, symbols));
   }
   auto& image = static_cast<NamedImage&>(locations_.image(entry->second));
   return locations_.intern({entry->second, image.place_of(frame)});

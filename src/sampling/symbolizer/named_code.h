@@ -9,11 +9,12 @@ class NamedCode {
  public:
   explicit NamedCode(Locations& locations) : locations_(locations) {}
 
-  FrameId locate(std::string_view module, const SourceFrame& frame, FrameKind kind);
+  FrameId locate(std::string_view module, const SourceFrame& frame, FrameKind kind,
+                 SymbolKind symbols);
 
  private:
   Locations& locations_;
-  HashMap<std::tuple<std::string, FrameKind>, ImageId> images_;
+  HashMap<std::tuple<std::string, FrameKind, SymbolKind>, ImageId> images_;
 };
 
 }  // namespace flamekit::sampling

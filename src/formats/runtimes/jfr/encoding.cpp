@@ -25,7 +25,8 @@ std::string from_utf16(std::u16string_view units) {
   return text;
 }
 
-// The JVM's own UTF-8 spells each half of a surrogate pair as a character.
+}  // namespace
+
 std::string from_modified_utf8(std::string_view bytes) {
   const auto is_half = [&](size_t at, int marker) {
     return bytes[at] == '\xed' && (bytes[at + 1] & 0xf0) == marker;
@@ -42,8 +43,6 @@ std::string from_modified_utf8(std::string_view bytes) {
   }
   return text.append(bytes);
 }
-
-}  // namespace
 
 std::string read_text(ByteReader& bytes) {
   std::u16string units;

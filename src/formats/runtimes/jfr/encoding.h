@@ -18,6 +18,9 @@ inline uint64_t read_varint(ByteReader& bytes) {
   return value | uint64_t{bytes.read<uint8_t>()} << 56;
 }
 
+// The JVM's own UTF-8 spells each half of a surrogate pair as a character.
+std::string from_modified_utf8(std::string_view bytes);
+
 // The byte that starts a string.
 enum class TextCoding : uint8_t { null, empty, pooled, utf8, utf16, latin1 };
 
