@@ -1,5 +1,8 @@
 // Picks the command, and turns its outcome into an exit status.
+#include <fmt/format.h>
+
 #include <csignal>
+#include <filesystem>
 #include <new>
 
 #include "base/error.h"
@@ -17,11 +20,29 @@ const compat::Script* find_script(std::string_view program) {
   return found != scripts.end() ? &*found : nullptr;
 }
 
+// Any word that is no command is an input, so these would be taken for missing files.
+void answer_commands_of_perf(const std::string& word) {
+  constexpr std::pair<std::string_view, std::string_view> kAnswers[] = {
+      {"report",
+       "`flamekit top FILE` lists the hottest functions, and `flamekit view FILE` opens "
+       "the profile in a browser"},
+      {"annotate", "`flamekit top FILE --source FUNCTION` gives the cost of each line"},
+      {"script", "`flamekit FILE --to perf-script` prints each sample"},
+      {"stat", "flamekit samples and does not count; try `flamekit record -- COMMAND`"},
+  };
+  std::error_code unreadable;
+  for (const auto& [command, answer] : kAnswers) {
+    if (word != command || std::filesystem::exists(word, unreadable)) continue;
+    throw UsageError(fmt::format("there is no command '{}'; {}", command, answer));
+  }
+}
+
 int run_command(const Arguments& arguments, Console& console) {
   for (const Command* command : commands()) {
     if (arguments.empty() || arguments.front() != command->name) continue;
     return command->run({arguments.begin() + 1, arguments.end()}, console);
   }
+  if (!arguments.empty()) answer_commands_of_perf(arguments.front());
   return kConvertCommand.run(arguments, console);
 }
 

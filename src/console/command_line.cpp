@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "console/console.h"
 #include "console/help.h"
-#include "model/weight.h"
+#include "model/durations.h"
 
 namespace flamekit {
 namespace {
@@ -101,6 +101,27 @@ void CommandLine::percentage(const std::string& names, const std::string& help, 
     }
     fraction = value->to_double() / 100;
   });
+}
+
+void CommandLine::duration(const std::string& names, const std::string& help,
+                           std::optional<std::chrono::milliseconds>& target) {
+  option(names, "TIME", help, [names, &target](const std::string& text) {
+    target = read_duration(last_name(names), text);
+  });
+}
+
+void CommandLine::advise(std::string_view names, const std::string& advice) {
+  for (const std::string_view name : split(names, " ")) advice_.emplace_back(name, advice);
+}
+
+std::string CommandLine::advice_on(std::string_view unknown_option) const {
+  // A value may be attached, as in `-c1000` and `--count=1000`.
+  const std::string_view name = unknown_option.starts_with("--") ? take_until(unknown_option, '=')
+                                                                 : unknown_option.substr(0, 2);
+  for (const auto& [known, advice] : advice_) {
+    if (known == name) return advice;
+  }
+  return fmt::format("see {} --help", app_->get_name());
 }
 
 void CommandLine::list(const std::string& names, const std::string& value_name,
@@ -198,9 +219,21 @@ bool CommandLine::parse(Arguments arguments) {
   for (const std::string& extra : app_->remaining()) {
     if (extra == "--") continue;
     throw UsageError(fmt::format("unknown {} '{}'; {}",
-                                 extra.starts_with('-') ? "option" : "argument", extra, see_help));
+                                 extra.starts_with('-') ? "option" : "argument", extra,
+                                 advice_on(extra)));
   }
   return true;
+}
+
+std::chrono::milliseconds read_duration(std::string_view taker, std::string_view text) {
+  using namespace std::chrono_literals;
+  constexpr std::chrono::hours kLongest(24 * 3650);
+  const std::chrono::nanoseconds time(parse_duration(text).value_or(0));
+  if (time < 1ms || time > kLongest) {
+    throw UsageError(
+        fmt::format("{} takes a time such as 30, 500ms, 5m or 1h30m, not '{}'", taker, text));
+  }
+  return std::chrono::round<std::chrono::milliseconds>(time);
 }
 
 }  // namespace flamekit

@@ -2,8 +2,10 @@
 // one file because each file that includes it takes many seconds to compile.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,9 +46,14 @@ class CommandLine {
   void number(const std::string& names, const std::string& help, std::pair<double, double> range,
               std::function<void(double)> handler);
   void percentage(const std::string& names, const std::string& help, double& fraction);
+  void duration(const std::string& names, const std::string& help,
+                std::optional<std::chrono::milliseconds>& target);
   void list(const std::string& names, const std::string& value_name, const std::string& help,
             Arguments& target);
   void operands(const std::string& name, const std::string& help, Arguments& target);
+
+  // What to say of options that the command lacks. Their names have spaces between.
+  void advise(std::string_view names, const std::string& advice);
 
   // Values for a shell to offer for the last option.
   void suggest(std::vector<std::string> values) { options_.back().values = std::move(values); }
@@ -76,14 +83,19 @@ class CommandLine {
   void note_option(const std::string& names, const std::string& value_name,
                    const std::string& help);
   void respell(Arguments& arguments) const;
+  std::string advice_on(std::string_view unknown_option) const;
   std::string help(bool is_whole) const;
 
   std::unique_ptr<CLI::App> app_;
   std::string section_ = kFirstSection;
   std::vector<OptionInfo> options_;
   std::string featured_;
+  std::vector<std::pair<std::string, std::string>> advice_;  // by an option's name
   bool only_declares_ = false;
   bool accepts_perl_spellings_ = false;
 };
+
+// Throws UsageError, naming what `text` was given to.
+std::chrono::milliseconds read_duration(std::string_view taker, std::string_view text);
 
 }  // namespace flamekit

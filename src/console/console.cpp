@@ -29,6 +29,17 @@ std::string size_text(uint64_t bytes) {
   return format_quantity(Weight::from_double(static_cast<double>(bytes)), units::kBytes);
 }
 
+// How a recording was made is said when it is made. Its file keeps these for `flamekit info`.
+bool was_said_when_recording(const Diagnostic& entry) {
+  constexpr std::string_view kCodes[] = {"cpu-clock", "user-only", "frequency-limit", "ptrace"};
+  return entry.restored_words != nullptr && std::ranges::count(kCodes, entry.reason.code) > 0;
+}
+
+size_t width_of(int terminal) {
+  winsize size{};
+  return ioctl(terminal, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
 }  // namespace
 
 Console::Console(std::string program)
@@ -56,8 +67,15 @@ void Console::note(std::string_view message) {
 
 void Console::report(const Diagnostics& diagnostics) {
   for (const Diagnostic& entry : diagnostics.entries()) {
+    if (was_said_when_recording(entry)) continue;
     entry.reason.severity == Severity::note ? note(entry.message()) : warning(entry.message());
   }
+}
+
+void Console::show(const Report& table) {
+  if (is_quiet_) return;
+  clear_progress();
+  write_to_stderr(as_text(table, {width_of(STDERR_FILENO), uses_color_}));
 }
 
 void Console::show_progress(const std::function<std::string()>& make_line) {
@@ -91,9 +109,7 @@ std::string_view environment(const char* name) {
 
 std::optional<TerminalStyle> output_terminal() {
   if (isatty(STDOUT_FILENO) == 0) return std::nullopt;
-  winsize size{};
-  const bool has_size = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  return TerminalStyle{has_size ? size.ws_col : size_t{80},
+  return TerminalStyle{width_of(STDOUT_FILENO),
                        environment("TERM") != "dumb" && environment("NO_COLOR").empty()};
 }
 

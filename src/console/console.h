@@ -25,6 +25,7 @@ class Console {
   void warning(std::string_view message);
   void note(std::string_view message);
   void report(const Diagnostics& diagnostics);
+  void show(const Report& table);
 
   // Shows a line on a terminal, once the run has taken half a second.
   void show_progress(const std::function<std::string()>& make_line);

@@ -26,7 +26,8 @@ import { binary, flamekit, run, scratch } from "../support/run.ts";
 function record(cwd: string, args: string[], env: Record<string, string> = {}) {
   const done = flamekit(["record", "-e", "cpu-clock", "-o", "out.folded", ...args], { cwd, env });
   expect(done.status, done.err).toBe(0);
-  const problems = done.err.replace(/.*only user code.*\n/, "");
+  const messages = done.err.match(/^flamekit: .*\n/gm) ?? [];
+  const problems = messages.filter((line) => !/only user code|note: wrote /.test(line)).join("");
   return { folded: readFileSync(join(cwd, "out.folded"), "utf8"), problems };
 }
 

@@ -4,25 +4,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/durations.h"
 
 namespace flamekit {
-namespace {
-
-// A bare number is seconds.
-std::optional<Nanoseconds> parse_duration(std::string_view text) {
-  text = trim(text);
-  const size_t unit_start = std::min(text.find_first_not_of("0123456789."), text.size());
-  std::string_view unit = trim(text.substr(unit_start));
-  int64_t factor = 1;
-  if (unit == "m" || unit == "min") factor = 60;
-  if (unit == "h") factor = 3600;
-  const std::optional<int> shift = nanosecond_shift(unit.empty() || factor > 1 ? "s" : unit);
-  const auto amount = shift ? Weight::parse(text.substr(0, unit_start), *shift) : std::nullopt;
-  const auto scaled = amount ? amount->times(factor) : std::nullopt;
-  return scaled ? scaled->rounded().to_integer() : std::nullopt;
-}
-
-}  // namespace
 
 Interval Interval::parse(std::string_view text, std::string_view option) {
   const std::vector<std::string_view> ends = split(text, "..");

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "io/block_reader.h"
 #include "io/process.h"
+#include "io/shell_words.h"
 
 namespace flamekit::xctrace {
 namespace {
@@ -24,9 +25,7 @@ bool is_bundle(std::string_view path) {
 }
 
 Command export_arguments(Command command, std::string_view bundle, const Command& selection) {
-  // xctrace would take a path that starts with a dash for an option.
-  const std::string input = fmt::format("{}{}", bundle.starts_with('-') ? "./" : "", bundle);
-  command.insert(command.end(), {"export", "--input", input});
+  command.insert(command.end(), {"export", "--input", as_operand(std::string(bundle))});
   command.insert(command.end(), selection.begin(), selection.end());
   return command;
 }
@@ -34,14 +33,6 @@ Command export_arguments(Command command, std::string_view bundle, const Command
 Command selection_of(const ProfileTable& table) {
   return {"--xpath", fmt::format(R"(/trace-toc/run[@number="{}"]/data/table[@schema="{}"])",
                                  table.run, table.schema)};
-}
-
-std::string for_shell(Command command) {
-  const auto is_plain = [](char c) { return is_word(c) || c == '-' || c == '.' || c == '/'; };
-  for (std::string& word : command) {
-    if (!consists_of(word, is_plain)) word = fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
-  }
-  return join(command, " ");
 }
 
 // The output of some commands, run one after another.

@@ -1,0 +1,140 @@
+#include "cli/options/record_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "record/processes.h"
+
+namespace flamekit::cli {
+namespace {
+
+constexpr unsigned kLeastStackBytes = 256;
+constexpr unsigned kMostStackBytes = 65528;
+
+// Options of `perf record` that have another spelling here, or no use.
+constexpr std::pair<std::string_view, std::string_view> kPerfOptions[] = {
+    {"-t --tid", "pass -p with the thread's process, and --thread with its id"},
+    {"-c --count", "pass -F with the samples to take in a second"},
+    {"--freq", "pass -F"},
+    {"--all-cpus", "pass -a"},
+    {"-C --cpu -u --uid -G --cgroup", "pass -p or -a, and pick with --process or --thread"},
+    {"-D --delay", "to leave out the start, pass --time, as in --time 2s.."},
+    {"--switch-output", "pass --every TIME, or send SIGUSR2 for a snapshot"},
+    {"--switch-max-files", "pass --keep"},
+    {"--all-user", "pass --no-kernel, or an event such as -e cpu-clock:u"},
+    {"--all-kernel", "pass an event such as -e cpu-clock:k"},
+    {"-z --compression-level", "end the output's name in .gz or .zst"},
+    {"-m --mmap-pages -k --clockid -s --stat -T --timestamp -N -B", "flamekit does not need it"},
+    {"-b --branch-any", "record with perf itself, and then run flamekit perf.data"},
+};
+
+// perf has no option for a duration, so its users write `perf record -p PID sleep 30`.
+std::optional<std::chrono::milliseconds> time_slept_by(const Arguments& command) {
+  if (command.size() != 2 || base_name(command.front()) != "sleep") return std::nullopt;
+  return read_duration("sleep", command.back());
+}
+
+// `12,34` is two processes, but a name may hold a comma.
+Arguments words_for_processes(const std::string& text) {
+  if (!consists_of(text, [](char c) { return is_digit(c) || c == ','; })) return {text};
+  const std::vector<std::string_view> pids = split(text, ",");
+  return {pids.begin(), pids.end()};
+}
+
+}  // namespace
+
+RecordOptions::RecordOptions(CommandLine& command_line) {
+  command_line.section("Recording");
+  declare_subject(command_line);
+  declare_sampling(command_line);
+  declare_stacks(command_line);
+  std::vector<std::pair<std::string, const Recorder*>> choices;
+  for (const Recorder& recorder : recorders()) choices.emplace_back(recorder.name, &recorder);
+  command_line.choice<const Recorder*>("--using", "The profiler", choices, recorder_);
+  for (const auto& [names, advice] : kPerfOptions) {
+    command_line.advise(names, fmt::format("it is perf's; {}", advice));
+  }
+}
+
+void RecordOptions::declare_subject(CommandLine& command_line) {
+  command_line.operands("COMMAND", "What to run", request_.command);
+  command_line.option("-p,--pid", "PID|NAME", "A running process, with its threads and children",
+                      [this](const std::string& text) {
+                        std::ranges::move(words_for_processes(text),
+                                          std::back_inserter(processes_));
+                      });
+  command_line.flag("-a,--all", "The whole machine", request_.whole_machine);
+  command_line.duration("-d,--duration", "Stop after this long: 30, 500ms, 5m, 1h30m",
+                        request_.duration);
+}
+
+void RecordOptions::declare_sampling(CommandLine& command_line) {
+  command_line.number("-F,--frequency", "Samples a second (default: 999)", {1, 1e6},
+                      [this](double hertz) { request_.frequency = static_cast<unsigned>(hertz); });
+  command_line.option("-e,--event", "EVENT", "What to sample (default: cycles, else cpu-clock)",
+                      [this](const std::string& list) {
+                        for (const std::string_view name : split(list, ","))
+                          request_.events.emplace_back(name);
+                      });
+  command_line.flag("--off-cpu", "Count the time that threads wait, too", request_.off_cpu);
+}
+
+void RecordOptions::declare_stacks(CommandLine& command_line) {
+  command_line.choice<StackMode>("--stacks", "How to find callers",
+                                 {{"dwarf", StackMode::dwarf}, {"fp", StackMode::frame_pointers}},
+                                 request_.stacks);
+  command_line.number("--stack-bytes", "How much of a stack to copy (default: 16384)",
+                      {kLeastStackBytes, kMostStackBytes}, [this](double bytes) {
+                        request_.stack_bytes = static_cast<unsigned>(bytes);
+                      });
+  // In perf it means frame pointers, but whoever types it wants callers, by whatever means.
+  command_line.flag("-g", "As in perf; callers are always recorded", [] {});
+  command_line.option("--call-graph", "MODE", "As in perf: fp, dwarf, dwarf,BYTES or lbr",
+                      [this](const std::string& text) { take_call_graph(text); });
+  command_line.suggest({"fp", "dwarf", "lbr"});
+}
+
+void RecordOptions::take_call_graph(const std::string& text) {
+  std::string_view rest = text;
+  const std::string_view mode = take_until(rest, ',');
+  const std::optional<unsigned> size = parse_integer<unsigned>(rest);
+  if ((mode != "fp" && mode != "dwarf" && mode != "lbr") || (!rest.empty() && !size)) {
+    throw UsageError(
+        fmt::format("--call-graph takes fp, dwarf, dwarf,BYTES or lbr, not '{}'", text));
+  }
+  request_.stacks = mode == "fp" ? StackMode::frame_pointers : StackMode::dwarf;
+  wants_branch_records_ = mode == "lbr";
+  // After `fp`, the number limits the depth, which is not needed here.
+  if (mode == "dwarf" && size) {
+    request_.stack_bytes = std::clamp(*size, kLeastStackBytes, kMostStackBytes);
+  }
+}
+
+RecordRequest RecordOptions::request(const Arguments& words_after_dashes, Console& console) const {
+  RecordRequest request = request_;
+  std::ranges::copy(words_after_dashes, std::back_inserter(request.command));
+  if (request.command.empty() && processes_.empty() && !request.whole_machine) {
+    throw UsageError("nothing to record; put a command after --, or pass -p or -a");
+  }
+  if (!processes_.empty() && !request.duration) {
+    request.duration = time_slept_by(request.command);
+    if (request.duration) request.command.clear();
+  }
+  if (!processes_.empty() && (!request.command.empty() || request.whole_machine)) {
+    throw UsageError("-p goes with neither a command nor -a; to stop after a while, pass -d");
+  }
+  for (const std::string& word : processes_) {
+    for (const pid_t pid : find_processes(word)) {
+      if (std::ranges::count(request.pids, pid) == 0) request.pids.push_back(pid);
+    }
+  }
+  if (wants_branch_records_) {
+    console.note("callers are found by unwinding, not from the CPU's branch records");
+  }
+  return request;
+}
+
+}  // namespace flamekit::cli

@@ -1,0 +1,31 @@
+// The options that say what to record, and how. They also take what perf's users type.
+#pragma once
+
+#include "console/command_line.h"
+#include "console/console.h"
+#include "record/recorder.h"
+
+namespace flamekit::cli {
+
+class RecordOptions {
+ public:
+  explicit RecordOptions(CommandLine& command_line);
+
+  const Recorder& recorder() const { return *recorder_; }
+
+  // Throws UsageError.
+  RecordRequest request(const Arguments& words_after_dashes, Console& console) const;
+
+ private:
+  void declare_subject(CommandLine& command_line);
+  void declare_sampling(CommandLine& command_line);
+  void declare_stacks(CommandLine& command_line);
+  void take_call_graph(const std::string& text);
+
+  RecordRequest request_;
+  Arguments processes_;
+  bool wants_branch_records_ = false;
+  const Recorder* recorder_ = &recorders().front();
+};
+
+}  // namespace flamekit::cli

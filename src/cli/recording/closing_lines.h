@@ -1,0 +1,16 @@
+// What a recording says last: where the time went, and how to see more.
+#pragma once
+
+#include "pipeline/load.h"
+#include "pipeline/output_formats.h"
+#include "render/reports/report.h"
+
+namespace flamekit::cli {
+
+// The first few rows of `flamekit top`.
+Report hottest_functions(const LoadedProfile& loaded, const ViewOptions& view);
+
+// Fit to be pasted into a shell.
+std::string command_that_opens(const std::string& path, const OutputFormat& format);
+
+}  // namespace flamekit::cli
