@@ -58,6 +58,8 @@ class MemoryMaps {
   // Opens the process's perf map, so that its file may be removed.
   void hold_jit_map(int32_t pid, const ProcessHome& home);
 
+  void watch_jit(int32_t pid, const std::shared_ptr<const RunningJit>& jit);
+
   FrameId locate(const AddressSpace& space, uint64_t address) {
     Recent& recent = recent_[(address + space.version_) * kSpreader >> (64 - kRecentBits)];
     const bool is_known = recent.address == address && recent.version == space.version_;

@@ -1,11 +1,20 @@
 #include "symbols/jit_dump.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
+
+#include "base/dotnet_symbol.h"
 
 namespace flamekit {
 
+void JitDump::catch_up_to(uint64_t time) {
+  if (time > last_read_) catch_up();
+}
+
 void JitDump::catch_up() {
+  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+  last_read_ = static_cast<uint64_t>(now.count());
   if (position_ == 0 && !read_header()) return;
   // Another process with the same pid has begun the file anew.
   if (file_.read_at(0, header_.size()) != header_) return;
@@ -23,7 +32,8 @@ bool JitDump::read_header() {
   ByteReader header(bytes, 0, order_);
   header.bytes(8);
   position_ = std::max<uint64_t>(header.read<uint32_t>(), kHeaderBytes);
-  header.bytes(4);
+  constexpr uint32_t kElfMachineX86 = 62;
+  if (header.read<uint32_t>() == kElfMachineX86) architecture_ = Architecture::x86_64;
   // V8 pads like this, and moves its lines past the ELF header that perf inject would add.
   line_shift_ = header.read<uint32_t>() == 0xdeadbeef ? 64 : 0;
   header.bytes(12);
@@ -47,7 +57,7 @@ bool JitDump::read_record() {
   position_ += size;
 
   try {
-    const ByteReader record(body, 0, order_);
+    const ByteReader record(body, position_ - body.size(), order_);
     if (type == load) read_load(record, time);
     if (type == move) read_move(record, time);
     if (type == lines) read_lines(record);
@@ -64,7 +74,11 @@ void JitDump::read_load(ByteReader record, uint64_t time) {
   const auto index = record.read<uint64_t>();
   const StringId name = strings_.intern(record.zero_terminated());
   if (size == 0 || size > UINT32_MAX) return;
-  pieces_.push_back({next_place_, name, std::exchange(next_lines_, {})});
+  const auto code_bytes = static_cast<uint32_t>(record.size() >= size ? size : 0);
+  pieces_.push_back(
+      {next_place_, name, code_bytes, record.offset(), std::exchange(next_lines_, {})});
+  // The header does not say who wrote the file.
+  is_from_dotnet_ = is_from_dotnet_ || parse_dotnet_method(strings_[name]).has_value();
   places_[index] = next_place_;
   loads_.push_back({time, {address, size, next_place_}});
   last_biases_.assign(address, address + size, address - next_place_);
@@ -107,10 +121,38 @@ void JitDump::replay(uint64_t time, const std::function<void(const JitLoad&)>& l
   }
 }
 
-SourceFrames JitDump::frames_at(uint64_t place) const {
+const JitDump::Piece* JitDump::piece_at(uint64_t place) const {
   const auto next_piece = std::ranges::upper_bound(pieces_, place, {}, &Piece::place);
-  if (next_piece == pieces_.begin()) return {};
-  const Piece& piece = *std::prev(next_piece);
+  return next_piece == pieces_.begin() ? nullptr : &*std::prev(next_piece);
+}
+
+std::string_view JitDump::name_at(uint64_t place) const {
+  const Piece* piece = piece_at(place);
+  return piece != nullptr ? strings_[piece->name] : std::string_view();
+}
+
+std::optional<JitCode> JitDump::code_at(uint64_t place) const {
+  const Piece* piece = piece_at(place);
+  if (piece == nullptr) return std::nullopt;
+  JitCode code{piece->place, strings_[piece->name],
+               file_.read_at(piece->code_position, piece->code_bytes), place - piece->place};
+  return code.offset < code.bytes.size() ? std::optional(std::move(code)) : std::nullopt;
+}
+
+std::optional<JitCode> JitDump::code_before(
+    const JitCode& code, const std::function<bool(std::string_view)>& has_name) const {
+  auto piece = std::ranges::lower_bound(pieces_, code.place, {}, &Piece::place);
+  while (piece != pieces_.begin()) {
+    --piece;
+    if (has_name(strings_[piece->name])) return code_at(piece->place);
+  }
+  return std::nullopt;
+}
+
+SourceFrames JitDump::frames_at(uint64_t place) const {
+  const Piece* found = piece_at(place);
+  if (found == nullptr) return {};
+  const Piece& piece = *found;
   SourceFrame frame{strings_[piece.name]};
   const auto next_line =
       std::ranges::upper_bound(piece.lines, place - piece.place, {}, &LineStart::offset);

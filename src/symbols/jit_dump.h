@@ -12,6 +12,7 @@
 #include "base/string_table.h"
 #include "io/file.h"
 #include "symbols/source_frame.h"
+#include "symbols/unwind_rule.h"
 
 namespace flamekit {
 
@@ -21,12 +22,23 @@ struct JitLoad {
   uint64_t place = 0;
 };
 
+// A piece of code, with its instructions as they were when it was made.
+struct JitCode {
+  uint64_t place = 0;  // of its start
+  std::string_view name;
+  std::string bytes;
+  uint64_t offset = 0;  // of the place that was asked for
+};
+
 class JitDump {
  public:
   explicit JitDump(File file) : file_(std::move(file)) {}
 
   // Reads what the JIT has added to the file.
   void catch_up();
+
+  // Does so only if a running JIT may have added code before `time`, on the monotonic clock.
+  void catch_up_to(uint64_t time);
 
   // Passes on, once each, the loads up to `time` on the monotonic clock.
   void replay(uint64_t time, const std::function<void(const JitLoad&)>& load);
@@ -35,6 +47,18 @@ class JitDump {
 
   // For a sample that came before the JIT had flushed its code's record.
   SourceFrames last_frames_at(uint64_t address) const;
+
+  // Nothing if the dump lacks the instructions.
+  std::optional<JitCode> code_at(uint64_t place) const;
+
+  // The last that came before `code` and has such a name.
+  std::optional<JitCode> code_before(const JitCode& code,
+                                     const std::function<bool(std::string_view)>& has_name) const;
+
+  Architecture architecture() const { return architecture_; }
+  bool is_from_dotnet() const { return is_from_dotnet_; }
+
+  std::string_view name_at(uint64_t place) const;
 
  private:
   struct LineStart {
@@ -45,6 +69,8 @@ class JitDump {
   struct Piece {
     uint64_t place;
     StringId name;
+    uint32_t code_bytes;     // zero if the record has none
+    uint64_t code_position;  // in the file
     std::vector<LineStart> lines;
   };
   struct TimedLoad {
@@ -52,6 +78,7 @@ class JitDump {
     JitLoad load;
   };
 
+  const Piece* piece_at(uint64_t place) const;
   bool read_header();
   bool read_record();
   void read_load(ByteReader record, uint64_t time);
@@ -64,6 +91,9 @@ class JitDump {
   std::endian order_ = std::endian::little;
   bool has_monotonic_times_ = true;
   uint64_t line_shift_ = 0;
+  Architecture architecture_ = Architecture::other;
+  bool is_from_dotnet_ = false;
+  uint64_t last_read_ = 0;  // on the monotonic clock
 
   StringTable strings_;
   std::vector<Piece> pieces_;

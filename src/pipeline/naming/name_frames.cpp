@@ -8,6 +8,7 @@
 #include "model/expand_frames.h"
 #include "model/merge.h"
 #include "model/repeated_frames.h"
+#include "names/dotnet.h"
 #include "names/dtrace.h"
 #include "names/jvm.h"
 #include "names/swift.h"
@@ -50,6 +51,7 @@ class Namer {
         frame.symbol_kind == SymbolKind::system_name && style_ != NameStyle::full;
     const std::string_view symbol = starts_from_name ? frame.name : symbol_or_name(frame);
     if (frame.symbol_kind == SymbolKind::jvm) return styled_jvm_name(symbol, style_);
+    if (auto method = compiled_method_name(frame, symbol)) return *std::move(method);
     if (auto method = mono_name(frame, symbol)) return *std::move(method);
     if (frame.symbol_kind == SymbolKind::dtrace)
       return styled_dtrace_name(symbol, frame.module, style_);
@@ -61,6 +63,13 @@ class Namer {
   }
 
  private:
+  std::optional<std::string> compiled_method_name(const FrameInfo& frame,
+                                                  std::string_view symbol) const {
+    if (frame.kind != FrameKind::jit) return std::nullopt;
+    std::optional<std::string> name = styled_dotnet_name(symbol, style_);
+    return name ? name : styled_mono_jit_name(symbol, style_);
+  }
+
   std::optional<std::string> mono_name(const FrameInfo& frame, std::string_view symbol) {
     return mono_.name(symbol, frame.module,
                       options_.expects_mono || frame.symbol_kind == SymbolKind::mono);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "record/runtimes/dotnet/dotnet.h"
+#include "record/runtimes/mono.h"
 #include "record/runtimes/node.h"
 #include "record/runtimes/python/python.h"
 
@@ -13,7 +15,7 @@ Runtimes::Runtimes(const RuntimeContext& context) {
       make_python,
 
       // Those that have the runtime name its code.
-      make_node,
+      make_dotnet, make_mono, make_node,
 
       // Those that have the runtime take stacks.
   };

@@ -1,7 +1,9 @@
 #include "sampling/symbolizer/image.h"
 
+#include "base/dotnet_symbol.h"
 #include "io/named_file.h"
 #include "sampling/machine.h"
+#include "symbols/dotnet_frames.h"
 #include "symbols/perf_map.h"
 
 namespace flamekit::sampling {
@@ -13,6 +15,7 @@ class JitMapImage final : public Image {
       : Image(perf_map_path(pid), FrameKind::jit), paths_(std::move(map_paths)) {}
 
   void note_jit_dump(const std::shared_ptr<const JitDump>& dump) override { dump_ = dump; }
+  void note_running_jit(const std::shared_ptr<const RunningJit>& jit) override { jit_ = jit; }
 
   uint64_t hold(uint64_t /*most_bytes*/) override {
     open();
@@ -33,12 +36,18 @@ class JitMapImage final : public Image {
     return Image::frames_at_each(places, with_lines);
   }
 
+  std::optional<UnwindRule> unwind_rule(uint64_t place) override {
+    return jit_ != nullptr ? jit_->unwind_rule(place) : std::nullopt;
+  }
+
   Unnamed why_unnamed() override { return Unnamed::no_jit_map; }
 
  private:
   void read() {
     open();
-    map_.emplace(file_ ? read_named_file(*file_) : "");
+    std::string text = file_ ? read_named_file(*file_) : "";
+    if (jit_ != nullptr) text += jit_->unwritten_text(text.size());
+    map_.emplace(std::move(text));
   }
 
   void open() {
@@ -49,6 +58,7 @@ class JitMapImage final : public Image {
 
   std::vector<std::string> paths_;
   std::optional<File> file_;
+  std::shared_ptr<const RunningJit> jit_;
   std::optional<PerfMap> map_;
   std::shared_ptr<const JitDump> dump_;
 };
@@ -60,6 +70,19 @@ class JitDumpImage final : public Image {
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
     return dump_->frames_at(place);
+  }
+
+  // Unlike the dump's path, an assembly is the same in every process and run.
+  FrameInfo describe(uint64_t place) const override {
+    FrameInfo frame = Image::describe(place);
+    if (!dump_->is_from_dotnet()) return frame;
+    const std::optional<DotnetMethod> method = parse_dotnet_method(dump_->name_at(place));
+    frame.module = method ? method->assembly : "System.Private.CoreLib";
+    return frame;
+  }
+
+  std::optional<UnwindRule> unwind_rule(uint64_t place) override {
+    return dotnet_unwind_rule(*dump_, place);
   }
 
   Unnamed why_unnamed() override { return Unnamed::no_jit_map; }

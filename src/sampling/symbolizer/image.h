@@ -12,6 +12,7 @@
 #include "symbols/binary.h"
 #include "symbols/jit_dump.h"
 #include "symbols/kernel_symbols.h"
+#include "symbols/running_jit.h"
 
 namespace flamekit::sampling {
 
@@ -28,6 +29,9 @@ class Image {
 
   // Told of a dump that may yet name code which is in no other image.
   virtual void note_jit_dump(const std::shared_ptr<const JitDump>& /*dump*/) {}
+
+  // Told of the JIT that writes its perf map.
+  virtual void note_running_jit(const std::shared_ptr<const RunningJit>& /*jit*/) {}
 
   // Takes hold of the image's file, if it has one, so that the file may go away or be overwritten.
   // Returns how much memory that took, which is at most `most_bytes`.

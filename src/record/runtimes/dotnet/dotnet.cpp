@@ -1,0 +1,76 @@
+#include "record/runtimes/dotnet/dotnet.h"
+
+#include <fmt/format.h>
+
+#include "io/named_file.h"
+#include "record/processes.h"
+#include "record/runtimes/dotnet/attachment.h"
+#include "record/runtimes/dotnet/dump_folder.h"
+
+namespace flamekit::runtimes {
+namespace dotnet {
+namespace {
+
+using namespace std::chrono_literals;
+
+// By its own settings, or for another profiler. To stop our files would stop those too.
+bool writes_names_already(pid_t pid, const Invocation& invocation) {
+  const auto wanted = find_wanted_files(std::bind_front(&Invocation::variable, &invocation));
+  return wanted.value_or(Files::none) != Files::none ||
+         contains(read_named_file(fmt::format("/proc/{}/maps", pid)), "/jit-");
+}
+
+class Dotnet final : public Runtime {
+ public:
+  explicit Dotnet(const RuntimeContext& context) : context_(context) {}
+
+  void prepare(Environment& environment) override { folder_.emplace(environment); }
+
+  std::unique_ptr<FrameReader> meet(const MappedCode& code) override {
+    // This table for debuggers is in libcoreclr.so, or in a program published as a single file.
+    if (!context_.session.find_symbol(code.map, "g_dacTable")) return nullptr;
+    const pid_t pid = code.map.task.pid;
+    if (started_.contains(pid) || attached_.contains(pid)) return nullptr;
+    Invocation invocation = Invocation::of(pid);
+    if (invocation.arguments.empty()) return nullptr;
+    if (folder_ && !code.was_there_before) {
+      started_.try_emplace(pid, pid, context_.machine.find_home(pid), invocation);
+    } else if (!context_.request.whole_machine && !writes_names_already(pid, invocation)) {
+      // Most answer within this time, and then the first samples are whole too.
+      attached_.try_emplace(pid, context_, pid, std::move(invocation)).first->second.proceed(50ms);
+    }
+    return nullptr;
+  }
+
+  void tend() override {
+    for (auto& [pid, attachment] : attached_) attachment.proceed(0ms);
+  }
+
+  void collect() override {
+    if (folder_) folder_->release_maps();
+  }
+
+  void finish() override {
+    collect();
+    folder_.reset();
+    for (auto& [pid, attachment] : attached_) attachment.finish();
+    for (const auto& [pid, port] : started_) {
+      if (!is_running(pid)) port.remove_files();
+    }
+  }
+
+ private:
+  RuntimeContext context_;
+  std::optional<DumpFolder> folder_;
+  std::map<pid_t, DiagnosticsPort> started_;
+  std::map<pid_t, Attachment> attached_;
+};
+
+}  // namespace
+}  // namespace dotnet
+
+std::unique_ptr<Runtime> make_dotnet(const RuntimeContext& context) {
+  return std::make_unique<dotnet::Dotnet>(context);
+}
+
+}  // namespace flamekit::runtimes

@@ -1,0 +1,45 @@
+// The runtime's variables for its perf map and its jitdump.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+
+namespace flamekit::runtimes::dotnet {
+
+inline constexpr std::string_view kEnabled = "PerfMapEnabled";
+inline constexpr std::string_view kFolder = "PerfMapJitDumpPath";
+inline constexpr std::string_view kDefaultFolder = "/tmp";
+
+// By default .NET 10 reports stubs in blocks. It then fails to copy one, and gives up the dump.
+inline constexpr std::string_view kStubs = "PerfMapStubGranularity";
+inline constexpr std::string_view kEachStub = "2";
+
+// The values of `kEnabled`.
+enum class Files : uint32_t { none, map_and_dump, dump, map };
+
+inline std::string variable_for(std::string_view setting) {
+  return "DOTNET_" + std::string(setting);
+}
+
+inline std::string value_for(Files files) { return std::to_string(static_cast<uint32_t>(files)); }
+
+// `get` gives a variable's value. The older prefix still counts, but after the newer.
+template <class Get>
+std::optional<std::string> find_setting(std::string_view setting, const Get& get) {
+  for (const std::string& name : {variable_for(setting), "COMPlus_" + std::string(setting)}) {
+    const std::string_view value = get(name).value_or("");
+    if (!value.empty()) return std::string(value);
+  }
+  return std::nullopt;
+}
+
+template <class Get>
+std::optional<Files> find_wanted_files(const Get& get) {
+  const auto number = parse_integer<uint32_t>(find_setting(kEnabled, get).value_or(""), 16);
+  return number ? std::optional(static_cast<Files>(*number)) : std::nullopt;
+}
+
+}  // namespace flamekit::runtimes::dotnet
