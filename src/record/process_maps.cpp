@@ -27,13 +27,19 @@ std::string path_through_proc(pid_t pid, const sampling::MapRecord& map) {
 }  // namespace
 
 // Lines read `START-END PERMISSIONS OFFSET DEVICE INODE PATH`.
+bool lists_code(std::string_view line) {
+  take_word(line);
+  return contains(take_word(line), "x");
+}
+
 std::vector<sampling::MapRecord> code_mappings(pid_t pid, std::string_view listing) {
   std::vector<sampling::MapRecord> maps;
   while (!listing.empty()) {
     std::string_view line = take_line(listing);
+    if (!lists_code(line)) continue;
     sampling::MapRecord map{.task = {pid, pid}, .start = take_hex_field(line, '-')};
     map.size = take_hex_field(line, ' ') - map.start;
-    if (!contains(take_until(line, ' '), "x")) continue;
+    take_until(line, ' ');
     map.file_offset = take_hex_field(line, ' ');
     map.file = {static_cast<uint32_t>(take_hex_field(line, ':')),
                 static_cast<uint32_t>(take_hex_field(line, ' ')),

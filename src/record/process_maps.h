@@ -13,6 +13,9 @@ namespace flamekit {
 // `listing` is the content of its /proc/PID/maps. The paths point into it.
 std::vector<sampling::MapRecord> code_mappings(pid_t pid, std::string_view listing);
 
+// For one line of that.
+bool lists_code(std::string_view line);
+
 // For `Machine::find_home`. It finds a process's own root and pid, which differ from ours in a
 // container. A root stays reachable under the returned path for as long as the finder lives.
 std::function<sampling::ProcessHome(int32_t pid)> make_home_finder();

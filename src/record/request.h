@@ -16,6 +16,10 @@ enum class StackMode : uint8_t {
 };
 
 struct RecordRequest {
+  std::chrono::nanoseconds interval() const {
+    return std::chrono::nanoseconds(std::chrono::seconds(1)) / frequency;
+  }
+
   std::vector<std::string> command;  // to start; the recording ends with it
   std::vector<pid_t> pids;           // or processes that already run
   bool whole_machine = false;

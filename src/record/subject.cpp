@@ -1,5 +1,6 @@
 #include "record/subject.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,6 +33,10 @@ using namespace std::chrono_literals;
   execvp(arguments[0], arguments);
   const int error = errno;
   _exit(write(exec_result, &error, sizeof error) > 0 ? kCannotRun : 1);
+}
+
+int64_t nanoseconds_in(timeval time) {
+  return time.tv_sec * 1'000'000'000 + int64_t{time.tv_usec} * 1000;
 }
 
 void signal_each(const std::vector<pid_t>& pids, int signal) {
@@ -90,10 +95,18 @@ void Subject::resume() {
 
 bool Subject::has_ended() {
   if (!is_command()) return !pids_.empty() && std::ranges::none_of(pids_, is_running);
+  if (status_) return true;
+  // A sampler that holds the command hears of its stops by the same call, so this only looks.
+  siginfo_t news{};
+  waitid(P_PID, static_cast<id_t>(pids_.front()), &news, WEXITED | WNOHANG | WNOWAIT);
+  if (news.si_pid == 0 || news.si_code == CLD_TRAPPED || news.si_code == CLD_STOPPED) return false;
   int status = 0;
-  if (!status_ && waitpid(pids_.front(), &status, WNOHANG) > 0) status_ = exit_status_of(status);
-  if (status_) on_signal_.reset();
-  return status_.has_value();
+  rusage usage{};
+  wait4(pids_.front(), &status, 0, &usage);
+  status_ = exit_status_of(status);
+  cpu_nanoseconds_ = nanoseconds_in(usage.ru_utime) + nanoseconds_in(usage.ru_stime);
+  on_signal_.reset();
+  return true;
 }
 
 bool Subject::ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others) {

@@ -28,9 +28,11 @@ class Subject {
   void pause();
   void resume();
 
-  // Never, for the whole machine. It reaps a command with waitpid, so nothing else may wait for
-  // that process, or trace it from this one.
+  // Never, for the whole machine. It buries a command, so nothing else may do that.
   bool has_ended();
+
+  // What a command that has ended used, with the children that it waited for.
+  std::optional<int64_t> cpu_nanoseconds() const { return cpu_nanoseconds_; }
 
   // Ends a command that still runs, and what it started. Returns the status with which it ended by
   // itself, or else 0.
@@ -47,6 +49,7 @@ class Subject {
   File gate_;         // a byte lets the child go on
   File exec_result_;  // closed by exec, or given its errno
   std::optional<int> status_;
+  std::optional<int64_t> cpu_nanoseconds_;
   std::optional<OnFatalSignal> on_signal_;
 };
 

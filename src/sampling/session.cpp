@@ -14,7 +14,7 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       borrowed_(locations_, named_code_),
       maps_(machine, options_.symbols, locations_),
       tasks_(profile, maps_),
-      stacks_(machine, maps_, locations_, broken_),
+      stacks_(machine, maps_, locations_, named_code_, broken_),
       samples_(profile.needs(), options_.threads),
       wall_clock_(std::bind_front(&RawSamples::add_time, &samples_)) {
   profile.set_default_root(RootBy::name);
@@ -29,6 +29,12 @@ std::span<const FrameId> Session::locate(int32_t pid, const ThreadStack& stack,
   AddressSpace& memory = tasks_.memory_of(pid);
   maps_.follow_jit(memory, time.value_or(UINT64_MAX));
   return stacks_.read(stack, memory);
+}
+
+void Session::walk(int32_t pid, const ThreadState& state, uint64_t time, WalkedStack& stack) {
+  AddressSpace& memory = tasks_.memory_of(pid);
+  maps_.follow_jit(memory, time);
+  stacks_.walk(state, memory, stack);
 }
 
 FrameId Session::locate_named(std::string_view module, const SourceFrame& frame, FrameKind kind,

@@ -10,7 +10,6 @@
 #include "sampling/stack_reader.h"
 #include "sampling/symbolizer/named_code.h"
 #include "sampling/tasks.h"
-#include "sampling/walked_frame.h"
 #include "sampling/wall_clock.h"
 
 namespace flamekit::sampling {
@@ -35,6 +34,16 @@ class Session {
   // latest code counts.
   std::span<const FrameId> locate(int32_t pid, const ThreadStack& stack,
                                   std::optional<uint64_t> time);
+
+  bool was_cut() const { return stacks_.was_cut(); }
+
+  // The same in two steps, for a thread whose memory is at hand. Frames may be changed in between.
+  void walk(int32_t pid, const ThreadState& state, uint64_t time, WalkedStack& stack);
+  std::span<const FrameId> locate(const WalkedStack& stack) { return stacks_.read(stack); }
+
+  bool is_code(int32_t pid, uint64_t address) {
+    return locations_.is_mapped(maps_.locate(tasks_.memory_of(pid), address));
+  }
 
   // The location of a frame that a runtime has named itself. `module` is what it belongs to, such
   // as the interpreter's binary. The texts are copied, and equal frames are one location.

@@ -4,6 +4,7 @@ namespace flamekit::sampling {
 
 std::span<const FrameId> StackReader::read(const ThreadStack& stack, const AddressSpace& memory) {
   located_.clear();
+  was_cut_ = false;
   for (const auto& [owner, address] : stack.system_frames) {
     located_.push_back(owner == SystemCode::kernel ? maps_.locate_in_kernel(address)
                                                    : maps_.locate_elsewhere(owner));
@@ -22,6 +23,7 @@ std::span<const FrameId> StackReader::read(const ThreadStack& stack, const Addre
     append_chain(stack.chain, memory, located_);
     if (stack.most_chain_frames) judge_chain(stack);
   }
+  if (was_cut_) mark_missing_root();
   return located_;
 }
 
@@ -46,6 +48,7 @@ void StackReader::append_chain(std::span<const uint64_t> chain, const AddressSpa
 void StackReader::judge_chain(const ThreadStack& stack) {
   const size_t leaf = stack.system_frames.size();
   if (leaf + stack.chain.size() >= stack.most_chain_frames.value_or(SIZE_MAX)) {
+    was_cut_ = true;
     return broken_.add_too_deep();
   }
   for (size_t frame = located_.size(); frame-- > leaf;) {
@@ -55,19 +58,58 @@ void StackReader::judge_chain(const ThreadStack& stack) {
   }
 }
 
-void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
+UnwindEnd StackReader::run_unwinder(const ThreadState& state, const AddressSpace& memory,
+                                    std::vector<uint64_t>* stack_pointers) {
   if (!unwinder_) unwinder_.emplace(machine_.architecture);
   const auto code_at = [&](uint64_t address) {
     const FrameId location = maps_.locate(memory, address);
     return CodeAtAddress{locations_.is_mapped(location), locations_.unwind_rule(location)};
   };
   unwound_.clear();
-  const UnwindEnd end = unwinder_->unwind(*stack.state, code_at, unwound_);
+  return unwinder_->unwind(state, code_at, unwound_, stack_pointers);
+}
+
+void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
+  const UnwindEnd end = run_unwinder(*stack.state, memory);
   append_addresses(unwound_, memory);
 
   if (end == UnwindEnd::chained) judge_chain(stack);
-  if (end == UnwindEnd::stack_cut) broken_.add_cut();
-  if (end == UnwindEnd::lost) broken_.add_lost(located_.back());
+  if (end == UnwindEnd::stack_cut) {
+    broken_.add_cut();
+    was_cut_ = true;
+  }
+  if (end == UnwindEnd::lost) {
+    broken_.add_lost(located_.back());
+    mark_missing_root();
+  }
+}
+
+void StackReader::walk(const ThreadState& state, const AddressSpace& memory, WalkedStack& stack) {
+  stack_pointers_.clear();
+  stack.end = run_unwinder(state, memory, &stack_pointers_);
+  stack.frames.clear();
+  for (size_t i = 0; i < stack_pointers_.size(); ++i) {
+    stack.frames.push_back({maps_.locate(memory, unwound_[i]), unwound_[i], stack_pointers_[i]});
+  }
+  stack.last_reached = stack.frames.back().location;
+}
+
+std::span<const FrameId> StackReader::read(const WalkedStack& stack) {
+  located_.clear();
+  for (const WalkedFrame& frame : stack.frames) located_.push_back(frame.location);
+  broken_.count_sample(/*has_stack=*/true);
+  if (stack.end != UnwindEnd::root) {
+    broken_.add_lost(stack.last_reached);
+    mark_missing_root();
+  }
+  return located_;
+}
+
+// Without it, such stacks would scatter over as many roots as they have last frames. A file's
+// stacks stay as perf itself shows them.
+void StackReader::mark_missing_root() {
+  if (!machine_.is_live()) return;
+  located_.push_back(named_code_.locate("", {"[truncated]"}, FrameKind::user, SymbolKind::native));
 }
 
 }  // namespace flamekit::sampling

@@ -36,6 +36,17 @@ void Tasks::fork(TaskIds child, TaskIds parent, bool inherits_memory) {
   thread(child).name = std::move(name);
 }
 
+void Tasks::exec(int32_t pid) { processes_[pid].command_line.clear(); }
+
+std::pair<std::string, std::string> Tasks::names_of(int32_t pid) {
+  return {name_of(pid), processes_[pid].command_line};
+}
+
+bool Tasks::is_alive(int32_t pid) const {
+  const auto process = processes_.find(pid);
+  return process != processes_.end() && process->second.live_threads > 0;
+}
+
 // A thread is still sampled while it exits, so it is forgotten only much later.
 void Tasks::exit(TaskIds task) {
   constexpr size_t kRememberedExits = 1024;
@@ -79,7 +90,9 @@ TrackId Tasks::track_of(TaskIds task) {
   Thread& sampled = thread(task);
   if (sampled.track == kNo<TrackId>) {
     const std::string name = name_of(task.tid);
-    const std::string process_name = name_of(task.pid);
+    std::string& command_line = processes_[task.pid].command_line;
+    if (command_line.empty() && find_command_line_) command_line = find_command_line_(task.pid);
+    const std::string process_name = command_line.empty() ? name_of(task.pid) : command_line;
     sampled.track = profile_.thread({name, process_name, task.pid, task.tid});
   }
   return sampled.track;

@@ -15,7 +15,19 @@ class Tasks {
 
   void rename(TaskIds task, std::string_view name);
   void fork(TaskIds child, TaskIds parent, bool inherits_memory);
+  void exec(int32_t pid);
   void exit(TaskIds task);
+
+  // While the processes run, they can be named by their command lines. `find` is asked at a
+  // program's first sample, and where it gives nothing, the main thread's name serves.
+  void find_command_lines_with(std::function<std::string(int32_t pid)> find) {
+    find_command_line_ = std::move(find);
+  }
+
+  // Its main thread's name, and its command line if that has been found.
+  std::pair<std::string, std::string> names_of(int32_t pid);
+
+  bool is_alive(int32_t pid) const;
 
   // Whether it has been told of this thread, or at least of its process.
   bool knows(TaskIds task) const;
@@ -33,6 +45,7 @@ class Tasks {
   struct Process {
     AddressSpace memory;
     size_t live_threads = 0;
+    std::string command_line;
   };
 
   Thread& thread(TaskIds task);
@@ -44,6 +57,7 @@ class Tasks {
   std::unordered_map<int32_t, Thread> threads_;  // node maps: callers hold on to entries
   std::unordered_map<int32_t, Process> processes_;
   std::deque<TaskIds> exits_;
+  std::function<std::string(int32_t pid)> find_command_line_;
 };
 
 }  // namespace flamekit::sampling

@@ -25,6 +25,8 @@ class Walk {
 
   uint64_t frame_pointer() const { return registers_[roles_.frame_pointer]; }
 
+  uint64_t stack_pointer() const { return registers_[roles_.stack_pointer]; }
+
   // Returns why not, if it cannot move to the caller.
   std::optional<UnwindEnd> step(const UnwindRule& rule, bool is_guess) {
     if (!rule.return_address) return UnwindEnd::root;
@@ -105,8 +107,7 @@ class Walk {
 
   // A leaf on arm64 may use no stack at all.
   bool climbs(uint64_t frame_address) const {
-    const uint64_t stack_pointer = registers_[roles_.stack_pointer];
-    return is_interrupted_ ? frame_address >= stack_pointer : frame_address > stack_pointer;
+    return is_interrupted_ ? frame_address >= stack_pointer() : frame_address > stack_pointer();
   }
 
   UnwindEnd why_unreadable(const Formula& formula) const {
@@ -146,7 +147,8 @@ Unwinder::Unwinder(Architecture architecture)
     : architecture_(architecture), frame_pointer_rule_(frame_pointer_rule(architecture)) {}
 
 UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
-                           std::vector<uint64_t>& addresses) const {
+                           std::vector<uint64_t>& addresses,
+                           std::vector<uint64_t>* stack_pointers) const {
   Walk walk(architecture_, start);
   for (size_t depth = 0; depth < kMostFrames; ++depth) {
     const CodeAtAddress code = code_at(walk.code_address());
@@ -155,6 +157,7 @@ UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
     const UnwindRule& rule = is_guess ? frame_pointer_rule_ : *code.rule;
     // Nothing called a signal's trampoline: the handler returns to its first instruction.
     addresses.push_back(rule.is_signal_frame ? walk.program_counter() : walk.code_address());
+    if (stack_pointers != nullptr) stack_pointers->push_back(walk.stack_pointer());
     if (is_guess && walk.frame_pointer() == 0) return depth > 0 ? UnwindEnd::root : UnwindEnd::lost;
 
     const std::optional<UnwindEnd> end = walk.step(rule, is_guess);

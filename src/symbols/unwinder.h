@@ -45,8 +45,10 @@ class Unwinder {
   explicit Unwinder(Architecture architecture);
 
   // Appends an address for each frame, leaf first. A caller's address is inside its call.
+  // `stack_pointers` gets one for each frame that the kernel's chain did not give.
   UnwindEnd unwind(const ThreadState& start, const CodeFinder& code_at,
-                   std::vector<uint64_t>& addresses) const;
+                   std::vector<uint64_t>& addresses,
+                   std::vector<uint64_t>* stack_pointers = nullptr) const;
 
  private:
   Architecture architecture_;

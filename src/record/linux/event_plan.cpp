@@ -141,7 +141,7 @@ class Planner {
     const auto most_frames = kernel_.read_number("/proc/sys/kernel/perf_event_max_stack");
     attributes.sample_max_stack =
         static_cast<uint16_t>(std::min<int64_t>(most_frames.value_or(0), 2048));
-    attributes.read_format = kReadsLostCount;
+    attributes.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | kReadsLostCount;
     attributes.sample_id_all = true;
     attributes.use_clockid = true;  // the clock of JIT dumps
     attributes.clockid = CLOCK_MONOTONIC;
@@ -175,8 +175,8 @@ class Planner {
         return 0;
       }
       const bool is_denied = result == -EACCES || result == -EPERM;
-      if (result == -EINVAL && attributes.read_format != 0) {
-        attributes.read_format = 0;  // before Linux 6.0
+      if (result == -EINVAL && (attributes.read_format & kReadsLostCount) != 0) {
+        attributes.read_format &= ~kReadsLostCount;  // before Linux 6.0
       } else if (result == -EINVAL && attributes.build_id != 0) {
         attributes.build_id = false;  // before Linux 5.12
       } else if (is_denied && attributes.exclude_kernel == 0 && !needs_kernel(attributes)) {

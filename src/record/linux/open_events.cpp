@@ -1,10 +1,8 @@
 #include "record/linux/open_events.h"
 
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 
 #include "base/error.h"
@@ -12,14 +10,6 @@
 
 namespace flamekit {
 namespace {
-
-// Only our own soft limit. The command's process already exists, and keeps its own.
-void allow_many_descriptors() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 sampling::EventId add_to_table(const PlannedEvent& planned, sampling::EventTable& table) {
   const std::string_view bytes(reinterpret_cast<const char*>(&planned.attributes),
@@ -33,7 +23,6 @@ sampling::EventId add_to_table(const PlannedEvent& planned, sampling::EventTable
 
 OpenEvents::OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<pid_t>& threads,
                        const Kernel& kernel, sampling::EventTable& table) {
-  allow_many_descriptors();
   const std::vector<int> cpus = kernel.online_cpus();
   by_cpu_.resize(cpus.size());
   for (const PlannedEvent& planned : plan) {
@@ -62,9 +51,9 @@ void OpenEvents::map_buffers() {
   constexpr size_t kMostBytesInAll = size_t{256} << 20;
   for (size_t bytes = kLargestBytes; buffers_.size() < by_cpu_.size();) {
     if (bytes < kSmallestBytes) {
-      throw Error(
-          "cannot lock memory for the kernel's buffers; stop other profilers, raise the "
-          "limit with ulimit -l, or run flamekit with sudo");
+      throw Refused("cannot lock memory for the kernel's buffers",
+                    "too little may be locked; stop other profilers, raise the limit with "
+                    "ulimit -l, or run flamekit with sudo");
     }
     auto buffer = bytes * by_cpu_.size() <= kMostBytesInAll
                       ? RingBuffer::map(by_cpu_[buffers_.size()].front(), bytes)
@@ -109,17 +98,19 @@ void OpenEvents::drain(const RingBuffer::Consumer& consume) {
   for (const std::unique_ptr<RingBuffer>& buffer : buffers_) buffer->drain(consume);
 }
 
-uint64_t OpenEvents::lost_records() const {
-  uint64_t lost = 0;
+OpenEvents::Totals OpenEvents::totals(std::string_view name) const {
+  Totals totals;
   for (const std::vector<File>& events : by_cpu_) {
     for (const File& event : events) {
-      std::array<uint64_t, 2> count_and_lost{};
-      if (read(event.descriptor(), count_and_lost.data(), sizeof count_and_lost) > 0) {
-        lost += count_and_lost.back();
-      }
+      Totals own;
+      if (!name.empty() && event.name() != name) continue;
+      if (read(event.descriptor(), &own, sizeof own) <= 0) continue;
+      totals.count += own.count;
+      totals.time_running += own.time_running;
+      totals.lost += own.lost;
     }
   }
-  return lost;
+  return totals;
 }
 
 }  // namespace flamekit

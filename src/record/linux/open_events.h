@@ -21,8 +21,15 @@ class OpenEvents {
   void wait(std::chrono::milliseconds longest);
   void drain(const RingBuffer::Consumer& consume);
 
-  // The records that found a buffer full. Zero where the kernel does not say.
-  uint64_t lost_records() const;
+  // As the kernel lays them out.
+  struct Totals {
+    uint64_t count = 0;
+    uint64_t time_running = 0;
+    uint64_t lost = 0;  // records that found a buffer full; zero where the kernel does not say
+  };
+
+  // Of the events with this name, or without one, of all.
+  Totals totals(std::string_view name = {}) const;
 
  private:
   void map_buffers();

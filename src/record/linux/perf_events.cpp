@@ -1,100 +1,78 @@
 #include "record/linux/perf_events.h"
 
-#include <ctime>
-
-#include "record/linux/open_events.h"
-#include "record/linux/running_process.h"
+#include "record/linux/clock.h"
 #include "record/linux/threads.h"
 #include "record/process_maps.h"
 #include "record/processes.h"
-#include "record/stopwatch.h"
-#include "record/subject.h"
-#include "sampling/perf/record_feed.h"
 
 namespace flamekit {
-namespace {
 
-using namespace std::chrono_literals;
-
-Nanoseconds monotonic_time() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+PerfEvents::PerfEvents(const runtimes::RuntimeContext& context, const Subject& subject,
+                       sampling::TaskListener* listener)
+    : context_(context),
+      listener_(listener),
+      feed_(table_, context.machine, context.session, context.diagnostics, listener) {
+  const RecordRequest& request = context.request;
+  const Kernel kernel = Kernel::real();
+  const pid_t first =
+      request.whole_machine ? kEveryProcess : live_thread_of(subject.pids().front());
+  plan_ = plan_events(request, first, kernel, context.diagnostics);
+  // A command's events start by themselves, at its exec.
+  if (subject.is_command() && !request.whole_machine) {
+    events_.emplace(plan_, std::vector{first}, kernel, table_);
+    return;
+  }
+  pids_ = request.whole_machine ? all_processes() : with_descendants(subject.pids());
+  std::vector<pid_t> threads;
+  for (const pid_t pid : pids_) std::ranges::copy(threads_of(pid), std::back_inserter(threads));
+  events_.emplace(plan_, request.whole_machine ? std::vector{first} : threads, kernel, table_);
+  events_->enable();
 }
 
-class PerfRecording {
- public:
-  explicit PerfRecording(RecordContext& context)
-      : context_(context),
-        request_(context.request),
-        subject_(request_),
-        session_(machine_, context.options.sampling(), context.profile, context.diagnostics),
-        feed_(table_, machine_, session_, context.diagnostics) {
-    machine_.find_home = make_home_finder();
-  }
-
-  int record() {
-    const Nanoseconds end = sample();
-    const int status = subject_.finish();
-    feed_.finish(end);  // a JIT may write its names only as it exits
-    return status;
-  }
-
- private:
-  Nanoseconds sample() {
-    Stopwatch stopwatch(request_.duration);
-    OpenEvents events = attach();
-    const auto collect = [&] {
-      events.drain([&](const auto& header, ByteReader body) { feed_.add(header, body); });
-    };
-    subject_.start();
-    stopwatch.restart();
-    while (!stopwatch.is_over() && !subject_.has_ended()) {
-      // A record is applied two rounds later, and by then its files should still be there.
-      events.wait(stopwatch.time_to_wait(20ms));
-      collect();
-      feed_.end_round();
-      context_.show_progress({stopwatch.elapsed(), feed_.samples(), feed_.losses().samples()});
+// The events are on by now, so no mapping falls between this list and their records.
+void PerfEvents::describe_running_processes() {
+  for (const pid_t pid : pids_) {
+    for (const pid_t tid : threads_of(pid)) {
+      context_.session.tasks().rename({pid, tid}, name_of_thread(pid, tid));
     }
-    events.disable();
-    const Nanoseconds end = monotonic_time();
-    collect();
-    // A buffer tells of a loss only before its next record, and after the last loss none comes.
-    feed_.losses().add_final_count(events.lost_records());
-    return end;
+    const std::string listing = mappings_of(pid);
+    for (const sampling::MapRecord& map : code_mappings(pid, listing)) {
+      context_.session.map(map);
+      if (listener_ != nullptr) listener_->mapped(map, /*was_there_before=*/true);
+    }
   }
+}
 
-  OpenEvents attach() {
-    const Kernel kernel = Kernel::real();
-    const pid_t first =
-        request_.whole_machine ? kEveryProcess : live_thread_of(subject_.pids().front());
-    const std::vector<PlannedEvent> plan =
-        plan_events(request_, first, kernel, context_.diagnostics);
-    // A command's events start by themselves, at its exec.
-    if (subject_.is_command() && !request_.whole_machine) return {plan, {first}, kernel, table_};
+bool PerfEvents::samples_time() const {
+  const std::string& name = plan_.front().name;
+  return name == "cpu-clock" || name == "task-clock" || name == "cycles" || name == "cpu-cycles";
+}
 
-    const std::vector<pid_t> pids =
-        request_.whole_machine ? all_processes() : with_descendants(subject_.pids());
-    std::vector<pid_t> threads;
-    for (const pid_t pid : pids) std::ranges::copy(threads_of(pid), std::back_inserter(threads));
-    OpenEvents events(plan, request_.whole_machine ? std::vector{first} : threads, kernel, table_);
-    // In this order, no mapping falls between the list and the records.
-    events.enable();
-    for (const pid_t pid : pids) describe_running(pid, session_);
-    return events;
-  }
+std::optional<double> PerfEvents::pace() const {
+  if (!samples_time() || plan_.front().name == "cpu-clock") return std::nullopt;
+  const OpenEvents::Totals totals = events_->totals(plan_.front().name);
+  if (totals.count == 0 || totals.time_running == 0) return std::nullopt;
+  return static_cast<double>(totals.count) / static_cast<double>(totals.time_running);
+}
 
-  RecordContext& context_;
-  const RecordRequest& request_;
-  Subject subject_;
-  sampling::EventTable table_;
-  sampling::Machine machine_ = sampling::Machine::this_one();
-  sampling::Session session_;
-  sampling::RecordFeed feed_;
-};
+// Whatever led to a record was written before it, to whichever buffer. So all that is older than
+// the start of a pass is there by its end.
+void PerfEvents::collect() {
+  const Nanoseconds now = monotonic_time();
+  events_->drain([&](const auto& header, ByteReader body) { feed_.add(header, body); });
+  feed_.apply_up_to(static_cast<uint64_t>(now));
+}
 
-}  // namespace
+bool PerfEvents::catch_up(pid_t /*pid*/) {
+  collect();
+  return true;
+}
 
-int record_with_perf_events(RecordContext& context) { return PerfRecording(context).record(); }
+void PerfEvents::stop() {
+  events_->disable();
+  collect();
+  // A buffer tells of a loss only before its next record, and after the last loss none comes.
+  feed_.losses().add_final_count(events_->totals().lost);
+}
 
 }  // namespace flamekit

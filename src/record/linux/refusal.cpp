@@ -5,12 +5,15 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "record/linux/process_home.h"
 
 namespace flamekit {
 namespace {
+
+constexpr Reason kUntraceable{
+    Severity::warning, "cannot-trace",
+    "a process could not be held still, so its own frames or its samples are missing", ""};
 
 std::string explain_denial(const Kernel& kernel, const Refusal& refusal) {
   const std::string self = kernel.read("/proc/self/status");
@@ -61,8 +64,37 @@ std::string explain(const Kernel& kernel, const Refusal& refusal) {
 }  // namespace
 
 void throw_refusal(const Kernel& kernel, const Refusal& refusal) {
-  throw Error(
-      fmt::format("the kernel refuses to sample {}: {}", refusal.event, explain(kernel, refusal)));
+  throw Refused(fmt::format("the kernel refuses to sample {}", refusal.event),
+                explain(kernel, refusal));
+}
+
+std::string explain_untraceable(const Kernel& kernel, pid_t pid) {
+  const std::string self = kernel.read("/proc/self/status");
+  const std::string target = kernel.read(fmt::format("/proc/{}/status", pid));
+  const bool is_root = status_field(self, "Uid").starts_with("0\t");
+  if (const std::string_view tracer = status_field(target, "TracerPid");
+      !tracer.empty() && tracer != "0") {
+    return fmt::format("process {} is traced by process {}; detach that debugger", pid, tracer);
+  }
+  if (!is_root && status_field(target, "Uid") != status_field(self, "Uid")) {
+    return fmt::format("process {} belongs to another user; run flamekit with sudo", pid);
+  }
+  // 1 allows only one's own descendants, 2 only root, and 3 no one.
+  const int64_t scope = kernel.read_number("/proc/sys/kernel/yama/ptrace_scope").value_or(0);
+  if (scope >= 3) return "kernel.yama.ptrace_scope is 3, which only a reboot undoes";
+  if (scope > 0 && !is_root) {
+    return fmt::format("kernel.yama.ptrace_scope is {}; run flamekit with sudo{}", scope,
+                       scope == 1 ? ", or have it start the program" : "");
+  }
+  if (is_root || status_field(self, "Seccomp") == "2") {
+    return "the container or a security module forbids it; start the container with "
+           "--cap-add SYS_PTRACE";
+  }
+  return fmt::format("process {} is privileged, or forbids it; run flamekit with sudo", pid);
+}
+
+void report_untraceable(pid_t pid, Diagnostics& diagnostics) {
+  diagnostics.report(kUntraceable, {}, explain_untraceable(Kernel::real(), pid));
 }
 
 }  // namespace flamekit

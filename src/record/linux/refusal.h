@@ -1,6 +1,9 @@
-// Says why the kernel refused an event, and what would make it agree. Nothing is changed here.
+// Says why the kernel refused an event or a process, and what would make it agree. Nothing is
+// changed here.
 #pragma once
 
+#include "base/error.h"
+#include "model/diagnostics.h"
 #include "record/linux/kernel.h"
 
 namespace flamekit {
@@ -12,6 +15,22 @@ struct Refusal {
   int error = 0;
 };
 
+// Perf events cannot be had as they were asked for.
+class Refused : public Error {
+ public:
+  Refused(const std::string& what, const std::string& cause_and_cure)
+      : Error(what + ": " + cause_and_cure), cause_start_(what.size() + 2) {}
+
+  std::string cause_and_cure() const { return what() + cause_start_; }
+
+ private:
+  size_t cause_start_;
+};
+
 [[noreturn]] void throw_refusal(const Kernel& kernel, const Refusal& refusal);
+
+// Why ptrace cannot have the process, and the cure.
+std::string explain_untraceable(const Kernel& kernel, pid_t pid);
+void report_untraceable(pid_t pid, Diagnostics& diagnostics);
 
 }  // namespace flamekit

@@ -1,8 +1,9 @@
-#include "record/linux/perf_events.h"
-#include "record/recorder.h"
+#include "record/linux/recording.h"
 
 namespace flamekit {
 
-std::vector<Recorder> samplers() { return {{"perf", record_with_perf_events}}; }
+std::vector<Recorder> samplers() {
+  return {{"perf", record_with_perf_events}, {"ptrace", record_with_ptrace}};
+}
 
 }  // namespace flamekit

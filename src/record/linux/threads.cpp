@@ -40,6 +40,21 @@ pid_t live_thread_of(pid_t pid) {
   return pid;
 }
 
+std::string mappings_of(pid_t pid) {
+  std::string listing = read_named_file(fmt::format("/proc/{}/maps", pid));
+  if (!listing.empty()) return listing;
+  return read_named_file(fmt::format("/proc/{}/task/{}/maps", pid, live_thread_of(pid)));
+}
+
+std::vector<std::string> arguments_of(pid_t pid) {
+  const std::string text = read_named_file(fmt::format("/proc/{}/cmdline", pid));
+  // A program that has given itself a title pads that with zeros.
+  std::string_view rest = std::string_view(text).substr(0, text.find_last_not_of('\0') + 1);
+  std::vector<std::string> words;
+  while (!rest.empty()) words.emplace_back(take_until(rest, '\0'));
+  return words;
+}
+
 std::string name_of_thread(pid_t pid, pid_t tid) {
   std::string name = read_named_file(fmt::format("/proc/{}/task/{}/comm", pid, tid));
   if (name.ends_with('\n')) name.pop_back();

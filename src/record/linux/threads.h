@@ -11,6 +11,10 @@ namespace flamekit {
 std::vector<pid_t> all_processes();
 std::vector<pid_t> threads_of(pid_t pid);
 std::string name_of_thread(pid_t pid, pid_t tid);
+std::vector<std::string> arguments_of(pid_t pid);
+
+// The content of its `maps`.
+std::string mappings_of(pid_t pid);
 
 // A main thread that has left the others to go on can be neither sampled nor asked for its maps.
 pid_t live_thread_of(pid_t pid);

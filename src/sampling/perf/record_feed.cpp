@@ -17,11 +17,12 @@ Nanoseconds sample_time(const Stamp& stamp) {
 }  // namespace
 
 RecordFeed::RecordFeed(const EventTable& events, const Machine& machine, Session& session,
-                       Diagnostics& diagnostics)
+                       Diagnostics& diagnostics, TaskListener* listener)
     : events_(events),
       machine_(machine),
       session_(session),
       diagnostics_(diagnostics),
+      listener_(listener),
       queue_([this](const Record& record) { report_damage([&] { apply(record); }); }) {}
 
 void RecordFeed::report_damage(const std::function<void()>& read) {
@@ -47,10 +48,15 @@ void RecordFeed::add(const RecordHeader& header, ByteReader body) {
   queue_.add(record);
 }
 
-void RecordFeed::end_round() {
-  // First, so that the samples which this round releases find the code that was compiled for them.
-  if (machine_.is_live()) session_.maps().refresh_jit_dumps();
-  queue_.end_round();
+void RecordFeed::apply_up_to(uint64_t time) {
+  // First, so that the samples find the code that was compiled for them.
+  session_.maps().refresh_jit_dumps();
+  queue_.release_up_to(time);
+}
+
+bool RecordFeed::is_sampled_elsewhere(const Stamp& stamp) const {
+  return listener_ != nullptr &&
+         listener_->is_sampled_elsewhere(stamp.task.pid, sample_time(stamp));
 }
 
 bool RecordFeed::follows_switches() const {
@@ -67,10 +73,7 @@ void RecordFeed::apply(const Record& record) {
     case RecordType::deferred_chain: return apply_deferred_chain(record);
     case RecordType::map:
     case RecordType::map_with_identity: return apply_map(record);
-    case RecordType::rename: {
-      const TaskIds task{body.read<int32_t>(), body.read<int32_t>()};
-      return session_.tasks().rename(task, read_name(body));
-    }
+    case RecordType::rename: return apply_rename(record);
     case RecordType::fork:
     case RecordType::exit: return apply_task_change(record);
     case RecordType::context_switch:
@@ -90,7 +93,19 @@ void RecordFeed::apply_map(const Record& record) {
   MapRecord map = parse_map(record.header, record.body);
   map.made = date_of(record.stamp);
   if (record.header.mode() == CpuMode::kernel) return session_.maps().map_in_kernel(map);
-  if (record.header.mode() <= CpuMode::user) session_.map(map);
+  if (record.header.mode() > CpuMode::user) return;
+  session_.map(map);
+  if (listener_ != nullptr && map.is_code) listener_->mapped(map, /*was_there_before=*/false);
+}
+
+void RecordFeed::apply_rename(const Record& record) {
+  ByteReader body = record.body;
+  const TaskIds task{body.read<int32_t>(), body.read<int32_t>()};
+  if (listener_ != nullptr && record.header.has_main_flag()) {
+    listener_->executed(task.pid);
+    session_.tasks().exec(task.pid);
+  }
+  session_.tasks().rename(task, read_name(body));
 }
 
 void RecordFeed::apply_task_change(const Record& record) {
@@ -100,18 +115,25 @@ void RecordFeed::apply_task_change(const Record& record) {
   for (int32_t* id : {&task.pid, &parent.pid, &task.tid, &parent.tid}) *id = body.read<int32_t>();
   if (record.header.type == RecordType::exit) {
     session_.wall_clock().exit(task.tid);
-    return session_.tasks().exit(task);
+    session_.tasks().exit(task);
+    if (listener_ != nullptr) listener_->exited(task);
+    return;
   }
   // perf makes up a fork for each process that already ran, and then lists its mappings.
   const bool is_made_up = record.header.has_main_flag();
   session_.tasks().fork(task, parent, /*inherits_memory=*/!is_made_up);
-  if (record.stamp.time != kUntimed && follows_switches()) session_.wall_clock().fork(task.tid);
+  if (record.stamp.time != kUntimed && follows_switches() &&
+      !is_sampled_elsewhere({task, record.stamp.time})) {
+    session_.wall_clock().fork(task.tid);
+  }
+  if (listener_ != nullptr) listener_->forked(task, parent, /*inherits_memory=*/true);
 }
 
 void RecordFeed::apply_switch(const Record& record) {
   const bool leaves_cpu = record.header.has_main_flag();
   const TaskIds task = record.stamp.task;
   if (task.tid <= 0 || record.stamp.time == kUntimed) return;  // the idle task, or one that is gone
+  if (is_sampled_elsewhere(record.stamp)) return;
   const TrackId track = session_.tasks().track_of(task);
   leaves_cpu ? session_.wall_clock().switch_out(task.tid, track)
              : session_.wall_clock().switch_in(task.tid, track);
@@ -128,6 +150,8 @@ void RecordFeed::apply_kernel_symbol(ByteReader body) {
 void RecordFeed::apply_sample(const Record& record) {
   const EventId id = events_.event_of_sample(record.body);
   const Event& event = events_[id];
+  const bool is_first_event = id == EventId{};
+  if ((is_first_event || event.samples_switches()) && is_sampled_elsewhere(record.stamp)) return;
   sample_.parse(event, record.body);
   const Stamp stamp{task_of_sample(event, record.stamp), record.stamp.time};
   const ThreadStack stack =
@@ -136,6 +160,9 @@ void RecordFeed::apply_sample(const Record& record) {
   const std::span locations = session_.locate(
       stamp.task.pid, stack, event.has_own_clock ? std::optional(stamp.time) : std::nullopt);
   if (session_.maps().has_doubts()) session_.maps().note_use(locations, date_of(stamp));
+  if (listener_ != nullptr && is_first_event) {
+    listener_->sampled(stamp.task, sample_.period, session_.was_cut());
+  }
   if (!stack_.deferred()) return count(id, stamp, sample_, locations);
   deferred_[stamp.task.tid].push_back({id,
                                        stamp,

@@ -9,6 +9,7 @@
 #include "sampling/perf/record_queue.h"
 #include "sampling/perf/sample_stack.h"
 #include "sampling/session.h"
+#include "sampling/task_listener.h"
 
 namespace flamekit::sampling {
 
@@ -16,13 +17,16 @@ class RecordFeed {
  public:
   // `events` and `machine` may be filled in later, before the first record that needs them.
   RecordFeed(const EventTable& events, const Machine& machine, Session& session,
-             Diagnostics& diagnostics);
+             Diagnostics& diagnostics, TaskListener* listener = nullptr);
 
   // A record that is damaged inside is reported, and the next ones are still read.
   void add(const RecordHeader& header, ByteReader body);
 
   // To be called each time that all the CPUs' buffers have been emptied once.
-  void end_round();
+  void end_round() { queue_.end_round(); }
+
+  // Instead of that, where it is known that no older record is still to come.
+  void apply_up_to(uint64_t time);
 
   uint64_t samples() const { return samples_; }
   Losses& losses() { return losses_; }
@@ -45,6 +49,7 @@ class RecordFeed {
   void report_damage(const std::function<void()>& read);
   void apply(const Record& record);
   void apply_map(const Record& record);
+  void apply_rename(const Record& record);
   void apply_task_change(const Record& record);
   void apply_switch(const Record& record);
   void apply_kernel_symbol(ByteReader body);
@@ -55,12 +60,14 @@ class RecordFeed {
              std::span<const FrameId> locations);
   void count_wall_time(EventId event, int32_t tid, const Sample& sample);
   bool follows_switches() const;
+  bool is_sampled_elsewhere(const Stamp& stamp) const;
   std::optional<DateRange> date_of(const Stamp& stamp) const;
 
   const EventTable& events_;
   const Machine& machine_;
   Session& session_;
   Diagnostics& diagnostics_;
+  TaskListener* listener_;
   RecordQueue queue_;
 
   SampleRecord sample_;

@@ -29,6 +29,9 @@ class RecordQueue {
   void end_round();
   void flush() { release_up_to(UINT64_MAX); }
 
+  // For one who knows that no older record is still to come.
+  void release_up_to(uint64_t time);
+
  private:
   struct Page {
     std::unique_ptr<char[]> bytes;
@@ -37,7 +40,6 @@ class RecordQueue {
   };
 
   std::string_view keep(std::string_view bytes, uint64_t time);
-  void release_up_to(uint64_t time);
 
   std::function<void(const Record&)> consume_;
   std::vector<Record> records_;

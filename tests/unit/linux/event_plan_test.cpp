@@ -69,7 +69,7 @@ TEST_F(Planning, SettlesForLessAndSaysSo) {
 
 TEST_F(Planning, KeepsBuildIdsOnAKernelThatCannotCountLosses) {
   const auto before_6_0 = [](const perf_event_attr& asked) {
-    return asked.read_format != 0 ? EINVAL : 0;
+    return (asked.read_format & 1 << 4) != 0 ? EINVAL : 0;
   };
   EXPECT_TRUE(plan(7, before_6_0).front().attributes.build_id);
 }

@@ -1,0 +1,189 @@
+#include "record/linux/ptrace/sampled_thread.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "record/linux/clock.h"
+
+namespace flamekit {
+namespace {
+
+constexpr Nanoseconds kSecond = 1'000'000'000;
+
+}  // namespace
+
+SampledThread::SampledThread(Tools& tools, sampling::TaskIds task, Part part)
+    : tools_(tools),
+      task_(task),
+      part_(part),
+      probe_(task),
+      found_at_(monotonic_time()),
+      awake_at_(found_at_),
+      booked_at_(found_at_),
+      wall_booked_until_(found_at_) {
+  if (part == Part::from_now) booked_ = probe_.schedule();
+}
+
+bool SampledThread::is_done(Nanoseconds time, Nanoseconds interval) const {
+  // Later, a tail is too small a part of the thread to be worth the stops.
+  const bool is_old = seen_.running > 10 * interval || time - found_at_ > 200 * interval;
+  return is_retired_ || (is_tail() ? is_old : has_ended_);
+}
+
+bool SampledThread::has_long_slept(Nanoseconds time) const {
+  return time - awake_at_ > kSecond / 10;
+}
+
+std::optional<ThreadStatus> SampledThread::look(Tick tick) {
+  const Schedule schedule = probe_.schedule();
+  if (is_asleep_ && schedule == seen_ && schedule.turns > 0 && !is_zombie_) {
+    if (tick.time - wall_booked_until_ > kSecond) book_sleep(tick.time);
+    return std::nullopt;
+  }
+  seen_ = schedule;
+  std::optional<ThreadStatus> status = probe_.status();
+  awake_at_ = tick.time;
+  // A main thread that has ended stays listed until the others have too.
+  has_ended_ = !status || (status->has_ended() && status->threads <= 1);
+  is_zombie_ = status && status->has_ended();
+  is_asleep_ = !status || !status->is_running();
+  shares_our_cpu_ = status && status->cpu == sched_getcpu();
+  if (!status || status->is_running() || is_zombie_) {
+    book_sleep(tick.time - tick.length);
+    sleep_.reset();
+  }
+  return is_zombie_ ? std::nullopt : status;
+}
+
+void SampledThread::ask_to_stop(Tick tick) {
+  constexpr int kTicksAfterRefusal = 100;
+  if (ticks_to_skip_ > 0) return void(--ticks_to_skip_);
+  asked_at_ = tick;
+  is_worth_spinning_ = !shares_our_cpu_;
+  hold_.emplace(task_, task_.pid == tools_.own_child);
+  refusals_ = hold_->refusal() == EPERM ? std::min(refusals_ + 1, kRefusalsToBelieve) : 0;
+  if (is_refused()) ticks_to_skip_ = kTicksAfterRefusal;
+  if (hold_->refusal() != 0) hold_.reset();
+}
+
+void SampledThread::hurry() const {
+  if (hold_) hold_->hurry();
+}
+
+void SampledThread::serve() {
+  // A thread on another CPU stops sooner than we could fall asleep and wake again.
+  constexpr Nanoseconds kLongestSpin = 40'000;
+  if (!hold_) return;
+  const bool is_finishing_call = hold_->is_finishing_call();
+  Hold::State state = hold_->poll();
+  if (std::exchange(is_worth_spinning_, false)) {
+    const Nanoseconds end = monotonic_time() + kLongestSpin;
+    while (state == Hold::State::waiting && monotonic_time() < end) state = hold_->poll();
+  }
+  if (state == Hold::State::still) {
+    take_sample();
+    state = hold_->poll();
+  } else if (state == Hold::State::over && is_finishing_call && !is_tail()) {
+    book(weigh(probe_.schedule()));  // it has been in that call all the while
+  }
+  if (state == Hold::State::over) hold_.reset();
+}
+
+void SampledThread::take_sample() {
+  const Schedule now = probe_.schedule();
+  const Nanoseconds start = monotonic_time();
+  if (has_only_just_woken(now, start)) return hold_->release();
+  const std::optional<Registers>& registers = hold_->registers();
+  const sampling::WalkedStack* stack =
+      registers ? &tools_.stacks.take(task_, *registers, pages_) : nullptr;
+  hold_->release();
+
+  // A stack that takes long to read is read less often. A mean decides that, as this stack alone
+  // would shift weight to the next one. The first reading of a binary is no guide.
+  constexpr Nanoseconds kWorkPerTick = 40'000;
+  const Nanoseconds work = std::min(monotonic_time() - start, 4 * usual_work_ + kWorkPerTick);
+  usual_work_ += (work - usual_work_) / 16;
+  ticks_to_skip_ = static_cast<int>(usual_work_ / kWorkPerTick);
+
+  extent_ = stack != nullptr ? tools_.stacks.extent() : 0;
+  const std::span locations =
+      stack != nullptr ? tools_.session.locate(*stack)
+                       : tools_.session.locate(task_.pid, {.has_foreign_state = true}, {});
+  last_.locations.assign(locations.begin(), locations.end());
+  last_.track = tools_.session.tasks().track_of(task_);
+  book(weigh(now));
+}
+
+// It was waiting for a CPU after a sleep, so its stack shows where it slept and not where it works.
+bool SampledThread::has_only_just_woken(const Schedule& now, Nanoseconds time) const {
+  const bool was_on_cpu = now.turns == seen_.turns || shares_our_cpu_;
+  const Nanoseconds awake = now.running + now.runnable - booked_.running - booked_.runnable;
+  const bool has_slept = awake < (time - booked_at_) * 9 / 10;
+  return !was_on_cpu && has_slept && hold_->registers() && hold_->registers()->system_call();
+}
+
+Nanoseconds SampledThread::weigh(const Schedule& now) {
+  if (now.turns == 0) return asked_at_.length;  // the kernel keeps no account
+  const Nanoseconds counted = std::max<Nanoseconds>(now.running - booked_.running, 0);
+  booked_ = now;
+  booked_at_ = monotonic_time();
+  const bool is_first = !std::exchange(has_sample_, true);
+  if (part_ == Part::from_now || (part_ == Part::from_birth && !is_first)) return counted;
+
+  // Of the threads that live for a tenth of a tick, one in ten is seen, and stands for them all.
+  const bool was_on_cpu = now.turns == seen_.turns;
+  const double share = was_on_cpu ? 1
+                                  : static_cast<double>(now.running) /
+                                        static_cast<double>(now.running + now.runnable + 1);
+  const auto whole_tick = static_cast<Nanoseconds>(static_cast<double>(asked_at_.length) * share);
+  return is_tail() ? whole_tick : std::max(counted, whole_tick);
+}
+
+void SampledThread::book(Nanoseconds weight) {
+  last_.time = monotonic_time();
+  last_.weight = weight;
+  if (is_tail()) return tail_.push_back(last_);
+  ++tools_.samples;
+  tools_.ledger.add(task_.pid, last_.track, last_.time, weight, last_.locations);
+  if (!tools_.counts_waiting) return;
+
+  sampling::RawSamples& samples = tools_.session.samples();
+  const Sample sample{samples.stack(last_.locations, last_.track), last_.track, last_.time};
+  const Nanoseconds wall = last_.time - std::exchange(wall_booked_until_, last_.time);
+  samples.add_time(sample, std::min(weight, wall), /*is_on_cpu=*/true);
+  if (wall > weight) samples.add_time(sample, wall - weight, /*is_on_cpu=*/false);
+}
+
+void SampledThread::note_sleep(Tick tick) {
+  if (!tools_.counts_waiting || is_tail()) return;
+  const std::optional<SleepingPlace> place = probe_.sleeping_place();
+  const sampling::WalkedStack* stack = place ? &tools_.stacks.take(task_, *place, pages_) : nullptr;
+  // Nothing holds it, and if it has run meanwhile, the stack may be torn.
+  if (probe_.schedule().turns != seen_.turns) return;
+  const TrackId track = tools_.session.tasks().track_of(task_);
+  const StackId id = stack != nullptr
+                         ? tools_.session.samples().stack(tools_.session.locate(*stack), track)
+                         : kEmptyStack;
+  if (sleep_ && sleep_->stack == id && sleep_->track == track) return;
+  book_sleep(tick.time - tick.length);
+  sleep_ = Sample{id, track};
+}
+
+void SampledThread::book_sleep(Nanoseconds until) {
+  if (!sleep_ || until <= wall_booked_until_) return;
+  sleep_->time = std::exchange(wall_booked_until_, until);
+  tools_.session.samples().add_time(*sleep_, until - sleep_->time, /*is_on_cpu=*/false);
+}
+
+void SampledThread::finish(Nanoseconds time) {
+  book_sleep(time);
+  if (!has_ended_) return;
+  for (const Taken& taken : tail_) {
+    tools_.ledger.add(task_.pid, taken.track, taken.time, taken.weight, taken.locations);
+  }
+  tools_.samples += tail_.size();
+  tail_.clear();
+}
+
+}  // namespace flamekit

@@ -1,0 +1,92 @@
+#include "record/linux/ptrace/stack_taker.h"
+
+#include "record/linux/clock.h"
+
+namespace flamekit {
+
+StackTaker::StackTaker(Architecture architecture, sampling::Session& session,
+                       runtimes::Runtimes& runtimes, CatchUp catch_up)
+    : architecture_(architecture),
+      session_(session),
+      runtimes_(runtimes),
+      catch_up_(std::move(catch_up)),
+      state_{.read_memory = [this](uint64_t address) { return memory_.page_from(address); }} {}
+
+const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, const Registers& registers,
+                                              std::vector<uint64_t>& pages) {
+  memory_.turn_to(task.tid, pages);
+  registers.fill(state_);
+  walk_with_fresh_maps(task.pid);
+  complete({task, memory_, registers.thread_pointer()}, pages);
+  return stack_;
+}
+
+const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, SleepingPlace place,
+                                              std::vector<uint64_t>& pages) {
+  constexpr uint64_t kUnknown = 1;  // nothing can be read there, and zero would mark a root
+  memory_.turn_to(task.tid, pages);
+  state_.program_counter = place.program_counter;
+  state_.registers.fill(kUnknown);
+  state_.registers[roles_of(architecture_).stack_pointer] = place.stack_pointer;
+  walk_with_fresh_maps(task.pid);
+  if (stack_.end == UnwindEnd::lost) find_frame_pointer(task.pid);
+  complete({task, memory_}, pages);
+  return stack_;
+}
+
+void StackTaker::walk(pid_t pid) {
+  session_.walk(pid, state_, static_cast<uint64_t>(monotonic_time()), stack_);
+}
+
+void StackTaker::walk_with_fresh_maps(pid_t pid) {
+  walk(pid);
+  const bool is_whole = stack_.end == UnwindEnd::root &&
+                        session_.locations().is_mapped(stack_.frames.front().location);
+  if (!is_whole && catch_up_(pid)) walk(pid);
+}
+
+// /proc does not give a sleeping thread's frame pointer. Where the walk needs that before any
+// callee has saved it, it points to the nearest frame record from which the walk gets to the root.
+void StackTaker::find_frame_pointer(pid_t pid) {
+  constexpr uint64_t kLargestFrame = 256 * 1024;
+  constexpr int kMostTries = 8;
+  const sampling::WalkedFrame last = stack_.frames.back();
+  uint64_t& frame_pointer = state_.registers[roles_of(architecture_).frame_pointer];
+  const uint64_t unknown = frame_pointer;
+  int tries = 0;
+  for (uint64_t record = last.stack_pointer; record < last.stack_pointer + kLargestFrame;
+       record += sizeof(uint64_t)) {
+    if (memory_.page_from(record).empty() || tries == kMostTries) break;
+    if (!may_be_record_of(pid, record, last.address)) continue;
+    frame_pointer = record;
+    walk(pid);
+    if (stack_.end == UnwindEnd::root) return;
+    ++tries;
+  }
+  frame_pointer = unknown;
+  walk(pid);
+}
+
+// A frame's locals may hold the records of calls that have long returned.
+bool StackTaker::may_be_record_of(pid_t pid, uint64_t record, uint64_t code) {
+  constexpr uint64_t kLargestFunction = 64 * 1024;
+  const uint64_t return_address = memory_.read(record + sizeof(uint64_t)).value_or(0);
+  if (!session_.is_code(pid, return_address)) return false;
+  if (architecture_ != Architecture::x86_64) return true;
+  // Only a direct call says whom it called, and one to a PLT stub does not.
+  constexpr uint8_t kDirectCall = 0xe8;
+  if (memory_.read<uint8_t>(return_address - 5) != kDirectCall) return true;
+  const int64_t distance = memory_.read<int32_t>(return_address - 4).value_or(0);
+  const uint64_t callee = return_address + static_cast<uint64_t>(distance);
+  const std::string start = memory_.bytes(callee, 6).value_or("");
+  const bool is_stub = start.find("\xff\x25") != std::string::npos || start.ends_with("\xf2\xff");
+  return is_stub || code - callee < kLargestFunction;
+}
+
+void StackTaker::complete(const runtimes::StillThread& thread, std::vector<uint64_t>& pages) {
+  extent_ = stack_.frames.back().stack_pointer - stack_.frames.front().stack_pointer;
+  runtimes_.add_frames(thread, stack_.frames);
+  memory_.list_used_pages(pages);
+}
+
+}  // namespace flamekit
