@@ -113,7 +113,7 @@ void MemoryMaps::hold_jit_map(int32_t pid, const ProcessHome& home) {
   locations_.image(jit_map_for(pid, home)).hold(0);
 }
 
-void MemoryMaps::watch_jit(int32_t pid, const std::shared_ptr<const RunningJit>& jit) {
+void MemoryMaps::watch_jit(int32_t pid, const std::shared_ptr<RunningJit>& jit) {
   locations_.image(jit_map_for(pid, machine_.find_home(pid))).note_running_jit(jit);
 }
 
@@ -139,8 +139,9 @@ void MemoryMaps::follow_jit(AddressSpace& space, uint64_t time) {
   if (space.jit_dump_ == nullptr) return;
   if (machine_.is_live()) space.jit_dump_->catch_up_to(time);
   space.jit_dump_->replay(time, [&](const JitLoad& load) {
-    space.jit_code_.assign(load.address, end_of(load.address, load.size),
-                           {space.jit_dump_image_, load.address - load.place});
+    space.jit_code_.assign(
+        load.address, end_of(load.address, load.size),
+        {space.jit_dump_image_, load.address - load.place, false, load.may_lie_in_file});
     space.version_ = ++last_version_;
   });
 }
@@ -186,10 +187,8 @@ FrameId MemoryMaps::locate_elsewhere(SystemCode owner) {
 
 FrameId MemoryMaps::look_up(const AddressSpace& space, uint64_t address, Recent& recent) {
   const Region* region = space.regions_.find(address);
-  // .NET's dump also has the methods that were compiled ahead of time, which lie in mapped files.
-  if (region == nullptr || region->is_anonymous ||
-      (space.jit_dump_ != nullptr && space.jit_dump_->is_from_dotnet())) {
-    if (const Region* code = space.jit_code_.find(address)) region = code;
+  if (const Region* code = space.jit_code_.find(address)) {
+    if (region == nullptr || region->is_anonymous || code->may_lie_in_file) region = code;
   }
   // Not remembered, as the address may be mapped later. Stray addresses are all one location.
   if (region == nullptr && &space != &kernel_space_) return locations_.intern({});

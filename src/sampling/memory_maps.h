@@ -17,6 +17,7 @@ class AddressSpace {
     ImageId image;
     uint64_t bias;  // an address less this is a place in the image
     bool is_anonymous = false;
+    bool may_lie_in_file = false;  // see JitLoad
 
     bool operator==(const Region&) const = default;
   };
@@ -58,7 +59,7 @@ class MemoryMaps {
   // Opens the process's perf map, so that its file may be removed.
   void hold_jit_map(int32_t pid, const ProcessHome& home);
 
-  void watch_jit(int32_t pid, const std::shared_ptr<const RunningJit>& jit);
+  void watch_jit(int32_t pid, const std::shared_ptr<RunningJit>& jit);
 
   FrameId locate(const AddressSpace& space, uint64_t address) {
     Recent& recent = recent_[(address + space.version_) * kSpreader >> (64 - kRecentBits)];

@@ -78,9 +78,10 @@ void JitDump::read_load(ByteReader record, uint64_t time) {
   pieces_.push_back(
       {next_place_, name, code_bytes, record.offset(), std::exchange(next_lines_, {})});
   // The header does not say who wrote the file.
-  is_from_dotnet_ = is_from_dotnet_ || parse_dotnet_method(strings_[name]).has_value();
+  const bool is_dotnet_method = parse_dotnet_method(strings_[name]).has_value();
+  is_from_dotnet_ = is_from_dotnet_ || is_dotnet_method;
   places_[index] = next_place_;
-  loads_.push_back({time, {address, size, next_place_}});
+  loads_.push_back({time, {address, size, next_place_, is_dotnet_method}});
   last_biases_.assign(address, address + size, address - next_place_);
   next_place_ += size;
 }
@@ -124,11 +125,6 @@ void JitDump::replay(uint64_t time, const std::function<void(const JitLoad&)>& l
 const JitDump::Piece* JitDump::piece_at(uint64_t place) const {
   const auto next_piece = std::ranges::upper_bound(pieces_, place, {}, &Piece::place);
   return next_piece == pieces_.begin() ? nullptr : &*std::prev(next_piece);
-}
-
-std::string_view JitDump::name_at(uint64_t place) const {
-  const Piece* piece = piece_at(place);
-  return piece != nullptr ? strings_[piece->name] : std::string_view();
 }
 
 std::optional<JitCode> JitDump::code_at(uint64_t place) const {

@@ -20,6 +20,10 @@ struct JitLoad {
   uint64_t address = 0;
   uint64_t size = 0;
   uint64_t place = 0;
+
+  // .NET also lists the methods that were compiled ahead of time. Not so its stubs: it gives some
+  // of them the address at which they were written, where a library may be mapped later.
+  bool may_lie_in_file = false;
 };
 
 // A piece of code, with its instructions as they were when it was made.
@@ -57,8 +61,6 @@ class JitDump {
 
   Architecture architecture() const { return architecture_; }
   bool is_from_dotnet() const { return is_from_dotnet_; }
-
-  std::string_view name_at(uint64_t place) const;
 
  private:
   struct LineStart {

@@ -36,6 +36,21 @@ static class Shop {
     for (int i = 0; i < 30000000; i++) sum += Middle(i);
   }
 
+  // A call that sees many types goes through a stub on .NET.
+  interface IPriced { long Price(); }
+  class Tea : IPriced { public long Price() { return 1; } }
+  class Jam : IPriced { public long Price() { return 2; } }
+  class Oil : IPriced { public long Price() { return 3; } }
+  [MethodImpl(Optimized)] static long Total(IPriced[] goods) {
+    long total = 0;
+    foreach (IPriced good in goods) total += good.Price();
+    return total;
+  }
+  [MethodImpl(Kept)] static void Interfaces() {
+    IPriced[] goods = { new Tea(), new Jam(), new Oil() };
+    for (int i = 0; i < 10000000; i++) sum += Total(goods);
+  }
+
   [MethodImpl(Kept)] static long Descend(int depth) {
     return depth == 0 ? Spin(20000000) : Descend(depth - 1) + 1;
   }
@@ -86,6 +101,7 @@ static class Shop {
     foreach (string part in parts) {
       if (part == "tiers") Tiers();
       if (part == "small") Small();
+      if (part == "interfaces") Interfaces();
       if (part == "deep") sum += Descend(100);
       if (part == "large") LargeFrame();
       if (part == "handler") Handler();

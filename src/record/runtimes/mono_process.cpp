@@ -1,8 +1,6 @@
 #include "record/runtimes/mono_process.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "base/text.h"
 
@@ -22,32 +20,26 @@ struct GlibcStream {
 }  // namespace
 
 MonoProcess::MonoProcess(pid_t pid, Architecture architecture)
-    : folder_(fmt::format("/proc/{}", pid)),
-      architecture_(architecture),
-      memory_(open((folder_ / "mem").c_str(), O_RDONLY | O_CLOEXEC), folder_) {}
-
-bool MonoProcess::copy(uint64_t address, void* into, size_t size) const {
-  return pread(memory_.descriptor(), into, size, static_cast<off_t>(address)) ==
-         static_cast<ssize_t>(size);
-}
+    : folder_(fmt::format("/proc/{}", pid)), architecture_(architecture), memory_(pid) {}
 
 bool MonoProcess::read_map_buffer() {
   constexpr int kMostStreams = 256;
   if (stream_list_ == 0) return true;
-  uint64_t address = 0;
-  if (!copy(stream_list_, &address, sizeof address)) {
-    memory_ = {};  // a build may run more compilers than we can have files open
+  std::optional<uint64_t> address = memory_.read(stream_list_);
+  if (!address) {
+    memory_.close();
     return false;
   }
-  GlibcStream stream{};
-  for (int seen = 0; seen < kMostStreams && copy(address, &stream, sizeof stream); ++seen) {
-    const std::filesystem::path file = folder_ / "fd" / std::to_string(stream.descriptor);
+  for (int seen = 0; seen < kMostStreams; ++seen) {
+    const auto stream = memory_.read<GlibcStream>(*address);
+    if (!stream) break;
+    const std::filesystem::path file = folder_ / "fd" / std::to_string(stream->descriptor);
     std::error_code ignored;
     if (std::filesystem::read_symlink(file, ignored).native().starts_with("/tmp/perf-")) {
-      read_buffer_of(address, file);
+      read_buffer_of(*address, file);
       break;
     }
-    address = stream.next;
+    address = stream->next;
   }
   return true;
 }
@@ -56,24 +48,24 @@ void MonoProcess::read_buffer_of(uint64_t stream_address, const std::filesystem:
   constexpr uint64_t kLargestBuffer = uint64_t{16} << 20;  // it is one of the file system's blocks
   std::error_code error;
   const uint64_t written_bytes = std::filesystem::file_size(file, error);
-  GlibcStream stream{};
-  if (error || !copy(stream_address, &stream, sizeof stream)) return;
-  if (stream.write_pointer - stream.write_base > kLargestBuffer) return;
-  std::string text(stream.write_pointer - stream.write_base, '\0');
-  if (!copy(stream.write_base, text.data(), text.size())) return;
-  if (std::filesystem::file_size(file, error) != written_bytes) return;  // it was flushed meanwhile
+  const auto stream = memory_.read<GlibcStream>(stream_address);
+  if (error || !stream || stream->write_pointer - stream->write_base > kLargestBuffer) return;
+  std::optional<std::string> text =
+      memory_.bytes(stream->write_base, stream->write_pointer - stream->write_base);
+  // It may have been flushed meanwhile.
+  if (!text || std::filesystem::file_size(file, error) != written_bytes) return;
   written_bytes_ = written_bytes;
-  unwritten_text_ = std::move(text);
+  unwritten_text_ = *std::move(text);
 }
 
 std::string_view MonoProcess::unwritten_text(uint64_t written_bytes) const {
   return written_bytes == written_bytes_ ? unwritten_text_ : std::string_view();
 }
 
-std::optional<UnwindRule> MonoProcess::unwind_rule(uint64_t address) const {
+std::optional<UnwindRule> MonoProcess::unwind_rule(uint64_t address) {
   constexpr std::string_view kPrologue = "\x55\x48\x8b\xec";  // push rbp; mov rbp, rsp
   std::string bytes(1 + kPrologue.size(), '\0');
-  if (architecture_ != Architecture::x86_64 || !copy(address - 1, bytes.data(), bytes.size())) {
+  if (architecture_ != Architecture::x86_64 || !memory_.copy(address - 1, bytes)) {
     return std::nullopt;
   }
   const bool returns = starts_with_any(bytes, {"\x5d\xc3", "\xc9\xc3"});  // pop rbp or leave; ret

@@ -11,7 +11,7 @@
 
 #include <filesystem>
 
-#include "io/file.h"
+#include "record/runtimes/memory_file.h"
 #include "symbols/running_jit.h"
 
 namespace flamekit::runtimes {
@@ -29,15 +29,14 @@ class MonoProcess final : public RunningJit {
   bool read_map_buffer();
 
   std::string_view unwritten_text(uint64_t written_bytes) const override;
-  std::optional<UnwindRule> unwind_rule(uint64_t address) const override;
+  std::optional<UnwindRule> unwind_rule(uint64_t address) override;
 
  private:
-  bool copy(uint64_t address, void* into, size_t size) const;
   void read_buffer_of(uint64_t stream_address, const std::filesystem::path& file);
 
   std::filesystem::path folder_;  // in /proc
   Architecture architecture_;
-  File memory_;
+  MemoryFile memory_;
   uint64_t stream_list_ = 0;
 
   uint64_t written_bytes_ = 0;

@@ -1,6 +1,5 @@
 #include "sampling/symbolizer/image.h"
 
-#include "base/dotnet_symbol.h"
 #include "io/named_file.h"
 #include "sampling/machine.h"
 #include "symbols/dotnet_frames.h"
@@ -15,7 +14,7 @@ class JitMapImage final : public Image {
       : Image(perf_map_path(pid), FrameKind::jit), paths_(std::move(map_paths)) {}
 
   void note_jit_dump(const std::shared_ptr<const JitDump>& dump) override { dump_ = dump; }
-  void note_running_jit(const std::shared_ptr<const RunningJit>& jit) override { jit_ = jit; }
+  void note_running_jit(const std::shared_ptr<RunningJit>& jit) override { jit_ = jit; }
 
   uint64_t hold(uint64_t /*most_bytes*/) override {
     open();
@@ -24,8 +23,11 @@ class JitMapImage final : public Image {
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
     if (!map_) read();
-    const std::string_view name = map_->name_at(place);
-    if (name.empty() && dump_ != nullptr) return dump_->last_frames_at(place);
+    std::string_view name = map_->name_at(place);
+    if (name.empty() && dump_ != nullptr) {
+      if (SourceFrames frames = dump_->last_frames_at(place); !frames.empty()) return frames;
+    }
+    if (name.empty() && jit_ != nullptr) name = jit_->name_at(place);
     return name.empty() ? SourceFrames() : SourceFrames{{name}};
   }
 
@@ -58,7 +60,7 @@ class JitMapImage final : public Image {
 
   std::vector<std::string> paths_;
   std::optional<File> file_;
-  std::shared_ptr<const RunningJit> jit_;
+  std::shared_ptr<RunningJit> jit_;
   std::optional<PerfMap> map_;
   std::shared_ptr<const JitDump> dump_;
 };
@@ -70,15 +72,6 @@ class JitDumpImage final : public Image {
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
     return dump_->frames_at(place);
-  }
-
-  // Unlike the dump's path, an assembly is the same in every process and run.
-  FrameInfo describe(uint64_t place) const override {
-    FrameInfo frame = Image::describe(place);
-    if (!dump_->is_from_dotnet()) return frame;
-    const std::optional<DotnetMethod> method = parse_dotnet_method(dump_->name_at(place));
-    frame.module = method ? method->assembly : "System.Private.CoreLib";
-    return frame;
   }
 
   std::optional<UnwindRule> unwind_rule(uint64_t place) override {

@@ -31,7 +31,7 @@ class Image {
   virtual void note_jit_dump(const std::shared_ptr<const JitDump>& /*dump*/) {}
 
   // Told of the JIT that writes its perf map.
-  virtual void note_running_jit(const std::shared_ptr<const RunningJit>& /*jit*/) {}
+  virtual void note_running_jit(const std::shared_ptr<RunningJit>& /*jit*/) {}
 
   // Takes hold of the image's file, if it has one, so that the file may go away or be overwritten.
   // Returns how much memory that took, which is at most `most_bytes`.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/dotnet_symbol.h"
 #include "io/parallel_tasks.h"
 #include "symbols/v8_code.h"
 
@@ -78,6 +79,11 @@ std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
       place.symbol = script->name;
       place.file = script->file;
       place.first_line = script->first_line;
+    }
+    // Unlike the path of a map or a dump, an assembly is the same in every process and run.
+    if (const auto method =
+            place.kind == FrameKind::jit ? parse_dotnet_method(source.symbol) : std::nullopt) {
+      place.module = method->assembly;
     }
     frames.push_back(profile.symbol_frame(place));
     place.inlined = true;

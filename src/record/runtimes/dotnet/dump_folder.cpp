@@ -11,7 +11,8 @@ DumpFolder::DumpFolder(Environment& environment) {
   const auto get = std::bind_front(&Environment::get, &environment);
   const std::optional<Files> wanted = find_wanted_files(get);
   if (wanted == Files::none) return;
-  if (!find_setting(kStubs, get)) environment.set(variable_for(kStubs), kEachStub);
+  if (!find_setting(kStubs, get))
+    environment.set(variable_for(kStubs), wanted ? kEachStub : kNoStubs);
   if (wanted && wanted != Files::map) return;
 
   const std::string parent = find_setting(kFolder, get).value_or(std::string(kDefaultFolder));

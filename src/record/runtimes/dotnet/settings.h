@@ -13,9 +13,11 @@ inline constexpr std::string_view kEnabled = "PerfMapEnabled";
 inline constexpr std::string_view kFolder = "PerfMapJitDumpPath";
 inline constexpr std::string_view kDefaultFolder = "/tmp";
 
-// By default .NET 10 reports stubs in blocks. It then fails to copy one, and gives up the dump.
+// By default .NET 10 lists stubs in blocks. It then fails to copy one, and gives up the dump. The
+// bit 2 lists them one by one instead, and the bit 4, which not all releases know, leaves them out.
 inline constexpr std::string_view kStubs = "PerfMapStubGranularity";
 inline constexpr std::string_view kEachStub = "2";
+inline constexpr std::string_view kNoStubs = "6";
 
 // The values of `kEnabled`.
 enum class Files : uint32_t { none, map_and_dump, dump, map };
