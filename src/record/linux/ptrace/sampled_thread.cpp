@@ -97,13 +97,13 @@ void SampledThread::take_sample() {
   const std::optional<Registers>& registers = hold_->registers();
   const sampling::WalkedStack* stack =
       registers ? &tools_.stacks.take(task_, *registers, pages_) : nullptr;
+  const Nanoseconds work = monotonic_time() - start;
   hold_->release();
 
   // A stack that takes long to read is read less often. A mean decides that, as this stack alone
   // would shift weight to the next one. The first reading of a binary is no guide.
   constexpr Nanoseconds kWorkPerTick = 40'000;
-  const Nanoseconds work = std::min(monotonic_time() - start, 4 * usual_work_ + kWorkPerTick);
-  usual_work_ += (work - usual_work_) / 16;
+  usual_work_ += (std::min(work, 4 * usual_work_ + kWorkPerTick) - usual_work_) / 16;
   ticks_to_skip_ = static_cast<int>(usual_work_ / kWorkPerTick);
 
   extent_ = stack != nullptr ? tools_.stacks.extent() : 0;
