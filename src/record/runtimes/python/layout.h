@@ -1,8 +1,7 @@
 // Where one build of CPython keeps what a stack is read from, as offsets in bytes.
 //
 // From 3.13 on, the interpreter publishes them. Those of 3.10 to 3.12 are the same in all of their
-// patch releases and on every 64-bit system, and tests/runtimes/python.test.ts holds them to the
-// headers.
+// patch releases and on every 64-bit system.
 #pragma once
 
 #include "record/process_memory.h"
