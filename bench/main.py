@@ -11,13 +11,14 @@ from pathlib import Path
 from agreement import describe_agreement
 from growth import print_growth, print_stream
 from jobs import DWARF, FOLDED, FRAME_POINTER, JOBS, TEXT, TRACE, Job
+from long_recording import print_long_recording
 from measure import Pipeline, compare
 from noise import print_noise
 from overhead import print_overhead
 from viewer import print_viewer
 from workloads import Input
 
-NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "growth", "stream"]
+NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "growth", "stream", "hour"]
 
 
 def is_real_peer(program: str) -> bool:
@@ -104,6 +105,8 @@ def main() -> None:
         if "stream" in names:
             text = TEXT.prepare(1, options.cache)
             print_stream(options.flamekit, text.path, text.total_weight, options.scale)
+        if "hour" in names:
+            print_long_recording(options.flamekit, options.cache, options.scale)
         if "viewer" in names:
             workloads = (FOLDED, FRAME_POINTER, TRACE)
             untimed, *timed = (

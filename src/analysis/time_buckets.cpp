@@ -13,6 +13,23 @@ size_t count_rows(const Profile& profile) {
   return rows;
 }
 
+size_t count_rows(const TableStream& rows) {
+  size_t count = 0;
+  rows([&](const SampleTable& table) { count += table.size(); });
+  return count;
+}
+
+// Tries ever wider buckets, until `rows_left_at` says that few enough rows are left.
+Nanoseconds widen_buckets(TimeRange range, size_t most_rows,
+                          const std::function<size_t(Nanoseconds width)>& rows_left_at) {
+  const Int128 duration = Int128{range.last} - range.first;
+  Nanoseconds width = 1;
+  while (duration / width > most_rows) width *= 10;
+  // Past a hundred buckets, it is the distinct stacks that make the rows.
+  while (rows_left_at(width) > most_rows && duration / width >= 1000) width *= 10;
+  return width;
+}
+
 class Bucketer {
  public:
   Bucketer(Nanoseconds origin, Nanoseconds width) : origin_(origin), width_(width) {}
@@ -82,17 +99,26 @@ Nanoseconds bucket_times(Profile& profile, size_t most_rows) {
   slice_spans(profile);
   for (SampleTable& table : profile.tables) table.tags = {};
   profile.details = profile.details - Details{Detail::tags};
-
-  // Past a hundred buckets, it is the distinct stacks that make the rows.
-  const Int128 duration = Int128{profile.time_range->last} - profile.time_range->first;
-  Nanoseconds width = 1;
-  while (duration / width > most_rows) width *= 10;
-  for (;; width *= 10) {
+  return widen_buckets(*profile.time_range, most_rows, [&](Nanoseconds width) {
     const Bucketer bucketer(profile.time_range->first, width);
     for (SampleTable& table : profile.tables) bucketer.merge_rows(table);
     bucketer.thin_readings(profile.readings);
-    if (count_rows(profile) <= most_rows || duration / width < 1000) return width;
-  }
+    return count_rows(profile);
+  });
+}
+
+Nanoseconds bucket_times(TableStream& rows, TimeRange range, size_t most_rows) {
+  if (count_rows(rows) <= most_rows) return 0;
+  const TableStream exact = rows;
+  return widen_buckets(range, most_rows, [&](Nanoseconds width) {
+    rows = [exact, bucketer = Bucketer(range.first, width)](const auto& take) {
+      exact([&](SampleTable& table) {
+        bucketer.merge_rows(table);
+        take(table);
+      });
+    };
+    return count_rows(rows);
+  });
 }
 
 }  // namespace flamekit

@@ -1,7 +1,7 @@
 // Makes a long timeline coarser, so that a browser can hold it. Totals stay exact.
 #pragma once
 
-#include "model/profile.h"
+#include "model/stored_rows.h"
 
 namespace flamekit {
 
@@ -9,5 +9,8 @@ namespace flamekit {
 // and adds up the rows that are then alike. Spans become samples of self time, and labels are
 // dropped. Returns that power of ten, or else zero.
 Nanoseconds bucket_times(Profile& profile, size_t most_rows);
+
+// The same for samples that are streamed. Only those that come together are added up.
+Nanoseconds bucket_times(TableStream& rows, TimeRange range, size_t most_rows);
 
 }  // namespace flamekit

@@ -65,9 +65,9 @@ void Console::note(std::string_view message) {
   if (!is_quiet_) print("note", "36", message);
 }
 
-void Console::report(const Diagnostics& diagnostics) {
+void Console::report(const Diagnostics& diagnostics, Severity least) {
   for (const Diagnostic& entry : diagnostics.entries()) {
-    if (was_said_when_recording(entry)) continue;
+    if (entry.reason.severity < least || was_said_when_recording(entry)) continue;
     entry.reason.severity == Severity::note ? note(entry.message()) : warning(entry.message());
   }
 }

@@ -24,7 +24,7 @@ class Console {
   void error(std::string_view message);
   void warning(std::string_view message);
   void note(std::string_view message);
-  void report(const Diagnostics& diagnostics);
+  void report(const Diagnostics& diagnostics, Severity least = Severity::note);
   void show(const Report& table);
 
   // Shows a line on a terminal, once the run has taken half a second.

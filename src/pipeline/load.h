@@ -11,6 +11,7 @@
 
 namespace flamekit {
 
+class StoredRows;
 struct FrameNoise;
 
 struct LoadOptions {
@@ -33,8 +34,9 @@ struct LoadedProfile {
   Profile profile;
   std::vector<Origin> origins;
   Diagnostics diagnostics;
-  IdVector<MetricId, Weight> unfiltered;    // the totals, if filters were applied
-  std::shared_ptr<const FrameNoise> noise;  // of a difference whose noise can be judged
+  IdVector<MetricId, Weight> unfiltered;          // the totals, if filters were applied
+  std::shared_ptr<const FrameNoise> noise;        // of a difference whose noise can be judged
+  std::shared_ptr<const StoredRows> stored_rows;  // if the profile has only their stand-ins
 };
 
 LoadedProfile load_profile(Input& input, const LoadOptions& options);

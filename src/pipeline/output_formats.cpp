@@ -23,12 +23,13 @@ namespace {
 // An extension comes before any that it ends in.
 constexpr OutputFormat kOutputFormats[] = {
     {"svg", ".svg", "an interactive flame graph", kSvgWriter},
-    {"html", ".html .htm", "a page in which to explore it, which is also an input", kPageWriter},
+    {"html", ".html .htm", "a page in which to explore it, which is also an input", kPageWriter,
+     Content::text, nullptr, write_streamed_page},
     {"dot", ".dot", "a call graph for Graphviz", kDotWriter},
     {"folded", ".folded", "folded stacks: root;…;leaf weight", folded::kWriter},
     {"folded-diff", "", "folded stacks with two weights, before and after", folded::kDiffWriter},
     {"flame", ".flame", "flamekit's own format, which loses nothing", flame::kWriter,
-     Content::binary},
+     Content::binary, nullptr, flame::write_streamed},
     {"pprof", ".pb .pprof", "pprof protobuf", pprof::kWriter, Content::binary},
     {"speedscope", ".speedscope.json", "speedscope JSON", speedscope::kWriter},
     {"firefox", ".firefox.json", "Firefox Profiler JSON", firefox::kWriter},

@@ -6,6 +6,7 @@
 
 #include "formats/reader.h"
 #include "formats/writer.h"
+#include "model/stored_rows.h"
 
 namespace flamekit {
 
@@ -18,6 +19,9 @@ struct OutputFormat {
 
   // Only for a format that is a folder: true if the one at `path` is an earlier output.
   bool (*is_own_folder)(const std::string& path) = nullptr;
+
+  // Only for a format that keeps times, and can be written from rows that are not all in memory.
+  void (*write_streamed)(WriteContext& context, const TableStream& rows) = nullptr;
 };
 
 std::span<const OutputFormat> output_formats();

@@ -33,8 +33,13 @@ RootBy shape_stacks(Profile& profile, const Writer& writer, const ViewOptions& v
   return root;
 }
 
-void limit_events(LoadedProfile& loaded, size_t most_rows, std::vector<std::string>& remarks) {
-  if (const Nanoseconds width = bucket_times(loaded.profile, most_rows)) {
+void limit_events(LoadedProfile& loaded, TableStream& streamed_rows, size_t most_rows,
+                  std::vector<std::string>& remarks) {
+  Profile& profile = loaded.profile;
+  const Nanoseconds width = streamed_rows && profile.time_range
+                                ? bucket_times(streamed_rows, *profile.time_range, most_rows)
+                                : bucket_times(profile, most_rows);
+  if (width != 0) {
     const std::string grain = format_quantity(Weight(width), units::kNanoseconds);
     loaded.diagnostics.report(kBucketed, {}, "to " + grain);
     remarks.push_back("times are rounded to " + grain);
@@ -61,8 +66,10 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
   const Writer& writer = format.writer;
   std::vector<std::string> remarks = remarks_on(loaded);
   const RootBy root = shape_stacks(loaded.profile, writer, options.view, needs_of(format, options));
+  TableStream streamed_rows;
+  if (loaded.stored_rows) streamed_rows = loaded.stored_rows->rows_for(loaded.profile);
   if (writer.takes.has(Setting::page_events)) {
-    limit_events(loaded, options.drawing.most_page_rows, remarks);
+    limit_events(loaded, streamed_rows, options.drawing.most_page_rows, remarks);
   }
   const std::vector<MetricId> rounded = writer.carries.has(Detail::fractions)
                                             ? std::vector<MetricId>()
@@ -79,7 +86,7 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
                        .noise = loaded.noise.get(),
                        .output = output,
                        .diagnostics = loaded.diagnostics};
-  writer.write(context);
+  streamed_rows ? format.write_streamed(context, streamed_rows) : writer.write(context);
 
   Details lost = loaded.profile.details - writer.carries + context.lost;
   for (const MetricId metric : rounded) {

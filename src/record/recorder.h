@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/reader.h"
+#include "record/keeping/keeper.h"
 #include "record/request.h"
 
 namespace flamekit {
@@ -21,13 +22,14 @@ struct RecordContext {
   const ReadOptions& options;
   ProfileBuilder& profile;
   Diagnostics& diagnostics;
+  Keeper& keeper;
   std::function<void(const RecordProgress&)> show_progress;
 };
 
 struct Recorder {
   std::string_view name;
 
-  // Returns the command's exit status.
+  // Ends with `Keeper::write_last`, and returns the command's exit status.
   int (*record)(RecordContext& context);
 };
 

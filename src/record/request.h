@@ -24,6 +24,7 @@ struct RecordRequest {
   std::vector<pid_t> pids;           // or processes that already run
   bool whole_machine = false;
   std::optional<std::chrono::milliseconds> duration;
+  std::optional<std::chrono::milliseconds> every;  // a new file starts at this interval
 
   unsigned frequency = 999;  // not round, so that it does not beat with the program's timers
   std::vector<std::string> events;

@@ -35,6 +35,7 @@ class BorrowedStacks {
   // `to_monotonic` is what its times lack of the monotonic clock's.
   void add(int32_t pid, const Profile& profile, Nanoseconds to_monotonic);
 
+  bool is_empty() const { return threads_.empty(); }
   bool has_stacks_of(TaskIds thread) const { return threads_.contains({thread.pid, thread.tid}); }
 
   // Keeps what the runtime's innermost frame called, and puts a borrowed stack in place of the

@@ -35,6 +35,11 @@ class EventMetrics {
   void add_samples(std::string_view event, const Sample& sample, Weight count,
                    std::optional<Weight> periods = std::nullopt);
 
+  // The table that `add_samples` fills: the periods if they are known, and then the counts.
+  TableId table_of_samples(std::string_view event, bool has_periods) {
+    return table(event, has_periods ? Known::both : Known::counts);
+  }
+
  private:
   enum class Known : uint8_t { periods, counts, both };
 

@@ -42,6 +42,10 @@ class MemoryMaps {
   void map(AddressSpace& space, const MapRecord& record);
   void map_in_kernel(const MapRecord& record);
   void read_kernel_symbols_ahead() { kernel_.read_ahead(); }
+  void read_kernel_symbols_if_used() {
+    if (images_.contains(kKernelPath)) kernel_.read_ahead();
+  }
+  void await_kernel_symbols() { kernel_.await_reading(); }
   void add_kernel_function(uint64_t start, uint64_t size, std::string_view name);
 
   // A binary is in doubt if it may have been written just before it was mapped or just after it

@@ -4,48 +4,82 @@
 #include <array>
 #include <span>
 
-#include "model/expand_frames.h"
-#include "sampling/borrowed_stacks.h"
-#include "sampling/options.h"
+#include "model/builder.h"
 #include "sampling/sample_batches.h"
 
 namespace flamekit::sampling {
 
 inline constexpr std::string_view kWallMetric = "wall";
 
+using EventNames = IdVector<EventId, std::string>;
+
+// Some samples, with their own table of stacks. Their frames are the session's locations, and
+// their tracks those of its profile. The first two tables hold durations. One follows for each
+// event, with periods and counts.
+using RawRows = Profile;
+
+inline constexpr TableId kOnCpuTable{0};
+inline constexpr TableId kOffCpuTable{1};
+inline TableId table_of(EventId event) { return id_at<TableId>(index_of(event) + size_t{2}); }
+
+// What there has been since the start, which decides a profile's metrics.
+struct RawKinds {
+  struct Event {
+    bool has_samples = false;
+    bool has_periods = false;
+  };
+
+  IdVector<EventId, Event> events;
+  bool has_durations = false;
+};
+
 class RawSamples {
  public:
   RawSamples(Needs needs, unsigned threads);
 
   void add(const LocatedSample& sample, std::span<const FrameId> leaf_first) {
+    ++added_;
     batches_.add(sample, leaf_first);
   }
 
+  // For `add_time`. It stays valid to the end.
   StackId stack(std::span<const FrameId> leaf_first, TrackId track);
   void add_time(const Sample& sample, Nanoseconds duration, bool is_on_cpu);
 
-  // The events keep their order, so the first that has samples is the default.
-  void move_to(ProfileBuilder& profile, const Options& options,
-               const IdVector<EventId, std::string>& event_names, const FrameExpansions& frames,
-               BorrowedStacks& borrowed) &&;
+  // Both are about what was added since the last `take`.
+  size_t size() const { return added_; }
+  RawRows take();
+
+  // As of the last `take`.
+  const RawKinds& kinds() const { return kinds_; }
 
  private:
-  class RowExpander;
-
-  StackId intern(std::span<const FrameId> leaf_first, TrackId track);
-  void store(const LocatedSample& sample, std::span<const FrameId> leaf_first);
-  void copy_times(const Profile& raw, ProfileBuilder& profile, RowExpander& rows) const;
-
-  ProfileBuilder raw_;  // its tracks are those of the final profile
-  std::vector<TableId> event_tables_;
-  TableId on_cpu_table_;
-  TableId off_cpu_table_;
-
   // A thread's last stack, root first; its next one mostly starts the same. Threads share these.
-  using Path = std::vector<std::pair<FrameId, StackId>>;
-  std::array<Path, 64> last_paths_;
+  using LastPaths = std::array<std::vector<std::pair<FrameId, StackId>>, 64>;
 
-  SampleBatches batches_;  // must be drained before anything above is used
+  // What `take` starts afresh.
+  struct Rows {
+    explicit Rows(Needs needs);
+
+    ProfileBuilder builder;
+    LastPaths last_paths;
+    HashMap<StackId, StackId> copies_of_kept;
+  };
+
+  template <class Intern>
+  static StackId intern(std::span<const FrameId> leaf_first, TrackId track, LastPaths& last_paths,
+                        Intern child_of);
+  void store(const LocatedSample& sample, std::span<const FrameId> leaf_first);
+
+  Needs needs_;
+  std::optional<Rows> rows_;
+  size_t added_ = 0;
+  RawKinds kinds_;
+
+  StackTable kept_;  // of `stack`
+  LastPaths last_kept_paths_;
+
+  SampleBatches batches_;  // must be drained before `rows_` or `kinds_` is used
 };
 
 }  // namespace flamekit::sampling

@@ -1,5 +1,8 @@
 #include "sampling/session.h"
 
+#include <algorithm>
+
+#include "sampling/row_expander.h"
 #include "sampling/symbolizer/symbolizer.h"
 
 namespace flamekit::sampling {
@@ -51,19 +54,87 @@ std::optional<SymbolRange> Session::find_symbol(const MapRecord& record, std::st
   return symbol;
 }
 
-void Session::finish(const IdVector<EventId, std::string>& event_names) {
+void Session::finish(const EventNames& event_names) {
   wall_clock_.finish();
+  RawRows rows = samples_.take();
+  fill(
+      profile_, [&rows](const auto& visit) { visit(rows); }, event_names, diagnostics_);
+}
+
+void Session::borrow_stacks(RawRows& rows) {
+  if (borrowed_.is_empty()) return;
+  std::vector<FrameId> locations;
+  for (SampleTable& table : rows.tables) {
+    for (size_t row = 0; row < table.size(); ++row) {
+      const Track& track = profile_.profile().tracks[table.tracks[row]];
+      const TaskIds thread{static_cast<int32_t>(track.pid), static_cast<int32_t>(track.tid)};
+      if (!borrowed_.has_stacks_of(thread)) continue;
+      StackId& stack = table.stacks[row];
+      rows.stacks.copy_frames(stack, locations);
+      std::ranges::reverse(locations);
+      if (!borrowed_.complete(thread, table.time_at(row), locations)) continue;
+      std::ranges::reverse(locations);
+      stack = kEmptyStack;
+      for (const FrameId location : locations) stack = rows.stacks.intern(stack, location);
+    }
+  }
+}
+
+Profile Session::draft(RawRows& rows, const EventNames& event_names) {
+  borrow_stacks(rows);
+  std::vector<bool> is_used(locations_.size());
+  for (size_t node = 1; node < rows.stacks.size(); ++node) {
+    is_used[index_of(rows.stacks.frame(id_at<StackId>(node)))] = true;
+  }
+  const auto is_in_binary = [](const FrameInfo& place) { return place.mapping != Mapping(); };
+  std::vector<FrameId> used;
+  std::vector<FrameId> quick_to_name;
+  for (const FrameId location : ids_of(locations_)) {
+    if (!is_used[index_of(location)]) continue;
+    used.push_back(location);
+    if (!is_in_binary(locations_.describe(location))) quick_to_name.push_back(location);
+  }
+
+  ProfileBuilder draft(Needs::everything());
+  const Symbolizer symbols(locations_, quick_to_name);
+  FrameExpansions frames(locations_.size());
+  for (const FrameId location : used) {
+    FrameInfo place = locations_.describe(location);
+    if (is_in_binary(place)) place.bare = BareAddress::in_file;
+    frames[location] = symbols.add_frames(location, place, draft);
+  }
+  RowExpander expander(draft, profile_.profile(), std::move(frames));
+  expander.add_metrics(samples_.kinds(), event_names, options_);
+  expander.add(rows);
+  return std::move(draft).finish();
+}
+
+RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
+                        const EventNames& event_names, Diagnostics& diagnostics) {
   maps_.settle_doubts();
-  const Symbolizer symbols(locations_, profile_.needs(), options_.threads);
+  const Symbolizer symbols(locations_, target.needs(), options_.threads);
   FrameExpansions frames;
   for (const FrameId location : ids_of(locations_)) {
-    frames.add(symbols.add_frames(location, locations_.describe(location), profile_));
+    frames.add(symbols.add_frames(location, locations_.describe(location), target));
   }
-  std::move(samples_).move_to(profile_, options_, event_names, frames, borrowed_);
+  const auto expander =
+      std::make_shared<RowExpander>(target, profile_.profile(), std::move(frames));
+  expander->add_metrics(samples_.kinds(), event_names, options_);
+  source([&](RawRows& rows) {
+    borrow_stacks(rows);
+    expander->add(rows);
+  });
 
-  broken_.report(locations_, frames, profile_.profile(), machine_.architecture, diagnostics_);
-  symbols.report_changes(diagnostics_);
-  explain_unnamed_code(profile_.profile(), symbols.causes(), diagnostics_);
+  broken_.report(locations_, expander->frames(), target.profile(), machine_.architecture,
+                 diagnostics);
+  symbols.report_changes(diagnostics);
+  explain_unnamed_code(target.profile(), symbols.causes(), diagnostics);
+  return [this, source, expander](const RowVisitor& visit) {
+    source([&](RawRows& rows) {
+      borrow_stacks(rows);
+      expander->expand(rows, visit);
+    });
+  };
 }
 
 }  // namespace flamekit::sampling

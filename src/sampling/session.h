@@ -4,6 +4,8 @@
 // locations at once, while the mappings are as they were. Each location gets its symbol at the end.
 #pragma once
 
+#include "model/expand_frames.h"
+#include "model/stored_rows.h"
 #include "sampling/borrowed_stacks.h"
 #include "sampling/options.h"
 #include "sampling/raw_samples.h"
@@ -67,9 +69,23 @@ class Session {
 
   // Fills the profile, and tells the user what is wrong with its stacks. An event's name, as perf
   // spells it, gives its periods their unit (`unit_of_periods`): `cpu-clock` counts nanoseconds.
-  void finish(const IdVector<EventId, std::string>& event_names);
+  void finish(const EventNames& event_names);
+
+  // The next two are for a recording that takes its rows out of `samples()` as they come, and never
+  // calls `finish`. The session's own profile then gets only the tracks.
+
+  // A profile of some rows that is quick to make: addresses in binaries are left bare.
+  Profile draft(RawRows& rows, const EventNames& event_names);
+
+  // Does for `target` what `finish` does, with the rows that `source` gives. The result gives them
+  // again, under the ids of `target`.
+  using RawSource = std::function<void(const std::function<void(RawRows&)>&)>;
+  RowSource fill(ProfileBuilder& target, const RawSource& source, const EventNames& event_names,
+                 Diagnostics& diagnostics);
 
  private:
+  void borrow_stacks(RawRows& rows);
+
   const Machine& machine_;
   Options options_;
   ProfileBuilder& profile_;

@@ -63,6 +63,22 @@ void WallClock::exit(int32_t tid) {
   }
 }
 
+void WallClock::book_waits(Nanoseconds now) {
+  constexpr Nanoseconds kLatestRecordAfterExit = 1'000'000'000;
+  tick(now);
+  std::erase_if(threads_, [&](const auto& entry) {
+    return entry.second.state == State::exited &&
+           now_ - entry.second.since > kLatestRecordAfterExit;
+  });
+  for (auto& [tid, each] : threads_) {
+    // One that has not run yet has no track.
+    if (each.state != State::waiting || each.track == TrackId{}) continue;
+    const StackId stack = each.waiting_stack;
+    enter(each, State::waiting);
+    each.waiting_stack = stack;
+  }
+}
+
 void WallClock::finish() {
   for (auto& [tid, unfinished] : threads_) enter(unfinished, State::exited);
 }

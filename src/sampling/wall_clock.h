@@ -28,6 +28,9 @@ class WallClock {
   void exit(int32_t tid);
   void finish();
 
+  // Books the time that threads have waited so far, and forgets those that exited a while ago.
+  void book_waits(Nanoseconds now);
+
  private:
   enum class State : uint8_t { running, waiting, exited };
   struct Thread {

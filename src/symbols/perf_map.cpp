@@ -17,15 +17,24 @@ std::optional<uint64_t> take_hex(std::string_view& line) {
 
 std::string perf_map_path(int32_t pid) { return fmt::format("/tmp/perf-{}.map", pid); }
 
-PerfMap::PerfMap(std::string text) : text_(std::move(text)) {
+void PerfMap::add(std::string text) {
   // The JIT may be in the middle of writing its last line.
-  std::string_view lines = std::string_view(text_).substr(0, text_.rfind('\n') + 1);
+  text.resize(text.rfind('\n') + 1);
+  if (text.empty()) return;
+  size_ += text.size();
+  std::string_view lines = texts_.emplace_back(std::move(text));
   while (!lines.empty()) {
     std::string_view line = take_line(lines);
     const std::optional<uint64_t> start = take_hex(line);
     const std::optional<uint64_t> size = take_hex(line);
     if (start && size) names_.assign(*start, *start + *size, trim(line));
   }
+}
+
+std::string_view PerfMap::tail() const {
+  constexpr size_t kBytes = 4096;
+  const std::string_view last = texts_.empty() ? std::string_view() : texts_.back();
+  return last.substr(last.size() - std::min(last.size(), kBytes));
 }
 
 std::string_view PerfMap::name_at(uint64_t address) const {

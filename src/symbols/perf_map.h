@@ -2,6 +2,7 @@
 // reused memory the last name counts.
 #pragma once
 
+#include <deque>
 #include <string>
 
 #include "base/range_map.h"
@@ -12,15 +13,23 @@ std::string perf_map_path(int32_t pid);
 
 class PerfMap {
  public:
-  explicit PerfMap(std::string text);
+  explicit PerfMap(std::string text) { add(std::move(text)); }
   PerfMap(const PerfMap&) = delete;
   PerfMap& operator=(const PerfMap&) = delete;
+
+  // `text` starts where the last whole line so far ends, which is after `size` bytes.
+  void add(std::string text);
+  uint64_t size() const { return size_; }
+
+  // The last bytes before there. A file that no longer has them has been written anew.
+  std::string_view tail() const;
 
   // Empty if the map does not have the address.
   std::string_view name_at(uint64_t address) const;
 
  private:
-  const std::string text_;
+  std::deque<std::string> texts_;  // the names point into them
+  uint64_t size_ = 0;
   RangeMap<std::string_view> names_;
 };
 

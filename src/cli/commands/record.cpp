@@ -2,15 +2,25 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/record_profile.h"
 #include "cli/options/output_options.h"
 #include "cli/options/profile_options.h"
 #include "cli/options/record_options.h"
-#include "cli/recording/closing_lines.h"
+#include "cli/recording/output_keeper.h"
+#include "record/processes.h"
 
 namespace flamekit::cli {
 namespace {
+
+// A name for what is recorded, fit for a file.
+std::string subject_of(const RecordRequest& request) {
+  if (request.whole_machine) return "machine";
+  if (!request.command.empty()) return std::string(base_name(request.command.front()));
+  const pid_t pid = request.pids.front();
+  const std::string name = replace_all(name_of_process(pid), "/", "_");
+  return name.empty() ? std::to_string(pid) : name;
+}
 
 std::string describe_progress(const RecordProgress& progress) {
   const auto counted = [](uint64_t count) {
@@ -35,25 +45,32 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
   const RecordRequest request = recording.request(
       {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()}, console);
 
+  const Origin origin{subject_of(request), recording.recorder().name};
+
+  // A series of files cannot go to standard output either.
+  const bool is_output_taken = !request.command.empty() || request.every;
   // The extension keeps a dot in the program's name from being taken for one.
   Destination destination = outputs.open(
-      subject_of(request) + ".recording",
+      origin.name + ".recording",
       request.command.empty() ? Arguments() : Arguments{request.command.front()}, profile.view(),
-      picture, request.command.empty() ? StandardOutput::ours : StandardOutput::taken);
-  RecordedProfile recorded =
-      record_profile(recording.recorder(), request, profile.for_loading(destination.needs()),
-                     [&](const RecordProgress& progress) {
-                       console.show_progress([&] { return describe_progress(progress); });
-                     });
-  console.clear_progress();
-  const Report hottest = hottest_functions(recorded.loaded, profile.view());
-  destination.write(std::move(recorded.loaded), console);
-  if (!hottest.rows.empty()) console.show(hottest);
-  if (destination.path != kStandardStream && !destination.path.starts_with("/dev/")) {
-    console.note(fmt::format("wrote {}; to open it: {}", destination.path,
-                             command_that_opens(destination.path, destination.format)));
+      picture, is_output_taken ? StandardOutput::taken : StandardOutput::ours);
+  const LoadOptions loading = profile.for_loading(destination.needs());
+  OutputKeeper keeper(std::move(destination), origin, loading,
+                      {request.every.has_value(), recording.most_files()}, console);
+
+  ProfileBuilder recorded(Needs::everything());
+  Diagnostics diagnostics;
+  const auto show_progress = [&](const RecordProgress& progress) {
+    console.show_progress([&] { return describe_progress(progress); });
+  };
+  RecordContext context{request, loading.read, recorded, diagnostics, keeper, show_progress};
+  try {
+    const int status = recording.recorder().record(context);
+    return status == kDone && keeper.has_failed_interval() ? kFailed : status;
+  } catch (...) {
+    keeper.point_to_journal();
+    throw;
   }
-  return recorded.exit_status;
 }
 
 }  // namespace
@@ -66,7 +83,7 @@ const Command kRecordCommand{
   flamekit record -p nginx -d 5m            a running program, for five minutes
   flamekit record --off-cpu -- make         the time that it waits, too)",
     .usage = "[-p PID|NAME] [-d TIME] [OPTIONS] [-- COMMAND...]",
-    .featured = "--output --pid --all --duration --frequency --event --off-cpu --stacks --using",
+    .featured = "--output --pid --all --duration --frequency --event --off-cpu --every --using",
     .body = run_record};
 
 }  // namespace flamekit::cli

@@ -14,10 +14,14 @@
 namespace flamekit::cli {
 namespace {
 
+bool names_device(const std::string& path) {
+  return path.starts_with("/dev/") && !path.starts_with("/dev/shm/");
+}
+
 const OutputFormat& choose_format(const OutputFormat* named, const std::string& path) {
   if (named != nullptr) return *named;
   const bool has_no_extension_to_read =
-      path.empty() || path == kStandardStream || path.starts_with("/dev/");
+      path.empty() || path == kStandardStream || names_device(path);
   return has_no_extension_to_read ? output_format_named("svg") : output_format_for_path(path);
 }
 
@@ -59,7 +63,16 @@ Output open_folder(const OutputFormat& format, const std::string& path, const Ar
   return Output(open_folder_sink(path, format.is_own_folder));
 }
 
+Output open_output(const OutputFormat& format, const std::string& path, const Arguments& inputs) {
+  return format.is_own_folder == nullptr ? Output::open(path) : open_folder(format, path, inputs);
+}
+
 }  // namespace
+
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  return path == kStandardStream || names_device(path) || std::filesystem::is_other(path, missing);
+}
 
 void refuse_to_replace_an_input(const std::string& output, const Arguments& inputs) {
   for (std::string input : inputs.empty() ? Arguments{std::string(kStandardStream)} : inputs) {
@@ -76,6 +89,10 @@ void declare_sources(CommandLine& command_line, SourceOptions& sources) {
   command_line.flag("--embed-source", "Put the text of source files in the output", sources.embeds);
   command_line.option("--source-root", "FOLDER", "Where they lie, if not where they were built",
                       sources.root);
+}
+
+Destination Destination::at(const std::string& other_path) const {
+  return {format, options, other_path, true, open_output(format, other_path, {})};
 }
 
 void Destination::write(LoadedProfile loaded, Console& console) {
@@ -120,8 +137,7 @@ Destination OutputOptions::open(const std::string& subject, const Arguments& inp
   options.drawing.svg = picture.svg();
   options.drawing.graph = picture.graph();
   options.given = given_options(command_line_);
-  return {format, std::move(options), path, names_file,
-          format.is_own_folder == nullptr ? Output::open(path) : open_folder(format, path, inputs)};
+  return {format, std::move(options), path, names_file, open_output(format, path, inputs)};
 }
 
 }  // namespace flamekit::cli

@@ -11,6 +11,9 @@ namespace flamekit::cli {
 struct Destination {
   Needs needs() const { return needs_of(format, options); }
 
+  // The same output, opened under another name.
+  Destination at(const std::string& other_path) const;
+
   // Also prints what there is to say about the profile.
   void write(LoadedProfile loaded, Console& console);
 
@@ -42,6 +45,9 @@ class OutputOptions {
   const OutputFormat* format_ = nullptr;
   WriteOptions options_;
 };
+
+// Standard output, a device or a pipe: what is written there is no file to come back to.
+bool is_stream(const std::string& path);
 
 void declare_sources(CommandLine& command_line, SourceOptions& sources);
 

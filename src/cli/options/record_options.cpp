@@ -49,6 +49,7 @@ Arguments words_for_processes(const std::string& text) {
 RecordOptions::RecordOptions(CommandLine& command_line) {
   command_line.section("Recording");
   declare_subject(command_line);
+  declare_intervals(command_line);
   declare_sampling(command_line);
   declare_stacks(command_line);
   std::vector<std::pair<std::string, const Recorder*>> choices;
@@ -69,6 +70,12 @@ void RecordOptions::declare_subject(CommandLine& command_line) {
   command_line.flag("-a,--all", "The whole machine", request_.whole_machine);
   command_line.duration("-d,--duration", "Stop after this long: 30, 500ms, 5m, 1h30m",
                         request_.duration);
+}
+
+void RecordOptions::declare_intervals(CommandLine& command_line) {
+  command_line.duration("--every", "Start a new file at this interval", request_.every);
+  command_line.number("--keep", "Keep only the newest so many of those files", {1, 1e9},
+                      [this](double files) { most_files_ = static_cast<size_t>(files); });
 }
 
 void RecordOptions::declare_sampling(CommandLine& command_line) {
@@ -118,6 +125,9 @@ RecordRequest RecordOptions::request(const Arguments& words_after_dashes, Consol
   std::ranges::copy(words_after_dashes, std::back_inserter(request.command));
   if (request.command.empty() && processes_.empty() && !request.whole_machine) {
     throw UsageError("nothing to record; put a command after --, or pass -p or -a");
+  }
+  if (most_files_ && !request.every) {
+    throw UsageError("--keep counts the files of --every; pass that too, as in --every 60s");
   }
   if (!processes_.empty() && !request.duration) {
     request.duration = time_slept_by(request.command);

@@ -9,6 +9,7 @@
 #include "io/named_file.h"
 #include "io/process.h"
 #include "io/scratch_folder.h"
+#include "model/merge.h"
 #include "record/drivers/profiler_messages.h"
 #include "record/stopwatch.h"
 #include "record/subject.h"
@@ -24,10 +25,17 @@ constexpr Reason kSilentStart{
 constexpr Reason kEndedEarly{Severity::warning, "profiler-ended-early",
                              "the profiler ended early, so the rest of the run is missing",
                              "record again"};
+constexpr Reason kNoSnapshots{Severity::note, "no-snapshots",
+                              "SIGUSR2 wrote no snapshot, as another profiler took the samples",
+                              ""};
 
 void refuse_what_only_we_can_do(const DrivenProfiler& profiler, const RecordRequest& request) {
   if (request.off_cpu || !request.events.empty()) {
     throw UsageError(fmt::format("-e and --off-cpu need --using perf, not {}", profiler.name));
+  }
+  if (request.every) {
+    throw UsageError(fmt::format(
+        "--every cannot be had with {}, which gives its samples only at the end", profiler.name));
   }
   if (request.pids.size() > 1) {
     std::vector<std::string> pids;
@@ -78,6 +86,7 @@ class DriverRun {
     subject_.resume();
     stopwatch.restart();
     const bool was_to_end = follow(process, stopwatch);
+    Stopwatch::ignore_ctrl_c();
     const int profiler_status = process.wait();
     const int status = subject_.finish();
     read_result(profiler_status, was_to_end);
@@ -97,6 +106,7 @@ class DriverRun {
     constexpr auto kLongestCatchingUp = 10s;
     while (!process.status()) {
       driver_->follow();
+      if (Stopwatch::take_request_for_snapshot()) context_.diagnostics.report(kNoSnapshots);
       const bool has_subject_ended = subject_.has_ended();
       const bool will_end = has_subject_ended && profiler_.stops_itself && job_.pid;
       if (Stopwatch::was_interrupted() ||
@@ -157,7 +167,15 @@ class DriverRun {
 
 int record_with(const DrivenProfiler& profiler, RecordContext& context) {
   refuse_what_only_we_can_do(profiler, context.request);
-  return DriverRun(profiler, context).record();
+  context.keeper.rehearse({});
+  const int status = DriverRun(profiler, context).record();
+  const Profile& profile = context.profile.profile();
+  // Naming can take a while, in which this process may yet be killed.
+  if (!profile.is_empty()) context.keeper.note_down(profile, context.diagnostics);
+  context.keeper.write_last([&](Needs needs, RowPlace /*rows*/) {
+    return RecordedProfile{copy_profile(profile, needs), context.diagnostics};
+  });
+  return status;
 }
 
 }  // namespace flamekit

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "base/text.h"
+#include "record/keeping/live_samples.h"
 #include "record/linux/clock.h"
 #include "record/linux/family.h"
 #include "record/linux/perf_events.h"
@@ -30,7 +31,7 @@ void allow_many_descriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-class Recording {
+class Recording final : private LiveSamples::Sampler {
  public:
   explicit Recording(RecordContext& context)
       : context_(context),
@@ -43,7 +44,8 @@ class Recording {
                                : runtimes_.environment_for_command()),
         ledger_(request_, session_),
         stops_(parts_, runtimes_, ledger_),
-        family_(parts_, runtimes_, ledger_, stops_) {
+        family_(parts_, runtimes_, ledger_, stops_),
+        samples_(context, session_, *this) {
     machine_.find_home = make_home_finder();
     session_.tasks().find_command_lines_with([this](pid_t pid) { return command_line_of(pid); });
     allow_many_descriptors();
@@ -75,6 +77,7 @@ class Recording {
 
   int record() {
     Stopwatch stopwatch(request_.duration);
+    samples_.rehearse();
     start();
     stopwatch.restart();
     sample_until(stopwatch);
@@ -160,6 +163,11 @@ class Recording {
       next_settling_ = std::min(2 * next_settling_, next_settling_ + 1s);
       settle();
     }
+    // A thread that is held would have to wait for the disk.
+    if (!stops_.holds_a_thread() || stopwatch.elapsed() > last_tending_ + 200ms) {
+      last_tending_ = stopwatch.elapsed();
+      samples_.tend(stopwatch);
+    }
     const uint64_t samples = stops_.samples() + (perf_ ? perf_->feed().samples() : 0);
     context_.show_progress(
         {stopwatch.elapsed(), samples, perf_ ? perf_->feed().losses().samples() : 0});
@@ -183,13 +191,39 @@ class Recording {
   }
 
   void write_profile(Nanoseconds end) {
-    ledger_.report(context_.diagnostics);
+    choose_roots();
+    perf_ ? perf_->feed().flush(end) : session_.maps().refresh_jit_dumps();
+    samples_.finish();
+  }
+
+  void choose_roots() {
     if (family_.has_namesakes()) context_.profile.set_default_root(RootBy::process);
-    if (perf_) return perf_->feed().finish(end);
-    IdVector<sampling::EventId, std::string> events;
-    events.add("cpu-clock");
-    session_.maps().refresh_jit_dumps();
-    session_.finish(events);
+  }
+
+  sampling::EventNames event_names() override {
+    if (perf_) return perf_->feed().event_names();
+    sampling::EventNames names;
+    names.add("cpu-clock");
+    return names;
+  }
+
+  void book_waits() override {
+    if (!request_.off_cpu) return;
+    stops_.book_sleeps();
+    if (!perf_) return;
+    const Nanoseconds now = monotonic_time();
+    perf_->collect();
+    session_.wall_clock().book_waits(now);
+  }
+
+  void collect() override {
+    runtimes_.collect();
+    choose_roots();
+  }
+
+  void report(Diagnostics& diagnostics) override {
+    ledger_.report(diagnostics);
+    if (perf_) perf_->feed().report(diagnostics);
   }
 
   RecordContext& context_;
@@ -204,7 +238,9 @@ class Recording {
   Family family_;
   std::optional<PerfEvents> perf_;
   std::optional<ProcScout> scout_;
+  LiveSamples samples_;
   std::chrono::milliseconds next_settling_ = 20ms;
+  std::chrono::milliseconds last_tending_{};
 };
 
 }  // namespace

@@ -32,7 +32,11 @@ std::string first_state(const WriteContext& context) {
   return state;
 }
 
-void write_html(WriteContext& context) {
+void write_html(WriteContext& context) { write_streamed_page(context, {}); }
+
+}  // namespace
+
+void write_streamed_page(WriteContext& context, const TableStream& rows) {
   const DrawOptions& drawing = context.drawing;
   PageSubject subject{
       context.profile,      context.title.empty() ? "Profile" : context.title, context.remarks,
@@ -40,13 +44,11 @@ void write_html(WriteContext& context) {
   if (!drawing.svg.subtitle.empty()) {
     subject.remarks.insert(subject.remarks.begin(), drawing.svg.subtitle);
   }
-  write_page(subject, flame::to_bytes(context.profile, context.metric, context.diagnostics),
+  write_page(subject, flame::to_bytes(context.profile, context.metric, context.diagnostics, rows),
              drawing.svg, context.output);
   context.wrote_all_metrics();
   if (drawing.svg.icicle) context.diagnostics.report(kAlreadyIcicle);
 }
-
-}  // namespace
 
 const Writer kPageWriter{
     .carries = Details::all(),

@@ -243,7 +243,7 @@ void RecordFeed::count_wall_time(EventId event, int32_t tid, const Sample& sampl
   }
 }
 
-void RecordFeed::finish(std::optional<Nanoseconds> end) {
+void RecordFeed::flush(std::optional<Nanoseconds> end) {
   session_.maps().refresh_jit_dumps();
   queue_.flush();
   // These never got their user frames, and count without them.
@@ -253,12 +253,19 @@ void RecordFeed::finish(std::optional<Nanoseconds> end) {
     }
   }
   if (end) session_.wall_clock().tick(*end);
+}
 
-  losses_.report(samples_, diagnostics_);
+void RecordFeed::report(Diagnostics& diagnostics) const {
+  losses_.report(samples_, diagnostics);
   if (follows_switches() && std::ranges::none_of(events_, &Event::samples_switches)) {
-    diagnostics_.report(kNoWaitingStacks);
+    diagnostics.report(kNoWaitingStacks);
   }
-  session_.finish(events_.distinct_names());
+}
+
+void RecordFeed::finish() {
+  flush();
+  report(diagnostics_);
+  session_.finish(event_names());
 }
 
 }  // namespace flamekit::sampling

@@ -31,9 +31,14 @@ class RecordFeed {
   uint64_t samples() const { return samples_; }
   Losses& losses() { return losses_; }
 
-  // Finishes the session too. `end` is when a recording stopped, if that is known: threads that
+  // Applies all that is left. `end` is when a recording stopped, if that is known: threads that
   // sleep have slept until then.
-  void finish(std::optional<Nanoseconds> end = std::nullopt);
+  void flush(std::optional<Nanoseconds> end = std::nullopt);
+  void report(Diagnostics& diagnostics) const;
+  EventNames event_names() const { return events_.distinct_names(); }
+
+  // All that, and finishes the session.
+  void finish();
 
  private:
   // The kernel may put off a sample's user frames until its thread returns to user code. They then

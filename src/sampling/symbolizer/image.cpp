@@ -23,7 +23,8 @@ class JitMapImage final : public Image {
 
   SourceFrames frames_at(uint64_t place, bool /*with_lines*/) override {
     if (!map_) read();
-    std::string_view name = map_->name_at(place);
+    std::string_view name = unwritten_map_->name_at(place);
+    if (name.empty()) name = map_->name_at(place);
     if (name.empty() && dump_ != nullptr) {
       if (SourceFrames frames = dump_->last_frames_at(place); !frames.empty()) return frames;
     }
@@ -45,11 +46,19 @@ class JitMapImage final : public Image {
   Unnamed why_unnamed() override { return Unnamed::no_jit_map; }
 
  private:
+  // Only what is new, as a recording asks every few seconds.
   void read() {
+    constexpr uint64_t kMostNewBytes = uint64_t{1} << 30;
     open();
-    std::string text = file_ ? read_named_file(*file_) : "";
-    if (jit_ != nullptr) text += jit_->unwritten_text(text.size());
-    map_.emplace(std::move(text));
+    const std::string_view tail = map_ ? map_->tail() : "";
+    const bool goes_on =
+        !tail.empty() && file_->read_at(map_->size() - tail.size(), tail.size()) == tail;
+    if (!goes_on) map_.emplace("");
+    std::string text = file_ ? file_->read_at(map_->size(), kMostNewBytes) : "";
+    std::string rest = text.substr(text.rfind('\n') + 1);
+    if (jit_ != nullptr) rest += jit_->unwritten_text(map_->size() + text.size());
+    unwritten_map_.emplace(std::move(rest));
+    map_->add(std::move(text));
   }
 
   void open() {
@@ -62,6 +71,7 @@ class JitMapImage final : public Image {
   std::optional<File> file_;
   std::shared_ptr<RunningJit> jit_;
   std::optional<PerfMap> map_;
+  std::optional<PerfMap> unwritten_map_;
   std::shared_ptr<const JitDump> dump_;
 };
 
@@ -137,7 +147,7 @@ const KernelSymbols& SharedKernel::symbols() {
 }
 
 void SharedKernel::read_ahead() {
-  if (ahead_.valid()) return;
+  if (ahead_.valid() || symbols_) return;
   name_ahead_ = name_;
   ahead_ = std::async([name = name_, &options = options_] { return KernelSymbols(name, options); });
 }

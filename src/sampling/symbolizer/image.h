@@ -82,6 +82,9 @@ class SharedKernel {
   // The kernel takes as long to print kallsyms as we do to unwind thousands of samples, so another
   // thread can ask for it meanwhile.
   void read_ahead();
+  void await_reading() {
+    if (ahead_.valid()) symbols();
+  }
 
  private:
   const SymbolOptions& options_;

@@ -17,9 +17,10 @@ constexpr Reason kPartlyChanged{Severity::note, "binary-partly-changed",
                                 "record again, and leave them alone until flamekit has finished"};
 
 // The largest come first, so that no thread starts on one of those last.
-std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
+template <class Ids>
+std::vector<std::vector<FrameId>> group_by_image(const Locations& locations, const Ids& ids) {
   std::vector<std::vector<FrameId>> groups;
-  for (const FrameId id : ids_of(locations)) {
+  for (const FrameId id : ids) {
     const size_t image = index_of(locations[id].image);
     if (image >= groups.size()) groups.resize(image + 1);
     groups[image].push_back(id);
@@ -33,15 +34,9 @@ std::vector<std::vector<FrameId>> group_by_image(const Locations& locations) {
 
 Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
     : locations_(locations), sources_(locations.size()) {
-  const std::vector<std::vector<FrameId>> groups = group_by_image(locations);
-  run_tasks(groups.size(), threads, [&](size_t group) {
-    const std::vector<FrameId>& ids = groups[group];
-    std::vector<uint64_t> places(ids.size());
-    std::ranges::transform(ids, places.begin(), [&](FrameId id) { return locations[id].place; });
-    std::vector<SourceFrames> found =
-        locations.image_of(ids.front()).frames_at_each(places, needs.tells_frames_apart());
-    for (size_t i = 0; i < ids.size(); ++i) sources_[ids[i]] = std::move(found[i]);
-  });
+  const std::vector<std::vector<FrameId>> groups = group_by_image(locations, ids_of(locations));
+  run_tasks(groups.size(), threads,
+            [&](size_t group) { look_up(locations, groups[group], needs.tells_frames_apart()); });
   for (const FrameId id : ids_of(locations)) {
     Image& image = locations.image_of(id);
     if (knows(id)) continue;
@@ -54,6 +49,22 @@ Symbolizer::Symbolizer(Locations& locations, Needs needs, unsigned threads)
     const Image& image = locations.image_of(group.front());
     if (image.has_outlived_change()) changed_paths_.push_back(image.path());
   }
+}
+
+Symbolizer::Symbolizer(Locations& locations, std::span<const FrameId> wanted)
+    : locations_(locations), sources_(locations.size()) {
+  for (const std::vector<FrameId>& group : group_by_image(locations, wanted)) {
+    look_up(locations, group, /*with_lines=*/true);
+  }
+}
+
+void Symbolizer::look_up(Locations& locations, std::span<const FrameId> in_one_image,
+                         bool with_lines) {
+  std::vector<uint64_t> places;
+  for (const FrameId id : in_one_image) places.push_back(locations[id].place);
+  std::vector<SourceFrames> found =
+      locations.image_of(in_one_image.front()).frames_at_each(places, with_lines);
+  for (size_t i = 0; i < found.size(); ++i) sources_[in_one_image[i]] = std::move(found[i]);
 }
 
 void Symbolizer::report_changes(Diagnostics& diagnostics) const {

@@ -12,6 +12,9 @@ class Symbolizer {
   // Looks up every location, with a thread for each image at a time. The locations must outlive it.
   Symbolizer(Locations& locations, Needs needs, unsigned threads);
 
+  // Looks up only these, on this thread, and finds no causes.
+  Symbolizer(Locations& locations, std::span<const FrameId> wanted);
+
   bool knows(FrameId location) const { return !sources_[location].empty(); }
 
   // Adds the location's function and each call that was inlined there, and returns them root first.
@@ -26,6 +29,8 @@ class Symbolizer {
   void report_changes(Diagnostics& diagnostics) const;
 
  private:
+  void look_up(Locations& locations, std::span<const FrameId> in_one_image, bool with_lines);
+
   const Locations& locations_;
   IdVector<FrameId, SourceFrames> sources_;
   UnnamedCauses causes_;

@@ -11,6 +11,13 @@ inline constexpr std::string_view kMagic{
     "FLAME\0\n",
     8};
 
+// Starts a recording that is still being made. Its version follows, and then whole files as parts.
+inline constexpr std::string_view kUnfinishedMagic{
+    "\x89"
+    "FLAME+\n",
+    8};
+inline constexpr uint32_t kUnfinishedVersion = 1;
+
 // Goes up only when an older reader would misread a file. Every older version stays readable.
 inline constexpr uint32_t kVersion = 1;
 

@@ -15,15 +15,31 @@ namespace {
 constexpr Reason kUnknownSection{Severity::note, "unknown-section",
                                  "passed over an extra from a later flamekit",
                                  "upgrade flamekit to keep it"};
+constexpr Reason kUnfinished{Severity::note, "unfinished-recording",
+                             "this recording was not finished, so its last seconds may be missing",
+                             ""};
+
+void check_header(ByteStream& stream, std::string_view magic, uint32_t latest_version,
+                  const ReadContext& context) {
+  ByteReader header = stream.record(magic.size() + sizeof latest_version);
+  if (header.bytes(magic.size()) != magic) {
+    if (header.offset() > magic.size()) header.fail("a part is no .flame file");
+    context.fail({}, "this is no .flame file");
+  }
+  if (const auto version = header.read<uint32_t>(); version == 0 || version > latest_version) {
+    context.fail({}, fmt::format("this .flame file has version {}, and this flamekit reads up "
+                                 "to {}; upgrade flamekit",
+                                 version, latest_version));
+  }
+}
 
 // Each vector gives the builder's entry for one of the file's ids.
 class FileReader {
  public:
   explicit FileReader(ReadContext& context) : context_(context), profile_(context.profile) {}
 
-  void read() {
-    ByteStream stream(context_.input);
-    check_header(stream.record(kMagic.size() + sizeof kVersion));
+  void read(ByteStream& stream) {
+    check_header(stream, kMagic, kVersion, context_);
     while (true) {
       ByteReader header = stream.record(8);
       const std::string name(header.bytes(4));
@@ -31,7 +47,6 @@ class FileReader {
       if (name == sections::kEnd) break;
       read_section(name, body);
     }
-    if (!stream.at_end()) throw Damage(stream.offset(), "more follows the profile's end");
   }
 
  private:
@@ -40,15 +55,6 @@ class FileReader {
     uint32_t sample_count;
     uint32_t baseline;
   };
-
-  void check_header(ByteReader header) const {
-    if (header.bytes(kMagic.size()) != kMagic) context_.fail({}, "this is no .flame file");
-    if (const auto version = header.read<uint32_t>(); version == 0 || version > kVersion) {
-      context_.fail({}, fmt::format("this .flame file has version {}, and this flamekit reads up "
-                                    "to {}; upgrade flamekit",
-                                    version, kVersion));
-    }
-  }
 
   void read_section(std::string_view name, const ByteReader& body) {
     using Read = void (FileReader::*)(ColumnReader&);
@@ -330,11 +336,24 @@ class FileReader {
 };
 
 Confidence recognise(std::string_view head) {
-  return head.starts_with(kMagic) ? Confidence::certain : Confidence::none;
+  const bool has_magic = head.starts_with(kMagic) || head.starts_with(kUnfinishedMagic);
+  return has_magic ? Confidence::certain : Confidence::none;
+}
+
+void read_unfinished(ReadContext& context, ByteStream& stream) {
+  check_header(stream, kUnfinishedMagic, kUnfinishedVersion, context);
+  context.diagnostics.report(kUnfinished);
+  while (!stream.at_end()) FileReader(context).read(stream);
 }
 
 void read(ReadContext& context) {
-  context.salvage([&] { FileReader(context).read(); });
+  const bool is_unfinished = context.input.head().starts_with(kUnfinishedMagic);
+  context.salvage([&] {
+    ByteStream stream(context.input);
+    if (is_unfinished) return read_unfinished(context, stream);
+    FileReader(context).read(stream);
+    if (!stream.at_end()) throw Damage(stream.offset(), "more follows the profile's end");
+  });
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ class FileWriter {
         origin_(profile_.time_range ? profile_.time_range->first : 0) {}
 
   // A section comes after all that it refers to.
-  void write() {
+  void write(const TableStream& streamed_rows) {
     std::string header(kMagic);
     append_little_endian(header, kVersion);
     output_.write(header);
@@ -45,7 +45,11 @@ class FileWriter {
     write_tracks();
     write_tags();
     write_counters();
-    for (const SampleTable& table : profile_.tables) write_rows(table);
+    if (streamed_rows) {
+      streamed_rows([this](const SampleTable& table) { write_rows(table); });
+    } else {
+      for (const SampleTable& table : profile_.tables) write_rows(table);
+    }
     section(sections::kEnd, "");
   }
 
@@ -228,21 +232,34 @@ class FileWriter {
   Nanoseconds origin_;  // times count from here, so that they fit a browser's doubles
 };
 
-void write(WriteContext& context) {
-  context.output.gzip_unless_compressed();
-  FileWriter(context.profile, context.metric, context.diagnostics, context.output).write();
-  context.wrote_all_metrics();
+void write(WriteContext& context) { write_streamed(context, {}); }
+
+std::string gzipped(const std::function<void(Output&)>& write_content) {
+  std::string bytes;
+  Output output = Output::to_string(bytes);
+  output.gzip_unless_compressed();
+  write_content(output);
+  output.finish();
+  return bytes;
 }
 
 }  // namespace
 
-std::string to_bytes(const Profile& profile, MetricId metric, const Diagnostics& notes) {
-  std::string bytes;
-  Output output = Output::to_string(bytes);
-  output.gzip_unless_compressed();
-  FileWriter(profile, metric, notes, output).write();
-  output.finish();
-  return bytes;
+void write_streamed(WriteContext& context, const TableStream& rows) {
+  context.output.gzip_unless_compressed();
+  FileWriter(context.profile, context.metric, context.diagnostics, context.output).write(rows);
+  context.wrote_all_metrics();
+}
+
+std::string to_bytes(const Profile& profile, MetricId metric, const Diagnostics& notes,
+                     const TableStream& rows) {
+  return gzipped([&](Output& output) { FileWriter(profile, metric, notes, output).write(rows); });
+}
+
+std::string start_of_unfinished_file() {
+  std::string header(kUnfinishedMagic);
+  append_little_endian(header, kUnfinishedVersion);
+  return gzipped([&](Output& output) { output.write(header); });
 }
 
 const Writer kWriter{.carries = Details::all(),

@@ -53,6 +53,10 @@ class SampledThread {
   void end_tail() { is_retired_ = has_ended_ = true; }
   void retire() { is_retired_ = true; }
 
+  void book_sleep_so_far(Nanoseconds time) {
+    if (is_asleep_) book_sleep(time);
+  }
+
   // Books what is still open.
   void finish(Nanoseconds time);
 

@@ -181,6 +181,12 @@ bool StopSampler::remove_threads(pid_t pid, Process& process, Nanoseconds time) 
   return process.threads.size() < count;
 }
 
+void StopSampler::book_sleeps() {
+  for (auto& [pid, process] : processes_) {
+    for (auto& [tid, thread] : process.threads) thread.book_sleep_so_far(last_tick_);
+  }
+}
+
 void StopSampler::finish() {
   // One that is stuck in the kernel is let go when we exit.
   const Nanoseconds end = monotonic_time();

@@ -59,6 +59,9 @@ class StopSampler {
   bool wait(std::chrono::nanoseconds longest);
   void tick();
 
+  bool holds_a_thread() const { return !held_.empty(); }
+  void book_sleeps();
+
   // Lets every thread go.
   void finish();
 

@@ -1,0 +1,106 @@
+#include "record/keeping/live_samples.h"
+
+#include "sampling/row_expander.h"
+
+namespace flamekit {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The first bounds what a kill loses, and the second how long the sampler is held up.
+constexpr auto kLongestInMemory = 2s;
+constexpr size_t kMostRowsInMemory = 8192;
+
+}  // namespace
+
+LiveSamples::LiveSamples(RecordContext& context, sampling::Session& session, Sampler& sampler)
+    : context_(context),
+      session_(session),
+      sampler_(sampler),
+      store_(context.keeper.folder()),
+      interval_end_(context.request.every) {}
+
+void LiveSamples::rehearse() {
+  const sampling::EventNames names = sampler_.event_names();
+  sampling::RawKinds kinds{.has_durations = context_.request.off_cpu};
+  while (kinds.events.size() < names.size()) kinds.events.add({true, true});
+  ProfileBuilder example;
+  sampling::RowExpander(example, example.profile(), {})
+      .add_metrics(kinds, names, context_.options.sampling());
+  const auto& metrics = example.profile().metrics;
+  context_.keeper.rehearse({metrics.begin(), metrics.end()});
+}
+
+void LiveSamples::tend(const Stopwatch& stopwatch) {
+  const std::chrono::milliseconds now = stopwatch.elapsed();
+  // Not sooner, so that a short program runs undisturbed.
+  if (now > kLongestInMemory / 2) session_.maps().read_kernel_symbols_if_used();
+  if (now - last_set_aside_ >= kLongestInMemory || session_.samples().size() >= kMostRowsInMemory) {
+    sampler_.book_waits();
+    set_aside();
+    last_set_aside_ = now;
+  }
+  if (context_.keeper.is_busy() || stopwatch.is_over()) return;
+  if (Stopwatch::take_request_for_snapshot()) {
+    context_.keeper.start_snapshot(so_far());
+  } else if (interval_end_ && now >= *interval_end_) {
+    write_interval(now);
+  }
+}
+
+void LiveSamples::set_aside() {
+  sampling::RawRows rows = session_.samples().take();
+  if (rows.is_empty()) return;
+  store_.add(rows);
+  Profile draft = session_.draft(rows, sampler_.event_names());
+  prefer_wall_time(draft);
+  context_.keeper.note_down(draft, context_.diagnostics);
+}
+
+void LiveSamples::write_interval(std::chrono::milliseconds now) {
+  if (context_.keeper.start_interval(so_far())) store_ = RowStore(context_.keeper.folder());
+  // Ends that were missed, while the last file was still being written, are passed over.
+  const std::chrono::milliseconds interval = *context_.request.every;
+  interval_end_ = (now / interval + 1) * interval;
+}
+
+RecordedSamples LiveSamples::so_far() {
+  sampler_.collect();
+  sampler_.book_waits();
+  set_aside();
+  session_.maps().await_kernel_symbols();  // a fork would lack the thread that reads them
+  return std::bind_front(&LiveSamples::read, this);
+}
+
+void LiveSamples::finish() {
+  Stopwatch::ignore_ctrl_c();
+  session_.wall_clock().finish();
+  set_aside();
+  context_.keeper.write_last(std::bind_front(&LiveSamples::read, this));
+}
+
+RecordedProfile LiveSamples::read(Needs needs, RowPlace rows) {
+  Diagnostics diagnostics = context_.diagnostics;
+  sampler_.report(diagnostics);
+  const bool leaves_rows = needs.timeline && rows == RowPlace::may_stay_stored;
+  if (leaves_rows) needs.timeline = false;
+  auto builder = std::make_unique<ProfileBuilder>(needs);
+  RowSource source = session_.fill(*builder, std::bind_front(&RowStore::for_each, &store_),
+                                   sampler_.event_names(), diagnostics);
+  RecordedProfile recorded{.diagnostics = std::move(diagnostics)};
+  if (leaves_rows) {
+    recorded.stored_rows = std::make_shared<StoredRows>(std::move(builder), std::move(source));
+    recorded.profile = recorded.stored_rows->stand_ins();
+  } else {
+    recorded.profile = std::move(*builder).finish();
+  }
+  prefer_wall_time(recorded.profile);
+  return recorded;
+}
+
+void LiveSamples::prefer_wall_time(Profile& profile) const {
+  const std::optional<MetricId> wall = profile.find_metric(sampling::kWallMetric);
+  if (wall && context_.request.off_cpu) profile.default_metric = *wall;
+}
+
+}  // namespace flamekit

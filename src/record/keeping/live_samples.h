@@ -1,0 +1,56 @@
+// Takes a sampler's samples out of its session as they come, so that memory stays flat and a kill
+// loses little. It also has them written: at SIGUSR2, at each interval, and at the end.
+#pragma once
+
+#include "record/keeping/row_store.h"
+#include "record/recorder.h"
+#include "record/stopwatch.h"
+#include "sampling/session.h"
+
+namespace flamekit {
+
+class LiveSamples {
+ public:
+  class Sampler {
+   public:
+    virtual ~Sampler() = default;
+
+    virtual sampling::EventNames event_names() = 0;
+
+    // Adds the time that threads have waited up to now.
+    virtual void book_waits() = 0;
+
+    // The samples so far are about to be written, and more will follow.
+    virtual void collect() = 0;
+
+    // What it has to say of all that it has sampled, such as its losses.
+    virtual void report(Diagnostics& diagnostics) = 0;
+  };
+
+  LiveSamples(RecordContext& context, sampling::Session& session, Sampler& sampler);
+
+  // Once the events are known, and before the start. Throws UsageError.
+  void rehearse();
+
+  // Several times a second. It takes a few milliseconds at most, besides `Sampler::collect`.
+  void tend(const Stopwatch& stopwatch);
+
+  // In place of `Session::finish`.
+  void finish();
+
+ private:
+  void set_aside();
+  void write_interval(std::chrono::milliseconds now);
+  RecordedProfile read(Needs needs, RowPlace rows);
+  RecordedSamples so_far();
+  void prefer_wall_time(Profile& profile) const;
+
+  RecordContext& context_;
+  sampling::Session& session_;
+  Sampler& sampler_;
+  RowStore store_;
+  std::chrono::milliseconds last_set_aside_{};
+  std::optional<std::chrono::milliseconds> interval_end_;
+};
+
+}  // namespace flamekit

@@ -1,0 +1,43 @@
+// From raw rows to those of a profile: each location becomes its frames, and each event its
+// metrics.
+#pragma once
+
+#include "model/expand_frames.h"
+#include "model/stored_rows.h"
+#include "sampling/options.h"
+#include "sampling/raw_samples.h"
+
+namespace flamekit::sampling {
+
+class RowExpander {
+ public:
+  // `tracks` has those of the raw rows, and `frames` are the target's.
+  RowExpander(ProfileBuilder& target, const Profile& tracks, FrameExpansions frames);
+
+  // The events keep their order, so the first that has samples is the default.
+  void add_metrics(const RawKinds& kinds, const EventNames& names, const Options& options);
+
+  // Gives the target the stacks and tracks, and `visit` the rows.
+  void expand(const RawRows& raw, const RowVisitor& visit);
+
+  // Gives the target the rows too.
+  void add(const RawRows& raw);
+
+  const FrameExpansions& frames() const { return frames_; }
+
+ private:
+  struct Route {
+    TableId table{};
+    std::vector<size_t> raw_columns;  // for each of its metrics
+  };
+
+  TrackId track(TrackId raw_track);
+
+  ProfileBuilder& target_;
+  const Profile& raw_tracks_;
+  FrameExpansions frames_;
+  IdVector<TableId, Route> routes_;  // by raw table
+  IdVector<TrackId, TrackId> tracks_;
+};
+
+}  // namespace flamekit::sampling
