@@ -234,7 +234,14 @@ describe.skipIf(lacksPerfEvents())("broken stacks are explained", () => {
   });
 
   test("in a JIT without a map", () => {
-    const { problems } = record(scratch(), ["--", process.execPath, source("busy.cjs")]);
+    const { problems } = record(scratch(), [
+      "--",
+      "env",
+      "-u",
+      "NODE_OPTIONS",
+      process.execPath,
+      source("busy.cjs"),
+    ]);
     expect(problems).toMatch(/JIT left no map.*--perf-basic-prof/);
   });
 });

@@ -2,11 +2,13 @@
 #include <sys/stat.h>
 
 #include "base/bytes.h"
+#include "base/text.h"
 #include "io/named_file.h"
 #include "support.h"
 #include "symbols/jit_dump.h"
 #include "symbols/kernel_symbols.h"
 #include "symbols/perf_map.h"
+#include "symbols/v8_code.h"
 
 namespace flamekit::test {
 namespace {
@@ -37,6 +39,31 @@ TEST(PerfMap, TheLastWholeLineCounts) {
   EXPECT_EQ(map.name_at(0x1040), "JS:*new a.js:1");
   EXPECT_EQ(map.name_at(0x1050), "old code");
   EXPECT_EQ(map.name_at(0x1100), "");
+}
+
+TEST(V8Code, IsSplitIntoNameFileAndLine) {
+  const std::pair<std::string_view, std::string_view> expected[] = {
+      {"JS:*fib /srv/a.js:12:3", "fib|/srv/a.js|12"},
+      {"JS:+'fib /srv/a.js:12:3", "fib|/srv/a.js|12"},
+      {"JS:fib /srv/a.js:12:3", "fib|/srv/a.js|12"},
+      {"LazyCompile:~get size /srv/my app/a.js:12", "get size|/srv/my app/a.js|12"},
+      {"JS:^GET /users /srv/a.js:1:1", "GET /users|/srv/a.js|1"},
+      {"JS:^GET /users file:///a%20%C3%A9%.mjs:1:1", "GET /users|/a é%.mjs|1"},
+      {"Eval:~ node:fs:7:1", "(anonymous)|node:fs|7"},
+      {"JS:~evaluated :1:13", "evaluated||1"},
+      {"JS:add-12-turbofan", "add||0"},
+      {"JS::Value::get /a.cc:1", ""},
+      {"RegExp:a b:1", ""},
+      {"Builtin:ArrayMap", ""}};
+  for (const auto& [text, fields] : expected) {
+    const auto got = parse_v8_code(text);
+    EXPECT_EQ(
+        got ? join(std::array{std::string(got->name), got->file, std::to_string(got->first_line)},
+                   "|")
+            : "",
+        fields)
+        << text;
+  }
 }
 
 class Kallsyms : public testing::Test {
