@@ -60,13 +60,16 @@ void StackReader::judge_chain(const ThreadStack& stack) {
 
 UnwindEnd StackReader::run_unwinder(const ThreadState& state, const AddressSpace& memory,
                                     std::vector<uint64_t>* stack_pointers) {
+  const auto is_false_caller = [&](uint64_t callee, uint64_t caller) {
+    return locations_.is_false_caller(maps_.locate(memory, callee), maps_.locate(memory, caller));
+  };
   if (!unwinder_) unwinder_.emplace(machine_.architecture);
   const auto code_at = [&](uint64_t address) {
     const FrameId location = maps_.locate(memory, address);
     return CodeAtAddress{locations_.is_mapped(location), locations_.unwind_rule(location)};
   };
   unwound_.clear();
-  return unwinder_->unwind(state, code_at, unwound_, stack_pointers);
+  return unwinder_->unwind(state, code_at, unwound_, stack_pointers, is_false_caller);
 }
 
 void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
@@ -74,14 +77,10 @@ void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
   append_addresses(unwound_, memory);
 
   if (end == UnwindEnd::chained) judge_chain(stack);
-  if (end == UnwindEnd::stack_cut) {
-    broken_.add_cut();
-    was_cut_ = true;
-  }
-  if (end == UnwindEnd::lost) {
-    broken_.add_lost(located_.back());
-    mark_missing_root();
-  }
+  if (end == UnwindEnd::stack_cut) broken_.add_cut();
+  if (end == UnwindEnd::other_stack) broken_.add_switched();
+  if (end == UnwindEnd::stack_cut || end == UnwindEnd::other_stack) was_cut_ = true;
+  if (end == UnwindEnd::lost || end == UnwindEnd::too_deep) count_unfinished(end, located_.back());
 }
 
 void StackReader::walk(const ThreadState& state, const AddressSpace& memory, WalkedStack& stack) {
@@ -98,11 +97,13 @@ std::span<const FrameId> StackReader::read(const WalkedStack& stack) {
   located_.clear();
   for (const WalkedFrame& frame : stack.frames) located_.push_back(frame.location);
   broken_.count_sample(/*has_stack=*/true);
-  if (stack.end != UnwindEnd::root) {
-    broken_.add_lost(stack.last_reached);
-    mark_missing_root();
-  }
+  if (stack.end != UnwindEnd::root) count_unfinished(stack.end, stack.last_reached);
   return located_;
+}
+
+void StackReader::count_unfinished(UnwindEnd end, FrameId last) {
+  end == UnwindEnd::too_deep ? broken_.add_endless() : broken_.add_lost(last);
+  mark_missing_root();
 }
 
 // Without it, such stacks would scatter over as many roots as they have last frames. A file's

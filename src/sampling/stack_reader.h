@@ -39,6 +39,7 @@ class StackReader {
   UnwindEnd run_unwinder(const ThreadState& state, const AddressSpace& memory,
                          std::vector<uint64_t>* stack_pointers = nullptr);
   void judge_chain(const ThreadStack& stack);
+  void count_unfinished(UnwindEnd end, FrameId last);
   void mark_missing_root();
 
   const Machine& machine_;

@@ -55,6 +55,10 @@ class Binary {
   virtual SourceFrames frames_at(uint64_t address, bool with_lines) = 0;
   virtual std::optional<UnwindRule> unwind_rule(uint64_t address) = 0;
 
+  // Whether the instruction that ends with this byte has surely not called code without rules:
+  // it is no call, or it calls a function of this binary that has one.
+  virtual bool refutes_guess(uint64_t address) = 0;
+
   // A function or a variable that the file itself defines.
   virtual std::optional<SymbolRange> find_symbol(std::string_view name) = 0;
 };

@@ -19,6 +19,12 @@ UnwindRule frame_pointer_rule(Architecture architecture) {
           .saved = {{frame_pointer, word_at(kFrameAddress, -16)}}};
 }
 
+UnwindRule switching_frame_pointer_rule(Architecture architecture) {
+  UnwindRule rule = frame_pointer_rule(architecture);
+  rule.switches_stack = true;
+  return rule;
+}
+
 UnwindRule entry_rule(Architecture architecture) {
   const RegisterNumber stack_pointer = roles_of(architecture).stack_pointer;
   if (architecture == Architecture::arm64) {
@@ -35,6 +41,19 @@ UnwindRule arm64_signal_rule() {
       .frame_address = slot(kStackPointer), .return_address = slot(32), .is_signal_frame = true};
   for (RegisterNumber number = 0; number < kStackPointer; ++number) {
     rule.saved.push_back({number, slot(number)});
+  }
+  return rule;
+}
+
+UnwindRule x86_64_signal_rule() {
+  // In struct ucontext, the registers follow one another from this offset, and then rsp and rip.
+  constexpr RegisterNumber kOrder[] = {8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2};
+  const auto slot = [](int64_t index) {
+    return word_at(roles_of(Architecture::x86_64).stack_pointer, 40 + 8 * index);
+  };
+  UnwindRule rule{.frame_address = slot(15), .return_address = slot(16), .is_signal_frame = true};
+  for (const RegisterNumber number : kOrder) {
+    rule.saved.push_back({number, slot(std::ssize(rule.saved))});
   }
   return rule;
 }

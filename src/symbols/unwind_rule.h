@@ -4,6 +4,7 @@
 // loads for each sample. Registers have their DWARF numbers.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -29,22 +30,25 @@ constexpr RegisterRoles roles_of(Architecture architecture) {
 
 inline constexpr RegisterNumber kArm64LinkRegister = 30;
 
-// `base + offset`; or if it loads, the word at that address plus `addend`.
+// `base + offset`; and then, for each load, the word at that address plus the load's addend.
 struct Formula {
   RegisterNumber base = kFrameAddress;
   int64_t offset = 0;
-  bool loads = false;
-  int64_t addend = 0;
+  uint8_t loads = 0;
+  std::array<int32_t, 3> addends{};
 
   bool operator==(const Formula&) const = default;
 };
 
-constexpr Formula word_at(RegisterNumber base, int64_t offset) { return {base, offset, true}; }
+constexpr Formula word_at(RegisterNumber base, int64_t offset) { return {base, offset, 1}; }
 
 struct SavedRegister {
   RegisterNumber number;
   Formula value;
 };
+
+// What holds for a frame whose rule leads to memory that is not at hand.
+enum class Otherwise : uint8_t { nothing, root, frame_pointer };
 
 struct UnwindRule {
   Formula frame_address;
@@ -52,7 +56,11 @@ struct UnwindRule {
   std::vector<SavedRegister> saved;       // the caller has all the others as they are
 
   // The caller was interrupted, so its address is that of an instruction that has yet to run.
-  bool is_signal_frame = false;
+  bool is_signal_frame = false;  // the trampoline that a handler returns to
+  bool is_injected = false;      // a function that a handler has made it call
+
+  bool switches_stack = false;  // the caller's frame may lie anywhere
+  Otherwise otherwise = Otherwise::nothing;
 };
 
 bool keeps_frame_pointer(const UnwindRule& rule, Architecture architecture);
@@ -60,10 +68,16 @@ bool keeps_frame_pointer(const UnwindRule& rule, Architecture architecture);
 // For code that starts by pushing the frame pointer and then points it there.
 UnwindRule frame_pointer_rule(Architecture architecture);
 
+// The same, where the frame pointer may lead to another stack.
+UnwindRule switching_frame_pointer_rule(Architecture architecture);
+
 // For code that has not touched the stack since it was called, such as a PLT stub.
 UnwindRule entry_rule(Architecture architecture);
 
 // For arm64's return from a signal handler, for which the kernel gives no rule.
 UnwindRule arm64_signal_rule();
+
+// The same for x86-64, where the program brings that code, as a rule by way of libc.
+UnwindRule x86_64_signal_rule();
 
 }  // namespace flamekit

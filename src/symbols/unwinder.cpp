@@ -1,12 +1,16 @@
 #include "symbols/unwinder.h"
 
+#include <algorithm>
+
 #include "base/bytes.h"
 
 namespace flamekit {
 namespace {
 
-// Only forged signal frames can go round in a circle: every other step climbs the stack.
+// Every step climbs its stack, but forged switches between stacks could go round in a circle.
 constexpr size_t kMostFrames = 16384;
+
+constexpr uint64_t kLargestStack = uint64_t{1} << 30;
 
 // One walk: the registers of the frame that it has reached.
 class Walk {
@@ -27,13 +31,38 @@ class Walk {
 
   uint64_t stack_pointer() const { return registers_[roles_.stack_pointer]; }
 
-  // Returns why not, if it cannot move to the caller.
+  // Returns why not, if it cannot.
+  std::optional<UnwindEnd> move_to_caller(const UnwindRule& rule, bool is_guess) {
+    const std::optional<UnwindEnd> end = step(rule, is_guess);
+    if (!end || rule.otherwise == Otherwise::nothing) return end;
+    if (rule.otherwise == Otherwise::root) return UnwindEnd::root;
+    return step(switching_frame_pointer_rule(architecture_), /*is_guess=*/true);
+  }
+
+  // If it stopped for want of memory: the rest of the kernel's chain, if that passes through this
+  // frame's record.
+  std::span<const uint64_t> chain_past(UnwindEnd end, const UnwindRule& rule) const {
+    const bool lacks_memory = end == UnwindEnd::stack_cut || end == UnwindEnd::other_stack;
+    if (!lacks_memory || !is_at_own_record(rule)) return {};
+    std::span<const uint64_t> chain = start_.frame_pointer_chain;
+    std::optional<uint64_t> record = start_.registers[roles_.frame_pointer];
+    for (; record && !chain.empty(); chain = chain.subspan(1), record = load(*record)) {
+      if (*record == frame_pointer()) return chain;
+    }
+    return {};
+  }
+
+ private:
   std::optional<UnwindEnd> step(const UnwindRule& rule, bool is_guess) {
     if (!rule.return_address) return UnwindEnd::root;
+    has_switched_ |= rule.switches_stack;
     const std::optional<uint64_t> frame_address = find_frame_address(rule);
+    registers_[kFrameAddress] = frame_address.value_or(0);
     if (!frame_address) return why_unreadable(rule.frame_address);
-    if (!rule.is_signal_frame && !climbs(*frame_address)) return UnwindEnd::lost;
-    registers_[kFrameAddress] = *frame_address;
+    if (!climbs(*frame_address)) [[unlikely]] {
+      if (!may_switch(rule, *frame_address)) return UnwindEnd::lost;
+      has_switched_ = true;
+    }
     const std::optional<uint64_t> return_address = evaluate(*rule.return_address);
     if (!return_address) return why_unreadable(*rule.return_address);
     if (*return_address == 0) return UnwindEnd::root;
@@ -46,22 +75,18 @@ class Walk {
     callers[roles_.stack_pointer] = *frame_address;
     registers_ = callers;
     program_counter_ = without_signature(*return_address);
-    is_interrupted_ = rule.is_signal_frame;
+    is_interrupted_ = rule.is_signal_frame || rule.is_injected;
     knows_stack_pointer_ = !is_guess || architecture_ != Architecture::arm64;
     return std::nullopt;
   }
 
-  // The rest of the kernel's chain, if that passes through this frame's record.
-  std::span<const uint64_t> chain_from_here() const {
-    std::span<const uint64_t> chain = start_.frame_pointer_chain;
-    std::optional<uint64_t> record = start_.registers[roles_.frame_pointer];
-    for (; record && !chain.empty(); chain = chain.subspan(1), record = load(*record)) {
-      if (*record == frame_pointer()) return chain;
-    }
-    return {};
+  // After a step that failed: whether the frame pointer leads to this frame's own return address.
+  bool is_at_own_record(const UnwindRule& rule) const {
+    return keeps_frame_pointer(rule, architecture_) || rule.otherwise == Otherwise::frame_pointer ||
+           (architecture_ == Architecture::x86_64 &&
+            frame_pointer() + 16 == registers_[kFrameAddress]);
   }
 
- private:
   uint64_t offset_in_stack(uint64_t address) const {
     return address - start_.registers[roles_.stack_pointer];
   }
@@ -78,7 +103,7 @@ class Walk {
       return start_.stack.substr(offset);
     }
     // What lies under the stack pointer has been popped, and a signal may have overwritten it.
-    const bool is_in_use = address >= start_.registers[roles_.stack_pointer];
+    const bool is_in_use = has_switched_ || address >= start_.registers[roles_.stack_pointer];
     return start_.read_memory && is_in_use ? start_.read_memory(address) : std::string_view();
   }
 
@@ -87,9 +112,13 @@ class Walk {
   }
 
   std::optional<uint64_t> evaluate(const Formula& formula) const {
-    if (!formula.loads) return sum_of(formula);
-    const std::optional<uint64_t> word = load(sum_of(formula));
-    return word ? std::optional(*word + static_cast<uint64_t>(formula.addend)) : std::nullopt;
+    uint64_t value = sum_of(formula);
+    for (uint8_t i = 0; i < formula.loads; ++i) {
+      const std::optional<uint64_t> word = load(value);
+      if (!word) return std::nullopt;
+      value = *word + static_cast<uint64_t>(formula.addends[i]);
+    }
+    return value;
   }
 
   // On arm64 a frame pointer may point anywhere in its frame, so following one loses the stack
@@ -107,11 +136,23 @@ class Walk {
 
   // A leaf on arm64 may use no stack at all.
   bool climbs(uint64_t frame_address) const {
-    return is_interrupted_ ? frame_address >= stack_pointer() : frame_address > stack_pointer();
+    const uint64_t size = frame_address - stack_pointer();
+    return size < kLargestStack && (size > 0 || is_interrupted_);
+  }
+
+  // A function that keeps its frame's address in a register which it has not saved for its caller
+  // has no ordinary frame. That is how OCaml calls C, on another stack.
+  bool may_switch(const UnwindRule& rule, uint64_t frame_address) const {
+    if (rule.is_signal_frame) return true;
+    if (frame_address == stack_pointer()) return false;
+    const RegisterNumber base = rule.frame_address.base;
+    return rule.switches_stack ||
+           (base != roles_.stack_pointer &&
+            std::ranges::count(rule.saved, base, &SavedRegister::number) == 0);
   }
 
   UnwindEnd why_unreadable(const Formula& formula) const {
-    constexpr uint64_t kLargestStack = uint64_t{1} << 30;
+    if (has_switched_ && !start_.read_memory) return UnwindEnd::other_stack;
     const bool is_above = offset_in_stack(sum_of(formula)) < kLargestStack;
     return start_.is_stack_cut && is_above ? UnwindEnd::stack_cut : UnwindEnd::lost;
   }
@@ -128,7 +169,13 @@ class Walk {
   uint64_t program_counter_;
   bool is_interrupted_ = true;
   bool knows_stack_pointer_ = true;
+  bool has_switched_ = false;  // to another stack than the first
 };
+
+// A trampoline or a thread's first function may be returned to without one.
+bool has_made_call(const UnwindRule* rule) {
+  return rule != nullptr && rule->return_address && !rule->is_signal_frame;
+}
 
 // Returns false if the chain adds nothing.
 bool append_chain(std::span<const uint64_t> chain, const Unwinder::CodeFinder& code_at,
@@ -147,28 +194,30 @@ Unwinder::Unwinder(Architecture architecture)
     : architecture_(architecture), frame_pointer_rule_(frame_pointer_rule(architecture)) {}
 
 UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
-                           std::vector<uint64_t>& addresses,
-                           std::vector<uint64_t>* stack_pointers) const {
+                           std::vector<uint64_t>& addresses, std::vector<uint64_t>* stack_pointers,
+                           const GuessCheck& is_false_caller) const {
   Walk walk(architecture_, start);
+  bool is_guess = false;
   for (size_t depth = 0; depth < kMostFrames; ++depth) {
     const CodeAtAddress code = code_at(walk.code_address());
     if (!code.is_mapped && depth > 0) return UnwindEnd::lost;
-    const bool is_guess = code.rule == nullptr;
+    if (is_guess && has_made_call(code.rule) && is_false_caller &&
+        is_false_caller(addresses.back(), walk.code_address())) {
+      return UnwindEnd::lost;
+    }
+    is_guess = code.rule == nullptr;
     const UnwindRule& rule = is_guess ? frame_pointer_rule_ : *code.rule;
     // Nothing called a signal's trampoline: the handler returns to its first instruction.
     addresses.push_back(rule.is_signal_frame ? walk.program_counter() : walk.code_address());
     if (stack_pointers != nullptr) stack_pointers->push_back(walk.stack_pointer());
     if (is_guess && walk.frame_pointer() == 0) return depth > 0 ? UnwindEnd::root : UnwindEnd::lost;
 
-    const std::optional<UnwindEnd> end = walk.step(rule, is_guess);
-    if (!end) continue;
-    if (*end == UnwindEnd::stack_cut && keeps_frame_pointer(rule, architecture_) &&
-        append_chain(walk.chain_from_here(), code_at, addresses)) {
-      return UnwindEnd::chained;
+    if (const std::optional<UnwindEnd> end = walk.move_to_caller(rule, is_guess)) {
+      return append_chain(walk.chain_past(*end, rule), code_at, addresses) ? UnwindEnd::chained
+                                                                           : *end;
     }
-    return *end;
   }
-  return UnwindEnd::lost;
+  return UnwindEnd::too_deep;
 }
 
 }  // namespace flamekit

@@ -33,14 +33,20 @@ struct CodeAtAddress {
 
 enum class UnwindEnd : uint8_t {
   root,
-  stack_cut,  // the callers lie beyond the copy
-  chained,    // they do, and the kernel's chain of frame pointers gave them
-  lost,       // the last frame has no rule, and keeps no frame pointer
+  stack_cut,    // the callers lie beyond the copy
+  other_stack,  // they lie on a stack of which there is no copy, such as a fiber's
+  chained,      // either holds, and the kernel's chain of frame pointers gave them
+  lost,         // the last frame has no rule, and keeps no frame pointer
+  too_deep,     // it has more frames than are worth the time
 };
 
 class Unwinder {
  public:
   using CodeFinder = std::function<CodeAtAddress(uint64_t address)>;
+
+  // Code without a rule is taken to keep a frame pointer. If it keeps none, that register leads to
+  // a distant caller or to an old return address. This says whether the caller's code shows it.
+  using GuessCheck = std::function<bool(uint64_t callee, uint64_t caller)>;
 
   explicit Unwinder(Architecture architecture);
 
@@ -48,7 +54,8 @@ class Unwinder {
   // `stack_pointers` gets one for each frame that the kernel's chain did not give.
   UnwindEnd unwind(const ThreadState& start, const CodeFinder& code_at,
                    std::vector<uint64_t>& addresses,
-                   std::vector<uint64_t>* stack_pointers = nullptr) const;
+                   std::vector<uint64_t>* stack_pointers = nullptr,
+                   const GuessCheck& is_false_caller = nullptr) const;
 
  private:
   Architecture architecture_;

@@ -21,8 +21,9 @@ uint64_t take_amount(ByteReader& bytes) {
 Formula take_formula(ByteReader& bytes) {
   const auto first = bytes.read<uint8_t>();
   return {static_cast<RegisterNumber>((first >> 1) % (kFrameAddress + 1)),
-          static_cast<int64_t>(take_amount(bytes)), (first & 1) != 0,
-          static_cast<int64_t>(take_amount(bytes))};
+          static_cast<int64_t>(take_amount(bytes)),
+          static_cast<uint8_t>((first & 1) * (1 + (first >> 7))),
+          {static_cast<int32_t>(take_amount(bytes))}};
 }
 
 UnwindRule take_rule(ByteReader& bytes) {

@@ -5,6 +5,7 @@
 #include "record/runtimes/dotnet/dotnet.h"
 #include "record/runtimes/mono.h"
 #include "record/runtimes/node.h"
+#include "record/runtimes/ocaml.h"
 #include "record/runtimes/python/python.h"
 #include "record/runtimes/ruby/ruby.h"
 
@@ -13,7 +14,7 @@ namespace flamekit::runtimes {
 Runtimes::Runtimes(const RuntimeContext& context) {
   const std::initializer_list<MakeRuntime*> makers = {
       // Those that read frames from memory.
-      make_python, make_ruby,
+      make_ocaml, make_python, make_ruby,
 
       // Those that have the runtime name its code.
       make_dotnet, make_mono, make_node,

@@ -90,6 +90,15 @@ class BinaryImage final : public Image {
     return holds ? rule : std::nullopt;
   }
 
+  bool refutes_guess(uint64_t place) override {
+    bool refutes = false;
+    const bool holds = ask([&](Binary& asked) {
+      const std::optional<uint64_t> address = address_of(place, asked);
+      refutes = address && asked.refutes_guess(*address);
+    });
+    return holds && refutes;
+  }
+
   std::optional<SymbolRange> find_symbol(std::string_view name, uint64_t place) override {
     if (!symbols_.contains(name)) {
       std::optional<SymbolRange> found;

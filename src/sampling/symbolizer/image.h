@@ -23,6 +23,7 @@ class Image {
   virtual ~Image() = default;
 
   const std::string& path() const { return path_; }
+  FrameKind kind() const { return kind_; }
 
   // Told of each range of the image that a process maps.
   virtual void note_mapping(const Mapping& /*mapping*/) {}
@@ -49,6 +50,7 @@ class Image {
   virtual std::vector<SourceFrames> frames_at_each(std::span<const uint64_t> places,
                                                    bool with_lines);
   virtual std::optional<UnwindRule> unwind_rule(uint64_t /*place*/) { return std::nullopt; }
+  virtual bool refutes_guess(uint64_t /*place*/) { return false; }  // as for a Binary
 
   // The address is counted from `place`, and wraps around if the symbol lies before that.
   virtual std::optional<SymbolRange> find_symbol(std::string_view /*name*/, uint64_t /*place*/) {

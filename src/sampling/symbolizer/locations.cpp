@@ -19,4 +19,13 @@ const UnwindRule* Locations::unwind_rule(FrameId location) {
   return *known;
 }
 
+// A JIT's code keeps frame pointers, and is often entered by a jump from what was really called.
+bool Locations::is_false_caller(FrameId callee, FrameId caller) {
+  if (image_of(callee).kind() == FrameKind::jit) return false;
+  if (!refutes_guess_.contains(caller)) {
+    refutes_guess_[caller] = image_of(caller).refutes_guess(locations_[caller].place);
+  }
+  return refutes_guess_[caller];
+}
+
 }  // namespace flamekit::sampling

@@ -67,6 +67,9 @@ class Locations {
   // Null if the image has none.
   const UnwindRule* unwind_rule(FrameId location);
 
+  // Whether a frame pointer that led from `callee`, which has no rule, to `caller` was not its own.
+  bool is_false_caller(FrameId callee, FrameId caller);
+
   // A frame with all but its symbol, file and lines.
   FrameInfo describe(FrameId location) {
     return image_of(location).describe(locations_[location].place);
@@ -78,6 +81,7 @@ class Locations {
   Dictionary<FrameId, Location> locations_;
   std::vector<std::optional<const UnwindRule*>> rules_;  // by location, once it is looked up
   std::deque<UnwindRule> rule_store_;
+  HashMap<FrameId, bool> refutes_guess_;
 };
 
 }  // namespace flamekit::sampling

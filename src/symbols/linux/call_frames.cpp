@@ -66,14 +66,22 @@ class FormulaMaker {
 
   bool add(uint64_t amount) {
     if (terms_.empty()) return false;
-    int64_t& sum = terms_.back().loads ? terms_.back().addend : terms_.back().offset;
-    sum = static_cast<int64_t>(static_cast<uint64_t>(sum) + amount);
-    return true;
+    Formula& term = terms_.back();
+    if (term.loads == 0) {
+      term.offset = static_cast<int64_t>(static_cast<uint64_t>(term.offset) + amount);
+      return true;
+    }
+    int32_t& addend = term.addends[term.loads - 1];
+    const auto sum = static_cast<int64_t>(static_cast<uint64_t>(addend) + amount);
+    addend = static_cast<int32_t>(sum);
+    return addend == sum;
   }
 
   bool load() {
-    if (terms_.empty() || terms_.back().loads || is_constant(terms_.back())) return false;
-    terms_.back().loads = true;
+    if (terms_.empty() || is_constant(terms_.back())) return false;
+    Formula& term = terms_.back();
+    if (term.loads == term.addends.size()) return false;
+    ++term.loads;
     return true;
   }
 
@@ -139,6 +147,13 @@ std::optional<UnwindRule> rule_in(Dwarf_CFI* table, Architecture architecture, u
     rule.return_address = Formula{static_cast<RegisterNumber>(return_column)};
   } else if (return_address.kind != Recovery::Kind::undefined) {
     return std::nullopt;
+  }
+  // OCaml marks the functions that switch stacks as signal frames, so that gdb will cross them. But
+  // they were called, and have their return address where any function has.
+  if (rule.is_signal_frame && rule.return_address &&
+      (rule.return_address->base == kFrameAddress || rule.return_address->loads == 0)) {
+    rule.is_signal_frame = false;
+    rule.switches_stack = true;
   }
   for (RegisterNumber number = 0; number < roles.count; ++number) {
     const Recovery saved = recovery_of(frame, number, maker);

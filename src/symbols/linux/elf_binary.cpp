@@ -3,10 +3,14 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "symbols/call_site.h"
+#include "symbols/go_rules.h"
 #include "symbols/linux/call_frames.h"
 #include "symbols/linux/debug_files.h"
 #include "symbols/linux/elf_symbols.h"
 #include "symbols/linux/fault_guard.h"
+#include "symbols/linux/go_sections.h"
+#include "symbols/ocaml_rules.h"
 
 namespace flamekit {
 
@@ -84,6 +88,22 @@ DwarfIndex& ElfBinary::dwarf() {
   return dwarf_.emplace(debug_file(), shared_dwarf_.get());
 }
 
+const GoTable* ElfBinary::go_table() {
+  if (intact_ != Intact::everything) return nullptr;
+  if (!go_table_) go_table_ = find_go_table(*file_);
+  return *go_table_ ? &**go_table_ : nullptr;
+}
+
+// An executable exports the runtime's symbols, for its plugins, which import them.
+bool ElfBinary::has_ocaml_code() {
+  if (!has_ocaml_code_) {
+    const ElfSection* names = file_->section(".dynstr");
+    if (names == nullptr) names = file_->section(".strtab");
+    has_ocaml_code_ = names != nullptr && contains(names->bytes(), "caml_call_gc");
+  }
+  return *has_ocaml_code_;
+}
+
 void ElfBinary::load_symbols() {
   std::vector<Symbol> symbols;
   const auto append = [&](const ElfFile* file, std::string_view table_name) {
@@ -133,7 +153,12 @@ SourceFrames ElfBinary::frames_at(uint64_t address, bool with_lines) {
 }
 
 SourceFrames ElfBinary::find_frames(uint64_t address, bool with_lines) {
-  SourceFrames frames;
+  // Go's table comes first, so that stripping changes nothing.
+  SourceFrames frames =
+      go_table() != nullptr ? go_table()->frames_at(address, with_lines) : SourceFrames();
+  for (SourceFrame& frame : frames) frame.file = texts_[texts_.intern(frame.file)];
+  if (!frames.empty()) return frames;
+
   if (intact_ == Intact::everything) frames = dwarf().frames_at(address, with_lines);
   // The names of most inlined functions are in that file.
   if (lacks_shared_dwarf_ && frames.size() > 1) frames.clear();
@@ -170,10 +195,31 @@ std::optional<UnwindRule> ElfBinary::unwind_rule(uint64_t address) {
   return guarded([&] { return find_rule(address); });
 }
 
+bool ElfBinary::refutes_guess(uint64_t address) {
+  return guarded([&] {
+    const std::string_view code = file_->code_at(address + 1 - kCallSiteBytes);
+    const CallSite site =
+        read_call_site(code.substr(0, kCallSiteBytes), address + 1, file_->architecture());
+    if (!site.target) return !site.may_be_call;
+    return plt_at(*site.target) == nullptr && find_rule(*site.target).has_value();
+  });
+}
+
 std::optional<UnwindRule> ElfBinary::find_rule(uint64_t address) {
   const Architecture architecture = file_->architecture();
   if (architecture == Architecture::other) return std::nullopt;
   if (is_arm64_signal_return(address)) return arm64_signal_rule();
+  if (const auto frame = go_table() != nullptr ? go_table()->frame_at(address) : std::nullopt) {
+    return go_rule(*frame, *go_table(), architecture);
+  }
+  if (architecture != Architecture::x86_64 || !has_ocaml_code()) return described_rule(address);
+  return ocaml_rule({[this](uint64_t at) { return file_->code_at(at); },
+                     [this](uint64_t at) { return described_rule(at); }},
+                    address);
+}
+
+std::optional<UnwindRule> ElfBinary::described_rule(uint64_t address) {
+  const Architecture architecture = file_->architecture();
   if (auto rule = rule_in(eh_frame_.get(), architecture, address)) return rule;
   if (plt_at(address) != nullptr) return entry_rule(architecture);
   if (intact_ != Intact::everything) return std::nullopt;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "symbols/binary.h"
+#include "symbols/go_table.h"
 #include "symbols/linux/dwarf_index.h"
 #include "symbols/symbol_table.h"
 
@@ -20,6 +21,7 @@ class ElfBinary final : public Binary {
   uint64_t copy_to_memory(uint64_t most_bytes) override;
   SourceFrames frames_at(uint64_t address, bool with_lines) override;
   std::optional<UnwindRule> unwind_rule(uint64_t address) override;
+  bool refutes_guess(uint64_t address) override;
   std::optional<SymbolRange> find_symbol(std::string_view name) override;
 
  private:
@@ -28,6 +30,9 @@ class ElfBinary final : public Binary {
 
   SourceFrames find_frames(uint64_t address, bool with_lines);
   std::optional<UnwindRule> find_rule(uint64_t address);
+  std::optional<UnwindRule> described_rule(uint64_t address);
+  const GoTable* go_table();
+  bool has_ocaml_code();
   ElfFile& debug_file();
   DwarfIndex& dwarf();
   void load_symbols();
@@ -45,6 +50,8 @@ class ElfBinary final : public Binary {
   std::unique_ptr<ElfFile> mini_debug_info_;
   std::unique_ptr<ElfFile> shared_dwarf_;
   std::optional<DwarfIndex> dwarf_;
+  std::optional<std::optional<GoTable>> go_table_;  // set once it has been looked for
+  std::optional<bool> has_ocaml_code_;
   std::optional<SymbolTable> symbols_;
   std::optional<SymbolTable> stubs_;
   StringTable texts_;

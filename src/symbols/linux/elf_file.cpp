@@ -181,10 +181,14 @@ std::optional<uint64_t> ElfFile::segment_mapped_as(FileRange mapped) const {
   return std::nullopt;
 }
 
-std::string_view ElfFile::code_at(uint64_t address) const {
+std::string_view ElfFile::bytes_with(uint64_t section_flag, uint64_t address) const {
   if (has_changed_) return {};
   for (const ElfSection& section : sections_) {
-    if ((section.header.sh_flags & SHF_EXECINSTR) == 0 || !section.holds(address)) continue;
+    // A section of thread-local zeros takes no room, so the next one has its addresses too.
+    if ((section.header.sh_flags & section_flag) == 0 || section.header.sh_type == SHT_NOBITS ||
+        !section.holds(address)) {
+      continue;
+    }
     const std::string_view bytes = section.bytes();
     return bytes.substr(std::min<uint64_t>(address - section.header.sh_addr, bytes.size()));
   }

@@ -59,7 +59,10 @@ class ElfFile {
   std::optional<uint64_t> segment_mapped_as(FileRange mapped) const;
 
   // The bytes from `address` to the end of its section.
-  std::string_view code_at(uint64_t address) const;
+  std::string_view code_at(uint64_t address) const { return bytes_with(SHF_EXECINSTR, address); }
+
+  // The same, for data too.
+  std::string_view bytes_at(uint64_t address) const { return bytes_with(SHF_ALLOC, address); }
 
   // Before libdw sees the file. It would inflate every debug section, slowly, and only from zlib.
   void inflate_dwarf();
@@ -71,6 +74,7 @@ class ElfFile {
   ElfFile() = default;
   bool adopt(Elf* elf);
   std::vector<FileRange> header_ranges() const;
+  std::string_view bytes_with(uint64_t section_flag, uint64_t address) const;
   void inflate(ElfSection& section);
 
   std::string memory_;

@@ -1,0 +1,63 @@
+// Go programs without symbols or DWARF, recorded for real.
+import { beforeAll, describe, expect, test } from "vitest";
+import { attachedStacks, recordStacks, rootedShare, samplers } from "../support/native_stacks.ts";
+import { expectPath, source, tool, totalOf } from "../support/programs.ts";
+import { flamekit, scratch } from "../support/run.ts";
+
+const cwd = scratch();
+const roots = /runtime\.(goexit|mcall|morestack|mstart|rt0_go)/;
+const phase = (path: string) => `runtime.goexit;runtime.main;main.main;main.repeat;${path}`;
+const inlined = "main.inlining;main.middle;main.inner;main.spin";
+
+function build(name: string, ...args: string[]) {
+  tool(cwd, "go", "build", "-o", name, ...args, source("goroutines.go"));
+}
+
+beforeAll(() => {
+  build("stripped", "-ldflags=-s -w");
+}, 120_000);
+
+describe.each(samplers)("with $sampler", ({ flags }) => {
+  test("a stripped program has its names, inlined calls, lines and whole stacks", () => {
+    const folded = recordStacks(cwd, ...flags, "--", "./stripped");
+    expect(rootedShare(folded, roots)).toBeGreaterThan(0.95);
+    expectPath(folded, "main.inner", phase(inlined));
+    expectPath(folded, "main.sum[", /main\.generic;main\.sum\[[^;]+\];main\.spin/);
+    expectPath(folded, "messen", phase("main.method;main.(*größe).messen;main.spin"));
+    expectPath(folded, "main.wide", phase("main.wideFrames;main.wide;main.wide;main.wide"));
+    expectPath(folded, "time.now", phase("main.clock;time.Now;"));
+    expectPath(folded, "main.worker;", /^runtime\.goexit;main\.workers\.\w+;main\.worker;/);
+    expectPath(folded, "gcBgMarkWorker.func2", /^runtime\.goexit;.*systemstack;.*Worker\.func2/);
+
+    const lines = flamekit(["recorded.flame", "--to", "folded", "--granularity", "line"], { cwd });
+    expect(lines.out).toMatch(/main\.middle\b[^;]*goroutines\.go:38\)?;main\.inner\b[^;]*\.go:37/);
+  });
+
+  test("-p attaches to it", async () => {
+    const folded = await attachedStacks(cwd, "stripped", ...flags);
+    expectPath(folded, "main.spin", `runtime.goexit;runtime.main;main.main;${inlined}`);
+  });
+});
+
+test("stripping changes no stack", () => {
+  build("whole");
+  const hottest = (program: string) => {
+    const stacks = recordStacks(cwd, "--", program).split("\n");
+    const spinning = stacks.filter((line) => /^runtime\.goexit;.*;main\.spin \d+$/.test(line));
+    return spinning.map((line) => line.slice(0, line.lastIndexOf(" ")));
+  };
+  const stripped = hottest("./stripped");
+  expect(stripped).toHaveLength(5);
+  expect(hottest("./whole")).toEqual(stripped);
+});
+
+test("a position-independent program with cgo is followed into C, back, and onto a new stack", () => {
+  // The system's linker merges Go's table into another section.
+  build("foreign", "-buildmode=pie", "-ldflags=-s -w", source("goroutines_cgo.go"));
+  const folded = recordStacks(cwd, "--using", "ptrace", "--", "./foreign");
+  const call = phase("main.foreign;main._Cfunc_enter_c;runtime.cgocall;");
+  expectPath(folded, "main.inner", phase(inlined));
+  expectPath(folded, "runtime.asmcgocall", `${call}runtime.asmcgocall;`);
+  expectPath(folded, "main.calledBack", call);
+  expect(totalOf(folded, /main\.descend;runtime\.morestack;.*copystack/)).toBeGreaterThan(0);
+}, 120_000);
