@@ -59,7 +59,7 @@ void StackReader::judge_chain(const ThreadStack& stack) {
 }
 
 UnwindEnd StackReader::run_unwinder(const ThreadState& state, const AddressSpace& memory,
-                                    std::vector<uint64_t>* stack_pointers) {
+                                    std::vector<FramePointers>* pointers) {
   const auto is_false_caller = [&](uint64_t callee, uint64_t caller) {
     return locations_.is_false_caller(maps_.locate(memory, callee), maps_.locate(memory, caller));
   };
@@ -69,7 +69,7 @@ UnwindEnd StackReader::run_unwinder(const ThreadState& state, const AddressSpace
     return CodeAtAddress{locations_.is_mapped(location), locations_.unwind_rule(location)};
   };
   unwound_.clear();
-  return unwinder_->unwind(state, code_at, unwound_, stack_pointers, is_false_caller);
+  return unwinder_->unwind(state, code_at, unwound_, pointers, is_false_caller);
 }
 
 void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
@@ -84,11 +84,12 @@ void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
 }
 
 void StackReader::walk(const ThreadState& state, const AddressSpace& memory, WalkedStack& stack) {
-  stack_pointers_.clear();
-  stack.end = run_unwinder(state, memory, &stack_pointers_);
+  pointers_.clear();
+  stack.end = run_unwinder(state, memory, &pointers_);
   stack.frames.clear();
-  for (size_t i = 0; i < stack_pointers_.size(); ++i) {
-    stack.frames.push_back({maps_.locate(memory, unwound_[i]), unwound_[i], stack_pointers_[i]});
+  for (size_t i = 0; i < pointers_.size(); ++i) {
+    stack.frames.push_back(
+        {maps_.locate(memory, unwound_[i]), unwound_[i], pointers_[i].stack, pointers_[i].frame});
   }
   stack.last_reached = stack.frames.back().location;
 }

@@ -37,7 +37,7 @@ class StackReader {
   void append_addresses(std::span<const uint64_t> addresses, const AddressSpace& memory);
   void unwind(const ThreadStack& stack, const AddressSpace& memory);
   UnwindEnd run_unwinder(const ThreadState& state, const AddressSpace& memory,
-                         std::vector<uint64_t>* stack_pointers = nullptr);
+                         std::vector<FramePointers>* pointers = nullptr);
   void judge_chain(const ThreadStack& stack);
   void count_unfinished(UnwindEnd end, FrameId last);
   void mark_missing_root();
@@ -51,7 +51,7 @@ class StackReader {
 
   std::vector<FrameId> located_;
   std::vector<uint64_t> unwound_;
-  std::vector<uint64_t> stack_pointers_;
+  std::vector<FramePointers> pointers_;
   bool was_cut_ = false;
 };
 

@@ -14,6 +14,7 @@ struct WalkedFrame {
   // Zero for a frame that is no machine code, such as an interpreter's.
   uint64_t address = 0;        // inside the instruction, which for a caller is its call
   uint64_t stack_pointer = 0;  // its locals lie between this and its caller's
+  uint64_t frame_pointer = 0;  // the register, whatever its code uses that for
 
   // A runtime knows that nothing is missing under it, wherever the native walk ended.
   bool is_root = false;

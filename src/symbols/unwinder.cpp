@@ -194,7 +194,7 @@ Unwinder::Unwinder(Architecture architecture)
     : architecture_(architecture), frame_pointer_rule_(frame_pointer_rule(architecture)) {}
 
 UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
-                           std::vector<uint64_t>& addresses, std::vector<uint64_t>* stack_pointers,
+                           std::vector<uint64_t>& addresses, std::vector<FramePointers>* pointers,
                            const GuessCheck& is_false_caller) const {
   Walk walk(architecture_, start);
   bool is_guess = false;
@@ -209,7 +209,7 @@ UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
     const UnwindRule& rule = is_guess ? frame_pointer_rule_ : *code.rule;
     // Nothing called a signal's trampoline: the handler returns to its first instruction.
     addresses.push_back(rule.is_signal_frame ? walk.program_counter() : walk.code_address());
-    if (stack_pointers != nullptr) stack_pointers->push_back(walk.stack_pointer());
+    if (pointers != nullptr) pointers->push_back({walk.stack_pointer(), walk.frame_pointer()});
     if (is_guess && walk.frame_pointer() == 0) return depth > 0 ? UnwindEnd::root : UnwindEnd::lost;
 
     if (const std::optional<UnwindEnd> end = walk.move_to_caller(rule, is_guess)) {

@@ -40,6 +40,11 @@ enum class UnwindEnd : uint8_t {
   too_deep,     // it has more frames than are worth the time
 };
 
+struct FramePointers {
+  uint64_t stack;
+  uint64_t frame;
+};
+
 class Unwinder {
  public:
   using CodeFinder = std::function<CodeAtAddress(uint64_t address)>;
@@ -51,10 +56,10 @@ class Unwinder {
   explicit Unwinder(Architecture architecture);
 
   // Appends an address for each frame, leaf first. A caller's address is inside its call.
-  // `stack_pointers` gets one for each frame that the kernel's chain did not give.
+  // `pointers` gets one for each frame that the kernel's chain did not give.
   UnwindEnd unwind(const ThreadState& start, const CodeFinder& code_at,
                    std::vector<uint64_t>& addresses,
-                   std::vector<uint64_t>* stack_pointers = nullptr,
+                   std::vector<FramePointers>* pointers = nullptr,
                    const GuessCheck& is_false_caller = nullptr) const;
 
  private:

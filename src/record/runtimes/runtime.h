@@ -28,6 +28,11 @@ class FrameReader {
  public:
   virtual ~FrameReader() = default;
 
+  // For a runtime whose code the unwinder cannot get through: mends the stack that it made of
+  // `state`. This comes before any reader's `add_frames`, and has the same limits.
+  virtual void rewalk(const StillThread& /*thread*/, const ThreadState& /*state*/,
+                      sampling::WalkedStack& /*stack*/) {}
+
   // Puts the runtime's frames in their places among the native ones, which are leaf first. The
   // thread waits meanwhile, so this has microseconds. Memory may hold anything, as the thread may
   // be in the middle of any change.

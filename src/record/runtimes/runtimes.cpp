@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "record/runtimes/dotnet/dotnet.h"
+#include "record/runtimes/jvm/jvm.h"
 #include "record/runtimes/mono.h"
 #include "record/runtimes/node.h"
 #include "record/runtimes/ocaml.h"
@@ -14,7 +15,7 @@ namespace flamekit::runtimes {
 Runtimes::Runtimes(const RuntimeContext& context) {
   const std::initializer_list<MakeRuntime*> makers = {
       // Those that read frames from memory.
-      make_ocaml, make_python, make_ruby,
+      make_jvm, make_ocaml, make_python, make_ruby,
 
       // Those that have the runtime name its code.
       make_dotnet, make_mono, make_node,
@@ -55,9 +56,12 @@ void Runtimes::inherit(pid_t child, pid_t parent) {
   }
 }
 
-void Runtimes::add_frames(const StillThread& thread, std::vector<sampling::WalkedFrame>& frames) {
+void Runtimes::add_frames(const StillThread& thread, const ThreadState& state,
+                          sampling::WalkedStack& stack) {
   if (!has_readers(thread.task.pid)) return;
-  for (const Reader& reader : readers_[thread.task.pid]) reader.frames->add_frames(thread, frames);
+  const std::vector<Reader>& readers = readers_[thread.task.pid];
+  for (const Reader& reader : readers) reader.frames->rewalk(thread, state, stack);
+  for (const Reader& reader : readers) reader.frames->add_frames(thread, stack.frames);
 }
 
 void Runtimes::tend() {

@@ -21,7 +21,8 @@ class Runtimes {
   void forget(pid_t pid) { readers_.erase(pid); }
 
   bool has_readers(pid_t pid) const { return readers_.contains(pid); }
-  void add_frames(const StillThread& thread, std::vector<sampling::WalkedFrame>& frames);
+  void add_frames(const StillThread& thread, const ThreadState& state,
+                  sampling::WalkedStack& stack);
 
   // See Runtime.
   void tend();

@@ -85,7 +85,7 @@ bool StackTaker::may_be_record_of(pid_t pid, uint64_t record, uint64_t code) {
 
 void StackTaker::complete(const runtimes::StillThread& thread, std::vector<uint64_t>& pages) {
   extent_ = stack_.frames.back().stack_pointer - stack_.frames.front().stack_pointer;
-  runtimes_.add_frames(thread, stack_.frames);
+  runtimes_.add_frames(thread, state_, stack_);
   if (stack_.frames.back().is_root) stack_.end = UnwindEnd::root;
   memory_.list_used_pages(pages);
 }
