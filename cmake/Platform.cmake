@@ -1,5 +1,5 @@
 # Code that needs Linux lives in folders named `linux`, and what takes its place elsewhere in
-# folders named `portable`. All other code is POSIX.
+# folders named `portable`. The runtimes serve only Linux's samplers. All other code is POSIX.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   option(FLAMEKIT_PORTABLE "Leave out what needs Linux, as on other systems" OFF)
 else()
@@ -10,7 +10,7 @@ endif()
 function(glob_sources variable folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.cpp)
   if(FLAMEKIT_PORTABLE)
-    list(FILTER sources EXCLUDE REGEX "(^|/)linux/")
+    list(FILTER sources EXCLUDE REGEX "(^|/)(linux|record/runtimes)/")
   else()
     list(FILTER sources EXCLUDE REGEX "(^|/)portable/")
   endif()

@@ -5,6 +5,9 @@ conda_runtimes() {
   cat <<'END'
 # folder     conda-forge package
 dotnet       dotnet-sdk
+jdk8         openjdk=8
+jdk21        openjdk=21
+jdk25        openjdk=25
 ocaml        ocaml=5.3
 python3.10   python=3.10
 python3.12   python=3.12

@@ -14,8 +14,6 @@
 #include "base/text.h"
 #include "io/scratch_folder.h"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
-
 namespace flamekit {
 namespace {
 
@@ -33,18 +31,9 @@ File stage_input(std::string_view input, const std::string& name) {
   return file;
 }
 
-std::vector<std::string> environment_with(const std::vector<std::string>& defaults) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
-  for (const std::string& entry : defaults) {
-    if (std::getenv(entry.substr(0, entry.find('=')).c_str()) == nullptr) entries.push_back(entry);
-  }
-  return entries;
-}
-
 // `streams` become the child's standard input, output and error; it inherits any that are left out.
 pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
-            bool has_own_group, const std::vector<std::string>& defaults = {}) {
+            bool has_own_group, const Environment& environment) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int descriptor = STDIN_FILENO;
@@ -63,7 +52,7 @@ pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const
   pid_t pid = -1;
   const int error = posix_spawn(&pid, command.front().c_str(), &actions, &attributes,
                                 ArgumentVector(command).data(),
-                                ArgumentVector(environment_with(defaults)).data());
+                                ArgumentVector(environment.entries()).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;
@@ -102,28 +91,28 @@ int exit_status_of(int wait_status) {
 Process::Process(const std::vector<std::string>& command, std::string_view input) {
   const File child_input = stage_input(input, command.front());
   Pipe output = open_pipe(command.front());
-  start(command, {&child_input, &output.write_end}, /*has_own_group=*/false);
+  start(command, {&child_input, &output.write_end}, /*has_own_group=*/false, Environment::of_this_process());
   output_ = std::move(output.read_end);
 }
 
 void launch(const std::vector<std::string>& command) {
   const File nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "/dev/null");
-  spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true);
+  spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true, Environment::of_this_process());
 }
 
 Process::Process(const std::vector<std::string>& command, const OutputFiles& files,
-                 const std::vector<std::string>& defaults) {
+                 const Environment& environment) {
   const File input = stage_input({}, command.front());
   const File output = create_private(files.standard_output);
   const File errors = create_private(files.standard_error);
-  start(command, {&input, &output, &errors}, /*has_own_group=*/true, defaults);
+  start(command, {&input, &output, &errors}, /*has_own_group=*/true, environment);
 }
 
 void Process::start(const std::vector<std::string>& command,
                     std::initializer_list<const File*> streams, bool has_own_group,
-                    const std::vector<std::string>& defaults) {
+                    const Environment& environment) {
   const auto postponed = postpone_fatal_signals();
-  pid_ = spawn(command, streams, has_own_group, defaults);
+  pid_ = spawn(command, streams, has_own_group, environment);
   kill_target_ = has_own_group ? -pid_ : pid_;
   on_signal_.emplace([target = kill_target_] { kill(target, SIGKILL); });
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/environment.h"
 #include "io/fatal_signals.h"
 #include "io/file.h"
 
@@ -60,10 +61,9 @@ class Process {
   // standard output, and its standard error is ours.
   explicit Process(const std::vector<std::string>& command, std::string_view input = {});
 
-  // Writes to new files, and does not hear Ctrl-C: it stops when we tell it to. `defaults` are
-  // like `NAME=value`, and join its environment unless ours has that name.
+  // Writes to new files, and does not hear Ctrl-C: it stops when we tell it to.
   Process(const std::vector<std::string>& command, const OutputFiles& files,
-          const std::vector<std::string>& defaults = {});
+          const Environment& environment);
 
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -81,7 +81,7 @@ class Process {
 
  private:
   void start(const std::vector<std::string>& command, std::initializer_list<const File*> streams,
-             bool has_own_group, const std::vector<std::string>& defaults = {});
+             bool has_own_group, const Environment& environment);
   int ended(int wait_status);
 
   pid_t pid_ = -1;

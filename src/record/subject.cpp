@@ -14,8 +14,6 @@
 #include "io/system.h"
 #include "record/processes.h"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it
-
 namespace flamekit {
 namespace {
 
@@ -29,7 +27,7 @@ using namespace std::chrono_literals;
   char go = 0;
   if (read(gate, &go, 1) != 1) _exit(kCannotRun);  // the parent gave up
   for (const int signal : kWriteFailureSignals) (void)std::signal(signal, SIG_DFL);
-  environ = const_cast<char**>(variables);
+  Environment::install(variables);
   execvp(arguments[0], arguments);
   const int error = errno;
   _exit(write(exec_result, &error, sizeof error) > 0 ? kCannotRun : 1);

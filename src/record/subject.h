@@ -3,7 +3,7 @@
 
 #include "io/fatal_signals.h"
 #include "io/file.h"
-#include "record/environment.h"
+#include "io/environment.h"
 #include "record/request.h"
 
 namespace flamekit {

@@ -1,7 +1,5 @@
 #include "sampling/session.h"
 
-#include <algorithm>
-
 #include "sampling/row_expander.h"
 #include "sampling/symbolizer/symbolizer.h"
 
@@ -14,7 +12,6 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       profile_(profile),
       diagnostics_(diagnostics),
       named_code_(locations_),
-      borrowed_(locations_, named_code_),
       maps_(machine, options_.symbols, locations_),
       tasks_(profile, maps_),
       stacks_(machine, maps_, locations_, named_code_, broken_),
@@ -61,27 +58,7 @@ void Session::finish(const EventNames& event_names) {
       profile_, [&rows](const auto& visit) { visit(rows); }, event_names, diagnostics_);
 }
 
-void Session::borrow_stacks(RawRows& rows) {
-  if (borrowed_.is_empty()) return;
-  std::vector<FrameId> locations;
-  for (SampleTable& table : rows.tables) {
-    for (size_t row = 0; row < table.size(); ++row) {
-      const Track& track = profile_.profile().tracks[table.tracks[row]];
-      const TaskIds thread{static_cast<int32_t>(track.pid), static_cast<int32_t>(track.tid)};
-      if (!borrowed_.has_stacks_of(thread)) continue;
-      StackId& stack = table.stacks[row];
-      rows.stacks.copy_frames(stack, locations);
-      std::ranges::reverse(locations);
-      if (!borrowed_.complete(thread, table.time_at(row), locations)) continue;
-      std::ranges::reverse(locations);
-      stack = kEmptyStack;
-      for (const FrameId location : locations) stack = rows.stacks.intern(stack, location);
-    }
-  }
-}
-
 Profile Session::draft(RawRows& rows, const EventNames& event_names) {
-  borrow_stacks(rows);
   std::vector<bool> is_used(locations_.size());
   for (size_t node = 1; node < rows.stacks.size(); ++node) {
     is_used[index_of(rows.stacks.frame(id_at<StackId>(node)))] = true;
@@ -120,20 +97,14 @@ RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
   const auto expander =
       std::make_shared<RowExpander>(target, profile_.profile(), std::move(frames));
   expander->add_metrics(samples_.kinds(), event_names, options_);
-  source([&](RawRows& rows) {
-    borrow_stacks(rows);
-    expander->add(rows);
-  });
+  source([&](RawRows& rows) { expander->add(rows); });
 
   broken_.report(locations_, expander->frames(), target.profile(), machine_.architecture,
                  diagnostics);
   symbols.report_changes(diagnostics);
   explain_unnamed_code(target.profile(), symbols.causes(), diagnostics);
-  return [this, source, expander](const RowVisitor& visit) {
-    source([&](RawRows& rows) {
-      borrow_stacks(rows);
-      expander->expand(rows, visit);
-    });
+  return [source, expander](const RowVisitor& visit) {
+    source([&](RawRows& rows) { expander->expand(rows, visit); });
   };
 }
 

@@ -6,7 +6,6 @@
 
 #include "model/expand_frames.h"
 #include "model/stored_rows.h"
-#include "sampling/borrowed_stacks.h"
 #include "sampling/options.h"
 #include "sampling/raw_samples.h"
 #include "sampling/stack_reader.h"
@@ -27,7 +26,6 @@ class Session {
   MemoryMaps& maps() { return maps_; }
   WallClock& wall_clock() { return wall_clock_; }
   RawSamples& samples() { return samples_; }
-  BorrowedStacks& borrowed_stacks() { return borrowed_; }
 
   void map(const MapRecord& record) { maps_.map(tasks_.memory_of(record.task.pid), record); }
 
@@ -84,8 +82,6 @@ class Session {
                  Diagnostics& diagnostics);
 
  private:
-  void borrow_stacks(RawRows& rows);
-
   const Machine& machine_;
   Options options_;
   ProfileBuilder& profile_;
@@ -93,7 +89,6 @@ class Session {
 
   Locations locations_;
   NamedCode named_code_;
-  BorrowedStacks borrowed_;
   MemoryMaps maps_;
   Tasks tasks_;
   BrokenStacks broken_;

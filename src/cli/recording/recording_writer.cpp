@@ -68,7 +68,10 @@ WrittenRecording RecordingWriter::write(const RecordedSamples& recording,
 std::string RecordingWriter::save_whole(const RecordedSamples& recording,
                                         const std::string& stem) const {
   const OutputFormat& format = output_format_named("flame");
-  const LoadOptions whole{.read = options_.read, .needs = needs_of(format, {}), .explains = true};
+  LoadOptions whole;
+  whole.read = options_.read;
+  whole.needs = needs_of(format, {});
+  whole.explains = true;
   return write_spare_file(stem, SpareFile::whole, [&](const std::string& path) {
     Output output = Output::open(path);
     write_profile(load(recording, whole, format), format, {}, output);

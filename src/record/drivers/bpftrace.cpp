@@ -85,11 +85,12 @@ class BpftraceDriver final : public Driver {
     return command;
   }
 
-  std::vector<std::string> environment() const override {
-    std::vector<std::string> settings{"BPFTRACE_PERF_RB_PAGES=1024"};
+  Environment environment() const override {
+    Environment settings = Environment::of_this_process();
+    settings.set_unless_given("BPFTRACE_PERF_RB_PAGES", "1024");
     // Older releases read the symbols again for every frame, and fall far behind. With their cache,
     // they abort when the process ends. Newer ones ignore this setting.
-    if (names_) settings.emplace_back("BPFTRACE_NO_USER_SYMBOLS=1");
+    if (names_) settings.set_unless_given("BPFTRACE_NO_USER_SYMBOLS", "1");
     return settings;
   }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "io/environment.h"
 #include "record/recorder.h"
 
 namespace flamekit {
@@ -31,8 +32,7 @@ class Driver {
   // Starts with the program's path. Empty if it is not installed.
   virtual CommandWords command() = 0;
 
-  // Like `NAME=value`. The user's own values come first.
-  virtual std::vector<std::string> environment() const { return {}; }
+  virtual Environment environment() const { return Environment::of_this_process(); }
 
   virtual bool is_sampling() = 0;
 

@@ -100,8 +100,9 @@ class Recording final : private LiveSamples::Sampler {
   std::string command_line_of(pid_t pid) const {
     constexpr size_t kMostBytes = 1000;
     std::vector<std::string> words = arguments_of(pid);
-    if (words.empty() || words == request_.command || std::ranges::count(request_.pids, pid) > 0)
-      return "";
+    if (words == request_.command || std::ranges::count(request_.pids, pid) > 0) return "";
+    std::erase(words, "");
+    if (words.empty()) return "";
     words.front() = base_name(words.front());
     while (words.size() > 1 && join(words, " ").size() > kMostBytes)
       words.resize(words.size() * 3 / 4);

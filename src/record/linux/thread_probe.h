@@ -28,11 +28,15 @@ struct ThreadStatus {
   bool is_running() const { return state == 'R'; }  // or ready to
   bool has_ended() const { return state == 'Z' || state == 'X'; }
 
+  // A main thread that has ended stays listed until the others have too.
+  bool has_process_ended() const { return has_ended() && threads <= 1; }
+
   std::string name;
   char state = 0;
   int cpu = 0;  // its last
 
   // Of its process.
+  pid_t parent = 0;
   size_t threads = 0;
   Nanoseconds time_of_buried_children = 0;
   uint64_t mapped_bytes = 0;

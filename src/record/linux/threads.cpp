@@ -25,6 +25,13 @@ std::vector<pid_t> numbered_entries(const std::string& folder) {
   return numbers;
 }
 
+std::vector<std::string> zero_terminated_texts(pid_t pid, std::string_view file) {
+  const std::string bytes = read_named_file(fmt::format("/proc/{}/{}", pid, file));
+  std::vector<std::string> texts;
+  for (std::string_view rest = bytes; !rest.empty();) texts.emplace_back(take_until(rest, '\0'));
+  return texts;
+}
+
 }  // namespace
 
 std::vector<pid_t> all_processes() { return numbered_entries("/proc"); }
@@ -46,14 +53,9 @@ std::string mappings_of(pid_t pid) {
   return read_named_file(fmt::format("/proc/{}/task/{}/maps", pid, live_thread_of(pid)));
 }
 
-std::vector<std::string> arguments_of(pid_t pid) {
-  const std::string text = read_named_file(fmt::format("/proc/{}/cmdline", pid));
-  // A program that has given itself a title pads that with zeros.
-  std::string_view rest = std::string_view(text).substr(0, text.find_last_not_of('\0') + 1);
-  std::vector<std::string> words;
-  while (!rest.empty()) words.emplace_back(take_until(rest, '\0'));
-  return words;
-}
+std::vector<std::string> arguments_of(pid_t pid) { return zero_terminated_texts(pid, "cmdline"); }
+
+Environment environment_of(pid_t pid) { return Environment(zero_terminated_texts(pid, "environ")); }
 
 std::string name_of_thread(pid_t pid, pid_t tid) {
   std::string name = read_named_file(fmt::format("/proc/{}/task/{}/comm", pid, tid));

@@ -6,12 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "io/environment.h"
+
 namespace flamekit {
 
 std::vector<pid_t> all_processes();
 std::vector<pid_t> threads_of(pid_t pid);
 std::string name_of_thread(pid_t pid, pid_t tid);
+
+// A program that has given itself a title has empty arguments after it.
 std::vector<std::string> arguments_of(pid_t pid);
+Environment environment_of(pid_t pid);
 
 // The content of its `maps`.
 std::string mappings_of(pid_t pid);

@@ -5,16 +5,10 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "io/named_file.h"
+#include "record/linux/threads.h"
 
 namespace flamekit::runtimes {
 namespace {
-
-std::vector<std::string> zero_terminated_texts(std::string_view bytes) {
-  std::vector<std::string> texts;
-  while (!bytes.empty()) texts.emplace_back(take_until(bytes, '\0'));
-  return texts;
-}
 
 std::string shell_word(std::string_view text, std::string_view plain_marks = "%+,-./:=@") {
   const auto is_plain = [&](char c) { return is_word(c) || plain_marks.find(c) != kNotFound; };
@@ -31,18 +25,8 @@ bool is_title(const std::vector<std::string>& arguments) {
 }  // namespace
 
 Invocation Invocation::of(pid_t pid) {
-  const std::string process = fmt::format("/proc/{}/", pid);
   std::error_code ignored;
-  return {zero_terminated_texts(read_named_file(process + "cmdline")),
-          zero_terminated_texts(read_named_file(process + "environ")),
-          std::filesystem::read_symlink(process + "cwd", ignored)};
-}
-
-std::optional<std::string_view> Invocation::variable(std::string_view name) const {
-  for (std::string_view entry : variables) {
-    if (take_until(entry, '=') == name) return entry;
-  }
-  return std::nullopt;
+  return {arguments_of(pid), environment_of(pid), std::filesystem::read_symlink(fmt::format("/proc/{}/cwd", pid), ignored)};
 }
 
 std::string restart_command(const Invocation& invocation,

@@ -3,10 +3,10 @@
 
 #include <sys/types.h>
 
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "io/environment.h"
 
 namespace flamekit::runtimes {
 
@@ -14,11 +14,8 @@ namespace flamekit::runtimes {
 struct Invocation {
   static Invocation of(pid_t pid);
 
-  // As it was at the start.
-  std::optional<std::string_view> variable(std::string_view name) const;
-
   std::vector<std::string> arguments;
-  std::vector<std::string> variables;  // each is `NAME=value`
+  Environment environment;  // as it was at the start
   std::string folder;                  // where it works now, as it sees that itself
 };
 

@@ -26,12 +26,12 @@ size_t count_map_options(std::string_view options) {
 }
 
 size_t count_map_options(const Invocation& invocation) {
-  return count_map_options(invocation.variable(kMonoMap.variable).value_or("")) +
+  return count_map_options(invocation.environment.get(kMonoMap.variable).value_or("")) +
          count_map_options(join(invocation.arguments, " "));
 }
 
 Assignment with_setting(const Invocation& invocation, const MonoSetting& setting) {
-  const std::string own(invocation.variable(setting.variable).value_or(""));
+  const std::string own(invocation.environment.get(setting.variable).value_or(""));
   const std::string name(setting.variable);
   if (contains(own, setting.option)) return {name, own};
   return {name, std::string(setting.option) + (own.empty() ? "" : setting.separator + own)};
@@ -82,7 +82,7 @@ class Mono final : public Runtime {
 
   void advise_restart(const Invocation& invocation) {
     const bool keeps_frame_pointers = contains(
-        invocation.variable(kMonoFramePointers.variable).value_or(""), kMonoFramePointers.option);
+        invocation.environment.get(kMonoFramePointers.variable).value_or(""), kMonoFramePointers.option);
     if (invocation.arguments.empty()) return;
     if (keeps_frame_pointers && count_map_options(invocation) > 0) return;
     context_.diagnostics.report(

@@ -71,7 +71,7 @@ class Node final : public Runtime {
     if (invocation.arguments.empty()) {
       return users_variable_ + " " + join(context_.request.command, " ");
     }
-    std::string variable(invocation.variable(kNodeVariable).value_or(""));
+    std::string variable(invocation.environment.get(kNodeVariable).value_or(""));
     const size_t ours = variable.find(kNodeFlags);
     if (ours != kNotFound) variable.erase(ours, kNodeFlags.size());
     return users_variable_ + " " + variable + " " + join(invocation.arguments, " ");
@@ -88,7 +88,7 @@ class Node final : public Runtime {
 
   void advise_restart(const Invocation& invocation) {
     if (invocation.arguments.empty()) return;
-    const std::string own(invocation.variable(kNodeVariable).value_or(""));
+    const std::string own(invocation.environment.get(kNodeVariable).value_or(""));
     const WantedFiles wanted(own + " " + join(invocation.arguments, " "));
     if (wanted.map || wanted.dump) return;
     const std::string value = std::string(kNodeFlags) + (own.empty() ? "" : " ") + own;

@@ -8,7 +8,7 @@
 
 #include <memory>
 
-#include "record/environment.h"
+#include "io/environment.h"
 #include "record/process_memory.h"
 #include "record/request.h"
 #include "sampling/session.h"

@@ -19,8 +19,6 @@ Runtimes::Runtimes(const RuntimeContext& context) {
 
       // Those that have the runtime name its code.
       make_dotnet, make_mono, make_node,
-
-      // Those that have the runtime take stacks.
   };
   for (MakeRuntime* make : makers) runtimes_.push_back(make(context));
 }

@@ -191,6 +191,15 @@ bool ElfBinary::is_arm64_signal_return(uint64_t address) const {
           file_->code_at(address - 4).starts_with(kCode));
 }
 
+// glibc gives no rules from the `syscall` of `clone` to its `ret`, as they would be wrong for the
+// new thread. Nearly all samples there are the old one's, which has pushed nothing.
+bool ElfBinary::is_end_of_clone(uint64_t address) const {
+  constexpr std::string_view kCallAndTest = "\x0f\x05\x48\x85\xc0";
+  constexpr uint64_t kBytesToReturn = 9;
+  return file_->architecture() == Architecture::x86_64 &&
+         contains(file_->code_at(address - kBytesToReturn).substr(0, kBytesToReturn + kCallAndTest.size()), kCallAndTest);
+}
+
 std::optional<UnwindRule> ElfBinary::unwind_rule(uint64_t address) {
   return guarded([&] { return find_rule(address); });
 }
@@ -221,7 +230,7 @@ std::optional<UnwindRule> ElfBinary::find_rule(uint64_t address) {
 std::optional<UnwindRule> ElfBinary::described_rule(uint64_t address) {
   const Architecture architecture = file_->architecture();
   if (auto rule = rule_in(eh_frame_.get(), architecture, address)) return rule;
-  if (plt_at(address) != nullptr) return entry_rule(architecture);
+  if (plt_at(address) != nullptr || is_end_of_clone(address)) return entry_rule(architecture);
   if (intact_ != Intact::everything) return std::nullopt;
   const ElfFile& debug = debug_file();
   if (debug.section(".debug_frame") == nullptr && debug.section(".zdebug_frame") == nullptr) {

@@ -44,8 +44,7 @@ std::optional<ThreadStatus> SampledThread::look(Tick tick) {
   seen_ = schedule;
   std::optional<ThreadStatus> status = probe_.status();
   awake_at_ = tick.time;
-  // A main thread that has ended stays listed until the others have too.
-  has_ended_ = !status || (status->has_ended() && status->threads <= 1);
+  has_ended_ = !status || status->has_process_ended();
   is_zombie_ = status && status->has_ended();
   is_asleep_ = !status || !status->is_running();
   shares_our_cpu_ = status && status->cpu == sched_getcpu();

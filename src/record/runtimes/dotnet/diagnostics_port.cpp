@@ -61,7 +61,7 @@ std::optional<bool> Exchange::wait(std::chrono::milliseconds time) const {
 DiagnosticsPort::DiagnosticsPort(pid_t pid, const sampling::ProcessHome& home,
                                  const Invocation& invocation)
     : identity_(fmt::format("{}-{}", home.pid, start_time_of(pid))) {
-  const std::string_view own_folder = invocation.variable("TMPDIR").value_or("");
+  const std::string_view own_folder = invocation.environment.get("TMPDIR").value_or("");
   folder_ = home.root + std::string(own_folder.empty() ? kDefaultFolder : own_folder);
 }
 

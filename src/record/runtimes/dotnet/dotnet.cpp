@@ -17,14 +17,14 @@ using namespace std::chrono_literals;
 
 // By its own settings, or for another profiler. To stop our files would stop those too.
 bool writes_names_already(pid_t pid, const Invocation& invocation) {
-  const auto wanted = find_wanted_files(std::bind_front(&Invocation::variable, &invocation));
+  const auto wanted = find_wanted_files(invocation.environment);
   return wanted.value_or(Files::none) != Files::none ||
          contains(read_named_file(fmt::format("/proc/{}/maps", pid)), "/jit-");
 }
 
 // If the runtime writes a dump, whether it goes on with it to the end; see `kStubs`.
 bool keeps_to_its_dump(const Invocation& invocation) {
-  const auto stubs = find_setting(kStubs, std::bind_front(&Invocation::variable, &invocation));
+  const auto stubs = find_setting(kStubs, invocation.environment);
   return stubs == kEachStub || stubs == kNoStubs;
 }
 

@@ -1,21 +1,18 @@
 #include "record/runtimes/dotnet/dump_folder.h"
 
-#include <functional>
-
 #include "base/error.h"
 #include "record/runtimes/dotnet/settings.h"
 
 namespace flamekit::runtimes::dotnet {
 
 DumpFolder::DumpFolder(Environment& environment) {
-  const auto get = std::bind_front(&Environment::get, &environment);
-  const std::optional<Files> wanted = find_wanted_files(get);
+  const std::optional<Files> wanted = find_wanted_files(environment);
   if (wanted == Files::none) return;
-  if (!find_setting(kStubs, get))
+  if (!find_setting(kStubs, environment))
     environment.set(variable_for(kStubs), wanted ? kEachStub : kNoStubs);
   if (wanted && wanted != Files::map) return;
 
-  const std::string parent = find_setting(kFolder, get).value_or(std::string(kDefaultFolder));
+  const std::string parent = find_setting(kFolder, environment).value_or(std::string(kDefaultFolder));
   try {
     folder_.emplace(std::filesystem::absolute(parent));
   } catch (const Error&) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "io/scratch_folder.h"
-#include "record/environment.h"
+#include "io/environment.h"
 
 namespace flamekit::runtimes::dotnet {
 

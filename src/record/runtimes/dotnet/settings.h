@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "io/environment.h"
 
 namespace flamekit::runtimes::dotnet {
 
@@ -28,19 +29,17 @@ inline std::string variable_for(std::string_view setting) {
 
 inline std::string value_for(Files files) { return std::to_string(static_cast<uint32_t>(files)); }
 
-// `get` gives a variable's value. The older prefix still counts, but after the newer.
-template <class Get>
-std::optional<std::string> find_setting(std::string_view setting, const Get& get) {
+// The older prefix still counts, but after the newer.
+inline std::optional<std::string> find_setting(std::string_view setting, const Environment& environment) {
   for (const std::string& name : {variable_for(setting), "COMPlus_" + std::string(setting)}) {
-    const std::string_view value = get(name).value_or("");
+    const std::string_view value = environment.get(name).value_or("");
     if (!value.empty()) return std::string(value);
   }
   return std::nullopt;
 }
 
-template <class Get>
-std::optional<Files> find_wanted_files(const Get& get) {
-  const auto number = parse_integer<uint32_t>(find_setting(kEnabled, get).value_or(""), 16);
+inline std::optional<Files> find_wanted_files(const Environment& environment) {
+  const auto number = parse_integer<uint32_t>(find_setting(kEnabled, environment).value_or(""), 16);
   return number ? std::optional(static_cast<Files>(*number)) : std::nullopt;
 }
 

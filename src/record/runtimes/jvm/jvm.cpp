@@ -32,7 +32,7 @@ std::string command_with_exact_places(pid_t pid) {
   const Invocation invocation = Invocation::of(pid);
   const std::string options =
       fmt::format("{} -XX:+UnlockDiagnosticVMOptions -XX:+{}",
-                  invocation.variable(kVariable).value_or(""), kExactPlaces);
+                  invocation.environment.get(kVariable).value_or(""), kExactPlaces);
   return restart_command(invocation, {{std::string(kVariable), std::string(trim(options))}});
 }
 

@@ -1,4 +1,4 @@
-// The environment that a command is started with: ours, and what runtimes add to it.
+// The variables that a program is started with.
 #pragma once
 
 #include <optional>
@@ -10,16 +10,21 @@ namespace flamekit {
 
 class Environment {
  public:
+  // Each entry is `NAME=value`.
+  explicit Environment(std::vector<std::string> entries = {}) : entries_(std::move(entries)) {}
   static Environment of_this_process();
+
+  // Safe between fork and exec. The entries are not copied.
+  static void install(char* const* entries);
 
   // Valid until the next change.
   std::optional<std::string_view> get(std::string_view name) const;
   void set(std::string_view name, std::string_view value);
+  void set_unless_given(std::string_view name, std::string_view value);
 
   // Adds to a list of options. The user's own come last, and so mostly win.
   void prepend(std::string_view name, std::string_view options, char separator);
 
-  // Each is `NAME=value`.
   const std::vector<std::string>& entries() const { return entries_; }
 
  private:

@@ -1,4 +1,4 @@
-#include "record/environment.h"
+#include "io/environment.h"
 
 #include <fmt/format.h>
 
@@ -16,6 +16,8 @@ Environment Environment::of_this_process() {
   return environment;
 }
 
+void Environment::install(char* const* entries) { environ = const_cast<char**>(entries); }
+
 std::optional<std::string_view> Environment::get(std::string_view name) const {
   for (std::string_view entry : entries_) {
     if (take_until(entry, '=') == name) return entry;
@@ -27,6 +29,10 @@ void Environment::set(std::string_view name, std::string_view value) {
   std::string added = fmt::format("{}={}", name, value);
   std::erase_if(entries_, [&](std::string_view entry) { return take_until(entry, '=') == name; });
   entries_.push_back(std::move(added));
+}
+
+void Environment::set_unless_given(std::string_view name, std::string_view value) {
+  if (!get(name)) set(name, value);
 }
 
 void Environment::prepend(std::string_view name, std::string_view options, char separator) {
