@@ -1,26 +1,23 @@
 // What both of Linux's samplers promise, and that ptrace leaves a program as it would be without.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { binary, flamekit, run, scratch } from "../support/run.ts";
+import { ready, started } from "../support/recording.ts";
+import { binary, flamekit, run, scratch, sharedScratch } from "../support/run.ts";
 
-let cwd: string;
+const cwd = sharedScratch();
 
 beforeAll(() => {
-  cwd = mkdtempSync(join(tmpdir(), "flamekit-test-"));
   if (lacksLinuxCode()) return;
   buildPaths(cwd, "-fomit-frame-pointer");
   tool(cwd, "gcc", "-O2", "-shared", "-fPIC", source("plugin.c"), "-o", "plugin.so");
   tool(cwd, "gcc", "-O2", "-pthread", source("touchy.c"), "-o", "touchy");
   tool(cwd, "gcc", source("refuse.c"), "-o", "refuse");
 });
-afterAll(() => rmSync(cwd, { recursive: true }));
 
 function record(refused: string, ...args: string[]) {
   const output = join(scratch(), "out.flame");
@@ -35,12 +32,6 @@ const withoutPerf = (...args: string[]) => record("perf_event_open", ...args);
 function statusOf(pid: number, field: string) {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   return new RegExp(`^${field}:\\s*(\\w+)`, "m").exec(status)?.[1];
-}
-
-function started(program: string, ...args: string[]) {
-  const child = spawn(program, args, { cwd });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  return child;
 }
 
 describe.skipIf(lacksLinuxCode())("without perf events", () => {
@@ -64,10 +55,8 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
   });
 
   test("a process that runs is sampled with its threads and children", async () => {
-    const server = spawn("./paths", ["serve"], { cwd });
-    onTestFinished(() => void server.stdin.end());
-    await once(server.stdout, "data");
-    const { folded } = withoutPerf("-p", String(server.pid), "-d", "0.5");
+    const pid = await ready("./paths", ["serve"], { cwd });
+    const { folded } = withoutPerf("-p", pid, "-d", "0.5");
     expectPath(folded, ";worker;", /^worker;.*;worker;spin/);
     expectPath(folded, ";in_child;", ";main;serve;in_child;spin");
   });
@@ -95,7 +84,7 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
   test("job control stops and continues the program", async () => {
     const script = "echo $$; exec ./paths outer outer outer outer";
     const args = ["record", "--using", "ptrace", "-o", join(scratch(), "out.folded")];
-    const recorder = started(binary, ...args, "--", "sh", "-c", script);
+    const recorder = started(binary, [...args, "--", "sh", "-c", script], { cwd });
     const pid = Number(String(await once(recorder.stdout, "data")));
     for (let round = 0; round < 20; ++round) {
       process.kill(pid, "SIGSTOP");
@@ -109,9 +98,9 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
   });
 
   test("a process runs on when flamekit is killed while it holds it", async () => {
-    const pid = started("./paths", ...Array<string>(400).fill("outer")).pid!;
+    const pid = started("./paths", Array<string>(400).fill("outer"), { cwd }).pid!;
     const args = ["record", "--using", "ptrace", "-F", "20000", "-o", join(scratch(), "o.folded")];
-    const recorder = started(binary, ...args, "-p", String(pid));
+    const recorder = started(binary, [...args, "-p", String(pid)], { cwd });
     const isCaughtHolding = async () => {
       recorder.kill("SIGSTOP");
       await sleep(5);

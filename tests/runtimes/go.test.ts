@@ -1,10 +1,10 @@
 // Go programs without symbols or DWARF, recorded for real.
 import { beforeAll, describe, expect, test } from "vitest";
-import { attachedStacks, recordStacks, rootedShare, samplers } from "../support/native_stacks.ts";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { flamekit, scratch } from "../support/run.ts";
+import { record, rootedShare, samplers, started } from "../support/recording.ts";
+import { sharedScratch } from "../support/run.ts";
 
-const cwd = scratch();
+const cwd = sharedScratch();
 const roots = /runtime\.(goexit|mcall|morestack|mstart|rt0_go)/;
 const phase = (path: string) => `runtime.goexit;runtime.main;main.main;main.repeat;${path}`;
 const inlined = "main.inlining;main.middle;main.inner;main.spin";
@@ -19,7 +19,8 @@ beforeAll(() => {
 
 describe.each(samplers)("with $sampler", ({ flags }) => {
   test("a stripped program has its names, inlined calls, lines and whole stacks", () => {
-    const folded = recordStacks(cwd, ...flags, "--", "./stripped");
+    const { fold } = record(cwd, [...flags, "--", "./stripped"]);
+    const folded = fold("--by", "none");
     expect(rootedShare(folded, roots)).toBeGreaterThan(0.95);
     expectPath(folded, "main.inner", phase(inlined));
     expectPath(folded, "main.sum[", /main\.generic;main\.sum\[[^;]+\];main\.spin/);
@@ -29,12 +30,13 @@ describe.each(samplers)("with $sampler", ({ flags }) => {
     expectPath(folded, "main.worker;", /^runtime\.goexit;main\.workers\.\w+;main\.worker;/);
     expectPath(folded, "gcBgMarkWorker.func2", /^runtime\.goexit;.*systemstack;.*Worker\.func2/);
 
-    const lines = flamekit(["recorded.flame", "--to", "folded", "--granularity", "line"], { cwd });
-    expect(lines.out).toMatch(/main\.middle\b[^;]*goroutines\.go:38\)?;main\.inner\b[^;]*\.go:37/);
+    const lines = fold("--granularity", "line");
+    expect(lines).toMatch(/main\.middle\b[^;]*goroutines\.go:38\)?;main\.inner\b[^;]*\.go:37/);
   });
 
-  test("-p attaches to it", async () => {
-    const folded = await attachedStacks(cwd, "stripped", ...flags);
+  test("-p attaches to it", () => {
+    const { pid } = started("./stripped", ["forever"], { cwd });
+    const folded = record(cwd, [...flags, "-p", String(pid), "-d", "0.5"]).fold("--by", "none");
     expectPath(folded, "main.spin", `runtime.goexit;runtime.main;main.main;${inlined}`);
   });
 });
@@ -42,7 +44,7 @@ describe.each(samplers)("with $sampler", ({ flags }) => {
 test("stripping changes no stack", () => {
   build("whole");
   const hottest = (program: string) => {
-    const stacks = recordStacks(cwd, "--", program).split("\n");
+    const stacks = record(cwd, ["--", program]).fold("--by", "none").split("\n");
     const spinning = stacks.filter((line) => /^runtime\.goexit;.*;main\.spin \d+$/.test(line));
     return spinning.map((line) => line.slice(0, line.lastIndexOf(" ")));
   };
@@ -54,7 +56,7 @@ test("stripping changes no stack", () => {
 test("a position-independent program with cgo is followed into C, back, and onto a new stack", () => {
   // The system's linker merges Go's table into another section.
   build("foreign", "-buildmode=pie", "-ldflags=-s -w", source("goroutines_cgo.go"));
-  const folded = recordStacks(cwd, "--using", "ptrace", "--", "./foreign");
+  const folded = record(cwd, ["--using", "ptrace", "--", "./foreign"]).fold("--by", "none");
   const call = phase("main.foreign;main._Cfunc_enter_c;runtime.cgocall;");
   expectPath(folded, "main.inner", phase(inlined));
   expectPath(folded, "runtime.asmcgocall", `${call}runtime.asmcgocall;`);

@@ -1,39 +1,31 @@
 // flamekit record, on the Node that runs the tests.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { expectPath, source } from "../support/programs.ts";
-import { flamekit, run, scratch } from "../support/run.ts";
+import { ready, record, samplers } from "../support/recording.ts";
+import { run, scratch } from "../support/run.ts";
 
 const node = process.execPath;
 const mapOf = (pid: string) => `/tmp/perf-${pid}.map`;
 const logsIn = (folder: string) =>
   readdirSync(folder, { recursive: true }).filter((name) => String(name).includes("isolate-"));
 
-function record(cwd: string, args: string[], env: Record<string, string> = {}) {
-  const done = flamekit(["record", "-o", "out.flame", ...args], { cwd, env });
-  expect(done.status, done.err).toBe(0);
-  return done;
-}
-
-test.for(["perf", "ptrace"])(
-  "a function is one frame, and no file is left, using %s",
-  (sampler) => {
+test.for(samplers)(
+  "a function is one frame, and no file is left, with $sampler",
+  ({ flags }) => {
     const cwd = scratch();
     mkdirSync(join(cwd, "some é/other"), { recursive: true });
     copyFileSync(source("tiers.mjs"), join(cwd, "some é/tiers.mjs"));
     const script = 'cd "some é" && "$0" --no-turbo-inlining tiers.mjs other';
-    const using = sampler === "ptrace" ? ["--using", sampler] : [];
-    const done = record(cwd, [...using, "--", "sh", "-c", script, node], {
+    const done = record(cwd, [...flags, "--", "sh", "-c", script, node], {
       NODE_OPTIONS: "--title=mine",
     });
     expect(done.out).toMatch(/^\d+ mine\n$/);
     expect(existsSync(mapOf(done.out.split(" ")[0] ?? ""))).toBe(false);
     expect(logsIn(cwd)).toEqual([]);
 
-    const convert = (...options: string[]) => flamekit(["out.flame", ...options], { cwd }).out;
+    const { convert } = done;
     const folded = convert("--to", "folded");
     expectPath(folded, "total size", /;work;(Builtin[^;]*;)*get total size[; ]/);
     expectPath(folded, ";inWorker;", ";(anonymous);inWorker;work");
@@ -76,12 +68,10 @@ test("attaching prints a command that restarts the process with the flags", asyn
     "console.log(JSON.stringify([process.pid, process.cwd(), process.argv.slice(1), " +
     "process.env.NODE_OPTIONS])); process.stdin.resume()";
   const words = ["a b", "", "$HOME", "it's"];
-  const env = { ...process.env, NODE_OPTIONS: "--no-warnings" };
-  const server = spawn(node, ["-e", program, ...words], { cwd: folder, env });
-  onTestFinished(() => void server.stdin.end());
-  await once(server.stdout, "data");
+  const env = { NODE_OPTIONS: "--no-warnings" };
+  const server = await ready(node, ["-e", program, ...words], { cwd: folder, env });
 
-  const { err } = record(scratch(), ["-p", String(server.pid), "-d", "0.1"]);
+  const { err } = record(scratch(), ["-p", server, "-d", "0.1"]);
   const command = /restart it with: (.*)/.exec(err)?.[1] ?? `echo ${JSON.stringify(err)}`;
   const [pid, ...seen] = JSON.parse(run("sh", ["-c", command]).out);
   rmSync(mapOf(pid));

@@ -2,12 +2,12 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { attachedStacks, recordStacks, rootedShare, samplers } from "../support/native_stacks.ts";
 import { expectPath, source } from "../support/programs.ts";
-import { flamekit, run, scratch } from "../support/run.ts";
+import { installed, record, rootedShare, samplers, started } from "../support/recording.ts";
+import { run, sharedScratch } from "../support/run.ts";
 
-const cwd = scratch();
-const home = join(process.env.FLAMEKIT_RUNTIMES ?? "", "ocaml");
+const cwd = sharedScratch();
+const home = installed("ocaml");
 
 /** Each of these frames, in this order, from the root of a thread. */
 const through = (...frames: string[]) =>
@@ -30,7 +30,8 @@ beforeAll(() => {
 
 describe.each(samplers)("with $sampler", ({ flags }) => {
   test("stacks cross C calls, the collector, callbacks and fibers", () => {
-    const folded = recordStacks(cwd, ...flags, "--", "./fibers");
+    const { fold } = record(cwd, [...flags, "--", "./fibers"]);
+    const folded = fold("--by", "none");
     expect(rootedShare(folded, /_start|\w*clone3?/)).toBeGreaterThan(0.9);
     expectPath(folded, "spin_in_c", through("Fibers.repeat;Fibers.noalloc;spin_in_c"));
     expectPath(folded, "caml_format_int", through("Fibers.c_call", "caml_c_call;caml_format_int"));
@@ -43,12 +44,13 @@ describe.each(samplers)("with $sampler", ({ flags }) => {
     expectPath(folded, "Fibers.in_domain", through("domain_thread_func", "Fibers.in_domain"));
     expectPath(folded, "Fibers.in_thread", through("caml_thread_start", "Fibers.in_thread"));
 
-    const lines = flamekit(["recorded.flame", "--to", "folded", "--granularity", "line"], { cwd });
-    expect(lines.out).toMatch(/Fibers\.spin\b[^;]*fibers\.ml:17/);
+    const lines = fold("--granularity", "line");
+    expect(lines).toMatch(/Fibers\.spin\b[^;]*fibers\.ml:17/);
   });
 
-  test("-p attaches to it", async () => {
-    const folded = await attachedStacks(cwd, "fibers", ...flags);
+  test("-p attaches to it", () => {
+    const { pid } = started("./fibers", ["forever"], { cwd });
+    const folded = record(cwd, [...flags, "-p", String(pid), "-d", "0.5"]).fold("--by", "none");
     expectPath(folded, "Fibers.spin", through("Fibers.entry;Fibers.effects", ...resumed));
   });
 });

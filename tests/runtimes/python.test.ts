@@ -1,32 +1,17 @@
 // Records tests/programs/scenes.py with each version of CPython.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { flamekit, scratch } from "../support/run.ts";
+import { installed, lineOf, ready, record } from "../support/recording.ts";
+import { scratch } from "../support/run.ts";
 
 const scenes = source("scenes.py");
-const conda = (version: string) =>
-  join(process.env.FLAMEKIT_RUNTIMES ?? "", `python${version}/bin/python3`);
+const conda = (version: string) => installed(`python${version}/bin/python3`);
 
 // conda's builds have symbols and DWARF. The system's is stripped.
 const system = "/usr/bin/python3";
 const pythons = [system, ...["3.10", "3.12", "3.13", "3.14"].map(conda)];
-
-function record(cwd: string, ...args: string[]) {
-  const done = flamekit(["record", "-o", "out.flame", ...args], { cwd });
-  expect(done.status, done.err).toBe(0);
-  const read = (...options: string[]) =>
-    flamekit(["out.flame", "--to", "folded", ...options], { cwd }).out;
-  return { read, said: done.err };
-}
-
-const lineOf = (text: string) =>
-  readFileSync(scenes, "utf8")
-    .split("\n")
-    .findIndex((line) => line.includes(text)) + 1;
 
 describe.for(pythons)("%s", (python) => {
   test("has its functions among the native ones, with files and lines", () => {
@@ -34,9 +19,9 @@ describe.for(pythons)("%s", (python) => {
     tool(cwd, "gcc", "-O2", "-shared", "-fPIC", source("calls_back.c"), "-o", "calls_back.so");
     const names = `methods constructing callback generators coroutines recursion threads foreign
       forks größe reuse far_lines collecting replaced`.split(/\s+/);
-    const { read, said } = record(cwd, "--", python, scenes, ...names);
-    expect(said).not.toContain("native frames");
-    const folded = read();
+    const { fold, err } = record(cwd, ["--", python, scenes, ...names]);
+    expect(err).not.toContain("native frames");
+    const folded = fold();
 
     // 3.10 keeps no qualified names.
     const within = (scope: string) => (python === conda("3.10") ? "" : `${scope}.`);
@@ -46,7 +31,8 @@ describe.for(pythons)("%s", (python) => {
       `${within("Order")}total`,
       `${within("Order")}__add__;${within("Order.__add__.<locals>")}nested`,
     ]) {
-      expectPath(folded, `${path};spin`, `;<module>;methods;${path};spin`);
+      const throughC = "(_?Py[^;]*;|binary_op1;)*";
+      expect(folded).toMatch(new RegExp(`;<module>;methods;${throughC}${path};spin`));
     }
     expectPath(folded, ";constructing;", `;constructing;${within("Cheap")}__init__;spin`);
     expectPath(folded, ";generators;", ";generators;outer_generator;inner_generator;spin");
@@ -76,10 +62,10 @@ describe.for(pythons)("%s", (python) => {
         .toBeGreaterThan(0.5);
     }
 
-    const lines = read("--granularity", "line");
-    const hot = totalOf(lines, new RegExp(`;spin [^;]*scenes.py:${lineOf("hot line")}\\b`));
+    const lines = fold("--granularity", "line");
+    const hot = totalOf(lines, new RegExp(`;spin [^;]*scenes.py:${lineOf("scenes.py", "hot line")}\\b`));
     expect(hot / totalOf(lines, ";spin ")).toBeGreaterThan(0.5);
-    expectPath(lines, ";key ", `scenes.py:${lineOf("key=key")})`);
+    expectPath(lines, ";key ", `scenes.py:${lineOf("scenes.py", "key=key")})`);
     expectPath(lines, ";𠀀 ", "😀.py:1)");
     expectPath(lines, "<genexpr> (far.py:2);spin", /;far \(far.py:2\);/);
     expect(totalOf(lines, ";far (far.py:403);spin") / totalOf(lines, ";far ")).toBeGreaterThan(0.2);
@@ -87,12 +73,10 @@ describe.for(pythons)("%s", (python) => {
 
   test("can be attached to, and shows where its threads sleep", async () => {
     const cwd = scratch();
-    const server = spawn(python, [scenes, "serve"], { cwd });
-    onTestFinished(() => void server.stdin.end());
-    await once(server.stdout, "data");
-    const { read } = record(cwd, "-p", String(server.pid), "-d", "0.4", "--off-cpu");
-    expectPath(read(), ";spin", /_bootstrap;.*run;[^;]*<lambda>;spin/);
-    expectPath(read("--metric", "off-cpu"), "read", /;<module>;serve;.*read/);
+    const pid = await ready(python, [scenes, "serve"], { cwd });
+    const { fold } = record(cwd, ["-p", pid, "-d", "0.4", "--off-cpu"]);
+    expectPath(fold(), ";spin", /start_thread;[^;]*_bootstrap;.*run;[^;]*<lambda>;spin/);
+    expectPath(fold("--metric", "off-cpu"), ";serve;", /;<module>;serve;.*read/);
   });
 });
 
@@ -113,7 +97,7 @@ test.for([
     int main(void) { _PyEval_EvalFrameDefault(); }`,
   );
   tool(cwd, "gcc", "python.c", "-o", "python");
-  const { read, said } = record(cwd, "--", "sh", "-c", "./python; ./python");
-  expect(said.match(/only its native frames/g)).toHaveLength(1);
-  expectPath(read(), "clock", ";main;_PyEval_EvalFrameDefault;");
+  const { fold, err } = record(cwd, ["--", "sh", "-c", "./python; ./python"]);
+  expect(err.match(/only its native frames/g)).toHaveLength(1);
+  expectPath(fold(), "clock", ";main;_PyEval_EvalFrameDefault;");
 });

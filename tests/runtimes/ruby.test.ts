@@ -1,14 +1,12 @@
 // flamekit record, on each Ruby whose frames it reads.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { flamekit, scratch } from "../support/run.ts";
+import { installed, lineOf, ready, record } from "../support/recording.ts";
+import { scratch } from "../support/run.ts";
 
-const fromConda = (version: string) =>
-  join(process.env.FLAMEKIT_RUNTIMES ?? "", `ruby${version}/bin/ruby`);
+const fromConda = (version: string) => installed(`ruby${version}/bin/ruby`);
 
 // Debian's is stripped. conda-forge's 3.2 has no YJIT.
 const rubies = [
@@ -20,25 +18,11 @@ const rubies = [
 
 const scenes = source("scenes.rb");
 
-function record(args: string[], env: Record<string, string> = {}) {
-  const cwd = scratch();
-  const done = flamekit(["record", "-o", "out.flame", ...args], { cwd, env });
-  expect(done.status, done.err).toBe(0);
-  const fold = (...options: string[]) =>
-    flamekit(["out.flame", "--to", "folded", ...options], { cwd }).out;
-  return { fold, said: done.err };
-}
-
 /** Checks the frames around one, which is marked with stars. `…` stands for any others. */
 function expectAround(folded: string, path: string) {
   const literal = path.replaceAll("*", "").replace(/[.()[\]]/g, "\\$&");
   expectPath(folded, `;${path.split("*")[1]};`, new RegExp(literal.replaceAll("…", ".*")));
 }
-
-const lineOf = (text: string) =>
-  readFileSync(scenes, "utf8")
-    .split("\n")
-    .findIndex((line) => line.includes(text)) + 1;
 
 const plainPaths = {
   classes:
@@ -60,7 +44,7 @@ function expectPlainPaths(folded: string) {
 describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
   test("has its methods named, in their places among native frames", () => {
     const others = ["twins", "calls_back", "compressing", "forking", "ractors"];
-    const { fold } = record(["--", ruby, scenes, ...Object.keys(plainPaths), ...others]);
+    const { fold } = record(scratch(), ["--", ruby, scenes, ...Object.keys(plainPaths), ...others]);
     const folded = fold();
     expectPlainPaths(folded);
     expectAround(folded, ";*Left#twin*;Object#spin");
@@ -75,21 +59,19 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
     expect(folded).not.toMatch(/;(rb_)?vm_exec|\[unreadable]/);
 
     const lines = fold("--granularity", "line");
-    const at = (text: string) => `[^;]*scenes\\.rb:${lineOf(text)}\\b[^;]*`;
+    const at = (text: string) => `[^;]*scenes\\.rb:${lineOf("scenes.rb", text)}\\b[^;]*`;
     expectPath(lines, ";Object#count ", new RegExp(`${at("# spinning")};${at("# counting")}`));
   });
 
   test("keeps names right while code is freed and moved", () => {
-    const folded = record(["--", ruby, scenes, "short_lived", "compacting"]).fold();
+    const folded = record(scratch(), ["--", ruby, scenes, "short_lived", "compacting"]).fold();
     for (let i = 0; i < 6; i++) expectAround(folded, `;*Object#made${i}*;Object#marked${i};`);
     expectAround(folded, ";Object#compacting;*Object#moved*;Object#spin");
   });
 
   test("is attached to, and its sleeping threads are read", async () => {
-    const server = spawn(ruby, [scenes, "serve"]);
-    onTestFinished(() => void server.stdin.end());
-    await once(server.stdout, "data");
-    const { fold } = record(["-p", String(server.pid), "-d", "0.5", "--off-cpu"]);
+    const pid = await ready(ruby, [scenes, "serve"]);
+    const { fold } = record(scratch(), ["-p", pid, "-d", "0.5", "--off-cpu"]);
     expectPath(fold(), ";Object#count", /block in Object#serve;Kernel#loop;.*;Object#spin;/);
     const waiting = fold("--metric", "off-cpu");
     expectAround(waiting, ";block in Object#serve;*Object#napping*;Kernel#sleep");
@@ -99,29 +81,31 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
   if (!hasYjit) return;
   test("has the same stacks under YJIT", () => {
     const yjit = ["--yjit", "--yjit-call-threshold=1", "--yjit-exec-mem-size=16"];
-    const { fold, said } = record(["--", ruby, ...yjit, scenes, ...Object.keys(plainPaths)]);
+    const { fold, err } = record(scratch(), ["--", ruby, ...yjit, scenes, ...Object.keys(plainPaths)]);
     const folded = fold();
     expectPlainPaths(folded);
     expect(
       totalOf(folded, /\[truncated];.*Object#|\[perf-\d+\.map]/) / totalOf(folded),
     ).toBeLessThan(0.02);
-    expect(said).not.toContain("JIT left no map");
+    expect(err).not.toContain("JIT left no map");
   });
 });
 
 test("the ptrace sampler reads a Ruby that a script starts, in which threads share native ones", () => {
   const command = ["sh", "-c", '"$0" "$1" threads classes; true', fromConda("3.4"), scenes];
-  const folded = record(["--using", "ptrace", "--", ...command], { RUBY_MN_THREADS: "1" }).fold();
+  const folded = record(scratch(), ["--using", "ptrace", "--", ...command], { RUBY_MN_THREADS: "1" }).fold();
   expectAround(folded, ";block (2 levels) in Object#threads;*Object#in_thread*;Object#spin");
   expectAround(folded, plainPaths.classes);
 });
 
 test("Ruby 3.4 is read without its symbols", () => {
   const cwd = scratch();
-  const library = join(fromConda("3.4"), "../../lib/libruby.so.3.4");
-  tool(cwd, "strip", "-o", "libruby.so.3.4", library);
-  const preload = `LD_PRELOAD=${join(cwd, "libruby.so.3.4")}`;
-  const { fold } = record(["--", "env", preload, fromConda("3.4"), scenes, "classes"]);
+  // Ruby finds its standard library beside this file.
+  mkdirSync(join(cwd, "lib"));
+  symlinkSync(installed("ruby3.4/lib/ruby"), join(cwd, "lib/ruby"));
+  tool(cwd, "strip", "-o", "lib/libruby.so.3.4", installed("ruby3.4/lib/libruby.so.3.4"));
+  const preload = `LD_PRELOAD=${join(cwd, "lib/libruby.so.3.4")}`;
+  const { fold } = record(scratch(), ["--", "env", preload, fromConda("3.4"), scenes, "classes"]);
   expectAround(fold(), plainPaths.classes);
 });
 
@@ -137,7 +121,7 @@ test("an unknown version gets native frames and one note", () => {
      int main(void) { ruby_init(); }`,
   );
   tool(cwd, "gcc", "future.c", "-o", "future");
-  const { fold, said } = record(["--", "sh", "-c", '"$0"; "$0"', join(cwd, "future")]);
-  expect(said.match(/Ruby that flamekit cannot read: 9\.1\.0;/g)).toHaveLength(1);
+  const { fold, err } = record(scratch(), ["--", "sh", "-c", '"$0"; "$0"', join(cwd, "future")]);
+  expect(err.match(/Ruby that flamekit cannot read: 9\.1\.0;/g)).toHaveLength(1);
   expectPath(fold(), ";ruby_init", ";main;ruby_init");
 });

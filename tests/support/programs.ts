@@ -29,7 +29,7 @@ export function expectPath(folded: string, frame: string, path: string | RegExp)
   const examples = folded
     .split("\n")
     .filter((line) => line.includes(frame))
-    .slice(0, 10)
+    .slice(0, 5)
     .join("\n");
   expect(all, `no stack has ${frame}`).toBeGreaterThan(0);
   expect(totalOf(folded, path) / all, `${String(path)} in:\n${examples}`).toBeGreaterThan(0.9);

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { onTestFinished } from "vitest";
+import { afterAll, onTestFinished } from "vitest";
 
 export const root = resolve(import.meta.dirname, "../..");
 export const binary = resolve(process.env.FLAMEKIT ?? join(root, "build/bin/flamekit"));
@@ -12,12 +12,17 @@ export function fixture(path: string) {
   return join(root, "tests/fixtures", path);
 }
 
-/** An empty folder that is removed when the test ends. */
-export function scratch() {
+function folderUntil(hook: (remove: () => void) => void) {
   const folder = mkdtempSync(join(tmpdir(), "flamekit-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  hook(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** An empty folder that is removed when the test ends. */
+export const scratch = () => folderUntil(onTestFinished);
+
+/** One for a whole file of tests. */
+export const sharedScratch = () => folderUntil(afterAll);
 
 /** A build with sanitizers is slow, and reserves terabytes of addresses. */
 export const isSanitized = process.env.FLAMEKIT_SANITIZED !== undefined;

@@ -26,15 +26,13 @@ uint64_t ElfBinary::base_address() const {
 }
 
 std::optional<uint64_t> ElfBinary::address_of(uint64_t file_offset, FileRange mapped) const {
-  if (!file_->has_code()) {
-    const std::optional<uint64_t> start = file_->segment_mapped_as(mapped);
-    return start ? std::optional(*start + (file_offset - mapped.offset)) : std::nullopt;
-  }
   for (const GElf_Phdr& segment : file_->loaded_segments()) {
     const uint64_t distance = file_offset - segment.p_offset;
-    if (distance < segment.p_filesz) return segment.p_vaddr + distance;
+    if (file_->has_code() && distance < segment.p_filesz) return segment.p_vaddr + distance;
   }
-  return std::nullopt;
+  // A debug file has other offsets, and the rest of a segment's last page is in no segment.
+  const std::optional<uint64_t> start = file_->segment_mapped_as(mapped);
+  return start ? std::optional(*start + (file_offset - mapped.offset)) : std::nullopt;
 }
 
 template <class Read>
@@ -96,11 +94,7 @@ const GoTable* ElfBinary::go_table() {
 
 // An executable exports the runtime's symbols, for its plugins, which import them.
 bool ElfBinary::has_ocaml_code() {
-  if (!has_ocaml_code_) {
-    const ElfSection* names = file_->section(".dynstr");
-    if (names == nullptr) names = file_->section(".strtab");
-    has_ocaml_code_ = names != nullptr && contains(names->bytes(), "caml_call_gc");
-  }
+  if (!has_ocaml_code_) has_ocaml_code_ = find_symbol("caml_call_gc").has_value();
   return *has_ocaml_code_;
 }
 

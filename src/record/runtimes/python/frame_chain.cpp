@@ -7,6 +7,13 @@ namespace {
 
 constexpr size_t kMostPythonFrames = size_t{1} << 17;
 
+// The last activation is a part of the state itself, and stands for no call. 3.10 leaves its link
+// uninitialized, so only its address tells.
+bool stands_for_call(uint64_t activation, uint64_t state) {
+  constexpr uint64_t kMostStateBytes = 512;
+  return activation != 0 && activation - state >= kMostStateBytes;
+}
+
 }  // namespace
 
 FrameChain::FrameChain(const Layout& layout)
@@ -31,9 +38,7 @@ uint64_t FrameChain::running_frame(ProcessMemory& memory, uint64_t state) const 
 uint64_t FrameChain::innermost_host(ProcessMemory& memory, uint64_t state) {
   if (layout_.thread.activation) {
     const uint64_t activation = memory.read(state + *layout_.thread.activation).value_or(0);
-    // The last is a part of the state itself, and stands for no call.
-    const bool is_call = memory.read(activation + layout_.activation.previous).value_or(0) != 0;
-    return is_call ? activation : 0;
+    return stands_for_call(activation, state) ? activation : 0;
   }
   uint64_t frame = running_frame(memory, state);
   for (size_t depth = 0; depth < kMostPythonFrames && read_frame(memory, frame); ++depth) {
@@ -57,10 +62,9 @@ void FrameChain::walk(ProcessMemory& memory, uint64_t state, const IsForeign& is
 void FrameChain::list_activations(ProcessMemory& memory, uint64_t state) {
   activations_.clear();
   uint64_t activation = innermost_host(memory, state);
-  while (activation != 0 && activations_.size() < kMostPythonFrames) {
-    const uint64_t previous = memory.read(activation + layout_.activation.previous).value_or(0);
-    if (previous != 0) activations_.push_back(activation);
-    activation = previous;
+  while (stands_for_call(activation, state) && activations_.size() < kMostPythonFrames) {
+    activations_.push_back(activation);
+    activation = memory.read(activation + layout_.activation.previous).value_or(0);
   }
 }
 
