@@ -15,9 +15,9 @@ constexpr Reason kStacksCut{
 constexpr Reason kStacksTooDeep{
     Severity::note, "stack-too-deep", "stacks stop early, at the kernel's limit on their frames",
     "raise it with sudo sysctl kernel.perf_event_max_stack=1024, and record again"};
-constexpr Reason kStacksSwitch{
-    Severity::note, "stack-switch",
-    "stacks stop early, as they go on where perf events copy nothing, such as on a fiber's stack",
+constexpr Reason kStacksNotCopied{
+    Severity::note, "stack-not-copied",
+    "stacks stop early, as they go on where perf events copy nothing, such as on a fiber's stack or past an unused page",
     "record with flamekit record --using ptrace"};
 constexpr Reason kStacksEndless{Severity::note, "stack-over-limit",
                                 "stacks stop early, after their innermost 16,384 frames", ""};
@@ -61,7 +61,7 @@ void BrokenStacks::report(Locations& locations, const FrameExpansions& frames,
   const Weight whole(samples_);
   for (const auto& [reason, count] :
        {std::pair(kStacksCut, cut_), std::pair(kStacksTooDeep, too_deep_),
-        std::pair(kStacksSwitch, switched_), std::pair(kStacksEndless, endless_),
+        std::pair(kStacksNotCopied, not_copied_), std::pair(kStacksEndless, endless_),
         std::pair(kCannotUnwind, unsupported_)}) {
     ModuleShares shares;
     shares.add("", Weight(count));

@@ -15,7 +15,7 @@ class BrokenStacks {
   }
 
   void add_cut() { ++cut_; }
-  void add_switched() { ++switched_; }
+  void add_not_copied() { ++not_copied_; }
   void add_too_deep() { ++too_deep_; }  // for the kernel
   void add_endless() { ++endless_; }    // for the unwinder
   void add_unsupported() { ++unsupported_; }
@@ -31,7 +31,7 @@ class BrokenStacks {
   int64_t samples_ = 0;
   int64_t samples_with_stacks_ = 0;
   int64_t cut_ = 0;
-  int64_t switched_ = 0;
+  int64_t not_copied_ = 0;
   int64_t too_deep_ = 0;
   int64_t endless_ = 0;
   int64_t unsupported_ = 0;

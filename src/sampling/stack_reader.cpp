@@ -78,8 +78,8 @@ void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
 
   if (end == UnwindEnd::chained) judge_chain(stack);
   if (end == UnwindEnd::stack_cut) broken_.add_cut();
-  if (end == UnwindEnd::other_stack) broken_.add_switched();
-  if (end == UnwindEnd::stack_cut || end == UnwindEnd::other_stack) was_cut_ = true;
+  if (end == UnwindEnd::not_copied) broken_.add_not_copied();
+  if (end == UnwindEnd::stack_cut || end == UnwindEnd::not_copied) was_cut_ = true;
   if (end == UnwindEnd::lost || end == UnwindEnd::too_deep) count_unfinished(end, located_.back());
 }
 

@@ -42,7 +42,7 @@ class Walk {
   // If it stopped for want of memory: the rest of the kernel's chain, if that passes through this
   // frame's record.
   std::span<const uint64_t> chain_past(UnwindEnd end, const UnwindRule& rule) const {
-    const bool lacks_memory = end == UnwindEnd::stack_cut || end == UnwindEnd::other_stack;
+    const bool lacks_memory = end == UnwindEnd::stack_cut || end == UnwindEnd::not_copied;
     if (!lacks_memory || !is_at_own_record(rule)) return {};
     std::span<const uint64_t> chain = start_.frame_pointer_chain;
     std::optional<uint64_t> record = start_.registers[roles_.frame_pointer];
@@ -58,13 +58,13 @@ class Walk {
     has_switched_ |= rule.switches_stack;
     const std::optional<uint64_t> frame_address = find_frame_address(rule);
     registers_[kFrameAddress] = frame_address.value_or(0);
-    if (!frame_address) return why_unreadable(rule.frame_address);
+    if (!frame_address) return why_unreadable(rule.frame_address, is_guess);
     if (!climbs(*frame_address)) [[unlikely]] {
       if (!may_switch(rule, *frame_address)) return UnwindEnd::lost;
       has_switched_ = true;
     }
     const std::optional<uint64_t> return_address = evaluate(*rule.return_address);
-    if (!return_address) return why_unreadable(*rule.return_address);
+    if (!return_address) return why_unreadable(*rule.return_address, is_guess);
     if (*return_address == 0) return UnwindEnd::root;
 
     auto callers = registers_;
@@ -151,10 +151,12 @@ class Walk {
             std::ranges::count(rule.saved, base, &SavedRegister::number) == 0);
   }
 
-  UnwindEnd why_unreadable(const Formula& formula) const {
-    if (has_switched_ && !start_.read_memory) return UnwindEnd::other_stack;
-    const bool is_above = offset_in_stack(sum_of(formula)) < kLargestStack;
-    return start_.is_stack_cut && is_above ? UnwindEnd::stack_cut : UnwindEnd::lost;
+  UnwindEnd why_unreadable(const Formula& formula, bool is_guess) const {
+    if (has_switched_ && !start_.read_memory) return UnwindEnd::not_copied;
+    if (offset_in_stack(sum_of(formula)) >= kLargestStack) return UnwindEnd::lost;
+    if (start_.is_stack_cut) return UnwindEnd::stack_cut;
+    // The kernel's copy also ends at a page of a large frame that has never been touched.
+    return is_guess || start_.read_memory ? UnwindEnd::lost : UnwindEnd::not_copied;
   }
 
   // Pointer authentication signs a return address in its top bits.

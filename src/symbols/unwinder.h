@@ -34,7 +34,7 @@ struct CodeAtAddress {
 enum class UnwindEnd : uint8_t {
   root,
   stack_cut,    // the callers lie beyond the copy
-  other_stack,  // they lie on a stack of which there is no copy, such as a fiber's
+  not_copied,  // they lie where no copy reaches, such as on a fiber's stack
   chained,      // either holds, and the kernel's chain of frame pointers gave them
   lost,         // the last frame has no rule, and keeps no frame pointer
   too_deep,     // it has more frames than are worth the time

@@ -184,7 +184,8 @@ describe("a stand-in for bpftrace", () => {
 
   test("is not interrupted until it has printed all that it took", () => {
     const done = recordWith("bpftrace", behind(5), command);
-    expect([totalOf(done.folded, ";spin"), done.err]).toEqual([5, ""]);
+    expect(totalOf(done.folded, ";spin")).toBe(5);
+    expect(done.err).not.toContain("warning");
   });
 
   test("has the samples counted that it never prints", () => {

@@ -55,9 +55,10 @@ describe.for(pythons)("%s", (python) => {
     const made = [..."abcd"].map((letter) => totalOf(folded, `;reuse;made_${letter};spin`));
     expect(Math.min(...made) / totalOf(folded, ";reuse;")).toBeGreaterThan(0.08);
 
-    expect(folded).not.toMatch(/EvalFrame|Vectorcall|pymain_/);
+    // Perf events sample a new process until it is known for a Python.
+    expect(totalOf(folded, /EvalFrame|Vectorcall|pymain_/) / totalOf(folded)).toBeLessThan(0.02);
     if (python !== system) {
-      expectPath(folded, ";key;", /;callback;builtin_sorted;.*list_sort[^;]*;key;spin/);
+      expectPath(folded, ";key;", /;callback;builtin_sorted[^;]*;.*list_sort[^;]*;key;spin/);
       expect(totalOf(folded, /;collecting;gc_collect/) / totalOf(folded, ";collecting")) //
         .toBeGreaterThan(0.5);
     }

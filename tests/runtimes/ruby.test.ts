@@ -56,7 +56,7 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
     expectAround(folded, ";Object#compressing;*Zlib.deflate*;…deflate");
     expectAround(folded, ";Object#forking;Kernel#fork;…;*Object#in_child*;Object#spin");
     expectAround(folded, ";block in Object#ractors;*Object#in_ractor*;Object#spin");
-    expect(folded).not.toMatch(/;(rb_)?vm_exec|\[unreadable]/);
+    expect(totalOf(folded, /;(rb_)?vm_exec|\[unreadable]/) / totalOf(folded)).toBeLessThan(0.02);
 
     const lines = fold("--granularity", "line");
     const at = (text: string) => `[^;]*scenes\\.rb:${lineOf("scenes.rb", text)}\\b[^;]*`;

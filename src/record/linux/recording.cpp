@@ -46,6 +46,7 @@ class Recording final : private LiveSamples::Sampler {
         stops_(parts_, runtimes_, ledger_),
         family_(parts_, runtimes_, ledger_, stops_),
         samples_(context, session_, *this) {
+    for (const pid_t pid : request_.pids) asked_for_.push_back(arguments_of(pid));
     machine_.find_home = make_home_finder();
     session_.tasks().find_command_lines_with([this](pid_t pid) { return command_line_of(pid); });
     allow_many_descriptors();
@@ -100,7 +101,7 @@ class Recording final : private LiveSamples::Sampler {
   std::string command_line_of(pid_t pid) const {
     constexpr size_t kMostBytes = 1000;
     std::vector<std::string> words = arguments_of(pid);
-    if (words == request_.command || std::ranges::count(request_.pids, pid) > 0) return "";
+    if (std::ranges::count(asked_for_, words) > 0) return "";
     std::erase(words, "");
     if (words.empty()) return "";
     words.front() = base_name(words.front());
@@ -229,6 +230,7 @@ class Recording final : private LiveSamples::Sampler {
 
   RecordContext& context_;
   const RecordRequest& request_;
+  std::vector<std::vector<std::string>> asked_for_{request_.command};  // as command lines
   sampling::Machine machine_ = sampling::Machine::this_one();
   sampling::Session session_;
   runtimes::RuntimeContext parts_;

@@ -74,6 +74,7 @@ Nanoseconds StopSampler::time_owed_by(pid_t pid) const {
 
 void StopSampler::take_tail(sampling::TaskIds task) {
   if (!is_busy()) next_tick_ = last_tick_ = monotonic_time();
+  expects_tails_until_ = last_tick_ + 100 * interval_;
   Process& process = processes_[task.pid];
   if (!process.taken_at) process.threads.try_emplace(task.tid, tools_, task, Part::tail);
 }

@@ -52,7 +52,8 @@ class StopSampler {
   // See CpuLedger::settle.
   Nanoseconds time_owed_by(pid_t pid) const;
 
-  bool is_busy() const { return !processes_.empty(); }
+  // Between two short threads there is none to sample, but the ticks have to go on.
+  bool is_busy() const { return !processes_.empty() || last_tick_ < expects_tails_until_; }
   uint64_t samples() const { return tools_.samples; }
 
   // Serves the threads that stop meanwhile. Returns true once it is time for a tick.
@@ -91,6 +92,7 @@ class StopSampler {
   std::vector<SampledThread*> held_;
   Nanoseconds last_tick_ = 0;
   Nanoseconds next_tick_ = 0;
+  Nanoseconds expects_tails_until_ = 0;
   std::minstd_rand jitter_;
 };
 
