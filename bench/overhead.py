@@ -1,32 +1,82 @@
-"""How much recording at 999 Hz slows a busy program."""
+"""How much of a busy program's time each recorder takes away at 999 Hz.
 
-import statistics
+Two runs differ by more than that on a shared machine. So each program times thousands of equal
+steps, of which a sample hits few, and what they take beyond their median is lost time.
+"""
+
+import shutil
 import subprocess
 from pathlib import Path
+from statistics import fmean, median
 
-from recordings import build_program
 from workloads import current_folder
 
+PROGRAMS = Path(__file__).with_name("steps")
+STEPS_IN_A_STRETCH = 300  # about 10 ms, in which the machine mostly keeps its speed
 
-def seconds_under(recorder: list[str], program: Path) -> float:
-    """By the program's own shell, which leaves out the recorder's start and its writing."""
-    timed = ["bash", "-c", 'TIMEFORMAT=%R; { time "$0"; } 2>&1', str(program)]
-    return float(subprocess.check_output([*recorder, *timed], stderr=subprocess.DEVNULL))
+RECORDERS = {
+    "C": [
+        "flamekit record -F 999",
+        "perf record -F 999 --call-graph dwarf,16384",
+        "flamekit record -F 999 --stacks fp",
+        "perf record -F 999 --call-graph fp",
+        "flamekit record -F 999 --using ptrace",
+    ],
+    "Python": [
+        "flamekit record -F 999",
+        "py-spy record -r 999 --native",
+        "py-spy record -r 999",
+    ],
+    "Ruby": ["flamekit record -F 999", "rbspy record -r 999 --silent --no-drop-root"],
+}
+
+
+def slowdown(command: list[str], folder: Path) -> float:
+    # py-spy often fails as it waits for a program that it has recorded well.
+    done = subprocess.run(command, cwd=folder, capture_output=True, check="py-spy" not in command)
+    steps = [int(line) for line in done.stdout.splitlines() if line.isdigit()]
+    stretches = zip(*[iter(steps)] * STEPS_IN_A_STRETCH)
+    return median(fmean(each) / median(each) for each in stretches) - 1
+
+
+def median_slowdowns(
+    commands: dict[str, list[str]], prefix: list[str], folder: Path, runs: int
+) -> dict[str, float]:
+    """They take turns, so that noise hits all alike."""
+    rounds = [
+        {name: slowdown([*prefix, *words], folder) for name, words in commands.items()}
+        for _ in range(runs)
+    ]
+    return {name: median(each[name] for each in rounds) for name in commands}
+
+
+def command_for(recorder: str, flamekit: Path) -> list[str]:
+    name, *options = recorder.split()
+    if name == "flamekit":
+        return [str(flamekit), *options, "-o", "steps.flame", "--"]
+    files = ["--raw-file", "steps.gz", "--file"] if name == "rbspy" else ["-o"]
+    return [name, *options, *files, f"steps.{name}", "--"]
 
 
 def print_overhead(flamekit: Path, cache: Path, runs: int) -> None:
     folder = current_folder(cache)
-    program = build_program(folder / "busy", 100, flags=("-fno-omit-frame-pointer",))
-    options = ["record", "-e", "cpu-clock", "-F", "999", "-o", str(folder / "busy.flame")]
-    recorders: dict[str, list[str]] = {"none": []}
-    for ours, perfs in ("dwarf", "dwarf,16384"), ("fp", "fp"):
-        recorders[f"flamekit record --stacks {ours}"] = [str(flamekit), *options, "--stacks", ours]
-        recorders[f"perf record --call-graph {perfs}"] = ["perf", *options, "--call-graph", perfs]
-
-    times: dict[str, list[float]] = {name: [] for name in recorders}
-    for _ in range(runs * 5):  # the difference is small
-        for name, words in recorders.items():
-            times[name].append(seconds_under([*words, "--"] if words else [], program))
-    print("\n| Recorder | The program's median time | Its least |\n|---|--:|--:|")
-    for name, each in times.items():
-        print(f"| `{name}` | {statistics.median(each):.3f} s | {min(each):.3f} s |")
+    build = ["gcc", "-O2", "-fno-omit-frame-pointer", str(PROGRAMS / "steps.c"), "-o", "steps"]
+    subprocess.run(build, cwd=folder, check=True)
+    programs = {
+        "C": [str(folder / "steps")],
+        "Python": ["python3", str(PROGRAMS / "steps.py")],
+        "Ruby": ["ruby", str(PROGRAMS / "steps.rb")],
+    }
+    print("\n| Program | Recorder | With a core to spare | On one core |\n|---|---|--:|--:|")
+    for language, program in programs.items():
+        commands: dict[str, list[str]] = {"None": []}
+        commands |= {f"`{each}`": command_for(each, flamekit) for each in RECORDERS[language]}
+        commands = {
+            recorder: [*words, *program]
+            for recorder, words in commands.items()
+            if all(map(shutil.which, [*words[:1], program[0]]))
+        }
+        spare = median_slowdowns(commands, [], folder, runs)
+        shared = median_slowdowns(commands, ["taskset", "--cpu-list", "0"], folder, runs)
+        for name in commands:
+            print(f"| {language} | {name} | {spare[name]:.1%} | {shared[name]:.1%} |", flush=True)

@@ -23,7 +23,7 @@ void Family::add(pid_t pid, bool was_there_before) {
   if (when_ == Stops::always) take(pid, process);
 }
 
-bool Family::is_changing() const { return monotonic_time() - changed_at_ < 1'000'000'000; }
+bool Family::is_changing() const { return monotonic_time() - changed_at_ < 200'000'000; }
 
 void Family::take(pid_t pid, Process& process, StopSampler::Part part) {
   if (process.is_taken || process.is_refused) return;

@@ -185,13 +185,21 @@ bool ElfBinary::is_arm64_signal_return(uint64_t address) const {
           file_->code_at(address - 4).starts_with(kCode));
 }
 
-// glibc gives no rules from the `syscall` of `clone` to its `ret`, as they would be wrong for the
-// new thread. Nearly all samples there are the old one's, which has pushed nothing.
-bool ElfBinary::is_end_of_clone(uint64_t address) const {
-  constexpr std::string_view kCallAndTest = "\x0f\x05\x48\x85\xc0";
-  constexpr uint64_t kBytesToReturn = 9;
-  return file_->architecture() == Architecture::x86_64 &&
-         contains(file_->code_at(address - kBytesToReturn).substr(0, kBytesToReturn + kCallAndTest.size()), kCallAndTest);
+// For assembly that has no rules, and a shape that tells.
+std::optional<UnwindRule> ElfBinary::rule_of_assembly(uint64_t address) const {
+  if (file_->architecture() != Architecture::x86_64) return std::nullopt;
+  // glibc has none from the `syscall` of `clone` to its `ret`, as they would be wrong for the new
+  // thread. Nearly all samples there are the old one's, which has pushed nothing.
+  constexpr std::string_view kSystemCallAndTest = "\x0f\x05\x48\x85\xc0";
+  if (contains(file_->code_at(address - 9).substr(0, 14), kSystemCallAndTest)) {
+    return entry_rule(Architecture::x86_64);
+  }
+  // `push %rbp; mov %rsp, %rbp`, and no `ret` since.
+  constexpr uint64_t kShortFunction = 64;
+  const std::string_view before = file_->code_at(address - kShortFunction).substr(0, kShortFunction);
+  const size_t prologue = before.rfind("\x55\x48\x89\xe5");
+  if (prologue == kNotFound || contains(before.substr(prologue), "\xc3")) return std::nullopt;
+  return frame_pointer_rule(Architecture::x86_64);
 }
 
 std::optional<UnwindRule> ElfBinary::unwind_rule(uint64_t address) {
@@ -215,16 +223,17 @@ std::optional<UnwindRule> ElfBinary::find_rule(uint64_t address) {
   if (const auto frame = go_table() != nullptr ? go_table()->frame_at(address) : std::nullopt) {
     return go_rule(*frame, *go_table(), architecture);
   }
-  if (architecture != Architecture::x86_64 || !has_ocaml_code()) return described_rule(address);
-  return ocaml_rule({[this](uint64_t at) { return file_->code_at(at); },
-                     [this](uint64_t at) { return described_rule(at); }},
-                    address);
+  const DescribedCode code{[this](uint64_t at) { return file_->code_at(at); },
+                           [this](uint64_t at) { return described_rule(at); }};
+  const bool is_ocaml = architecture == Architecture::x86_64 && has_ocaml_code();
+  std::optional<UnwindRule> rule = is_ocaml ? ocaml_rule(code, address) : described_rule(address);
+  return rule ? rule : rule_of_assembly(address);
 }
 
 std::optional<UnwindRule> ElfBinary::described_rule(uint64_t address) {
   const Architecture architecture = file_->architecture();
   if (auto rule = rule_in(eh_frame_.get(), architecture, address)) return rule;
-  if (plt_at(address) != nullptr || is_end_of_clone(address)) return entry_rule(architecture);
+  if (plt_at(address) != nullptr) return entry_rule(architecture);
   if (intact_ != Intact::everything) return std::nullopt;
   const ElfFile& debug = debug_file();
   if (debug.section(".debug_frame") == nullptr && debug.section(".zdebug_frame") == nullptr) {

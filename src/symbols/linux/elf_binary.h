@@ -40,7 +40,7 @@ class ElfBinary final : public Binary {
   const ElfSection* plt_at(uint64_t address) const;
   bool is_padding(uint64_t address) const;
   bool is_arm64_signal_return(uint64_t address) const;
-  bool is_end_of_clone(uint64_t address) const;
+  std::optional<UnwindRule> rule_of_assembly(uint64_t address) const;
 
   std::unique_ptr<ElfFile> file_;
   BinaryName name_;

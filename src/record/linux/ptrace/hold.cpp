@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <utility>
 
 #include "record/linux/clock.h"
 #include "record/linux/ptrace/disturbed_calls.h"
@@ -66,6 +67,13 @@ void ring(int /*signal*/, siginfo_t* /*news*/, void* /*context*/) {
   errno = saved_errno;
 }
 
+void handle_children(int flags, struct sigaction* earlier = nullptr) {
+  struct sigaction action {};
+  action.sa_sigaction = ring;
+  action.sa_flags = SA_SIGINFO | SA_RESTART | flags;
+  sigaction(SIGCHLD, &action, earlier);
+}
+
 std::optional<size_t> take_slot(pid_t thread) {
   auto& slots = bell_state().held_threads;
   const auto free = std::ranges::find(slots, 0, [](const auto& slot) { return slot.load(); });
@@ -79,10 +87,11 @@ std::optional<size_t> take_slot(pid_t thread) {
 StopBell::StopBell() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "an eventfd") {
   if (bell_.descriptor() < 0) throw_system_error(bell_.name(), "open");
   bell_state().descriptor = bell_.descriptor();
-  struct sigaction action {};
-  action.sa_sigaction = ring;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigaction(SIGCHLD, &action, &earlier_action_);
+  handle_children(SA_NOCLDSTOP, &earlier_action_);
+}
+
+void StopBell::ring_for_stops(bool is_on) {
+  if (std::exchange(rings_for_stops_, is_on) != is_on) handle_children(is_on ? 0 : SA_NOCLDSTOP);
 }
 
 StopBell::~StopBell() { sigaction(SIGCHLD, &earlier_action_, nullptr); }

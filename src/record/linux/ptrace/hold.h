@@ -21,11 +21,16 @@ class StopBell {
   StopBell& operator=(const StopBell&) = delete;
   ~StopBell();
 
+  // A stop rings only after this has turned that on, as the signal keeps its thread some
+  // microseconds longer. An end always rings.
+  void ring_for_stops(bool is_on);
+
   // Also returns at any signal.
   void wait(std::chrono::nanoseconds longest);
 
  private:
   File bell_;
+  bool rings_for_stops_ = false;
   struct sigaction earlier_action_ {};
 };
 

@@ -93,25 +93,26 @@ void SampledThread::take_sample() {
   const Schedule now = probe_.schedule();
   const Nanoseconds start = monotonic_time();
   if (has_only_just_woken(now, start)) return hold_->release();
+  const auto release = [this, start] {
+    pace(monotonic_time() - start);
+    hold_->release();
+  };
   const std::optional<Registers>& registers = hold_->registers();
-  const sampling::WalkedStack* stack =
-      registers ? &tools_.stacks.take(task_, *registers, pages_) : nullptr;
-  const Nanoseconds work = monotonic_time() - start;
-  hold_->release();
-
-  // A stack that takes long to read is read less often. A mean decides that, as this stack alone
-  // would shift weight to the next one. The first reading of a binary is no guide.
-  constexpr Nanoseconds kWorkPerTick = 40'000;
-  usual_work_ += (std::min(work, 4 * usual_work_ + kWorkPerTick) - usual_work_) / 16;
-  ticks_to_skip_ = static_cast<int>(usual_work_ / kWorkPerTick);
-
-  extent_ = stack != nullptr ? tools_.stacks.extent() : 0;
+  if (!registers) release();
   const std::span locations =
-      stack != nullptr ? tools_.session.locate(*stack)
-                       : tools_.session.locate(task_.pid, {.has_foreign_state = true}, {});
+      registers ? tools_.session.locate(tools_.stacks.take(task_, *registers, habits_, release))
+                : tools_.session.locate(task_.pid, {.has_foreign_state = true}, {});
   last_.locations.assign(locations.begin(), locations.end());
   last_.track = tools_.session.tasks().track_of(task_);
   book(weigh(now));
+}
+
+// A stack that takes long to read is read less often. A mean decides that, as this stack alone
+// would shift weight to the next one. The first reading of a binary is no guide.
+void SampledThread::pace(Nanoseconds held) {
+  constexpr Nanoseconds kHoldPerTick = 60'000;
+  usual_hold_ += (std::min(held, 4 * usual_hold_ + kHoldPerTick) - usual_hold_) / 16;
+  ticks_to_skip_ = static_cast<int>(usual_hold_ / kHoldPerTick);
 }
 
 // It was waiting for a CPU after a sleep, so its stack shows where it slept and not where it works.
@@ -157,7 +158,7 @@ void SampledThread::book(Nanoseconds weight) {
 void SampledThread::note_sleep(Tick tick) {
   if (!tools_.counts_waiting || is_tail()) return;
   const std::optional<SleepingPlace> place = probe_.sleeping_place();
-  const sampling::WalkedStack* stack = place ? &tools_.stacks.take(task_, *place, pages_) : nullptr;
+  const sampling::WalkedStack* stack = place ? &tools_.stacks.take(task_, *place, habits_) : nullptr;
   // Nothing holds it, and if it has run meanwhile, the stack may be torn.
   if (probe_.schedule().turns != seen_.turns) return;
   const TrackId track = tools_.session.tasks().track_of(task_);

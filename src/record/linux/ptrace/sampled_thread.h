@@ -70,7 +70,7 @@ class SampledThread {
   Nanoseconds time_owed() const {
     return std::max<Nanoseconds>(seen_.running - booked_.running, 0);
   }
-  uint64_t extent() const { return extent_; }
+  uint64_t extent() const { return habits_.extent; }
 
  private:
   // A thread that is just ending refuses too.
@@ -84,6 +84,7 @@ class SampledThread {
   };
 
   void take_sample();
+  void pace(Nanoseconds held);
   bool has_only_just_woken(const Schedule& now, Nanoseconds time) const;
   Nanoseconds weigh(const Schedule& now);
   void book(Nanoseconds weight);
@@ -115,9 +116,8 @@ class SampledThread {
   std::optional<Sample> sleep_;
   Nanoseconds wall_booked_until_;
 
-  std::vector<uint64_t> pages_;
-  uint64_t extent_ = 0;
-  Nanoseconds usual_work_ = 0;
+  StackTaker::Habits habits_;
+  Nanoseconds usual_hold_ = 0;
   int ticks_to_skip_ = 0;
 };
 

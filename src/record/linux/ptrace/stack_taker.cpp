@@ -1,5 +1,7 @@
 #include "record/linux/ptrace/stack_taker.h"
 
+#include <algorithm>
+
 #include "record/linux/clock.h"
 
 namespace flamekit {
@@ -13,24 +15,41 @@ StackTaker::StackTaker(Architecture architecture, sampling::Session& session,
       state_{.read_memory = [this](uint64_t address) { return memory_.page_from(address); }} {}
 
 const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, const Registers& registers,
-                                              std::vector<uint64_t>& pages) {
-  memory_.turn_to(task.tid, pages);
+                                              Habits& habits, const std::function<void()>& release) {
   registers.fill(state_);
+  const uint64_t thread_pointer = registers.thread_pointer();
+  const bool is_copy_enough = plan_whole_copy(task.pid, habits);
+  memory_.turn_to(task.tid, habits.pages);
+  if (is_copy_enough) release();
   walk_with_fresh_maps(task.pid);
-  complete({task, memory_, registers.thread_pointer()}, pages);
+  complete({task, memory_, thread_pointer}, habits);
+  if (!is_copy_enough) release();
   return stack_;
 }
 
+// A thread need not wait for the walk if all that this reads is a small stack with a known end.
+bool StackTaker::plan_whole_copy(pid_t pid, Habits& habits) const {
+  constexpr uint64_t kPage = ProcessMemory::kPageBytes;
+  constexpr uint64_t kMostPages = 8;
+  if (!habits.reads_only_stack || habits.pages.empty() || runtimes_.has_readers(pid)) return false;
+  const uint64_t first = state_.registers[roles_of(architecture_).stack_pointer] / kPage * kPage;
+  const uint64_t last = habits.pages.back();
+  if (last - first >= kMostPages * kPage) return false;
+  habits.pages.clear();
+  for (uint64_t page = first; page <= last; page += kPage) habits.pages.push_back(page);
+  return true;
+}
+
 const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, SleepingPlace place,
-                                              std::vector<uint64_t>& pages) {
+                                              Habits& habits) {
   constexpr uint64_t kUnknown = 1;  // nothing can be read there, and zero would mark a root
-  memory_.turn_to(task.tid, pages);
+  memory_.turn_to(task.tid, habits.pages);
   state_.program_counter = place.program_counter;
   state_.registers.fill(kUnknown);
   state_.registers[roles_of(architecture_).stack_pointer] = place.stack_pointer;
   walk_with_fresh_maps(task.pid);
   if (stack_.end == UnwindEnd::lost) find_frame_pointer(task.pid);
-  complete({task, memory_}, pages);
+  complete({task, memory_}, habits);
   return stack_;
 }
 
@@ -83,11 +102,17 @@ bool StackTaker::may_be_record_of(pid_t pid, uint64_t record, uint64_t code) {
   return is_stub || code - callee < kLargestFunction;
 }
 
-void StackTaker::complete(const runtimes::StillThread& thread, std::vector<uint64_t>& pages) {
-  extent_ = stack_.frames.back().stack_pointer - stack_.frames.front().stack_pointer;
+void StackTaker::complete(const runtimes::StillThread& thread, Habits& habits) {
+  constexpr uint64_t kLargestStack = uint64_t{1} << 23;
+  const uint64_t top = stack_.frames.front().stack_pointer;
+  habits.extent = stack_.frames.back().stack_pointer - top;
   runtimes_.add_frames(thread, state_, stack_);
   if (stack_.frames.back().is_root) stack_.end = UnwindEnd::root;
-  memory_.list_used_pages(pages);
+  memory_.list_used_pages(habits.pages);
+  const auto is_on_stack = [&](uint64_t page) {
+    return page + ProcessMemory::kPageBytes - top < kLargestStack;
+  };
+  if (!std::ranges::all_of(habits.pages, is_on_stack)) habits.reads_only_stack = false;
 }
 
 }  // namespace flamekit

@@ -13,25 +13,29 @@ class StackTaker {
   // Tells the session what the process has mapped lately. Returns false if that is nothing.
   using CatchUp = std::function<bool(pid_t pid)>;
 
+  // What one thread's samples tell about its next.
+  struct Habits {
+    std::vector<uint64_t> pages;  // that the last one read
+    uint64_t extent = 0;          // the bytes between the ends of its stack
+    bool reads_only_stack = true;
+  };
+
   StackTaker(Architecture architecture, sampling::Session& session, runtimes::Runtimes& runtimes,
              CatchUp catch_up);
 
-  // `pages` are those that the thread's last sample read, and become those of this one. The stack
-  // is valid until the next call.
+  // `release` is called once, as soon as the thread may run on. The stack is valid until the next
+  // call.
   const sampling::WalkedStack& take(sampling::TaskIds task, const Registers& registers,
-                                    std::vector<uint64_t>& pages);
-  const sampling::WalkedStack& take(sampling::TaskIds task, SleepingPlace place,
-                                    std::vector<uint64_t>& pages);
-
-  // How many bytes lay between the ends of the last stack.
-  uint64_t extent() const { return extent_; }
+                                    Habits& habits, const std::function<void()>& release);
+  const sampling::WalkedStack& take(sampling::TaskIds task, SleepingPlace place, Habits& habits);
 
  private:
   void walk(pid_t pid);
   void walk_with_fresh_maps(pid_t pid);
   void find_frame_pointer(pid_t pid);
   bool may_be_record_of(pid_t pid, uint64_t record, uint64_t code);
-  void complete(const runtimes::StillThread& thread, std::vector<uint64_t>& pages);
+  bool plan_whole_copy(pid_t pid, Habits& habits) const;
+  void complete(const runtimes::StillThread& thread, Habits& habits);
 
   Architecture architecture_;
   sampling::Session& session_;
@@ -40,7 +44,6 @@ class StackTaker {
   LiveMemory memory_;
   ThreadState state_;
   sampling::WalkedStack stack_;
-  uint64_t extent_ = 0;
 };
 
 }  // namespace flamekit

@@ -96,10 +96,18 @@ void StopSampler::end_tail(sampling::TaskIds task) {
 }
 
 bool StopSampler::wait(std::chrono::nanoseconds longest) {
-  const std::chrono::nanoseconds until_tick(next_tick_ - monotonic_time());
-  if (until_tick > 0ns) bell_.wait(std::min(until_tick, longest));
-  serve_held();
+  serve_held_within(std::min(std::chrono::nanoseconds(next_tick_ - monotonic_time()), longest));
   return monotonic_time() >= next_tick_;
+}
+
+void StopSampler::serve_held_within(std::chrono::nanoseconds time) {
+  if (time > 0ns) {
+    bell_.ring_for_stops(!held_.empty());
+    serve_held();  // those that have stopped without ringing
+    bell_.wait(time);
+  }
+  serve_held();
+  bell_.ring_for_stops(false);
 }
 
 void StopSampler::serve_held() {
@@ -193,8 +201,7 @@ void StopSampler::finish() {
   const Nanoseconds end = monotonic_time();
   for (const SampledThread* thread : held_) thread->hurry();
   while (!held_.empty() && monotonic_time() - end < 1'000'000'000) {
-    bell_.wait(10ms);
-    serve_held();
+    serve_held_within(10ms);
   }
   for (auto& [pid, process] : processes_) {
     for (auto& [tid, thread] : process.threads) thread.finish(end);

@@ -81,6 +81,7 @@ class StopSampler {
   bool look_at(sampling::TaskIds task, Process& process, SampledThread& thread, Tick tick);
   bool remove_threads(pid_t pid, Process& process, Nanoseconds time);
   void serve_held();
+  void serve_held_within(std::chrono::nanoseconds time);
 
   const RecordRequest& request_;
   Diagnostics& diagnostics_;
