@@ -10,8 +10,7 @@ namespace {
 
 constexpr Reason kNotSampled{
     Severity::note, "not-sampled", "some CPU time fell between the samples, and is [not sampled]",
-    "it is mostly the kernel's work to start and end threads and processes, or all of the "
-    "kernel's work if only user code was sampled"};
+    "that is mostly the kernel's work, or time in which flamekit got no CPU"};
 
 }  // namespace
 

@@ -19,8 +19,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Reason kPtrace{Severity::note, "ptrace",
-                         "sampled with ptrace, so the kernel's frames are missing", ""};
+constexpr Reason kPtraceAskedFor{Severity::note, "ptrace",
+                         "sampled with ptrace, so the kernel's frames are missing", "--using perf has them"};
+constexpr Reason kPtraceInstead{Severity::note, "ptrace-instead",
+    "sampled with ptrace, and the kernel's frames are missing, as perf events were refused", ""};
 
 // Each thread takes a few. This is only our own soft limit. The command's process already exists,
 // and keeps its own.
@@ -58,8 +60,7 @@ class Recording final : private LiveSamples::Sampler {
     } catch (const Refused& refused) {
       if (!can_use_ptrace(request_)) throw;
       if (refusal_to_trace(live_thread_of(subject_.pids().front())) != 0) throw;
-      context_.diagnostics.report(kPtrace, {},
-                                  "perf events were refused: " + refused.cause_and_cure());
+      context_.diagnostics.report(kPtraceInstead, {}, refused.cause_and_cure());
     }
   }
 
@@ -73,7 +74,7 @@ class Recording final : private LiveSamples::Sampler {
     if (refusal_to_trace(live_thread_of(pid)) != 0) {
       throw Error("the kernel refuses ptrace: " + explain_untraceable(Kernel::real(), pid));
     }
-    context_.diagnostics.report(kPtrace, {}, "--using perf has them");
+    context_.diagnostics.report(kPtraceAskedFor);
   }
 
   int record() {

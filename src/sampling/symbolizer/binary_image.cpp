@@ -5,9 +5,18 @@
 #include <utility>
 
 #include "base/module_kind.h"
+#include "base/text.h"
+#include "io/file_status.h"
 
 namespace flamekit::sampling {
 namespace {
+
+// Package managers replace files, and never overwrite them. Those of conda and its kin have a second
+// link, in a cache.
+bool is_installed(const std::string& path) {
+  if (is_packaged(path) || contains(path, "/site-packages/")) return true;
+  return contains(base_name(path), ".so") && status_of(path).value_or(FileStatus()).links > 1;
+}
 
 class BinaryImage final : public Image {
  public:
@@ -36,7 +45,7 @@ class BinaryImage final : public Image {
     if (found_ && found_->absence == Absence::changed && !name_.build_id.empty()) found_.reset();
     if (found_) return 0;
     Binary* const opened = binary();
-    if (opened == nullptr || is_packaged(path())) return 0;
+    if (opened == nullptr || is_installed(path())) return 0;
     return opened->copy_to_memory(std::min(most_bytes, kMostBytesAtOnce));
   }
 

@@ -187,6 +187,8 @@ bool ElfBinary::is_arm64_signal_return(uint64_t address) const {
 
 // For assembly that has no rules, and a shape that tells.
 std::optional<UnwindRule> ElfBinary::rule_of_assembly(uint64_t address) const {
+  // Where a thread stops that was asked to during an exec.
+  if (address == file_->entry_point()) return UnwindRule{};
   if (file_->architecture() != Architecture::x86_64) return std::nullopt;
   // glibc has none from the `syscall` of `clone` to its `ret`, as they would be wrong for the new
   // thread. Nearly all samples there are the old one's, which has pushed nothing.

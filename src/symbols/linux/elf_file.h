@@ -36,6 +36,7 @@ class ElfFile {
   Date written() const { return mapping_ ? mapping_->status().written() : INT64_MIN; }
   const std::string& build_id() const { return build_id_; }
   Architecture architecture() const;
+  uint64_t entry_point() const { return header_.e_entry; }
   bool is_arm32() const { return header_.e_machine == EM_ARM; }
 
   const std::vector<GElf_Phdr>& loaded_segments() const { return segments_; }

@@ -104,7 +104,13 @@ void SampledThread::take_sample() {
                 : tools_.session.locate(task_.pid, {.has_foreign_state = true}, {});
   last_.locations.assign(locations.begin(), locations.end());
   last_.track = tools_.session.tasks().track_of(task_);
-  book(weigh(now));
+  book(std::min(weigh(now), heaviest_sample()));
+}
+
+// After a long pause of ours, one stack would stand for far too much. The ledger shows the rest.
+Nanoseconds SampledThread::heaviest_sample() const {
+  constexpr Nanoseconds kMostTicks = 10;
+  return kMostTicks * (ticks_to_skip_ + 1) * asked_at_.usual_length;
 }
 
 // A stack that takes long to read is read less often. A mean decides that, as this stack alone

@@ -1,7 +1,7 @@
 // One thread of the ptrace sampler: whether to stop it at a tick, and what its stack then weighs.
 //
 // A sample weighs the CPU time that the kernel has counted for the thread since its last one. So a
-// tick that comes late, or a thread that waits for a CPU, changes no total.
+// tick that comes a little late, or a thread that waits for a CPU, changes no total.
 #pragma once
 
 #include "record/linux/cpu_ledger.h"
@@ -13,6 +13,7 @@ namespace flamekit {
 struct Tick {
   Nanoseconds time = 0;
   Nanoseconds length = 0;  // since the one before
+  Nanoseconds usual_length = 0;
 };
 
 class SampledThread {
@@ -87,6 +88,7 @@ class SampledThread {
   void pace(Nanoseconds held);
   bool has_only_just_woken(const Schedule& now, Nanoseconds time) const;
   Nanoseconds weigh(const Schedule& now);
+  Nanoseconds heaviest_sample() const;
   void book(Nanoseconds weight);
   void book_sleep(Nanoseconds until);
 

@@ -117,7 +117,9 @@ void StopSampler::serve_held() {
 
 void StopSampler::tick() {
   const Nanoseconds now = monotonic_time();
-  const Tick this_tick{now, now - std::exchange(last_tick_, now)};
+  const Nanoseconds length = now - std::exchange(last_tick_, now);
+  usual_tick_ += (std::min(length, 4 * usual_tick_) - usual_tick_) / 8;
+  const Tick this_tick{now, length, usual_tick_};
   // Uneven steps cannot fall in with a program's own rhythm.
   std::uniform_int_distribution<Nanoseconds> step(interval_ * 3 / 4, interval_ * 5 / 4);
   next_tick_ = std::max(next_tick_, now - interval_ / 2) + step(jitter_);

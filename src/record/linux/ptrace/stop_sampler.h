@@ -93,6 +93,7 @@ class StopSampler {
   std::vector<SampledThread*> held_;
   Nanoseconds last_tick_ = 0;
   Nanoseconds next_tick_ = 0;
+  Nanoseconds usual_tick_ = interval_;
   Nanoseconds expects_tails_until_ = 0;
   std::minstd_rand jitter_;
 };
