@@ -1,10 +1,12 @@
-"""Peak memory of a recording with as many samples as an hour gives, beside one with a tenth."""
+"""Memory of a recording with as many samples as an hour gives, beside one with a tenth."""
 
 import os
+import re
 import subprocess
+import time
 from pathlib import Path
 
-from measure import run_once
+from measure import MAXRSS_PER_MIB
 from recordings import build_program
 from workloads import current_folder
 
@@ -18,26 +20,29 @@ def count_samples(flamekit: Path, path: Path) -> int:
     return sum(int(line.rsplit(b" ", 1)[1]) for line in lines)
 
 
+def peaks_in_mib(command: list[str], seconds: float) -> tuple[float, float]:
+    """Up to the end of sampling, and with the writing of the output."""
+    recorder = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    time.sleep(seconds)
+    status = Path(f"/proc/{recorder.pid}/status").read_text()
+    recorder.terminate()
+    _, wait_status, usage = os.wait4(recorder.pid, 0)
+    if code := os.waitstatus_to_exitcode(wait_status):
+        raise subprocess.CalledProcessError(code, command)
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024, usage.ru_maxrss / MAXRSS_PER_MIB
+
+
 def print_long_recording(flamekit: Path, cache: Path, scale: float) -> None:
     folder = current_folder(cache)
     program = build_program(folder / "busy", 100, flags=("-fno-omit-frame-pointer",))
     cores = min(os.cpu_count() or 1, 8)
     # The program ends several times a second, so what each process leaves behind counts too.
     busy = ["sh", "-c", 'while "$0"; do :; done & ' * cores + "wait", str(program)]
-    options = ["-e", "cpu-clock", "-F", str(FREQUENCY), "--stacks", "fp", "--metric", "samples"]
-    print(
-        "\n| Output | Samples | Peak memory | Samples | Peak memory | Bytes for each further one |"
-    )
-    print("|---|--:|--:|--:|--:|--:|")
-    for extension in ".flame", ".html", ".folded":
-        path = folder / f"hour{extension}"
-        runs: list[tuple[int, float]] = []
-        for share in 0.1, 1:
-            seconds = SAMPLES_IN_AN_HOUR * scale * share / FREQUENCY / cores
-            record = [str(flamekit), "record", *options, "-d", f"{seconds:.3f}", "-o", str(path)]
-            peak_mib = run_once([[*record, "--", *busy]]).peak_mib
-            runs.append((count_samples(flamekit, path), peak_mib))
-        (few, least), (many, most) = runs
-        cells = [f"{samples:,} | {peak:.0f} MiB" for samples, peak in runs]
-        growth = (most - least) * 2**20 / (many - few)
-        print(f"| `{extension}` | {' | '.join(cells)} | {growth:.1f} |", flush=True)
+    path = folder / "hour.flame"
+    options = ["-e", "cpu-clock", "-F", str(FREQUENCY), "--stacks", "fp", "-o", str(path)]
+    print("\n| Samples | Peak while sampling | Peak while writing |\n|--:|--:|--:|")
+    for share in 0.1, 1:
+        seconds = SAMPLES_IN_AN_HOUR * scale * share / FREQUENCY / cores
+        sampling, writing = peaks_in_mib([str(flamekit), "record", *options, "--", *busy], seconds)
+        samples = count_samples(flamekit, path)
+        print(f"| {samples:,} | {sampling:.0f} MiB | {writing:.0f} MiB |", flush=True)

@@ -7,7 +7,7 @@ steps, of which a sample hits few, and what they take beyond their median is los
 import shutil
 import subprocess
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean, median, quantiles
 
 from workloads import current_folder
 
@@ -31,23 +31,22 @@ RECORDERS = {
 }
 
 
-def slowdown(command: list[str], folder: Path) -> float:
+def losses_by_stretch(command: list[str], folder: Path) -> list[float]:
     # py-spy often fails as it waits for a program that it has recorded well.
     done = subprocess.run(command, cwd=folder, capture_output=True, check="py-spy" not in command)
     steps = [int(line) for line in done.stdout.splitlines() if line.isdigit()]
-    stretches = zip(*[iter(steps)] * STEPS_IN_A_STRETCH)
-    return median(fmean(each) / median(each) for each in stretches) - 1
+    return [fmean(each) / median(each) - 1 for each in zip(*[iter(steps)] * STEPS_IN_A_STRETCH)]
 
 
-def median_slowdowns(
+def usual_losses(
     commands: dict[str, list[str]], prefix: list[str], folder: Path, runs: int
 ) -> dict[str, float]:
-    """They take turns, so that noise hits all alike."""
-    rounds = [
-        {name: slowdown([*prefix, *words], folder) for name, words in commands.items()}
-        for _ in range(runs)
-    ]
-    return {name: median(each[name] for each in rounds) for name in commands}
+    """The first quartile, as the machine's neighbours only ever add. The commands take turns."""
+    losses: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(runs):
+        for name, words in commands.items():
+            losses[name] += losses_by_stretch([*prefix, *words], folder)
+    return {name: quantiles(each, n=4)[0] for name, each in losses.items()}
 
 
 def command_for(recorder: str, flamekit: Path) -> list[str]:
@@ -76,7 +75,7 @@ def print_overhead(flamekit: Path, cache: Path, runs: int) -> None:
             for recorder, words in commands.items()
             if all(map(shutil.which, [*words[:1], program[0]]))
         }
-        spare = median_slowdowns(commands, [], folder, runs)
-        shared = median_slowdowns(commands, ["taskset", "--cpu-list", "0"], folder, runs)
+        spare = usual_losses(commands, [], folder, runs)
+        shared = usual_losses(commands, ["taskset", "--cpu-list", "0"], folder, runs)
         for name in commands:
             print(f"| {language} | {name} | {spare[name]:.1%} | {shared[name]:.1%} |", flush=True)

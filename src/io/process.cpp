@@ -50,9 +50,9 @@ pid_t spawn(const std::vector<std::string>& command, std::initializer_list<const
   posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
 
   pid_t pid = -1;
-  const int error = posix_spawn(&pid, command.front().c_str(), &actions, &attributes,
-                                ArgumentVector(command).data(),
-                                ArgumentVector(environment.entries()).data());
+  const int error =
+      posix_spawn(&pid, command.front().c_str(), &actions, &attributes,
+                  ArgumentVector(command).data(), ArgumentVector(environment.entries()).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;
@@ -91,13 +91,15 @@ int exit_status_of(int wait_status) {
 Process::Process(const std::vector<std::string>& command, std::string_view input) {
   const File child_input = stage_input(input, command.front());
   Pipe output = open_pipe(command.front());
-  start(command, {&child_input, &output.write_end}, /*has_own_group=*/false, Environment::of_this_process());
+  start(command, {&child_input, &output.write_end}, /*has_own_group=*/false,
+        Environment::of_this_process());
   output_ = std::move(output.read_end);
 }
 
 void launch(const std::vector<std::string>& command) {
   const File nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "/dev/null");
-  spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true, Environment::of_this_process());
+  spawn(command, {&nothing, &nothing, &nothing}, /*has_own_group=*/true,
+        Environment::of_this_process());
 }
 
 Process::Process(const std::vector<std::string>& command, const OutputFiles& files,

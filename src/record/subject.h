@@ -1,9 +1,9 @@
 // What is being recorded: a command that we start, or processes that already run.
 #pragma once
 
+#include "io/environment.h"
 #include "io/fatal_signals.h"
 #include "io/file.h"
-#include "io/environment.h"
 #include "record/request.h"
 
 namespace flamekit {

@@ -15,10 +15,10 @@ constexpr Reason kStacksCut{
 constexpr Reason kStacksTooDeep{
     Severity::note, "stack-too-deep", "stacks stop early, at the kernel's limit on their frames",
     "raise it with sudo sysctl kernel.perf_event_max_stack=1024, and record again"};
-constexpr Reason kStacksNotCopied{
-    Severity::note, "stack-not-copied",
-    "stacks stop early, as they go on where perf events copy nothing, such as on a fiber's stack or past an unused page",
-    "record with flamekit record --using ptrace"};
+constexpr Reason kStacksNotCopied{Severity::note, "stack-not-copied",
+                                  "stacks stop early, as they go on where perf events copy "
+                                  "nothing, such as on a fiber's stack or past an unused page",
+                                  "record with flamekit record --using ptrace"};
 constexpr Reason kStacksEndless{Severity::note, "stack-over-limit",
                                 "stacks stop early, after their innermost 16,384 frames", ""};
 constexpr Reason kNoFramePointers{

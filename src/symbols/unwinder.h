@@ -33,11 +33,11 @@ struct CodeAtAddress {
 
 enum class UnwindEnd : uint8_t {
   root,
-  stack_cut,    // the callers lie beyond the copy
+  stack_cut,   // the callers lie beyond the copy
   not_copied,  // they lie where no copy reaches, such as on a fiber's stack
-  chained,      // either holds, and the kernel's chain of frame pointers gave them
-  lost,         // the last frame has no rule, and keeps no frame pointer
-  too_deep,     // it has more frames than are worth the time
+  chained,     // either holds, and the kernel's chain of frame pointers gave them
+  lost,        // the last frame has no rule, and keeps no frame pointer
+  too_deep,    // it has more frames than are worth the time
 };
 
 struct FramePointers {
@@ -58,8 +58,7 @@ class Unwinder {
   // Appends an address for each frame, leaf first. A caller's address is inside its call.
   // `pointers` gets one for each frame that the kernel's chain did not give.
   UnwindEnd unwind(const ThreadState& start, const CodeFinder& code_at,
-                   std::vector<uint64_t>& addresses,
-                   std::vector<FramePointers>* pointers = nullptr,
+                   std::vector<uint64_t>& addresses, std::vector<FramePointers>* pointers = nullptr,
                    const GuessCheck& is_false_caller = nullptr) const;
 
  private:

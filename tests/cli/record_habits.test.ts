@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { lacksLinuxCode } from "../support/machine.ts";
 import { buildPaths, expectPath, totalOf } from "../support/programs.ts";
 import { binary, flamekit, run, scratch } from "../support/run.ts";
 
@@ -13,7 +14,7 @@ function built(...flags: string[]) {
   return cwd;
 }
 
-describe.runIf(process.platform === "linux")("record", () => {
+describe.skipIf(lacksLinuxCode())("record", () => {
   test.for([
     ["0.3", 300],
     ["300ms", 300],

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { lacksLinuxCode } from "../support/machine.ts";
 import { buildPaths, expectPath, totalOf } from "../support/programs.ts";
 import { binary, fixture, flamekit, scratch } from "../support/run.ts";
 
@@ -60,7 +61,7 @@ const appears = (cwd: string, name: string) =>
   vi.waitFor(() => expect(readFileSync(join(cwd, name)).length).toBeGreaterThan(0), PATIENCE);
 
 const clock = ["-e", "cpu-clock"];
-const onLinux = describe.runIf(process.platform === "linux");
+const onLinux = describe.skipIf(lacksLinuxCode());
 
 onLinux("before the start", () => {
   test.for([
@@ -144,7 +145,7 @@ onLinux("the whole recording is saved", () => {
   });
 });
 
-describe.runIf(process.platform === "linux").for(["perf", "ptrace"])("using %s", (sampler) => {
+describe.skipIf(lacksLinuxCode()).for(["perf", "ptrace"])("using %s", (sampler) => {
   const using = ["--using", sampler, ...clock];
 
   test("Ctrl-C may be pressed again and again", async () => {

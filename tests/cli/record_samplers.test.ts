@@ -143,7 +143,7 @@ describe.each([
     (mode) => {
       const { folded, out } = record(refused, "-e", "cpu-clock", "--", "./touchy", mode);
       expect(totalOf(folded) / (Number(out) * 1e9), folded).toBeCloseTo(1, 0.3);
-      expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(0.2);
+      expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(0.25);
     },
   );
 
@@ -163,7 +163,14 @@ describe.skipIf(lacksPerfEvents())("with ptrace refused", () => {
   });
 
   test("the time of short threads is shown as not sampled", () => {
-    const { folded, out, err } = record("ptrace", "-e", "cpu-clock", "--", "./touchy", "short_threads");
+    const { folded, out, err } = record(
+      "ptrace",
+      "-e",
+      "cpu-clock",
+      "--",
+      "./touchy",
+      "short_threads",
+    );
     expect(totalOf(folded, /^touchy;\[not sampled\] /) / (Number(out) * 1e9)).toBeGreaterThan(0.7);
     expect(err).toMatch(/\[not sampled\]: \d\d/);
   });

@@ -101,9 +101,10 @@ test("every source file that the guides name exists", () => {
 });
 
 test("only code in linux/ folders needs Linux", () => {
-  expect(
-    describe(includes.filter(({ from, to }) => to.includes("linux") && !from.includes("linux"))),
-  ).toEqual([]);
+  const isForLinux = (path: string) => /linux|record\/runtimes/.test(path);
+  expect(describe(includes.filter(({ from, to }) => isForLinux(to) && !isForLinux(from)))).toEqual(
+    [],
+  );
   const needsLinux =
     /#include <(linux\/|elfutils\/|gelf\.h|sys\/(prctl|syscall|epoll)\.h)|__linux__/;
   expect(

@@ -10,7 +10,7 @@ __attribute__((noinline)) static void work_alone(void) {
   } while (used.tv_sec == 0 && used.tv_nsec < 80000000);
 }
 
-static void *foreign_thread(void *callback) {
+static void* foreign_thread(void* callback) {
   work_alone();
   (*(void (**)(void))callback)();
   return NULL;

@@ -157,8 +157,9 @@ int main(int count, char** words) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } modes[] = {MODE(waits), MODE(sleeps),        MODE(writes),          MODE(reads),       MODE(signals),
-               MODE(execs), MODE(short_threads), MODE(short_processes), MODE(large_frames)};
+  } modes[] = {MODE(waits),         MODE(sleeps),          MODE(writes),
+               MODE(reads),         MODE(signals),         MODE(execs),
+               MODE(short_threads), MODE(short_processes), MODE(large_frames)};
   for (size_t i = 0; count == 2 && i < sizeof modes / sizeof *modes; ++i) {
     if (strcmp(words[1], modes[i].name) != 0) continue;
     modes[i].run();

@@ -25,7 +25,10 @@ beforeAll(() => {
   );
   const offline = ["--source", ".", "--disable-build-servers"];
   const env = { DOTNET_CLI_TELEMETRY_OPTOUT: "1", DOTNET_CLI_HOME: built };
-  const done = run(dotnet, ["build", "-c", "Release", "-o", "out", ...offline], { cwd: built, env });
+  const done = run(dotnet, ["build", "-c", "Release", "-o", "out", ...offline], {
+    cwd: built,
+    env,
+  });
   expect(done.status, done.out).toBe(0);
 }, 120_000);
 
@@ -93,7 +96,11 @@ test.for([
   { command: ["mono", assemblies.mono], env: { MONO_ENV_OPTIONS: "--jitmap" } },
   { command: [dotnet, assemblies.dotnet], env: { DOTNET_PerfMapEnabled: "3" } },
 ])("a map that the user asked for stays: $env", ({ command, env }) => {
-  const { out } = record(scratch(), ["--", "sh", "-c", 'echo $$; exec "$@"', "sh", ...command], env);
+  const { out } = record(
+    scratch(),
+    ["--", "sh", "-c", 'echo $$; exec "$@"', "sh", ...command],
+    env,
+  );
   const files = filesInTmpOf(out.split("\n")[0] ?? "");
   for (const file of files) rmSync(join("/tmp", file));
   expect(files).toContainEqual(expect.stringMatching(/^perf-\d+\.map$/));

@@ -11,34 +11,31 @@ const mapOf = (pid: string) => `/tmp/perf-${pid}.map`;
 const logsIn = (folder: string) =>
   readdirSync(folder, { recursive: true }).filter((name) => String(name).includes("isolate-"));
 
-test.for(samplers)(
-  "a function is one frame, and no file is left, with $sampler",
-  ({ flags }) => {
-    const cwd = scratch();
-    mkdirSync(join(cwd, "some é/other"), { recursive: true });
-    copyFileSync(source("tiers.mjs"), join(cwd, "some é/tiers.mjs"));
-    const script = 'cd "some é" && "$0" --no-turbo-inlining tiers.mjs other';
-    const done = record(cwd, [...flags, "--", "sh", "-c", script, node], {
-      NODE_OPTIONS: "--title=mine",
-    });
-    expect(done.out).toMatch(/^\d+ mine\n$/);
-    expect(existsSync(mapOf(done.out.split(" ")[0] ?? ""))).toBe(false);
-    expect(logsIn(cwd)).toEqual([]);
+test.for(samplers)("a function is one frame, and no file is left, with $sampler", ({ flags }) => {
+  const cwd = scratch();
+  mkdirSync(join(cwd, "some é/other"), { recursive: true });
+  copyFileSync(source("tiers.mjs"), join(cwd, "some é/tiers.mjs"));
+  const script = 'cd "some é" && "$0" --no-turbo-inlining tiers.mjs other';
+  const done = record(cwd, [...flags, "--", "sh", "-c", script, node], {
+    NODE_OPTIONS: "--title=mine",
+  });
+  expect(done.out).toMatch(/^\d+ mine\n$/);
+  expect(existsSync(mapOf(done.out.split(" ")[0] ?? ""))).toBe(false);
+  expect(logsIn(cwd)).toEqual([]);
 
-    const { convert } = done;
-    const folded = convert("--to", "folded");
-    expectPath(folded, "total size", /;work;(Builtin[^;]*;)*get total size[; ]/);
-    expectPath(folded, ";inWorker;", ";(anonymous);inWorker;work");
-    expect(folded).not.toMatch(/;(JS|LazyCompile|Script|Eval):/);
-    expect(convert("--to", "folded", "--names", "raw")).toMatch(/;JS:\*'?get total size file:/);
-    const { shared } = JSON.parse(convert("--to", "speedscope"));
-    expect(shared.frames).toContainEqual({
-      name: "get total size",
-      file: join(realpathSync(cwd), "some é/tiers.mjs"),
-      line: 5,
-    });
-  },
-);
+  const { convert } = done;
+  const folded = convert("--to", "folded");
+  expectPath(folded, "total size", /;work;(Builtin[^;]*;)*get total size[; ]/);
+  expectPath(folded, ";inWorker;", ";(anonymous);inWorker;work");
+  expect(folded).not.toMatch(/;(JS|LazyCompile|Script|Eval):/);
+  expect(convert("--to", "folded", "--names", "raw")).toMatch(/;JS:\*'?get total size file:/);
+  const { shared } = JSON.parse(convert("--to", "speedscope"));
+  expect(shared.frames).toContainEqual({
+    name: "get total size",
+    file: join(realpathSync(cwd), "some é/tiers.mjs"),
+    line: 5,
+  });
+});
 
 test("processes that are too short for a sample leave no file", () => {
   const cwd = scratch();

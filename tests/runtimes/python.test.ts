@@ -64,7 +64,10 @@ describe.for(pythons)("%s", (python) => {
     }
 
     const lines = fold("--granularity", "line");
-    const hot = totalOf(lines, new RegExp(`;spin [^;]*scenes.py:${lineOf("scenes.py", "hot line")}\\b`));
+    const hot = totalOf(
+      lines,
+      new RegExp(`;spin [^;]*scenes.py:${lineOf("scenes.py", "hot line")}\\b`),
+    );
     expect(hot / totalOf(lines, ";spin ")).toBeGreaterThan(0.5);
     expectPath(lines, ";key ", `scenes.py:${lineOf("scenes.py", "key=key")})`);
     expectPath(lines, ";𠀀 ", "😀.py:1)");
@@ -85,7 +88,10 @@ test.for([
   ["before 3.10", "int Py_Other;"],
   ["after 3.14", "const unsigned long Py_Version = 0x036300f0;"],
   ["that is a beta", "const unsigned long Py_Version = 0x030c00b1;"],
-  ["that lacks the offsets which it should publish", "const unsigned long Py_Version = 0x030d01f0;"],
+  [
+    "that lacks the offsets which it should publish",
+    "const unsigned long Py_Version = 0x030d01f0;",
+  ],
 ])("a Python %s gets native frames and one note", ([, mark]) => {
   const cwd = scratch();
   writeFileSync(

@@ -81,7 +81,13 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
   if (!hasYjit) return;
   test("has the same stacks under YJIT", () => {
     const yjit = ["--yjit", "--yjit-call-threshold=1", "--yjit-exec-mem-size=16"];
-    const { fold, err } = record(scratch(), ["--", ruby, ...yjit, scenes, ...Object.keys(plainPaths)]);
+    const { fold, err } = record(scratch(), [
+      "--",
+      ruby,
+      ...yjit,
+      scenes,
+      ...Object.keys(plainPaths),
+    ]);
     const folded = fold();
     expectPlainPaths(folded);
     expect(
@@ -93,7 +99,9 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
 
 test("the ptrace sampler reads a Ruby that a script starts, in which threads share native ones", () => {
   const command = ["sh", "-c", '"$0" "$1" threads classes; true', fromConda("3.4"), scenes];
-  const folded = record(scratch(), ["--using", "ptrace", "--", ...command], { RUBY_MN_THREADS: "1" }).fold();
+  const folded = record(scratch(), ["--using", "ptrace", "--", ...command], {
+    RUBY_MN_THREADS: "1",
+  }).fold();
   expectAround(folded, ";block (2 levels) in Object#threads;*Object#in_thread*;Object#spin");
   expectAround(folded, plainPaths.classes);
 });

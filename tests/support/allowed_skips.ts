@@ -29,6 +29,10 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
   { tests: /record.test.ts .* gets user code, and is told so/, reason: machine.lacksUsualParanoia },
   { tests: /record.test.ts .* a contained process/, reason: machine.lacksNamespaces },
   { tests: /record_drivers.test.ts .* inside a pid namespace/, reason: machine.lacksNamespaces },
+  {
+    tests: /record_samplers.test.ts > with (perf events|ptrace refused)/,
+    reason: machine.lacksPerfEvents,
+  },
   { tests: /changed_binaries.test.ts/, reason: machine.lacksPerfEvents },
   { tests: /the real bpftrace/, reason: machine.lacksBpf },
 ];

@@ -91,6 +91,7 @@ TEST_F(Unwinding, SaysWhyItStops) {
   rules_[0x1000] = entry_rule(Architecture::x86_64);
   EXPECT_EQ(unwind(Architecture::x86_64, {0xdead'0000}), UnwindEnd::lost);
   EXPECT_THAT(addresses_, ElementsAre(0x1010));
+  EXPECT_EQ(unwind(Architecture::x86_64, {0x1020}), UnwindEnd::not_copied);
   state_.is_stack_cut = true;
   EXPECT_EQ(unwind(Architecture::x86_64, {0x1020}), UnwindEnd::stack_cut);
   EXPECT_THAT(addresses_, ElementsAre(0x1010, 0x101f));

@@ -20,7 +20,8 @@ class XctraceDriver final : public Driver {
     // notifyutil ends when the notification is posted, and must be listening before that.
     const CommandWords listen = command_of("notifyutil", {"-1", notification_});
     if (!listen.empty() && !job.request.command.empty()) {
-      listener_.emplace(listen, OutputFiles{job.folder / "heard", job.folder / "not-heard"}, Environment::of_this_process());
+      listener_.emplace(listen, OutputFiles{job.folder / "heard", job.folder / "not-heard"},
+                        Environment::of_this_process());
     }
   }
 

@@ -20,8 +20,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Reason kPtraceAskedFor{Severity::note, "ptrace",
-                         "sampled with ptrace, so the kernel's frames are missing", "--using perf has them"};
-constexpr Reason kPtraceInstead{Severity::note, "ptrace-instead",
+                                 "sampled with ptrace, so the kernel's frames are missing",
+                                 "--using perf has them"};
+constexpr Reason kPtraceInstead{
+    Severity::note, "ptrace-instead",
     "sampled with ptrace, and the kernel's frames are missing, as perf events were refused", ""};
 
 // Each thread takes a few. This is only our own soft limit. The command's process already exists,

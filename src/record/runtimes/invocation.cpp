@@ -26,7 +26,8 @@ bool is_title(const std::vector<std::string>& arguments) {
 
 Invocation Invocation::of(pid_t pid) {
   std::error_code ignored;
-  return {arguments_of(pid), environment_of(pid), std::filesystem::read_symlink(fmt::format("/proc/{}/cwd", pid), ignored)};
+  return {arguments_of(pid), environment_of(pid),
+          std::filesystem::read_symlink(fmt::format("/proc/{}/cwd", pid), ignored)};
 }
 
 std::string restart_command(const Invocation& invocation,

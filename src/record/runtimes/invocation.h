@@ -16,7 +16,7 @@ struct Invocation {
 
   std::vector<std::string> arguments;
   Environment environment;  // as it was at the start
-  std::string folder;                  // where it works now, as it sees that itself
+  std::string folder;       // where it works now, as it sees that itself
 };
 
 struct Assignment {

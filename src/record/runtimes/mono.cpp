@@ -81,8 +81,9 @@ class Mono final : public Runtime {
   }
 
   void advise_restart(const Invocation& invocation) {
-    const bool keeps_frame_pointers = contains(
-        invocation.environment.get(kMonoFramePointers.variable).value_or(""), kMonoFramePointers.option);
+    const bool keeps_frame_pointers =
+        contains(invocation.environment.get(kMonoFramePointers.variable).value_or(""),
+                 kMonoFramePointers.option);
     if (invocation.arguments.empty()) return;
     if (keeps_frame_pointers && count_map_options(invocation) > 0) return;
     context_.diagnostics.report(

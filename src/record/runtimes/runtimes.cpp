@@ -15,10 +15,15 @@ namespace flamekit::runtimes {
 Runtimes::Runtimes(const RuntimeContext& context) {
   const std::initializer_list<MakeRuntime*> makers = {
       // Those that read frames from memory.
-      make_jvm, make_ocaml, make_python, make_ruby,
+      make_jvm,
+      make_ocaml,
+      make_python,
+      make_ruby,
 
       // Those that have the runtime name its code.
-      make_dotnet, make_mono, make_node,
+      make_dotnet,
+      make_mono,
+      make_node,
   };
   for (MakeRuntime* make : makers) runtimes_.push_back(make(context));
 }

@@ -11,8 +11,8 @@
 namespace flamekit::sampling {
 namespace {
 
-// Package managers replace files, and never overwrite them. Those of conda and its kin have a second
-// link, in a cache.
+// Package managers replace files, and never overwrite them. Those of conda and its kin have a
+// second link, in a cache.
 bool is_installed(const std::string& path) {
   if (is_packaged(path) || contains(path, "/site-packages/")) return true;
   return contains(base_name(path), ".so") && status_of(path).value_or(FileStatus()).links > 1;

@@ -198,7 +198,8 @@ std::optional<UnwindRule> ElfBinary::rule_of_assembly(uint64_t address) const {
   }
   // `push %rbp; mov %rsp, %rbp`, and no `ret` since.
   constexpr uint64_t kShortFunction = 64;
-  const std::string_view before = file_->code_at(address - kShortFunction).substr(0, kShortFunction);
+  const std::string_view before =
+      file_->code_at(address - kShortFunction).substr(0, kShortFunction);
   const size_t prologue = before.rfind("\x55\x48\x89\xe5");
   if (prologue == kNotFound || contains(before.substr(prologue), "\xc3")) return std::nullopt;
   return frame_pointer_rule(Architecture::x86_64);

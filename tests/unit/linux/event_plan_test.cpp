@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "record/linux/refusal.h"
 #include "support.h"
 
 namespace flamekit::test {
@@ -105,6 +106,21 @@ TEST_F(Planning, AnEventThatWasAskedForIsNotReplaced) {
   EXPECT_THAT(refusal(7, ENOENT), HasSubstr("cache-misses: this machine cannot sample it"));
   request_.events = {"cash-misses"};
   EXPECT_THAT(refusal(7, 0), HasSubstr("no event is named 'cash-misses'"));
+}
+
+TEST_F(Planning, ARefusalOfPtraceNamesItsCause) {
+  const Kernel kernel{nullptr, [&](const std::string& path) { return files_[path]; }};
+  const auto cause = [&] { return explain_untraceable(kernel, 7); };
+  files_["/proc/7/status"] = "TracerPid:\t0\nUid:\t5\t5\t5\t5\n";
+  EXPECT_THAT(cause(), HasSubstr("process 7 is privileged"));
+  files_["/proc/sys/kernel/yama/ptrace_scope"] = "1\n";
+  EXPECT_THAT(cause(), HasSubstr("is 1; run flamekit with sudo, or have it start the program"));
+  files_["/proc/sys/kernel/yama/ptrace_scope"] = "3\n";
+  EXPECT_THAT(cause(), HasSubstr("only a reboot"));
+  files_["/proc/7/status"] = "TracerPid:\t0\nUid:\t6\t6\t6\t6\n";
+  EXPECT_THAT(cause(), HasSubstr("belongs to another user"));
+  files_["/proc/7/status"] = "TracerPid:\t9\nUid:\t5\t5\t5\t5\n";
+  EXPECT_THAT(cause(), HasSubstr("traced by process 9"));
 }
 
 TEST(Kernel, ListsItsOnlineCpus) {

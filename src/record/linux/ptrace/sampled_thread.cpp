@@ -164,7 +164,8 @@ void SampledThread::book(Nanoseconds weight) {
 void SampledThread::note_sleep(Tick tick) {
   if (!tools_.counts_waiting || is_tail()) return;
   const std::optional<SleepingPlace> place = probe_.sleeping_place();
-  const sampling::WalkedStack* stack = place ? &tools_.stacks.take(task_, *place, habits_) : nullptr;
+  const sampling::WalkedStack* stack =
+      place ? &tools_.stacks.take(task_, *place, habits_) : nullptr;
   // Nothing holds it, and if it has run meanwhile, the stack may be torn.
   if (probe_.schedule().turns != seen_.turns) return;
   const TrackId track = tools_.session.tasks().track_of(task_);

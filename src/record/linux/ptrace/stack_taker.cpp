@@ -15,7 +15,8 @@ StackTaker::StackTaker(Architecture architecture, sampling::Session& session,
       state_{.read_memory = [this](uint64_t address) { return memory_.page_from(address); }} {}
 
 const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, const Registers& registers,
-                                              Habits& habits, const std::function<void()>& release) {
+                                              Habits& habits,
+                                              const std::function<void()>& release) {
   registers.fill(state_);
   const uint64_t thread_pointer = registers.thread_pointer();
   const bool is_copy_enough = plan_whole_copy(task.pid, habits);

@@ -60,8 +60,7 @@ void Attachment::finish() {
 // Once the session has them open they need no names, so even a crash of ours leaves nothing.
 void Attachment::take_files() {
   const std::string folder =
-      find_setting(kFolder, invocation_.environment)
-          .value_or(std::string(kDefaultFolder));
+      find_setting(kFolder, invocation_.environment).value_or(std::string(kDefaultFolder));
   const std::string dump = fmt::format("{}/jit-{}.dump", folder, home_.pid);
   sampling::MapRecord record;
   record.task = {pid_, pid_};

@@ -12,7 +12,8 @@ DumpFolder::DumpFolder(Environment& environment) {
     environment.set(variable_for(kStubs), wanted ? kEachStub : kNoStubs);
   if (wanted && wanted != Files::map) return;
 
-  const std::string parent = find_setting(kFolder, environment).value_or(std::string(kDefaultFolder));
+  const std::string parent =
+      find_setting(kFolder, environment).value_or(std::string(kDefaultFolder));
   try {
     folder_.emplace(std::filesystem::absolute(parent));
   } catch (const Error&) {

@@ -3,8 +3,8 @@
 // that outlives the command then has nowhere to write.
 #pragma once
 
-#include "io/scratch_folder.h"
 #include "io/environment.h"
+#include "io/scratch_folder.h"
 
 namespace flamekit::runtimes::dotnet {
 

@@ -30,7 +30,8 @@ inline std::string variable_for(std::string_view setting) {
 inline std::string value_for(Files files) { return std::to_string(static_cast<uint32_t>(files)); }
 
 // The older prefix still counts, but after the newer.
-inline std::optional<std::string> find_setting(std::string_view setting, const Environment& environment) {
+inline std::optional<std::string> find_setting(std::string_view setting,
+                                               const Environment& environment) {
   for (const std::string& name : {variable_for(setting), "COMPlus_" + std::string(setting)}) {
     const std::string_view value = environment.get(name).value_or("");
     if (!value.empty()) return std::string(value);
