@@ -13,6 +13,7 @@ from workloads import current_folder
 
 PROGRAMS = Path(__file__).with_name("steps")
 STEPS_IN_A_STRETCH = 300  # about 10 ms, in which the machine mostly keeps its speed
+LARGEST_DRIFT = 3  # the machine alone never makes the usual step this many times slower
 
 RECORDERS = {
     "C": [
@@ -31,22 +32,29 @@ RECORDERS = {
 }
 
 
-def losses_by_stretch(command: list[str], folder: Path) -> list[float]:
+def time_steps(command: list[str], folder: Path) -> list[int]:
     # py-spy often fails as it waits for a program that it has recorded well.
     done = subprocess.run(command, cwd=folder, capture_output=True, check="py-spy" not in command)
-    steps = [int(line) for line in done.stdout.splitlines() if line.isdigit()]
-    return [fmean(each) / median(each) - 1 for each in zip(*[iter(steps)] * STEPS_IN_A_STRETCH)]
+    return [int(line) for line in done.stdout.splitlines() if line.isdigit()]
+
+
+def usual_loss(steps: list[int], unrecorded_step: float) -> float:
+    """The first quartile of the stretches, as the machine's neighbours only ever add."""
+    losses = []
+    for stretch in zip(*[iter(steps)] * STEPS_IN_A_STRETCH):
+        most_are_hit = median(stretch) > LARGEST_DRIFT * unrecorded_step
+        losses.append(fmean(stretch) / (unrecorded_step if most_are_hit else median(stretch)) - 1)
+    return quantiles(losses, n=4)[0]
 
 
 def usual_losses(
     commands: dict[str, list[str]], prefix: list[str], folder: Path, runs: int
 ) -> dict[str, float]:
-    """The first quartile, as the machine's neighbours only ever add. The commands take turns."""
-    losses: dict[str, list[float]] = {name: [] for name in commands}
+    steps: dict[str, list[int]] = {name: [] for name in commands}
     for _ in range(runs):
         for name, words in commands.items():
-            losses[name] += losses_by_stretch([*prefix, *words], folder)
-    return {name: quantiles(each, n=4)[0] for name, each in losses.items()}
+            steps[name] += time_steps([*prefix, *words], folder)
+    return {name: usual_loss(each, median(steps["None"])) for name, each in steps.items()}
 
 
 def command_for(recorder: str, flamekit: Path) -> list[str]:

@@ -11,7 +11,10 @@ using namespace std::string_view_literals;
 constexpr RegisterRoles kAmd64 = roles_of(Architecture::x86_64);
 constexpr int64_t kSlotBytes = 8;
 
+// NOLINTBEGIN(modernize-raw-string-literal): machine code reads best as numbers
+constexpr std::string_view kPushRax = "\x50";
 constexpr std::string_view kPopRbp = "\x5d";
+// NOLINTEND(modernize-raw-string-literal)
 constexpr std::string_view kAddRspByte = "\x48\x83\xc4";
 constexpr std::string_view kAddRspWord = "\x48\x81\xc4";
 
@@ -104,7 +107,7 @@ struct FrameShape {
   }
 
   void add_push(std::string_view push) {
-    if (push == "\x50") return reserve(kSlotBytes);  // rax only aligns the stack
+    if (push == kPushRax) return reserve(kSlotBytes);  // rax only aligns the stack
     std::string pop(push);
     pop.back() = static_cast<char>(pop.back() | 8);
     epilogue.insert(epilogue.begin(), {pop, depth});

@@ -7,6 +7,8 @@ namespace flamekit {
 namespace {
 
 constexpr RegisterNumber kOcamlStackPointer = roles_of(Architecture::x86_64).stack_pointer;
+// NOLINTNEXTLINE(modernize-raw-string-literal): machine code reads best as numbers
+constexpr std::string_view kPopR10 = "\x41\x5a";
 
 std::optional<uint64_t> jump_target(std::string_view code, uint64_t address) {
   if (code.size() < 5) return std::nullopt;
@@ -22,7 +24,7 @@ std::optional<uint64_t> jump_target(std::string_view code, uint64_t address) {
 std::optional<UnwindRule> rule_of_detour(const DescribedCode& code, uint64_t address) {
   if (!code.bytes_from(address - 4).starts_with('\xe8')) return std::nullopt;
   std::string_view after = code.bytes_from(address + 1);
-  const bool has_argument = take_prefix(after, "\x41\x5a");  // pop %r10
+  const bool has_argument = take_prefix(after, kPopR10);
   const std::optional<uint64_t> back = jump_target(after, address + (has_argument ? 3 : 1));
   std::optional<UnwindRule> rule = back && *back < address ? code.rule_at(*back) : std::nullopt;
   if (!rule || rule->frame_address.base != kOcamlStackPointer) return std::nullopt;

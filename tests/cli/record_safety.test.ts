@@ -46,7 +46,9 @@ function expectCalls(folded: string, calls: number) {
 }
 
 function start(cwd: string, args: string[], env: Record<string, string> = {}) {
-  const recorder = spawn(binary, ["record", ...args], { cwd, env: { ...process.env, ...env } });
+  // A recorder that is killed leaves its folder for .NET behind.
+  const variables = { ...process.env, DOTNET_PerfMapJitDumpPath: scratch(), ...env };
+  const recorder = spawn(binary, ["record", ...args], { cwd, env: variables });
   onTestFinished(() => void recorder.kill("SIGKILL"));
   let err = "";
   recorder.stderr.on("data", (text: Buffer) => (err += text.toString()));
@@ -258,6 +260,8 @@ onLinux("a long recording", () => {
       () => expect(read(cwd, "out.unfinished-2.flame")).toContain("churn"),
       PATIENCE,
     );
+    const pid = readFileSync(`/proc/${recorder.pid}/task/${recorder.pid}/children`, "utf8").trim();
+    onTestFinished(() => rmSync(`/tmp/perf-${pid}.map`, { force: true }));
     recorder.kill("SIGQUIT");
     expect((await ended()).err).toContain("what was recorded is in out.unfinished-2.flame");
     expect(readFileSync(join(cwd, "out.unfinished.flame"), "utf8")).toBe("earlier");

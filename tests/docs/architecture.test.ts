@@ -101,7 +101,7 @@ test("every source file that the guides name exists", () => {
 });
 
 test("only code in linux/ folders needs Linux", () => {
-  const isForLinux = (path: string) => /linux|record\/runtimes/.test(path);
+  const isForLinux = (path: string[]) => /(^|\/)(linux|record\/runtimes)\//.test(path.join("/"));
   expect(describe(includes.filter(({ from, to }) => isForLinux(to) && !isForLinux(from)))).toEqual(
     [],
   );

@@ -24,7 +24,7 @@ beforeAll(() => {
      </PropertyGroup></Project>`,
   );
   const offline = ["--source", ".", "--disable-build-servers"];
-  const env = { DOTNET_CLI_TELEMETRY_OPTOUT: "1", DOTNET_CLI_HOME: built };
+  const env = { DOTNET_CLI_TELEMETRY_OPTOUT: "1", DOTNET_CLI_HOME: built, TMPDIR: built };
   const done = run(dotnet, ["build", "-c", "Release", "-o", "out", ...offline], {
     cwd: built,
     env,

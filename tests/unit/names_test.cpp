@@ -6,6 +6,7 @@
 #include "base/module_kind.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "names/dotnet.h"
 #include "names/mono.h"
 #include "names/shorten.h"
 #include "names/swift.h"
@@ -152,6 +153,36 @@ TEST(MonoName, TakesASourceNameOnlyIfTheSymbolHasItsLetters) {
   EXPECT_EQ(method.arguments, "int");
   EXPECT_FALSE(match_mono_method("A_Load", "A:Lo"));
   EXPECT_FALSE(match_mono_method("A_Load", "A:Save"));
+}
+
+TEST(DotnetName, IsTheSameInEveryTier) {
+  constexpr Case kCases[] = {
+      {"instance void [Shop] Shop.Cart+Line::Add(string)[OptimizedTier1]", "Shop.Cart.Line.Add"},
+      {"instance void [Shop] Shop.Cart+Line::Add(string)[QuickJitted]+0x1c", "Shop.Cart.Line.Add"},
+      {"instance void [Shop] Shop.Cart+Line::Add(string)", "Shop.Cart.Line.Add"},
+      {"class [Core]System.Text.Rune[] [Shop] Shop.Box`1[System.__Canon]::Open(!0[])[Optimized]",
+       "Shop.Box`1.Open"},
+      {"stub<12> GenerateResolveStub<GenerateResolveStub>", "(stub) ResolveStub"},
+      {"void shop::Cart::add(int)", ""},
+      {"void [Shop] ::Add()", ""},
+  };
+  for (const auto& [symbol, name] : kCases) {
+    EXPECT_EQ(styled_dotnet_name(symbol, NameStyle::tidy).value_or(""), name) << symbol;
+  }
+  EXPECT_EQ(styled_dotnet_name(kCases[0].first, NameStyle::full), "Shop.Cart.Line.Add(string)");
+}
+
+TEST(MonoJitName, IsToldFromAScriptsAndAPatterns) {
+  constexpr Case kCases[] = {
+      {"Shop.Cart/Line:Add (string)", "Shop.Cart.Line.Add"},
+      {"(wrapper alloc) object:AllocSmall (intptr,intptr)", "(wrapper alloc) object.AllocSmall"},
+      {"Shop.Map`2<int, long>:.ctor ()", "Shop.Map`2<int,long>..ctor"},
+      {"parse (app.js:12)", ""},
+      {"RegExp:a (b)", ""},
+  };
+  for (const auto& [symbol, name] : kCases) {
+    EXPECT_EQ(styled_mono_jit_name(symbol, NameStyle::tidy).value_or(""), name) << symbol;
+  }
 }
 
 TEST(SwiftName, IsToldFromOtherNamesWithADollar) {

@@ -76,10 +76,12 @@ void handle_children(int flags, struct sigaction* earlier = nullptr) {
 
 std::optional<size_t> take_slot(pid_t thread) {
   auto& slots = bell_state().held_threads;
-  const auto free = std::ranges::find(slots, 0, [](const auto& slot) { return slot.load(); });
-  if (free == slots.end()) return std::nullopt;
-  *free = thread;
-  return static_cast<size_t>(free - slots.begin());
+  for (size_t index = 0; index < slots.size(); ++index) {
+    if (slots[index] != 0) continue;
+    slots[index] = thread;
+    return index;
+  }
+  return std::nullopt;
 }
 
 }  // namespace

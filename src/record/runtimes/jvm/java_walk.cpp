@@ -78,6 +78,8 @@ std::optional<JavaWalk::Exit> JavaWalk::leave_java(const Position& stub, bool ha
   return exit;
 }
 
+// NOLINTBEGIN(misc-no-recursion): a search starts no other, which bounds the depth
+
 // A virtual thread that has been parked gets its frames back from the heap a few at a time. The
 // last of those returns to a stub that fetches more, and the frames of its carrier lie just above.
 std::optional<JavaWalk::Exit> JavaWalk::leave_continuation(const Position& barrier) {
@@ -124,6 +126,8 @@ std::optional<JavaWalk::Exit> JavaWalk::search_stack(const Position& frame, uint
   is_searching_ = false;
   return exit;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 // Whether all that the frame holds is the saved frame pointer: after `push rbp`, or at `pop rbp`.
 bool JavaWalk::is_at_push_or_pop(uint64_t pc) {

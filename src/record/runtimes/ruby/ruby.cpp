@@ -55,7 +55,8 @@ class Reader final : public FrameReader {
  private:
   void start(const StillThread& thread) {
     ProcessMemory& memory = thread.memory;
-    const std::string version = memory.bytes(mapped_.version, 16).value_or("").c_str();
+    const std::string padded = memory.bytes(mapped_.version, 16).value_or("");
+    const std::string version = padded.substr(0, padded.find('\0'));
     const auto patch_level = memory.read<int32_t>(mapped_.patch_level);
     // The loader may not have put that part of the file in place yet.
     if (!patch_level || !is_version(version)) return;

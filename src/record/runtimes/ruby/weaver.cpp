@@ -92,21 +92,23 @@ void Weaver::weave(std::span<const RubyFrame> ruby, std::span<const uint64_t> lo
                    std::vector<WalkedFrame>& frames) {
   woven_.clear();
   Native native = frames;
-  for (auto frame = ruby.rbegin(); frame != ruby.rend(); ++frame) {
+  for (size_t index = ruby.size(); index-- > 0;) {
+    const RubyFrame& frame = ruby[index];
     size_t callers = 0;
-    if (frame->starts_loop || frame->c_function != 0) {
+    if (frame.starts_loop || frame.c_function != 0) {
       callers = count_above(native, loops.empty() ? 0 : loops.back());
     }
-    if (frame->c_function != 0) callers = count_before(native.last(callers), frame->c_function);
-    if (frame->starts_loop && !loops.empty()) loops = loops.first(loops.size() - 1);
+    if (frame.c_function != 0) callers = count_before(native.last(callers), frame.c_function);
+    if (frame.starts_loop && !loops.empty()) loops = loops.first(loops.size() - 1);
     keep_callers(native.last(callers));
     native = native.first(native.size() - callers);
-    woven_.push_back({.location = frame->location});
+    woven_.push_back({.location = frame.location});
   }
-  for (auto frame = native.rbegin(); frame != native.rend(); ++frame) {
-    woven_.push_back(*frame);
-    if (is_in_interpreter(*frame)) {
-      woven_.back().location = locations_.veiled(frame->location, veil_);
+  for (size_t index = native.size(); index-- > 0;) {
+    const WalkedFrame& frame = native[index];
+    woven_.push_back(frame);
+    if (is_in_interpreter(frame)) {
+      woven_.back().location = locations_.veiled(frame.location, veil_);
     }
   }
   woven_.front().is_root = is_whole && !is_embedded_;
