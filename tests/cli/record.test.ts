@@ -215,24 +215,6 @@ describe.skipIf(lacksPerfEvents())("broken stacks are explained", () => {
     expect(problems).toMatch(/without frame pointers: \d\d.*paths.*-fno-omit-frame-pointer/);
   });
 
-  test("deeper than the copy, unless frame pointers lead on", () => {
-    const cwd = built("-fomit-frame-pointer");
-    expect(record(cwd, ["--", "./paths", "deep"]).problems).toMatch(
-      /too little of them.*--stack-bytes/,
-    );
-    const whole = `;main;deep;${"descend;".repeat(41)}spin`;
-    expectPath(
-      record(cwd, ["--stack-bytes", "65528", "--", "./paths", "deep"]).folded,
-      ";spin",
-      whole,
-    );
-    expectPath(
-      record(built("-fno-omit-frame-pointer"), ["--", "./paths", "deep"]).folded,
-      ";spin",
-      whole,
-    );
-  });
-
   test("in a JIT without a map", () => {
     const { problems } = record(scratch(), [
       "--",

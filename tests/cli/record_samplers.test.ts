@@ -9,6 +9,8 @@ import { buildPaths, expectPath, source, tool, totalOf } from "../support/progra
 import { ready, started } from "../support/recording.ts";
 import { binary, flamekit, run, scratch, sharedScratch } from "../support/run.ts";
 
+const DEEP_PATH = `;main;deep;${"descend;".repeat(41)}spin`;
+
 const cwd = sharedScratch();
 
 beforeAll(() => {
@@ -44,7 +46,7 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
     expectPath(folded, ";in_child;", ";main;forking;in_child;spin");
     expectPath(folded, ";plugin_entry;", ";main;plugin;plugin_entry;spin");
     expectPath(folded, ";on_signal;", /;main;signalled;.*;on_signal;spin/);
-    expectPath(folded, ";descend;", `;main;deep;${"descend;".repeat(41)}spin`);
+    expectPath(folded, ";descend;", DEEP_PATH);
     expect(totalOf(folded, ";spin") / (6 * 150e6)).toBeCloseTo(1, 0.6);
     expect(err.match(/kernel's frames are missing.*--cap-add PERFMON/g)).toHaveLength(1);
   });
@@ -138,6 +140,11 @@ describe.each([
     expect(three / (three + one)).toBeCloseTo(0.75, 0.5);
   });
 
+  test.skipIf(lack)("a recursion that is deeper than the copy is whole", () => {
+    const { folded } = record(refused, "--", "./paths", ...Array<string>(6).fill("deep"));
+    expectPath(folded, ";spin", DEEP_PATH);
+  });
+
   test.skipIf(lack).for(["short_threads", "short_processes"])(
     "%s are sampled, and the total is the kernel's",
     (mode) => {
@@ -160,6 +167,15 @@ describe.skipIf(lacksPerfEvents())("with ptrace refused", () => {
     const { folded, err } = record("ptrace", "--", "./touchy", "large_frames");
     expectPath(folded, ";work", /^touchy;\[truncated\];large_frame;work/);
     expect(err).toMatch(/could not be held still.*--cap-add SYS_PTRACE/);
+  });
+
+  test("a deep stack gets a note, and is whole with a larger copy or with frame pointers", () => {
+    const deep = ["--", "./paths", "deep"];
+    expect(record("ptrace", ...deep).err).toMatch(/too little of them.*--stack-bytes/);
+    expectPath(record("ptrace", "--stack-bytes", "65528", ...deep).folded, ";spin", DEEP_PATH);
+    const folder = scratch();
+    buildPaths(folder, "-fno-omit-frame-pointer");
+    expectPath(record("ptrace", "--", `${folder}/paths`, "deep").folded, ";spin", DEEP_PATH);
   });
 
   test("the time of short threads is shown as not sampled", () => {
