@@ -38,7 +38,7 @@ BellState& bell_state() {
 // ours counts only while we trace it.
 std::optional<siginfo_t> peek(pid_t thread) {
   siginfo_t news{};
-  const int options = WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WCLONE;
+  const auto options = static_cast<int>(WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WCLONE);
   if (waitid(P_PID, static_cast<id_t>(thread), &news, options) != 0) return std::nullopt;
   return news;
 }

@@ -31,11 +31,11 @@ const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, const Regi
 // A thread need not wait for the walk if all that this reads is a small stack with a known end.
 bool StackTaker::plan_whole_copy(pid_t pid, Habits& habits) const {
   constexpr uint64_t kPage = ProcessMemory::kPageBytes;
-  constexpr uint64_t kMostPages = 8;
+  constexpr uint64_t kMostCopiedPages = 8;
   if (!habits.reads_only_stack || habits.pages.empty() || runtimes_.has_readers(pid)) return false;
   const uint64_t first = state_.registers[roles_of(architecture_).stack_pointer] / kPage * kPage;
   const uint64_t last = habits.pages.back();
-  if (last - first >= kMostPages * kPage) return false;
+  if (last - first >= kMostCopiedPages * kPage) return false;
   habits.pages.clear();
   for (uint64_t page = first; page <= last; page += kPage) habits.pages.push_back(page);
   return true;
