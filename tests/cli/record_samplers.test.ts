@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { ready, started } from "../support/recording.ts";
-import { binary, flamekit, run, scratch, sharedScratch } from "../support/run.ts";
+import { binary, flamekit, isSanitized, run, scratch, sharedScratch } from "../support/run.ts";
 
 const DEEP_PATH = `;main;deep;${"descend;".repeat(41)}spin`;
 
@@ -21,9 +21,17 @@ beforeAll(() => {
   tool(cwd, "gcc", source("refuse.c"), "-o", "refuse");
 });
 
+function refusing(calls: string, ...args: string[]) {
+  // LeakSanitizer stops the threads with ptrace.
+  const env: Record<string, string> = calls.includes("ptrace")
+    ? { LSAN_OPTIONS: "detect_leaks=0" }
+    : {};
+  return run("./refuse", [calls, binary, "record", ...args], { cwd, env });
+}
+
 function record(refused: string, ...args: string[]) {
   const output = join(scratch(), "out.flame");
-  const done = run("./refuse", [refused, binary, "record", "-o", output, ...args], { cwd });
+  const done = refusing(refused, "-o", output, ...args);
   expect(done.status, done.err).toBe(0);
   const fold = (...options: string[]) => flamekit([output, "--to", "folded", ...options]).out;
   return { ...done, folded: fold(), fold };
@@ -120,8 +128,7 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
     ["ptrace", ["--using", "ptrace"], 1, /refuses ptrace.*--cap-add SYS_PTRACE/],
     ["", ["--using", "ptrace", "-e", "page-faults"], 2, /only the CPU time/],
   ] as const)("with %s refused, %j gets the cause", ([refused, options, status, message]) => {
-    const command = [binary, "record", "--to", "folded", ...options, "--", "echo", "ran"];
-    const done = run("./refuse", [refused, ...command], { cwd });
+    const done = refusing(refused, "--to", "folded", ...options, "--", "echo", "ran");
     expect([done.status, done.out]).toEqual([status, ""]);
     expect(done.err).toMatch(message);
   });
@@ -150,7 +157,9 @@ describe.each([
     (mode) => {
       const { folded, out } = record(refused, "-e", "cpu-clock", "--", "./touchy", mode);
       expect(totalOf(folded) / (Number(out) * 1e9), folded).toBeCloseTo(1, 0.3);
-      expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(0.25);
+      // A recorder that sanitizers slow down finds more of them gone.
+      const least = isSanitized ? 0.05 : 0.25;
+      expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(least);
     },
   );
 
