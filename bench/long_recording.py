@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 import time
+from itertools import product
 from pathlib import Path
 
 from measure import MAXRSS_PER_MIB
+from overhead import build_steps
 from recordings import build_program
 from workloads import current_folder
 
@@ -14,10 +16,12 @@ SAMPLES_IN_AN_HOUR = 999 * 3600  # of one busy thread, at the default rate
 FREQUENCY = 20_000  # on every core, so that the hour passes in a minute or two
 
 
-def count_samples(flamekit: Path, path: Path) -> int:
-    command = [str(flamekit), "-q", str(path), "--metric", "samples", "--to", "folded"]
-    lines = subprocess.check_output(command).splitlines()
-    return sum(int(line.rsplit(b" ", 1)[1]) for line in lines)
+def samples_by_stack(flamekit: Path, path: Path) -> list[int]:
+    """Each thread's stacks count apart."""
+    options = ["--metric", "samples", "--by", "thread", "--to", "folded"]
+    command = [str(flamekit), "-q", str(path), *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as reader:
+        return [int(line.rsplit(b" ", 1)[1]) for line in reader.stdout or []]
 
 
 def peaks_in_mib(command: list[str], seconds: float) -> tuple[float, float]:
@@ -34,15 +38,21 @@ def peaks_in_mib(command: list[str], seconds: float) -> tuple[float, float]:
 
 def print_long_recording(flamekit: Path, cache: Path, scale: float) -> None:
     folder = current_folder(cache)
-    program = build_program(folder / "busy", 100, flags=("-fno-omit-frame-pointer",))
+    programs = {
+        "A few stacks": build_steps(folder),
+        "Many stacks": build_program(folder / "busy", 100, flags=("-fno-omit-frame-pointer",)),
+    }
     cores = min(os.cpu_count() or 1, 8)
-    # The program ends several times a second, so what each process leaves behind counts too.
-    busy = ["sh", "-c", 'while "$0"; do :; done & ' * cores + "wait", str(program)]
+    # The programs end within seconds, so what each process leaves behind counts too.
+    script = 'while "$0" >/dev/null; do :; done & ' * cores + "wait"
     path = folder / "hour.flame"
     options = ["-e", "cpu-clock", "-F", str(FREQUENCY), "--stacks", "fp", "-o", str(path)]
-    print("\n| Samples | Peak while sampling | Peak while writing |\n|--:|--:|--:|")
-    for share in 0.1, 1:
+    print("\n| Program | Samples | Distinct stacks | Peak while sampling | Peak while writing |")
+    print("|---|--:|--:|--:|--:|")
+    for (name, program), share in product(programs.items(), (0.1, 1)):
         seconds = SAMPLES_IN_AN_HOUR * scale * share / FREQUENCY / cores
-        sampling, writing = peaks_in_mib([str(flamekit), "record", *options, "--", *busy], seconds)
-        samples = count_samples(flamekit, path)
-        print(f"| {samples:,} | {sampling:.0f} MiB | {writing:.0f} MiB |", flush=True)
+        command = [str(flamekit), "record", *options, "--", "sh", "-c", script, str(program)]
+        sampling, writing = peaks_in_mib(command, seconds)
+        samples = samples_by_stack(flamekit, path)
+        counts = f"{sum(samples):,} | {len(samples):,}"
+        print(f"| {name} | {counts} | {sampling:.0f} MiB | {writing:.0f} MiB |", flush=True)

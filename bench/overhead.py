@@ -32,6 +32,13 @@ RECORDERS = {
 }
 
 
+def build_steps(folder: Path) -> Path:
+    program = folder / "steps"
+    flags = ["-O2", "-fno-omit-frame-pointer"]
+    subprocess.run(["gcc", *flags, PROGRAMS / "steps.c", "-o", program], check=True)
+    return program
+
+
 def time_steps(command: list[str], folder: Path) -> list[int]:
     # py-spy often fails as it waits for a program that it has recorded well.
     done = subprocess.run(command, cwd=folder, capture_output=True, check="py-spy" not in command)
@@ -67,10 +74,8 @@ def command_for(recorder: str, flamekit: Path) -> list[str]:
 
 def print_overhead(flamekit: Path, cache: Path, runs: int) -> None:
     folder = current_folder(cache)
-    build = ["gcc", "-O2", "-fno-omit-frame-pointer", str(PROGRAMS / "steps.c"), "-o", "steps"]
-    subprocess.run(build, cwd=folder, check=True)
     programs = {
-        "C": [str(folder / "steps")],
+        "C": [str(build_steps(folder))],
         "Python": ["python3", str(PROGRAMS / "steps.py")],
         "Ruby": ["ruby", str(PROGRAMS / "steps.rb")],
     }
