@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
+import { lacksLinuxCode, lacksNamespaces, lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { ready, started } from "../support/recording.ts";
 import { binary, flamekit, isSanitized, run, scratch, sharedScratch } from "../support/run.ts";
@@ -44,6 +44,23 @@ function statusOf(pid: number, field: string) {
   return new RegExp(`^${field}:\\s*(\\w+)`, "m").exec(status)?.[1];
 }
 
+/** `out` has the seconds that the kernel has counted. */
+function expectShortLives({ folded, out }: { folded: string; out: string }, least = 0.25) {
+  expect(totalOf(folded) / (Number(out) * 1e9), folded).toBeCloseTo(1, 0.3);
+  // A recorder that sanitizers slow down finds more of them gone.
+  expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(
+    isSanitized ? 0.05 : least,
+  );
+}
+
+function recordUnder(program: string, options: string[], mode: string) {
+  const output = join(scratch(), "out.folded");
+  const command = [binary, "record", "--using", "ptrace", "-o", output, "--", "./touchy", mode];
+  const done = run(program, [...options, ...command], { cwd });
+  expect(done.status, done.err).toBe(0);
+  return { ...done, folded: readFileSync(output, "utf8") };
+}
+
 describe.skipIf(lacksLinuxCode())("without perf events", () => {
   test("stacks are whole through threads, forks, execs, libraries and signals", () => {
     const script = "./paths outer threads forking; exec ./paths plugin signalled deep";
@@ -57,6 +74,17 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
     expectPath(folded, ";descend;", DEEP_PATH);
     expect(totalOf(folded, ";spin") / (6 * 150e6)).toBeCloseTo(1, 0.6);
     expect(err.match(/kernel's frames are missing.*--cap-add PERFMON/g)).toHaveLength(1);
+  });
+
+  test("short processes have their weight on the recorder's own CPU", () => {
+    const cpu = statusOf(process.pid, "Cpus_allowed_list") ?? "";
+    expectShortLives(recordUnder("taskset", ["-c", cpu], "short_processes"), 0.32);
+  });
+
+  test.skipIf(lacksNamespaces())("short processes are found when their ids wrap around", () => {
+    const script = 'for i in $(seq 20); do /bin/true; done; "$@"';
+    const contained = ["--mount-proc", "--pid", "--fork", "sh", "-c", script, "sh"];
+    expectShortLives(recordUnder("unshare", contained, "low_ids"));
   });
 
   test("a process whose parent has left is still followed", () => {
@@ -155,11 +183,7 @@ describe.each([
   test.skipIf(lack).for(["short_threads", "short_processes"])(
     "%s are sampled, and the total is the kernel's",
     (mode) => {
-      const { folded, out } = record(refused, "-e", "cpu-clock", "--", "./touchy", mode);
-      expect(totalOf(folded) / (Number(out) * 1e9), folded).toBeCloseTo(1, 0.3);
-      // A recorder that sanitizers slow down finds more of them gone.
-      const least = isSanitized ? 0.05 : 0.25;
-      expect(totalOf(folded, ";brief_job") / totalOf(folded), folded).toBeGreaterThan(least);
+      expectShortLives(record(refused, "-e", "cpu-clock", "--", "./touchy", mode));
     },
   );
 

@@ -2,6 +2,7 @@
 // says what.
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <linux/sched.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <sys/epoll.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -129,6 +131,19 @@ static void short_processes(void) {
   }
 }
 
+// As after the ids have wrapped around, and are reused. It takes a pid namespace in which 2 to 21
+// are free.
+static void low_ids(void) {
+  pid_t id = 2;
+  struct clone_args call = {.exit_signal = SIGCHLD, .set_tid = (size_t)&id, .set_tid_size = 1};
+  for (int i = 0; i < 2000; ++i, id = 2 + i % 20) {
+    const long child = syscall(SYS_clone3, &call, sizeof call);
+    CHECK(child >= 0);
+    if (child == 0) _exit(brief_job(NULL) != NULL);
+    wait(NULL);
+  }
+}
+
 CALLED static void large_frame(int steps) {
   volatile char padding[32 * 1024];
   padding[0] = 0;
@@ -157,9 +172,9 @@ int main(int count, char** words) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } modes[] = {MODE(waits),         MODE(sleeps),          MODE(writes),
-               MODE(reads),         MODE(signals),         MODE(execs),
-               MODE(short_threads), MODE(short_processes), MODE(large_frames)};
+  } modes[] = {MODE(waits),        MODE(sleeps), MODE(writes),        MODE(reads),
+               MODE(signals),      MODE(execs),  MODE(short_threads), MODE(short_processes),
+               MODE(large_frames), MODE(low_ids)};
   for (size_t i = 0; count == 2 && i < sizeof modes / sizeof *modes; ++i) {
     if (strcmp(words[1], modes[i].name) != 0) continue;
     modes[i].run();

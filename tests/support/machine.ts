@@ -57,7 +57,7 @@ export const lacksRoot: Probe = () =>
 export const lacksNamespaces = once(
   () =>
     lacksLinux() ??
-    (attempt("unshare", "--mount", "--pid", "--fork", "true").status === 0
+    (attempt("unshare", "--mount-proc", "--pid", "--fork", "true").status === 0
       ? undefined
       : "this user may not make namespaces"),
 );

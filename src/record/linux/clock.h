@@ -16,6 +16,7 @@ inline std::optional<Nanoseconds> read_clock(clockid_t clock) {
 }
 
 inline Nanoseconds monotonic_time() { return read_clock(CLOCK_MONOTONIC).value_or(0); }
+inline Nanoseconds time_of_this_thread() { return read_clock(CLOCK_THREAD_CPUTIME_ID).value_or(0); }
 
 inline timespec as_timespec(std::chrono::nanoseconds time) {
   return {time.count() / 1'000'000'000, time.count() % 1'000'000'000};

@@ -138,12 +138,18 @@ Nanoseconds SampledThread::weigh(const Schedule& now) {
   if (part_ == Part::from_now || (part_ == Part::from_birth && !is_first)) return counted;
 
   // Of the threads that live for a tenth of a tick, one in ten is seen, and stands for them all.
-  const bool was_on_cpu = now.turns == seen_.turns;
-  const double share = was_on_cpu ? 1
-                                  : static_cast<double>(now.running) /
-                                        static_cast<double>(now.running + now.runnable + 1);
-  const auto whole_tick = static_cast<Nanoseconds>(static_cast<double>(asked_at_.length) * share);
-  return is_tail() ? whole_tick : std::max(counted, whole_tick);
+  return is_tail() ? part_of_tick(now) : std::max(counted, part_of_tick(now));
+}
+
+// A thread that was waiting for a CPU gets as much of the tick as it has had of its life. Where it
+// waits for us, neither that wait nor our own part of the tick counts.
+Nanoseconds SampledThread::part_of_tick(const Schedule& now) const {
+  if (now.turns == seen_.turns) return asked_at_.length;
+  const Schedule& life = shares_our_cpu_ ? seen_ : now;
+  const Nanoseconds open = asked_at_.length - (shares_our_cpu_ ? asked_at_.own_time : 0);
+  const double share =
+      static_cast<double>(life.running) / static_cast<double>(life.running + life.runnable + 1);
+  return static_cast<Nanoseconds>(static_cast<double>(std::max<Nanoseconds>(open, 0)) * share);
 }
 
 void SampledThread::book(Nanoseconds weight) {

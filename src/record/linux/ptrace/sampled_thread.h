@@ -14,6 +14,7 @@ struct Tick {
   Nanoseconds time = 0;
   Nanoseconds length = 0;  // since the one before
   Nanoseconds usual_length = 0;
+  Nanoseconds own_time = 0;  // that the sampler has run since the one before
 };
 
 class SampledThread {
@@ -88,6 +89,7 @@ class SampledThread {
   void pace(Nanoseconds held);
   bool has_only_just_woken(const Schedule& now, Nanoseconds time) const;
   Nanoseconds weigh(const Schedule& now);
+  Nanoseconds part_of_tick(const Schedule& now) const;
   Nanoseconds heaviest_sample() const;
   void book(Nanoseconds weight);
   void book_sleep(Nanoseconds until);

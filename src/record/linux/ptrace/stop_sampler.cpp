@@ -30,8 +30,13 @@ void StopSampler::start(Scout& scout, pid_t own_child) {
   tools_.own_child = own_child;
 }
 
+void StopSampler::start_ticking() {
+  next_tick_ = last_tick_ = monotonic_time();
+  own_time_at_last_tick_ = time_of_this_thread();
+}
+
 void StopSampler::take(pid_t pid, Part part) {
-  if (!is_busy()) next_tick_ = last_tick_ = monotonic_time();
+  if (!is_busy()) start_ticking();
   Process& process = processes_[pid];
   if (process.taken_at) return;
   process.taken_at = monotonic_time();
@@ -40,6 +45,8 @@ void StopSampler::take(pid_t pid, Part part) {
   process.thread_folder = File(open(folder.c_str(), O_PATH | O_CLOEXEC), folder);
   // Threads that are left from before are retired at the next tick, and then found again.
   for (auto& [tid, thread] : process.threads) thread.retire();
+  // Even if it is gone already, as only the end of its main thread frees its id for reuse.
+  process.threads.try_emplace(pid, tools_, sampling::TaskIds{pid, pid}, part);
   for (const pid_t tid : threads_of(pid)) {
     process.threads.try_emplace(tid, tools_, sampling::TaskIds{pid, tid}, part);
   }
@@ -73,7 +80,7 @@ Nanoseconds StopSampler::time_owed_by(pid_t pid) const {
 }
 
 void StopSampler::take_tail(sampling::TaskIds task) {
-  if (!is_busy()) next_tick_ = last_tick_ = monotonic_time();
+  if (!is_busy()) start_ticking();
   expects_tails_until_ = last_tick_ + 100 * interval_;
   Process& process = processes_[task.pid];
   if (!process.taken_at) process.threads.try_emplace(task.tid, tools_, task, Part::tail);
@@ -119,13 +126,19 @@ void StopSampler::tick() {
   const Nanoseconds now = monotonic_time();
   const Nanoseconds length = now - std::exchange(last_tick_, now);
   usual_tick_ += (std::min(length, 4 * usual_tick_) - usual_tick_) / 8;
-  const Tick this_tick{now, length, usual_tick_};
+  const Nanoseconds own_time = time_of_this_thread();
+  const Tick this_tick{now, length, usual_tick_,
+                       own_time - std::exchange(own_time_at_last_tick_, own_time)};
   // Uneven steps cannot fall in with a program's own rhythm.
   std::uniform_int_distribution<Nanoseconds> step(interval_ * 3 / 4, interval_ * 5 / 4);
   next_tick_ = std::max(next_tick_, now - interval_ / 2) + step(jitter_);
   for (auto process = processes_.begin(); process != processes_.end();) {
     sample(process->first, process->second, this_tick);
     process = process->second.threads.empty() ? processes_.erase(process) : std::next(process);
+  }
+  // Ids wrap around, so a child that was found just now may lie before its parent.
+  for (auto& [pid, process] : processes_) {
+    if (process.ticks == 0) sample(pid, process, this_tick);
   }
 }
 

@@ -76,6 +76,7 @@ class StopSampler {
     bool is_refused = false;
   };
 
+  void start_ticking();
   SampledThread* find_tail(sampling::TaskIds task);
   void sample(pid_t pid, Process& process, Tick tick);
   bool look_at(sampling::TaskIds task, Process& process, SampledThread& thread, Tick tick);
@@ -92,6 +93,7 @@ class StopSampler {
   std::map<pid_t, Process> processes_;
   std::vector<SampledThread*> held_;
   Nanoseconds last_tick_ = 0;
+  Nanoseconds own_time_at_last_tick_ = 0;
   Nanoseconds next_tick_ = 0;
   Nanoseconds usual_tick_ = interval_;
   Nanoseconds expects_tails_until_ = 0;
