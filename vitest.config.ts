@@ -5,14 +5,22 @@ import { SkipReporter } from "./tests/support/skip_reporter.ts";
 const testsIn = (suite: string) => `tests/${suite}/**/*.test.ts`;
 const suite = process.env.FLAMEKIT_SUITE;
 
+// How much of a short thread is sampled depends on what else runs, so this file runs last and alone.
+const SAMPLERS = "tests/cli/record_samplers.test.ts";
+const apart = [testsIn("interop"), testsIn("runtimes"), SAMPLERS];
+const groups = suite
+  ? [{ name: suite, include: [testsIn(suite)] }]
+  : [
+      { name: "main", include: ["tests/**/*.test.ts"], exclude: apart },
+      { name: "alone", include: [SAMPLERS] },
+    ];
+
 export default defineConfig({
   test: {
-    ...(suite
-      ? { include: [testsIn(suite)] }
-      : { include: ["tests/**/*.test.ts"], exclude: ["interop", "runtimes"].map(testsIn) }),
+    projects: groups.map((group, groupOrder) => ({
+      test: { ...group, sequence: { groupOrder }, testTimeout: 60_000, hookTimeout: 60_000 },
+    })),
     reporters: ["default", ...(process.env.CI ? [new SkipReporter()] : [])],
     maxWorkers: "100%",
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
   },
 });

@@ -4,7 +4,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { lacksLinuxCode, lacksNamespaces, lacksPerfEvents } from "../support/machine.ts";
+import {
+  lacksLinuxCode,
+  lacksNamespaces,
+  lacksPerfEvents,
+  lacksTimeSlices,
+} from "../support/machine.ts";
 import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { ready, started } from "../support/recording.ts";
 import { binary, flamekit, isSanitized, run, scratch, sharedScratch } from "../support/run.ts";
@@ -85,6 +90,12 @@ describe.skipIf(lacksLinuxCode())("without perf events", () => {
     const script = 'for i in $(seq 20); do /bin/true; done; "$@"';
     const contained = ["--mount-proc", "--pid", "--fork", "sh", "-c", script, "sh"];
     expectShortLives(recordUnder("unshare", contained, "low_ids"));
+  });
+
+  test.skipIf(lacksTimeSlices())("only the sampler has short time slices, to tick on time", () => {
+    const script = "./paths outer; grep -h se.slice /proc/$PPID/sched /proc/$$/sched";
+    const usual = tool(cwd, "grep", "se.slice", "/proc/self/sched").match(/\d+/g) ?? [];
+    expect(withoutPerf("--", "sh", "-c", script).out.match(/\d+/g)).toEqual(["100000", ...usual]);
   });
 
   test("a process whose parent has left is still followed", () => {

@@ -154,8 +154,11 @@ CALLED static void large_frame(int steps) {
 CALLED static void three_parts(void) { large_frame(900000), ++sink; }
 CALLED static void one_part(void) { large_frame(300000), ++sink; }
 
+// The clock is read seldom, as on a busy machine a thread tends to lose its CPU in that call.
 static void large_frames(void) {
-  while (clock() < CLOCKS_PER_SEC) three_parts(), one_part();
+  while (clock() < CLOCKS_PER_SEC) {
+    for (int round = 0; round < 50; ++round) three_parts(), one_part();
+  }
 }
 
 static double seconds_of(int who) {

@@ -29,6 +29,7 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
   { tests: /record.test.ts .* gets user code, and is told so/, reason: machine.lacksUsualParanoia },
   { tests: /record.test.ts .* a contained process/, reason: machine.lacksNamespaces },
   { tests: /record_samplers.test.ts .* their ids wrap around/, reason: machine.lacksNamespaces },
+  { tests: /record_samplers.test.ts .* short time slices/, reason: machine.lacksTimeSlices },
   { tests: /record_drivers.test.ts .* inside a pid namespace/, reason: machine.lacksNamespaces },
   {
     tests: /record_samplers.test.ts > with (perf events|ptrace refused)/,

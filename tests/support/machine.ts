@@ -2,8 +2,8 @@
 //
 // No probe runs flamekit: a fault in it would then skip the very tests that should find it.
 import { spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { release, tmpdir } from "node:os";
 import { join } from "node:path";
 
 type Probe = () => string | undefined;
@@ -50,6 +50,15 @@ function refusalOfEvent(...args: string[]) {
 
 export const lacksPerfEvents = once(() => lacksLinuxCode() ?? refusalOfEvent());
 export const lacksKernelSamples = once(() => lacksLinuxCode() ?? refusalOfEvent("kernel"));
+
+export const lacksTimeSlices: Probe = () => {
+  const [major = 0, minor = 0] = release().split(".").map(Number);
+  const account = "/proc/self/sched";
+  const isShown = existsSync(account) && readFileSync(account, "utf8").includes("se.slice");
+  return isShown && major * 100 + minor >= 612
+    ? undefined
+    : "the kernel does not let a thread choose its time slices, or does not show them";
+};
 
 export const lacksRoot: Probe = () =>
   process.getuid?.() === 0 ? undefined : "this user is not root";

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "record/linux/clock.h"
+#include "record/linux/ptrace/punctuality.h"
 #include "record/linux/refusal.h"
 #include "record/linux/threads.h"
 
@@ -31,6 +32,7 @@ void StopSampler::start(Scout& scout, pid_t own_child) {
 }
 
 void StopSampler::start_ticking() {
+  ask_for_short_time_slices();
   next_tick_ = last_tick_ = monotonic_time();
   own_time_at_last_tick_ = time_of_this_thread();
 }
