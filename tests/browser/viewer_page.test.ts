@@ -25,7 +25,7 @@ test.each([
 });
 
 test("search gives the matched share, and goes from match to match", async () => {
-  const viewer = await open(writePage(SERVER));
+  const viewer = await open(writePage(SERVER), "#regex=1");
   await viewer.press("/");
   await viewer.page.keyboard.type("WALK|lex");
   await viewer.text("[role=search] output").toBe("45%");

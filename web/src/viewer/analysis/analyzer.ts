@@ -4,7 +4,7 @@ import { FrameKind, type Metric, type Profile } from "../data/profile";
 import { CallTree } from "./call_tree";
 import { byFunction, type Column, type Costs, costsOf, weigh } from "./costs";
 import { Difference } from "./difference";
-import { lazy, Memo } from "./memo";
+import { lazy, Memo } from "../../shared/memo";
 import { Names } from "./names";
 import { type CountedSide, judgeNoise } from "./noise";
 import { RowFilter } from "./row_filter";

@@ -1,5 +1,6 @@
 // The names of functions and of root frames, each under one index. The indexes depend only on the
 // profile, so a URL can hold them.
+import type { Query } from "../../shared/query";
 import type { Page } from "../data/page";
 import { ROOTS, type RootBy, type Track } from "../data/profile";
 
@@ -76,10 +77,11 @@ export class Names {
     return forms.find((form) => form.length <= characters) ?? forms.at(-1)!;
   }
 
-  /** 1 for each name that matches. */
-  matching(pattern: RegExp): Uint8Array {
+  /** 1 for each name that matches, in any form in which it is shown. */
+  matching(query: Query): Uint8Array {
     const marks = new Uint8Array(this.count);
-    for (const [text, name] of this.indexes) marks[name] = Number(name > 0 && pattern.test(text));
+    for (const name of this.indexes.values())
+      marks[name] = Number(name > 0 && this.forms(name).some((form) => query.matches(form)));
     return marks;
   }
 

@@ -1,7 +1,6 @@
 // Decides which rows a selection keeps, as src/analysis/filters/row_selector.cpp does.
 import { NO_TIME, type Profile, RowKind, type RowTable, type Track } from "../data/profile";
 import { compilePattern, matchFrames } from "./patterns";
-import { spanTreeOf } from "./span_tree";
 import { holds, type Range, type Selection } from "./vocabulary";
 
 /** `start` and `end` are equal, but for a stretch of a span's self time. */
@@ -123,7 +122,7 @@ export class RowFilter {
     range: Range,
     visit: RowVisitor,
   ): void {
-    const { slices } = spanTreeOf(table, this.profile.stacks);
+    const { slices } = table.spanTree();
     for (let index = 0; index < slices.row.length; index++) {
       const row = slices.row[index]!;
       const start = Math.max(slices.start[index]!, range[0]);

@@ -1,8 +1,8 @@
 // The page: time on top, tabs below, details on the right.
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { compileQuery } from "../../shared/query";
 import { Analyzer } from "../analysis/analyzer";
-import { compilePattern } from "../analysis/patterns";
 import type { Page } from "../data/page";
 import { questionOf, readState, type ViewState } from "../state/view_state";
 import { hasTimes, type View, viewsOf } from "../views/views";
@@ -12,8 +12,9 @@ import { Details } from "./details";
 import { Dialog, type DialogName } from "./dialogs";
 import { actionsFor, ContextMenu, type MenuPlace } from "./function_actions";
 import { Header } from "./header";
-import { isCommandKey, useListener, useTheme, useUrlState } from "./hooks";
-import type { Viewer } from "./viewer";
+import { useUrlState } from "./history";
+import { isCommandKey, useListener, useTheme } from "./hooks";
+import type { Matches, Viewer } from "./viewer";
 
 function startOf({ profile, extras }: Page): ViewState {
   const view = profile.metrics[profile.defaultMetric]?.baseline === undefined ? "flame" : "diff";
@@ -71,20 +72,25 @@ export function App({ page }: { page: Page }): VNode {
   const current =
     views.find(({ name }) => name === asked.view) ?? views.find(({ name }) => name === "flame")!;
   const state = { ...asked, view: current.name };
-  const matches = useMemo(
-    () => (state.search === "" ? undefined : names.matching(compilePattern(state.search, true))),
-    [state.search],
+  const query = useMemo(
+    () => (state.search === "" ? undefined : compileQuery(state.search, state.regex)),
+    [state.search, state.regex],
   );
+  const matches = useMemo(() => query && names.matching(query), [names, query]);
+  const [found, showMatches] = useState<Matches>();
 
   const viewer: Viewer = {
     page,
     state,
     analysis,
+    query,
     emphasis: { matches, chosen: names.find(state.function) },
     theme: useTheme(),
     hooks: useMemo(() => ({}), []),
+    kept: useMemo(() => new Map<string, unknown>(), []),
     change,
-    choose: (name, event = "") => change({ function: names.text(name), event }, "passing"),
+    choose: (name, event = "", gesture) => change({ function: names.text(name), event }, gesture),
+    showMatches,
     openMenu: (name, event) => {
       event.preventDefault();
       setMenu({ name, x: event.clientX, y: event.clientY });
@@ -105,7 +111,7 @@ export function App({ page }: { page: Page }): VNode {
 
   return (
     <>
-      <Header viewer={viewer} onOpen={setDialog} />
+      <Header viewer={viewer} found={found} onOpen={setDialog} />
       {hasTimes(analysis) && <ActivityStrip viewer={viewer} />}
       <div class="bar tab-bar">
         <Tabs viewer={viewer} views={views} current={current} />

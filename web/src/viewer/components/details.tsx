@@ -5,8 +5,7 @@ import { formatQuantity } from "../../shared/units";
 import { NO_FRAME } from "../analysis/call_tree";
 import { outermost } from "../analysis/costs";
 import { callees, callers, type FlameFrame } from "../analysis/flame_tree";
-import { RowKind, tagsOf } from "../data/profile";
-import { formatTime } from "../state/ranges";
+import { EventDetails } from "./event_details";
 import {
   amountOf,
   costFact,
@@ -32,26 +31,6 @@ export function useSandwich(
     const nodes = outermost(analysis.tree, analysis.costs, (other) => other === name);
     return [callers(source, name, nodes), callees(source, name, nodes)];
   }, [analysis, name]);
-}
-
-export function eventFacts(
-  { analysis: { profile } }: Viewer,
-  tableIndex: number,
-  row: number,
-): Fact[] {
-  const table = profile.tables[tableIndex];
-  const time = table?.time[row];
-  if (!table || time === undefined) return [];
-  const length: Fact[] =
-    table.kind === RowKind.Spans ? [["Duration", formatQuantity(table.length[row]!, "ns")]] : [];
-  return [
-    [
-      table.kind === RowKind.Spans ? "Start" : "Time",
-      formatTime(time, 1).replace(/(\.\d*[1-9])0+ |\.0+ /, "$1 "),
-    ],
-    ...length,
-    ...tagsOf(profile, table.tags[row]!),
-  ];
 }
 
 function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
@@ -126,14 +105,12 @@ function Symbols({ viewer: { analysis }, name }: { viewer: Viewer; name: number 
 }
 
 function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
-  const { analysis, state } = viewer;
+  const { analysis } = viewer;
   const [up, down] = useSandwich(viewer, name);
   const isRoot = analysis.names.frameOf(name) === undefined;
   const samples: Fact[] = analysis.costs.count
     ? [["Samples", formatQuantity(down.count, "count")]]
     : [];
-  const [table = -1, row = -1] = state.event.split(".").map(Number);
-  const event = eventFacts(viewer, table, row);
   const costs = [
     costFact(analysis, "Total", down.weight),
     costFact(analysis, "Self", isRoot ? down.self : analysis.functions().self[name]!),
@@ -152,14 +129,7 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
             </button>
           ))}
       </div>
-      {event.length > 0 && (
-        <>
-          <h3>
-            {["This sample", "This span", "This event"][analysis.profile.tables[table]!.kind]}
-          </h3>
-          <Facts facts={event} />
-        </>
-      )}
+      <EventDetails viewer={viewer} />
       <Ranking
         viewer={viewer}
         title="Callers"

@@ -9,7 +9,7 @@ import { amountOf } from "./figures";
 import { threadPattern } from "./function_actions";
 import { saveFolded, savePng, saveSvg } from "./save";
 import { Search } from "./search";
-import type { Viewer } from "./viewer";
+import type { Matches, Viewer } from "./viewer";
 
 const MOST_LISTED_THREADS = 300;
 
@@ -70,9 +70,11 @@ function ThreadList({ viewer: { analysis, state, change } }: { viewer: Viewer })
 
 export function Header({
   viewer,
+  found,
   onOpen,
 }: {
   viewer: Viewer;
+  found: Matches | undefined;
   onOpen: (dialog: DialogName) => void;
 }): VNode {
   const { page, state, analysis, change, hooks } = viewer;
@@ -113,7 +115,7 @@ export function Header({
         <Dropdown label="Threads" content={() => <ThreadList viewer={viewer} />} />
       )}
       <Dropdown label="Filter" content={switches} />
-      <Search viewer={viewer} />
+      <Search viewer={viewer} found={found} />
       <Dropdown label="Export" content={saves} />
       <button onClick={() => onOpen("quality")}>
         Quality{" "}

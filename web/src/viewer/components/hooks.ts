@@ -1,8 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Theme, THEME_KEYS } from "../drawing/surface";
-import { readState, type ViewState, writeState } from "../state/view_state";
-import type { Viewer, ViewHooks } from "./viewer";
+import type { Matches, Viewer, ViewHooks } from "./viewer";
 
 /** The handler may change at each render. */
 export function useListener<E extends Event>(
@@ -49,30 +48,6 @@ export function useTheme(): Theme {
   return theme;
 }
 
-export function useUrlState(start: ViewState): [ViewState, Viewer["change"]] {
-  const fromUrl = (): ViewState => readState(location.hash.slice(1), start);
-  const [state, setState] = useState(fromUrl);
-  const latest = useRef(state);
-  const delayed = useRef<number | undefined>(undefined);
-  const url = (): string => `#${writeState(latest.current, start)}`;
-  useListener(window, "popstate", () => {
-    clearTimeout(delayed.current);
-    setState((latest.current = fromUrl()));
-  });
-
-  const change: Viewer["change"] = (changes, kind) => {
-    clearTimeout(delayed.current);
-    const before = url();
-    if (kind !== "passing") history.replaceState(null, "", before);
-    setState((latest.current = { ...latest.current, ...changes }));
-    // Browsers ration changes of the URL, and a wheel makes dozens a second.
-    if (kind === "passing")
-      delayed.current = setTimeout(() => history.replaceState(null, "", url()), 150);
-    else if (url() !== before) history.pushState(null, "", url());
-  };
-  return [state, change];
-}
-
 /** Offers the toolbar something for as long as the component is there. */
 export function useOffer<Key extends keyof ViewHooks>(
   { hooks }: Viewer,
@@ -92,4 +67,25 @@ export function useOffer<Key extends keyof ViewHooks>(
 export function useStateOf<T>(owner: unknown): [T | undefined, (value: T | undefined) => void] {
   const [held, setHeld] = useState<{ owner: unknown; value: T | undefined }>();
   return [held?.owner === owner ? held?.value : undefined, (value) => setHeld({ owner, value })];
+}
+
+/** State that is still there when its view is shown again. `key` names it among all the views'. */
+export function useKept<T>({ kept }: Viewer, key: string, initial: T): [T, (value: T) => void] {
+  const [, setChanges] = useState(0);
+  const set = (value: T): void => {
+    kept.set(key, value);
+    setChanges((count) => count + 1);
+  };
+  return [kept.has(key) ? (kept.get(key) as T) : initial, set];
+}
+
+/** Tells the search box what this view has found, for as long as the view is there. */
+export function useMatches({ showMatches }: Viewer, matches: Matches | undefined): void {
+  const latest = useRef(matches);
+  latest.current = matches;
+  useLayoutEffect(() => {
+    if (!matches) return undefined;
+    showMatches({ ...matches, goTo: (index, gesture) => latest.current?.goTo(index, gesture) });
+    return () => showMatches(undefined);
+  }, [matches?.count, matches?.current]);
 }

@@ -5,7 +5,7 @@ import { formatShare } from "../../shared/units";
 import { outermost } from "../analysis/costs";
 import { fractionOf } from "./figures";
 import { isCommandKey, useListener } from "./hooks";
-import type { Viewer } from "./viewer";
+import type { Matches, Viewer } from "./viewer";
 
 /** For a view that has no order of its own: the matching functions, heaviest first. */
 function stepAmongFunctions({ analysis, emphasis, choose }: Viewer, direction: 1 | -1): void {
@@ -19,7 +19,7 @@ function stepAmongFunctions({ analysis, emphasis, choose }: Viewer, direction: 1
     choose(found.at(current < 0 ? Math.min(direction, 0) : (current + direction) % found.length)!);
 }
 
-export function Search({ viewer }: { viewer: Viewer }): VNode {
+export function Search({ viewer, found }: { viewer: Viewer; found: Matches | undefined }): VNode {
   const { state, analysis, change, hooks } = viewer;
   const { matches } = viewer.emphasis;
   const input = useRef<HTMLInputElement | null>(null);
@@ -33,7 +33,13 @@ export function Search({ viewer }: { viewer: Viewer }): VNode {
       : 0;
   }, [analysis, matches]);
   const step = (direction: 1 | -1): void =>
-    hooks.stepToMatch ? hooks.stepToMatch(direction) : stepAmongFunctions(viewer, direction);
+    found
+      ? found.goTo(
+          (Math.max(found.current, direction < 0 ? 0 : -1) + direction + found.count) % found.count,
+        )
+      : hooks.stepToMatch
+        ? hooks.stepToMatch(direction)
+        : stepAmongFunctions(viewer, direction);
 
   useListener(window, "keydown", (event: KeyboardEvent) => {
     if (
@@ -56,7 +62,7 @@ export function Search({ viewer }: { viewer: Viewer }): VNode {
         placeholder="Search  /"
         spellcheck={false}
         value={state.search}
-        onInput={(event) => change({ search: event.currentTarget.value }, "passing")}
+        onInput={(event) => change({ search: event.currentTarget.value }, "search")}
       />
       {matches && (
         <>

@@ -1,4 +1,5 @@
 // What every component is given.
+import type { Query } from "../../shared/query";
 import type { Analysis } from "../analysis/analyzer";
 import type { Page } from "../data/page";
 import type { Emphasis } from "../drawing/boxes";
@@ -12,6 +13,15 @@ export interface Picture {
   draw: (surface: Surface) => void;
 }
 
+/** What the search finds in a view, in the view's own order. */
+export interface Matches {
+  count: number;
+  /** The one that is chosen, or -1. */
+  current: number;
+  /** Chooses one and brings it into sight. It passes `gesture` on to `change` or `choose`. */
+  goTo: (index: number, gesture?: string) => void;
+}
+
 /** What the view on show offers to the toolbar. */
 export interface ViewHooks {
   picture?: (() => Picture) | undefined;
@@ -23,11 +33,16 @@ export interface Viewer {
   page: Page;
   state: ViewState;
   analysis: Analysis;
+  /** The search, if there is one. */
+  query: Query | undefined;
   emphasis: Emphasis;
   theme: Theme;
   hooks: ViewHooks;
-  /** Back undoes a change, unless it is only passing. */
-  change: (change: Partial<ViewState>, kind?: "passing") => void;
-  choose: (name: number, event?: string) => void;
+  /** What components keep while another view is on show. */
+  kept: Map<string, unknown>;
+  /** Back undoes a change. Changes in a row that name the same `gesture` are undone as one. */
+  change: (change: Partial<ViewState>, gesture?: string) => void;
+  choose: (name: number, event?: string, gesture?: string) => void;
+  showMatches: (matches: Matches | undefined) => void;
   openMenu: (name: number, event: MouseEvent) => void;
 }

@@ -1,7 +1,10 @@
 // Reads the content of a .flame file.
+import { lazy } from "../../shared/memo";
 import { Section, Table } from "./columns";
 import {
   type Counter,
+  type FlowEnds,
+  type Flows,
   type Frames,
   type Metric,
   type Note,
@@ -12,6 +15,7 @@ import {
   type Stacks,
   type Track,
 } from "./profile";
+import { spanTreeOf } from "./span_tree";
 
 type Sections = (name: string) => Section[];
 
@@ -33,7 +37,7 @@ function splitSections(bytes: Uint8Array): Sections {
 
 function readMetrics(table: Table): Metric[] {
   const [names, units, events] = [table.texts(), table.texts(), table.texts()];
-  const [counts, baselines] = [table.ids(), table.ids()];
+  const [counts, baselines, periods] = [table.ids(), table.ids(), table.weights()];
   const link = (stored: number): number | undefined => (stored === 0 ? undefined : stored - 1);
   return names.map((name, row) => ({
     name,
@@ -41,6 +45,7 @@ function readMetrics(table: Table): Metric[] {
     event: events[row]!,
     count: link(counts[row]!),
     baseline: link(baselines[row]!),
+    period: periods[row]!,
   }));
 }
 
@@ -140,7 +145,7 @@ function readCounters(table: Table, readings: Table, strings: readonly string[])
   return counters;
 }
 
-function readRowTables(sections: readonly Section[]): RowTable[] {
+function readRowTables(sections: readonly Section[], stacks: Stacks): RowTable[] {
   const groups = new Map<string, { kind: RowKind; metrics: number[]; parts: Section[] }>();
   for (const section of sections) {
     const kind = section.number();
@@ -163,8 +168,28 @@ function readRowTables(sections: readonly Section[]): RowTable[] {
       time,
       length,
       weights: new Map(metrics.map((metric) => [metric, table.weights()])),
+      spanTree: lazy(() => spanTreeOf({ stack, track, time, length }, stacks)),
     };
   });
+}
+
+function readFlows(table: Table): Flows {
+  const readEnds = (): FlowEnds => ({
+    track: table.ids(),
+    stack: table.ids(),
+    time: table.numbers(),
+  });
+  return { name: table.ids(), source: readEnds(), target: readEnds() };
+}
+
+/** Buckets are a power of ten wide. The times show which, even in a page that was made from a page. */
+function grainOf(tables: readonly RowTable[], duration: number): number {
+  let grain = 10 ** Math.floor(Math.log10(Math.max(duration, 1)));
+  for (const { time } of tables) {
+    const first = time.find((one) => one >= 0) ?? 0;
+    for (const one of time) while (one >= 0 && (one - first) % grain !== 0) grain /= 10;
+  }
+  return grain;
 }
 
 export function readFlameFile(bytes: Uint8Array): Profile {
@@ -176,19 +201,24 @@ export function readFlameFile(bytes: Uint8Array): Profile {
   );
   const strings = new Table(sections("STRS"), 1).texts();
   const tags = new Table(sections("TAGS"), 1);
+  const notes = readNotes(new Table(sections("NOTE")));
+  const stacks = readStacks(new Table(sections("STKS"), 1));
+  const tables = readRowTables(sections("ROWS"), stacks);
   return {
     metrics: readMetrics(new Table(sections("METR"))),
     defaultMetric,
     defaultRoot: ROOTS[root] ?? "none",
     spellsKinds: suffixes === 1,
     duration: Math.max(length, 0),
-    notes: readNotes(new Table(sections("NOTE"))),
+    grain: notes.some(({ code }) => code === "bucketed") ? grainOf(tables, length) : 0,
+    notes,
     strings,
     frames: readFrames(sections),
-    stacks: readStacks(new Table(sections("STKS"), 1)),
+    stacks,
     tracks: readTracks(new Table(sections("TRKS"), 1), strings),
     tagSets: { rest: tags.ids(), name: tags.ids(), value: tags.ids(), unit: tags.ids() },
     counters: readCounters(new Table(sections("CNTR")), new Table(sections("READ")), strings),
-    tables: readRowTables(sections("ROWS")),
+    tables,
+    flows: readFlows(new Table(sections("flow"))),
   };
 }

@@ -1,4 +1,5 @@
 // A profile as columns, as in src/model/profile.h. Times are nanoseconds from its start.
+import type { SpanTree } from "./span_tree";
 
 export const NO_TIME = -1;
 
@@ -26,6 +27,8 @@ export interface Metric {
   /** The metric that counts this one's samples. */
   count: number | undefined;
   baseline: number | undefined;
+  /** The weight that one sample stands for, or 0. */
+  period: number;
 }
 
 /** Names, modules and files index the strings. A name's index also stands for its function. */
@@ -82,6 +85,22 @@ export interface RowTable {
   length: Float64Array;
   /** By metric. */
   weights: ReadonlyMap<number, Float64Array>;
+  /** Only for spans: how they lay inside one another when they were recorded. */
+  spanTree: () => SpanTree;
+}
+
+/** The span or instant at one end of each arrow: the one with that stack, on that track at that time. */
+export interface FlowEnds {
+  track: Int32Array;
+  /** As recorded; 0 where the end is bound to nothing. */
+  stack: Int32Array;
+  time: Float64Array;
+}
+
+export interface Flows {
+  name: Int32Array;
+  source: FlowEnds;
+  target: FlowEnds;
 }
 
 export interface Note {
@@ -98,6 +117,8 @@ export interface Profile {
   spellsKinds: boolean;
   /** Zero if there are no times. */
   duration: number;
+  /** Times were rounded down to multiples of this, to keep the page small; else 0. */
+  grain: number;
   notes: Note[];
   strings: string[];
   frames: Frames;
@@ -106,6 +127,7 @@ export interface Profile {
   tagSets: TagSets;
   counters: Counter[];
   tables: RowTable[];
+  flows: Flows;
 }
 
 export function tagsOf(

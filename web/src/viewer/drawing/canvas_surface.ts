@@ -1,4 +1,4 @@
-import { lazy } from "../analysis/memo";
+import { lazy } from "../../shared/memo";
 import {
   fontOf,
   type PathStyle,

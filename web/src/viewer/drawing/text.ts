@@ -1,6 +1,6 @@
 // Measures and fits text, with the font that the browser really uses.
 import { LabelFitter } from "../../shared/label_fitter";
-import { lazy } from "../analysis/memo";
+import { lazy } from "../../shared/memo";
 import { fontOf, type TextStyle } from "./surface";
 
 const ruler = lazy(() => document.createElement("canvas").getContext("2d")!);

@@ -2,7 +2,6 @@
 // look alike from here on.
 import type { Analysis } from "../analysis/analyzer";
 import { addTo, firstIndex } from "../analysis/sorted";
-import { spanTreeOf } from "../analysis/span_tree";
 import type { Range } from "../analysis/vocabulary";
 import { NO_TIME, RowKind, type RowTable } from "../data/profile";
 
@@ -35,8 +34,7 @@ export class Lane {
     hasRoot: boolean,
   ) {
     this.nodes = analysis.tree.rowNodes[table.index]!;
-    this.spanParents =
-      table.kind === RowKind.Spans ? spanTreeOf(table, analysis.profile.stacks).parent : undefined;
+    this.spanParents = table.kind === RowKind.Spans ? table.spanTree().parent : undefined;
     this.firstDepth = hasRoot ? 2 : 1;
     this.levels = rows.reduce((most, row) => Math.max(most, this.levelOf(this.itemOf(row)) + 1), 1);
     this.busyTime = starts.reduce((sum, start, index) => sum + ends[index]! - start, 0);
@@ -228,7 +226,7 @@ export function lanesOf(analysis: Analysis, roots: readonly number[]): Lane[] {
       );
     }
     if (table.kind !== RowKind.Spans) return [];
-    const { slices } = spanTreeOf(table, profile.stacks);
+    const { slices } = table.spanTree();
     const byTrack = new Map<number, number[]>();
     slices.row.forEach(
       (row, slice) => filter.keeps(table, row) && addTo(byTrack, table.track[row]!, slice),

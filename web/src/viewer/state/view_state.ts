@@ -1,9 +1,9 @@
 // All that a person has chosen. It lives in the URL, under the names of the command line's options.
 import type { Question } from "../analysis/analyzer";
 import type { SiblingOrder } from "../analysis/flame_tree";
-import type { Range } from "../analysis/vocabulary";
 import { ROOTS } from "../data/profile";
-import { parseRange, spellRange } from "./ranges";
+import { choice, type Codec, type Codecs, flag, list, range, text } from "./codecs";
+import { TIMELINE_CODECS, type TimelineState } from "./timeline_state";
 
 const VIEWS = [
   "diff",
@@ -17,57 +17,24 @@ const VIEWS = [
 ] as const;
 export type ViewName = (typeof VIEWS)[number];
 
-export interface ViewState extends Question {
+export interface ViewState extends Question, TimelineState {
   view: ViewName;
   /** The chosen function's name. */
   function: string;
   search: string;
+  /** The search is a pattern, and not plain text. */
+  regex: boolean;
   /** The root is at the bottom. */
   upright: boolean;
   sort: SiblingOrder;
   reverse: boolean;
   /** The names on the way to the frame that fills the width. */
   zoom: string;
-  /** The part of the timeline that is in sight. */
-  window: Range | undefined;
-  /** The table and row of the chosen span or sample. */
-  event: string;
   tree: boolean;
   side: "change" | "before" | "after";
 }
 
-interface Codec<T> {
-  initial: T;
-  read(words: string[]): T | undefined;
-  write(value: T): string[];
-}
-
-const text: Codec<string> = { initial: "", read: ([word]) => word, write: (value) => [value] };
-const list: Codec<string[]> = {
-  initial: [],
-  read: (words) => words.filter(Boolean),
-  write: (words) => (words.length > 0 ? words : [""]),
-};
-const flag: Codec<boolean> = {
-  initial: false,
-  read: ([word]) => word === "1",
-  write: (value) => [value ? "1" : "0"],
-};
-const range: Codec<Range | undefined> = {
-  initial: undefined,
-  read: ([word = ""]) => parseRange(word),
-  write: (value) => [value ? spellRange(value) : ""],
-};
-
-function choice<T extends string>(choices: readonly T[], initial = choices[0]!): Codec<T> {
-  return {
-    initial,
-    read: ([word]) => choices.find((one) => one === word),
-    write: (value) => [value],
-  };
-}
-
-const CODECS: { [Key in keyof ViewState]: Codec<ViewState[Key]> } = {
+const CODECS: Codecs<ViewState> = {
   view: choice(VIEWS, "flame"),
   metric: text,
   by: choice(ROOTS),
@@ -90,14 +57,14 @@ const CODECS: { [Key in keyof ViewState]: Codec<ViewState[Key]> } = {
   lived: range,
   function: text,
   search: text,
+  regex: flag,
   upright: flag,
   sort: choice(["weight", "name"]),
   reverse: flag,
   zoom: text,
-  window: range,
-  event: text,
   tree: flag,
   side: choice(["change", "before", "after"]),
+  ...TIMELINE_CODECS,
 };
 
 const KEYS = Object.keys(CODECS) as (keyof ViewState)[];

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
 import { firstIndex } from "../analysis/sorted";
 import type { Range } from "../analysis/vocabulary";
-import { eventFacts } from "../components/details";
+import { eventFacts } from "../components/event_details";
 import { type Fact, Facts, Heading } from "../components/figures";
 import { isCommandKey, useListener, useOffer } from "../components/hooks";
 import { acrossWindow, useRangeDrag } from "../components/range_drag";
@@ -92,7 +92,7 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
     [tracks],
   );
   const window = within(state.window ?? whole, whole);
-  const look = (at: Range): void => change({ window: within(at, whole) }, "passing");
+  const look = (at: Range): void => change({ window: within(at, whole) }, "window");
   const lookAt = ([start, end]: Range): void => look(zoomed([start, end], 0.5, 0.5, LEAST_WINDOW));
   const [dragged, onRangeDrag] = useRangeDrag(acrossWindow(window), (time) => change({ time }));
   const event = state.event.split(".").map((part) => parseInt(part));

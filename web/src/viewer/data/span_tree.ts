@@ -1,5 +1,7 @@
 // How the spans of a table lie inside one another, as in src/analysis/span_tree.cpp.
-import type { RowTable, Stacks } from "../data/profile";
+import type { RowTable, Stacks } from "./profile";
+
+type Spans = Pick<RowTable, "track" | "time" | "length" | "stack">;
 
 export interface SpanTree {
   /** For each row, the one that encloses it, or -1. */
@@ -8,7 +10,7 @@ export interface SpanTree {
   slices: { row: Int32Array; start: Float64Array; end: Float64Array };
 }
 
-function findParents({ track, time, length, stack }: RowTable, stacks: Stacks): Int32Array {
+function findParents({ track, time, length, stack }: Spans, stacks: Stacks): Int32Array {
   const encloses = (outer: number, row: number): boolean => {
     if (
       track[outer] !== track[row] ||
@@ -29,7 +31,7 @@ function findParents({ track, time, length, stack }: RowTable, stacks: Stacks): 
   return parent;
 }
 
-function slice({ time, length }: RowTable, parent: Int32Array): SpanTree["slices"] {
+function slice({ time, length }: Spans, parent: Int32Array): SpanTree["slices"] {
   const [row, start, end] = [
     new Int32Array(time.length * 2),
     new Float64Array(time.length * 2),
@@ -57,12 +59,7 @@ function slice({ time, length }: RowTable, parent: Int32Array): SpanTree["slices
   };
 }
 
-const known = new WeakMap<RowTable, SpanTree>();
-
-export function spanTreeOf(table: RowTable, stacks: Stacks): SpanTree {
-  if (!known.has(table)) {
-    const parent = findParents(table, stacks);
-    known.set(table, { parent, slices: slice(table, parent) });
-  }
-  return known.get(table)!;
+export function spanTreeOf(spans: Spans, stacks: Stacks): SpanTree {
+  const parent = findParents(spans, stacks);
+  return { parent, slices: slice(spans, parent) };
 }
