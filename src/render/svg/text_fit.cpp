@@ -20,7 +20,8 @@ double estimated_width(char32_t character) {
   constexpr char32_t kFirstEmoji = 0x1f000;
   if (column_width(character) == 0) return 0;
   if (character >= kFirstEmoji) return 1.3;
-  if (character >= kFirstSymbol || column_width(character) == 2) return 1;
+  if (column_width(character) == 2) return 1.1;  // Firefox's box for a missing glyph is that wide
+  if (character >= kFirstSymbol) return 1;
   return 0.72;
 }
 
