@@ -37,6 +37,7 @@ test   callgrind_annotate                       valgrind          -
 test   chromium                                 chromium          chromium
 test   curl                                     curl              -
 test   dot                                      graphviz          graphviz
+test   /usr/bin/firefox*                        firefox-esr       firefox
 test   fish                                     fish              fish
 test   gcc                                      gcc               -
 test   gzip                                     gzip              -

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { launchChromium } from "../../tests/support/chromium";
+import { launchChromium } from "../../tests/support/launch";
 
 const [flamekit = "", untimed = "", ...timed] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "flamekit-bench-"));

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
@@ -15,7 +15,7 @@ main;render;paint;paint 500
 main;render;lex 100
 `;
 
-function save(svg: Buffer) {
+function save(svg: Buffer | string) {
   const path = join(scratch(), "flame.svg");
   writeFileSync(path, svg);
   return path;
@@ -103,10 +103,11 @@ describe("width", () => {
             .join("") + "rest 873\n",
         ),
     ],
-  ])("holds each label in its frame, with scripts on or off: %s", async (_, make) => {
+  ])("holds each label in its frame, with and without its script: %s", async (_, make) => {
     const path = make();
-    for (const javaScriptEnabled of [true, false]) {
-      const page = await open(path, "", { javaScriptEnabled });
+    const still = readFileSync(path, "utf8").replace(/<script.*<\/script>/s, "");
+    for (const picture of [path, save(still)]) {
+      const page = await open(picture);
       const overhangs = await page.$$eval("#frames text", (texts) =>
         texts.map(
           (text) =>

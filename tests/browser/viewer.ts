@@ -1,8 +1,8 @@
 // Drives the viewer as a person does, and reads its figures as text.
 import { readFileSync } from "node:fs";
-import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
-import { useBrowser } from "../support/browser";
+import { type PageOptions, useBrowser } from "../support/browser";
 
 const ROW = 20;
 
@@ -101,7 +101,7 @@ export class Viewer {
 /** Gives the calling test file a way to open pages from file://. */
 export function useViewer() {
   const open = useBrowser();
-  return async (path: string, fragment = "", options: BrowserContextOptions = {}) => {
+  return async (path: string, fragment = "", options: PageOptions = {}) => {
     const page = await open(path, fragment, { viewport: { width: 1280, height: 800 }, ...options });
     page.setDefaultTimeout(15_000);
     await page.locator("main, [role=alert]").waitFor();
