@@ -30,19 +30,24 @@ class Rooter {
 
   Profile run() && {
     copier_.copy_rows([this](const SampleTable& table, size_t row) {
-      const std::tuple key{roots_[table.tracks[row]], table.stacks[row]};
-      const auto [known, is_new] = rooted_.try_emplace(key);
-      if (is_new)
-        known.value() = std::apply([this](auto... parts) { return stack(parts...); }, key);
-      return known->second;
+      return rooted(table.tracks[row], table.stacks[row]);
     });
     copier_.copy_counters();
+    copier_.copy_flows([this](const FlowEnd& end) {
+      return end.stack == kEmptyStack ? kEmptyStack : rooted(end.track, end.stack);
+    });
     return std::move(target_).finish();
   }
 
  private:
   FrameId group(std::string_view name) {
     return target_.frame({.name = name, .kind = FrameKind::group});
+  }
+
+  StackId rooted(TrackId track, StackId source_stack) {
+    const auto [known, is_new] = rooted_.try_emplace({roots_[track], source_stack});
+    if (is_new) known.value() = stack(roots_[track], source_stack);
+    return known->second;
   }
 
   StackId stack(FrameId root, StackId source_stack) {
@@ -81,6 +86,7 @@ void reverse_stacks(Profile& profile) {
   StackReverser reverser(profile.stacks);
   for (SampleTable& table : profile.tables) reverser.reverse(table.stacks);
   profile.stacks = std::move(reverser).finish();
+  for (Flow& flow : profile.flows) flow.source.stack = flow.target.stack = kEmptyStack;
 }
 
 }  // namespace flamekit

@@ -16,6 +16,7 @@ struct Rooting {
 Profile with_roots(const Profile& profile, const Rooting& rooting, Needs needs);
 
 // The profile must have no timed spans, as they would no longer nest: see `slice_spans`.
+// Flows keep only their tracks and times.
 void reverse_stacks(Profile& profile);
 
 }  // namespace flamekit

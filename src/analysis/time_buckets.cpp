@@ -98,7 +98,8 @@ Nanoseconds bucket_times(Profile& profile, size_t most_rows) {
   if (!profile.time_range || count_rows(profile) <= most_rows) return 0;
   slice_spans(profile);
   for (SampleTable& table : profile.tables) table.tags = {};
-  profile.details = profile.details - Details{Detail::tags};
+  profile.flows = {};
+  profile.details = profile.details - Details{Detail::tags, Detail::flows};
   return widen_buckets(*profile.time_range, most_rows, [&](Nanoseconds width) {
     const Bucketer bucketer(profile.time_range->first, width);
     for (SampleTable& table : profile.tables) bucketer.merge_rows(table);

@@ -159,6 +159,10 @@ void add_recorded_events(const Profile& profile, MetricId metric, Lanes& lanes) 
     timeline.metrics.insert(timeline.metrics.end(), table.metrics.begin(), table.metrics.end());
   }
   for (const Counter& counter : profile.counters) lanes.first(counter.track);
+  for (const Flow& flow : profile.flows) {
+    lanes.first(flow.source.track);
+    lanes.first(flow.target.track);
+  }
   for (Lane& lane : timeline.lanes)
     std::ranges::stable_sort(lane.instants, {}, &TimelineInstant::time);
 }
@@ -194,7 +198,8 @@ Timeline make_timeline(const Profile& profile, MetricId metric) {
   Lanes lanes(profile, timeline);
   if (timeline.source == Source::synthetic) {
     lay_out_left_heavy(profile, metric, lanes);
-    timeline.lost = timeline.lost + Details{Detail::times, Detail::tags, Detail::counters};
+    timeline.lost =
+        timeline.lost + Details{Detail::times, Detail::tags, Detail::counters, Detail::flows};
   } else {
     add_recorded_events(profile, metric, lanes);
   }

@@ -58,7 +58,7 @@ struct Timeline {
   };
 
   Source source = Source::spans;
-  std::vector<Lane> lanes;                 // every track with an event or a counter has one
+  std::vector<Lane> lanes;                 // every track with an event, counter or flow has one
   IdVector<TrackId, uint32_t> first_lane;  // of each such track
   std::vector<MetricId> metrics;           // those that the lanes show
   Details lost;

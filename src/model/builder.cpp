@@ -199,6 +199,15 @@ void ProfileBuilder::add(const CounterReading& reading) {
   if (needs_.timeline) profile_.readings.push_back(reading);
 }
 
+void ProfileBuilder::add_flow(std::string_view name, FlowEnd source, FlowEnd target) {
+  note({Detail::flows, Detail::times});
+  cover_time(source.time);
+  cover_time(target.time);
+  if (!needs_.flows) return;
+  if (!needs_.timeline) source.stack = target.stack = kEmptyStack;
+  profile_.flows.push_back({profile_.strings.intern(name), source, target});
+}
+
 Profile ProfileBuilder::finish() && {
   if (profile_.metrics.empty()) metric(units::kSamples, units::kSamples);
   rows_ = {};

@@ -21,11 +21,12 @@ struct Needs {
   bool tags = false;
   bool symbols = false;   // of functions, beside their names
   bool verbatim = false;  // each frame as the profiler printed it
+  bool flows = false;
 
   // Several inputs in the order given, which is all the time that folded stacks have.
   bool input_order = false;
 
-  static constexpr Needs everything() { return {true, true, true, true, true, true}; }
+  static constexpr Needs everything() { return {true, true, true, true, true, true, true}; }
 
   bool tells_frames_apart() const { return files || locations; }
 };
@@ -82,6 +83,8 @@ class ProfileBuilder {
 
   CounterId counter(const CounterInfo& info);
   void add(const CounterReading& reading);
+
+  void add_flow(std::string_view name, FlowEnd source, FlowEnd target);
 
   // For a reader that saves itself the parsing of what is not needed.
   void note(Details details) { profile_.details = profile_.details + details; }

@@ -24,9 +24,10 @@ enum class Detail : uint8_t {
   frame_kinds,
   fractions,
   negative_weights,
+  flows,
 };
 
-using Details = FlagSet<Detail, Detail::negative_weights>;
+using Details = FlagSet<Detail, Detail::flows>;
 
 // As a user would call them.
 std::vector<std::string_view> names_of_details(Details details);

@@ -14,6 +14,7 @@ Profile expand_frames(const Profile& source, Needs needs, const FrameExpander& e
   copier.copy_rows(
       [&](const SampleTable& table, size_t row) { return stacks.expand(table.stacks[row]); });
   copier.copy_counters();
+  copier.copy_flows([&](const FlowEnd& end) { return stacks.expand(end.stack); });
   return std::move(target).finish();
 }
 

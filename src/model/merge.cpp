@@ -78,6 +78,16 @@ void ProfileCopier::copy_counters() {
   }
 }
 
+void ProfileCopier::copy_flows(const FlowStackChooser& stack_of) {
+  if (!target_.needs().flows) return;
+  for (const Flow& flow : source_.flows) {
+    const FlowEnd source{tracks_[flow.source.track], stack_of(flow.source), flow.source.time};
+    const FlowEnd target{tracks_[flow.target.track], stack_of(flow.target), flow.target.time};
+    if (source.stack == kNo<StackId> || target.stack == kNo<StackId>) continue;
+    target_.add_flow(source_.strings[flow.name], source, target);
+  }
+}
+
 void merge_into(ProfileBuilder& target, const Profile& source) {
   ProfileCopier copier(target, source);
   StackMapper stacks(source.stacks);
@@ -87,6 +97,7 @@ void merge_into(ProfileBuilder& target, const Profile& source) {
   copier.copy_rows(
       [&](const SampleTable& table, size_t row) { return stacks.map(table.stacks[row], step); });
   copier.copy_counters();
+  copier.copy_flows([&](const FlowEnd& end) { return stacks.map(end.stack, step); });
 }
 
 Profile copy_profile(const Profile& source, Needs needs) {

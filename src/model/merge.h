@@ -10,6 +10,9 @@ namespace flamekit {
 // Gives the target's stack for a row of the source, or `kNo` to leave the row out.
 using StackChooser = std::function<StackId(const SampleTable& table, size_t row)>;
 
+// The same for an end of one of the source's flows. `kNo` leaves the flow out.
+using FlowStackChooser = std::function<StackId(const FlowEnd& end)>;
+
 // Carries a profile's dictionaries into a builder, and then as much of its rows as is wanted.
 class ProfileCopier {
  public:
@@ -22,6 +25,7 @@ class ProfileCopier {
 
   void copy_rows(const StackChooser& stack_of);
   void copy_counters();
+  void copy_flows(const FlowStackChooser& stack_of);
 
  private:
   void copy_properties();

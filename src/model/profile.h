@@ -186,6 +186,22 @@ struct CounterReading {
   Weight value;
 };
 
+// Where a flow leaves or arrives. `stack` is that of the span or instant that holds this moment of
+// the track, and is empty if the end is bound to none.
+struct FlowEnd {
+  TrackId track{};
+  StackId stack = kEmptyStack;
+  Nanoseconds time = 0;
+};
+
+// An arrow from a cause to its effect, such as from posting a task to running it. A chain of steps
+// is one flow for each.
+struct Flow {
+  StringId name{};
+  FlowEnd source;
+  FlowEnd target;
+};
+
 // What stands at the root of each stack when a profile is drawn or folded.
 enum class RootBy : uint8_t { none, name, process, thread };
 
@@ -209,6 +225,7 @@ struct Profile {
   IdVector<TableId, SampleTable> tables;
   Dictionary<CounterId, Counter> counters;
   LargeVector<CounterReading> readings;  // in the input's order; empty unless the timeline is kept
+  LargeVector<Flow> flows;  // empty unless needed, and bound to nothing without the timeline
 
   Details details;  // all that the input had, whether or not it was kept
   MetricId default_metric{};

@@ -29,6 +29,9 @@ void vacate_repeated_frames(Profile& profile) {
   for (SampleTable& table : profile.tables) {
     for (StackId& stack : table.stacks) stack = place_of(stack);
   }
+  for (Flow& flow : profile.flows) {
+    for (FlowEnd* end : {&flow.source, &flow.target}) end->stack = place_of(end->stack);
+  }
 }
 
 }  // namespace flamekit

@@ -11,7 +11,7 @@ namespace flamekit {
 namespace {
 
 constexpr Reason kBucketed{
-    Severity::note, "bucketed", "the page's times are rounded, and it has no labels",
+    Severity::note, "bucketed", "the page's times are rounded, and it has no labels or flows",
     "totals are exact; for all the detail, pick a part with --time or --thread"};
 
 // Returns the roots that it has put into the stacks.
@@ -58,6 +58,7 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .tags = writer.carries.has(Detail::tags),
           .symbols = writer.carries_symbols != CarriedSymbols::none,
           .verbatim = writer.carries_symbols == CarriedSymbols::verbatim,
+          .flows = writer.carries.has(Detail::flows),
           .input_order = is_chart};
 }
 

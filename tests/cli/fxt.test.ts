@@ -12,6 +12,7 @@ import {
   section,
   tickRate,
   trace,
+  wakeUp,
   words,
 } from "../support/fxt.ts";
 import { fixture, flamekit } from "../support/run.ts";
@@ -177,11 +178,9 @@ describe("reading", () => {
 
   test("names what it passes over, and a full buffer", () => {
     const largeBlob = Buffer.concat([words(15 | (5000 << 4)), Buffer.alloc(4999 * 8)]);
-    const done = fold(
-      trace(event("flow", 0, "f", { last: 1 }), largeBlob, record(0, 3n << 16n), span(9, 0, 2)),
-    );
+    const done = fold(trace(wakeUp(0, 0, 11), largeBlob, record(0, 3n << 16n), span(9, 0, 2)));
     expect(done.out).toBe("[unknown] 2\n");
-    expect(done.err).toContain("flow events, blobs (2 in all)");
+    expect(done.err).toContain("scheduling records, blobs (2 in all)");
     expect(done.err).toContain("a trace buffer filled up");
     expect(done.err).toContain("a string that the file does not define");
   });

@@ -50,7 +50,9 @@ const eventTypes = [
   "async-begin",
   "async-instant",
   "async-end",
-  "flow",
+  "flow-begin",
+  "flow-step",
+  "flow-end",
 ] as const;
 
 export interface EventOptions {
@@ -108,5 +110,7 @@ export const nameThread = (pid: number | null, tid: number, name: string) =>
   kernelObject(2, tid, name, pid === null ? {} : { process: { koid: pid } });
 export const label = (thread: number, pointer: number, name: string) =>
   record(6, bits(thread, 16) | bits(ref(name), 24), words(pointer), stream(name));
+export const wakeUp = (time: number, cpu: number, id: number) =>
+  record(8, bits(cpu, 20) | bits(2, 60), words(time, id));
 export const log = (time: number, thread: number, message: string) =>
   record(9, bits(Buffer.byteLength(message), 16) | bits(thread, 32), words(time), stream(message));

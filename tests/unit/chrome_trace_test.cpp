@@ -133,7 +133,7 @@ TEST_F(ChromeTrace, NamesEachFaultAndReadsOnAtAnyBlockSize) {
 }
 
 TEST_F(ChromeTrace, SaysWhatItPassesOver) {
-  EXPECT_EQ(reports(R"({"traceEvents":[{"ph":"s","id":1,"ts":1},{"ph":"O"},{"ph":"i","ts":1}],)"
+  EXPECT_EQ(reports(R"({"traceEvents":[{"ph":"N","id":1,"ts":1},{"ph":"O"},{"ph":"i","ts":1}],)"
                     R"("systemTraceEvents":"# tracer: nop"})"),
             "unweighed-events*2@16 system-trace*1@91");
 }

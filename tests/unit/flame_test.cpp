@@ -26,13 +26,24 @@ std::string spell_frame(const FrameInfo& frame) {
                      frame.inlined ? " inlined" : "");
 }
 
+std::string spell_stack(const Profile& profile, StackId stack) {
+  std::vector<FrameId> frames;
+  profile.stacks.copy_frames(stack, frames);
+  std::string text;
+  for (const FrameId frame : frames) text += fmt::format(" {}", index_of(frame));
+  return text;
+}
+
+std::string spell_flow_end(const Profile& profile, const FlowEnd& end) {
+  return fmt::format("[{}] {} frames{}", spell_track(profile, end.track), end.time,
+                     spell_stack(profile, end.stack));
+}
+
 std::string spell_row(const Profile& profile, const SampleTable& table, size_t row) {
   std::string text = fmt::format("row kind {} [{}] {}..{} frames", static_cast<int>(table.kind),
                                  spell_track(profile, table.tracks[row]),
                                  spell_time(table.time_at(row)), spell_time(table.end_at(row)));
-  std::vector<FrameId> frames;
-  profile.stacks.copy_frames(table.stacks[row], frames);
-  for (const FrameId frame : frames) text += fmt::format(" {}", index_of(frame));
+  text += spell_stack(profile, table.stacks[row]);
   for (size_t i = 0; i < table.metrics.size(); ++i) {
     text += fmt::format(", {} {}", profile.metrics[table.metrics[i]].name,
                         table.weights[i][row].to_string());
@@ -67,6 +78,10 @@ std::string spell_out(const Profile& profile) {
     const CounterInfo counter = describe(profile, id);
     text += fmt::format("counter {}.{} [{}] {} {} {}\n", counter.name, counter.series,
                         spell_track(profile, counter.track), time, value.to_string(), counter.unit);
+  }
+  for (const Flow& flow : profile.flows) {
+    text += fmt::format("flow {} from {} to {}\n", profile.strings[flow.name],
+                        spell_flow_end(profile, flow.source), spell_flow_end(profile, flow.target));
   }
   return text;
 }

@@ -52,7 +52,10 @@ class ProfileMaker {
     switch (recipe_.events) {
       case Events::untimed:
       case Events::timed: add_samples(); break;
-      case Events::spans: add_trace(); break;
+      case Events::spans:
+        add_trace();
+        add_flows();
+        break;
       case Events::allocations: add_allocations(); break;
     }
     return std::move(profile_).finish();
@@ -197,6 +200,25 @@ class ProfileMaker {
       }
     }
     for (const auto& [sample, self] : rows) profile_.add(table, sample, self);
+  }
+
+  // At the edges of spans and on instants, where time alone often cannot say what holds an end.
+  void add_flows() {
+    std::vector<FlowEnd> ends;
+    for (const SampleTable& table : profile_.profile().tables) {
+      for (size_t row = 0; row < table.size(); ++row) {
+        ends.push_back({table.tracks[row], table.stacks[row], table.times[row]});
+        if (table.has_ends())
+          ends.push_back({table.tracks[row], table.stacks[row], table.ends[row]});
+      }
+    }
+    ends.push_back({pick(tracks_), kEmptyStack, profile_.profile().time_range->last + 1});
+    for (int64_t left = between(0, 12); left > 0; --left) {
+      FlowEnd source = pick(ends);
+      FlowEnd target = pick(ends);
+      if (target.time < source.time) std::swap(source, target);
+      profile_.add_flow(make_name(), source, target);
+    }
   }
 
   Recipe recipe_;

@@ -1,8 +1,10 @@
 // Sends seeded random profiles through every output format that flamekit also reads, and back.
 // A new format is held to all of it, unless it is named below.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "analysis/call_tree.h"
 #include "base/text.h"
@@ -33,6 +35,22 @@ std::string essence_of(std::string_view name, Names names) {
   if (names == Names::odd) return std::string(name);
   take_until(name, '<');
   return std::string(take_until(name, '>'));
+}
+
+std::multiset<std::string> spell_flows(const Profile& profile) {
+  std::vector<FrameId> frames;
+  const auto spell_end = [&](const FlowEnd& end) {
+    std::string text = fmt::format("{} on '{}' in", end.time, describe(profile, end.track).name);
+    profile.stacks.copy_frames(end.stack, frames);
+    for (const FrameId frame : frames) text += fmt::format(" '{}'", profile.name_of(frame));
+    return text;
+  };
+  std::multiset<std::string> flows;
+  for (const Flow& flow : profile.flows) {
+    flows.insert(fmt::format("{}: {} to {}", profile.strings[flow.name], spell_end(flow.source),
+                             spell_end(flow.target)));
+  }
+  return flows;
 }
 
 struct Trip {
@@ -83,7 +101,7 @@ class RoundTrip : public testing::TestWithParam<std::string> {
   }
 
   static LoadedProfile convert(const Profile& profile, const ViewOptions& view,
-                               std::string& messages) {
+                               std::string& messages, Needs needs = {}) {
     const OutputFormat& format = output_format_named(GetParam());
     LoadedProfile source{copy_profile(profile, needs_of(format, {.view = view})), {{"input"}}};
 
@@ -95,7 +113,7 @@ class RoundTrip : public testing::TestWithParam<std::string> {
     const Diagnostics notes = write_profile(std::move(source), format, {.view = view}, output);
     output.finish();
     for (const Diagnostic& entry : notes.entries()) messages += entry.message() + "\n";
-    return load_profile({path}, {.names = {NameStyle::raw}});
+    return load_profile({path}, {.names = {NameStyle::raw}, .needs = needs});
   }
 
  private:
@@ -148,6 +166,24 @@ TEST_P(RoundTrip, KeepsUntimedStacks) { for_each_trip({.events = Events::untimed
 TEST_P(RoundTrip, KeepsTimedSamples) { for_each_trip({.events = Events::timed}, expect_intact); }
 
 TEST_P(RoundTrip, KeepsSpans) { for_each_trip({.events = Events::spans}, expect_intact); }
+
+TEST_P(RoundTrip, KeepsFlowsOrSaysThatItDoesNot) {
+  const Writer& writer = output_format_named(GetParam()).writer;
+  size_t flows = 0;
+  for (uint64_t seed = 1; seed <= kSeedsPerRecipe; ++seed) {
+    const Profile profile = random_profile({.seed = seed, .events = Events::spans});
+    if (profile.flows.empty()) continue;
+    flows += profile.flows.size();
+    std::string messages;
+    const LoadedProfile back = convert(profile, {}, messages, Needs::everything());
+    if (writer.carries.has(Detail::flows)) {
+      ASSERT_EQ(spell_flows(back.profile), spell_flows(profile)) << "seed " << seed;
+    } else if (!writer.not_expected.has(Detail::flows)) {
+      ASSERT_TRUE(contains(messages, "flows")) << messages;
+    }
+  }
+  EXPECT_GT(flows, kSeedsPerRecipe);
+}
 
 TEST_P(RoundTrip, KeepsAllocations) {
   for_each_trip({.events = Events::allocations}, expect_intact);

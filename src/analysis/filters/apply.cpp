@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/filters/flow_filter.h"
 #include "analysis/filters/row_selector.h"
 #include "analysis/filters/stack_editor.h"
 #include "analysis/filters/thread_pools.h"
@@ -81,7 +82,9 @@ void rename_pools(Profile& profile) {
 
 Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
   const RowSelector selector(source, filters.select);
-  if (breaks_spans(filters)) slice_and_clip(source, filters.select.time);
+  FlowFilter flows(source);
+  const bool spans_stay = !breaks_spans(filters);
+  if (!spans_stay) slice_and_clip(source, filters.select.time);
   std::erase_if(source.readings,
                 [&](const CounterReading& reading) { return !selector.keeps(reading); });
 
@@ -90,6 +93,7 @@ Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
   std::vector<LargeVector<StackId>> stacks;
   for (const SampleTable& table : source.tables)
     stacks.push_back(edit_rows(table, selector, editor));
+  flows.edit(source.flows, selector, editor, spans_stay);
   if (filters.edit.merge_pools) rename_pools(source);
   if (filters.select.time) source.time_range = window_of(source, *filters.select.time);
 
@@ -98,6 +102,7 @@ Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
     return stacks[static_cast<size_t>(&table - &*source.tables.begin())][row];
   });
   copier.copy_counters();
+  copier.copy_flows(&FlowEnd::stack);
   return std::move(target).finish();
 }
 

@@ -54,6 +54,8 @@ Needs Filters::needs(Needs output) const {
   const bool matches_frames = !select.focus.empty() || !select.ignore.empty() ||
                               !edit.hide.empty() || !edit.show_from.empty();
   output.timeline |= select.goes_by_time();
+  // Only on a timeline do the ends of flows have stacks and labels.
+  output.timeline |= output.flows && (matches_frames || select.no_idle || !select.labels.empty());
   output.files |= matches_frames || edit.granularity == Granularity::file;
   output.locations |= edit.granularity == Granularity::line;
   output.tags |= !select.labels.empty() || !edit.root_label.empty();

@@ -12,7 +12,7 @@ int run_info(CommandLine& command_line, const Arguments& arguments, Console& con
   const InputOptions inputs(command_line, console);
   if (!command_line.parse(arguments)) return kDone;
 
-  const LoadedProfile loaded = inputs.load({});
+  const LoadedProfile loaded = inputs.load({.flows = true});
   const Summary summary{loaded.profile, choose_metric(loaded.profile, inputs.view()),
                         loaded.origins, loaded.diagnostics};
   print_result(as_json ? summary_json(summary) : summary_text(summary));

@@ -169,7 +169,7 @@ class FileWriter {
 
 }  // namespace
 
-const Writer kWriter{.carries = Details::all() - Details{Detail::lifetimes},
+const Writer kWriter{.carries = Details::all() - Details{Detail::lifetimes, Detail::flows},
                      .carries_spans = true,
                      .takes = kStackSettings + Settings{Setting::title},
                      .write = [](WriteContext& context) { FileWriter(context).write(); }};

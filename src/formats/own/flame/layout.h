@@ -39,6 +39,7 @@ inline constexpr std::string_view kTags = "TAGS";
 inline constexpr std::string_view kCounters = "CNTR";
 inline constexpr std::string_view kReadings = "READ";
 inline constexpr std::string_view kRows = "ROWS";
+inline constexpr std::string_view kFlows = "flow";
 inline constexpr std::string_view kEnd = "DONE";
 }  // namespace sections
 

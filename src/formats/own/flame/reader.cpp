@@ -71,7 +71,8 @@ class FileReader {
         {sections::kTags, &FileReader::read_tags},
         {sections::kCounters, &FileReader::read_counters},
         {sections::kReadings, &FileReader::read_readings},
-        {sections::kRows, &FileReader::read_rows}};
+        {sections::kRows, &FileReader::read_rows},
+        {sections::kFlows, &FileReader::read_flows}};
     for (const auto& [known, read] : kSections) {
       if (name != known) continue;
       ColumnReader columns(body);
@@ -312,6 +313,26 @@ class FileReader {
       samples.push_back({stacks[row], tracks[row], time_at(times[row]), time_at(end), tags[row]});
     }
     return samples;
+  }
+
+  void read_flows(ColumnReader& columns) {
+    const auto names = columns.entries_of(strings_);
+    const std::vector<FlowEnd> sources = read_flow_ends(columns);
+    const std::vector<FlowEnd> targets = read_flow_ends(columns);
+    for (size_t row = 0; row < columns.rows(); ++row) {
+      profile_.add_flow(names[row], sources[row], targets[row]);
+    }
+  }
+
+  std::vector<FlowEnd> read_flow_ends(ColumnReader& columns) const {
+    const auto tracks = columns.entries_of(tracks_);
+    const auto stacks = columns.entries_of(stacks_);
+    const auto times = columns.numbers(0, INT64_MAX - origin_);
+    std::vector<FlowEnd> ends;
+    for (size_t row = 0; row < columns.rows(); ++row) {
+      ends.push_back({tracks[row], stacks[row], time_at(times[row])});
+    }
+    return ends;
   }
 
   Nanoseconds time_at(Int128 since_origin) const {

@@ -50,6 +50,7 @@ class FileWriter {
     } else {
       for (const SampleTable& table : profile_.tables) write_rows(table);
     }
+    write_flows();
     section(sections::kEnd, "");
   }
 
@@ -221,6 +222,18 @@ class FileWriter {
       }
       for (const LargeVector<Weight>& weights : table.weights) {
         columns.weights([&](size_t row) { return weights[row]; });
+      }
+    });
+  }
+
+  void write_flows() {
+    const auto& flows = profile_.flows;
+    rows(sections::kFlows, 0, flows.size(), [&](ColumnWriter& columns) {
+      columns.numbers([&](size_t row) { return flows[row].name; });
+      for (const auto end : {&Flow::source, &Flow::target}) {
+        columns.numbers([&](size_t row) { return (flows[row].*end).track; });
+        columns.numbers([&](size_t row) { return (flows[row].*end).stack; });
+        columns.numbers([&](size_t row) { return since_origin((flows[row].*end).time); });
       }
     });
   }

@@ -52,7 +52,8 @@ StringId AsyncSpans::operation_of(const AsyncEvent& event) {
 void AsyncSpans::add(const AsyncEvent& event, FrameId frame, TagSetId tags) {
   const bool is_end = event.phase == 'e' || event.phase == 'F';
   edges_.push_back({event.time, SpanEvent::kNever, event.pid, operation_of(event),
-                    is_end && event.name.empty() ? kNo<FrameId> : frame, tags, is_end});
+                    is_end && event.name.empty() ? kNo<FrameId> : frame, tags, is_end,
+                    event.flow_point});
 }
 
 // Ids are meant to be unique across processes, but often are not. So an end prefers its own.
@@ -69,6 +70,7 @@ void AsyncSpans::close(const Edge& end, std::vector<size_t>& open) {
 
   Edge& span = edges_[*found];
   span.end = end.time;
+  span.flow_point_of_end = end.flow_point;
   if (end.tags != span.tags) span.tags = context_.profile.join_tags(span.tags, end.tags);
   open.erase(std::next(found).base());
 }
@@ -101,6 +103,8 @@ void AsyncSpans::finish(TraceTracks& tracks, TraceEvents& events) {
     if (ends.empty()) own_track = track;
     if (track == own_track) ends.push_back(span.end);
     events.complete(track, span.time, span.end, span.frame, span.tags);
+    events.place_at_last_event(span.flow_point, track);
+    events.place_at_last_event(span.flow_point_of_end, track);
   }
   edges_ = {};
 }

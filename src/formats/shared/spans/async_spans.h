@@ -16,7 +16,7 @@ namespace flamekit {
 
 // As the Trace Event Format has it, and Perfetto's legacy events after it.
 struct AsyncEvent {
-  char phase = 0;            // `b`, `e`, `S` or `F`
+  char phase = 0;            // `b`, `e`, `S` or `F`, or that of a flow event
   bool is_id_local = false;  // to its process
   Nanoseconds time = kNoTime;
   int64_t pid = kUnknownTaskId;
@@ -24,6 +24,7 @@ struct AsyncEvent {
   std::string_view category;
   std::string_view id;
   std::string_view id_scope;
+  FlowPointId flow_point = kNo<FlowPointId>;
 };
 
 class AsyncSpans {
@@ -44,6 +45,8 @@ class AsyncSpans {
     FrameId frame;  // `kNo` for an end without a name
     TagSetId tags;
     bool is_end;
+    FlowPointId flow_point;
+    FlowPointId flow_point_of_end = kNo<FlowPointId>;
   };
 
   StringId operation_of(const AsyncEvent& event);

@@ -103,6 +103,12 @@ void TraceEvents::instant(TrackId track, Nanoseconds time, FrameId frame, TagSet
       *instants_,
       {.stack = profile.stack(kEmptyStack, frame), .track = track, .time = time, .tags = tags},
       Weight(1));
+  if (keeps_flows_) holders(track).instant(time, frame);
+}
+
+HolderTracker& TraceEvents::holders(TrackId track) {
+  while (holders_.size() <= index_of(track)) holders_.add({});
+  return holders_[track];
 }
 
 bool TraceEvents::are_totals_enough() const {
@@ -233,6 +239,7 @@ void TraceEvents::finish() {
   if (main) profile.set_default_metric(*main);
   // What is left is nothing but ends, which have to be counted.
   for (const TrackId track : ids_of(spans_)) nest(spans_[track], {});
+  flows_.finish();
 }
 
 }  // namespace flamekit

@@ -1,4 +1,4 @@
-// The spans and instants of a trace, in any order, turned into stacks and metrics.
+// The spans, instants and flows of a trace, in any order, turned into stacks and metrics.
 //
 //   time          the self time of spans on threads; the default
 //   running       and `suspended`: its two parts, where some spans are waits
@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "formats/reader.h"
+#include "formats/shared/spans/flow_events.h"
 #include "formats/shared/spans/span_nester.h"
 
 namespace flamekit {
@@ -32,11 +33,13 @@ class TraceEvents {
 
   void begin(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags = kNoTags) {
     add_edge(track, {time, SpanEvent::kOpen, frame, tags});
+    if (keeps_flows_) holders(track).begin(time, frame);
   }
 
   // Ends whatever is innermost at that time. The tags are added to the span's.
   void end(TrackId track, Nanoseconds time, TagSetId tags = kNoTags) {
     add_edge(track, {time, time, kNo<FrameId>, tags});
+    if (keeps_flows_) holders(track).end(time);
   }
 
   // A span that ends before it starts is reported, and lasts no time. The end may be
@@ -47,14 +50,30 @@ class TraceEvents {
     if (events.log) unpack_log(events);
     if (end < start) report_negative(frame);
     events.rest.push_back({start, std::max(start, end), frame, tags});
+    if (keeps_flows_) holders(track).complete(start, frame);
   }
 
   void instant(TrackId track, Nanoseconds time, FrameId frame, TagSetId tags = kNoTags);
 
+  FlowEvents& flows() { return flows_; }
+
+  // For a flow event of its own, which belongs to the span that is open.
+  void place_in_open_span(FlowPointId point, TrackId track) {
+    flows_.place(point, track, holders(track).holder_at(flows_.time_of(point)));
+  }
+
+  // For the flows of the begin, end, span or instant that the track got last. `point` may be `kNo`.
+  void place_at_last_event(FlowPointId point, TrackId track) {
+    if (point != kNo<FlowPointId>) flows_.place(point, track, holders(track).last_holder());
+  }
+
+  // `kNoTime` if the track has had no event, or if flows are not needed.
+  Nanoseconds last_event_time(TrackId track) { return holders(track).last_time(); }
+
   // For a synthetic timeline that says what its nanoseconds stand for.
   void weigh_as(std::string_view metric, std::string_view unit);
 
-  // Adds the spans to the profile, and makes their time its default metric.
+  // Adds the spans and flows to the profile, and makes the spans' time its default metric.
   void finish();
 
  private:
@@ -76,6 +95,7 @@ class TraceEvents {
     if (!events.log || !events.log->add(edge.time, edge.frame)) events.rest.push_back(edge);
   }
 
+  HolderTracker& holders(TrackId track);
   bool are_totals_enough() const;
   void add_tracks_up_to(TrackId track);
   static void unpack_log(TrackEvents& events);
@@ -86,7 +106,10 @@ class TraceEvents {
   bool has_spans(TrackKind kind) const;
 
   ReadContext& context_;
+  const bool keeps_flows_ = context_.profile.needs().flows;
   Tracks spans_;
+  FlowEvents flows_{context_};
+  IdVector<TrackId, HolderTracker> holders_;
   std::optional<TableId> instants_;
   StringTable texts_;
   HashMap<std::tuple<StringId, StringId>, FrameId> frames_;

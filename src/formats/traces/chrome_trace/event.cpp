@@ -31,6 +31,12 @@ void read_args(JsonReader& json, Event& event) {
   if (contains(args, ":")) event.args = args;
 }
 
+// Some tracers write 1 for true.
+bool read_flag(JsonReader& json) {
+  return json.type() == JsonType::boolean ? take_value(json, JsonType::boolean).ends_with("true")
+                                          : read_scalar(json) == "1";
+}
+
 bool was_string(const JsonReader& json) { return *std::prev(json.rest().data()) == '"'; }
 
 // JSON has one kind of number, so 1.0 and 1e0 are 1.
@@ -111,7 +117,15 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
     case packed("sf"): event.stack_frame = read_id(json); break;
     case packed("stack"): event.stack = take_value(json, JsonType::array); break;
     case packed("weight"): event.weight = read_text(json); break;
-    default: json.type() == JsonType::number ? void(json.number()) : json.skip_warily();
+    case packed("bp"): event.binds_to_enclosing = read_scalar(json) == "e"; break;
+    case packed("bind_id"): event.bind_id = read_id(json); break;
+    case packed("flow_in"): event.flows_in = read_flag(json); break;
+    default:
+      if (key == "flow_out") {  // too long to be packed
+        event.flows_out = read_flag(json);
+      } else {
+        json.type() == JsonType::number ? void(json.number()) : json.skip_warily();
+      }
   }
 }
 

@@ -24,6 +24,9 @@ struct Event {
   bool is_empty = true;
   bool is_id_local = false;     // to its process
   bool has_last_comma = false;  // before its closing brace
+  bool binds_to_enclosing = false;
+  bool flows_in = false;
+  bool flows_out = false;
   Nanoseconds time = kNoTime;
   Nanoseconds duration = kNoTime;
   TaskId pid;
@@ -34,6 +37,7 @@ struct Event {
   uint64_t args_position = 0;  // from the event's offset
   std::string_view id;
   std::string_view id_scope;
+  std::string_view bind_id;
   std::string_view stack_frame;
   std::string_view stack;  // a JSON array, or nothing
   std::string_view weight;

@@ -4,6 +4,7 @@
 
 #include "formats/shared/json/json_repair.h"
 #include "formats/shared/json/json_tags.h"
+#include "formats/shared/spans/legacy_flows.h"
 #include "formats/shared/spans/recording_losses.h"
 #include "formats/shared/spans/summaries.h"
 #include "formats/traces/chrome_trace/other_data.h"
@@ -12,8 +13,7 @@ namespace flamekit::chrome_trace {
 namespace {
 
 constexpr Reason kNoWeight{Severity::note, "unweighed-events",
-                           "passed over flow arrows, snapshots and other events that take no time",
-                           ""};
+                           "passed over snapshots and other events that take no time", ""};
 constexpr Reason kUnknownPhase{Severity::skipped, "unknown-phase",
                                "skipped an event of no known phase",
                                "its \"ph\" has to be one of the Trace Event Format's"};
@@ -22,14 +22,13 @@ constexpr Reason kNoTimestamp{Severity::skipped, "no-timestamp",
                               "its \"ts\" has to be in microseconds"};
 constexpr Reason kNoStackFrame{Severity::note, "sample-without-frame",
                                "passed over samples that point to no stack frame", ""};
+constexpr Reason kNoFlowId{Severity::note, "flow-without-id",
+                           "passed over a flow event without an id", ""};
 constexpr Reason kBadCounter{Severity::skipped, "bad-counter",
                              "skipped a counter's value that is no number", ""};
 
 bool takes_no_time(char phase) {
   switch (phase) {
-    case 's':  // flows
-    case 't':
-    case 'f':
     case 'N':  // objects
     case 'O':
     case 'D':
@@ -129,37 +128,67 @@ void Trace::add_timed_event(const Event& event) {
   if (CpuSamples::holds_v8_profile(event)) {
     return cpu_samples_.add_v8_profile(event, thread_of(event));
   }
-  // The ids that a profile hands out must not depend on the order in which arguments are evaluated.
-  const auto parts = [&] { return std::tuple{thread_of(event), frame_of(event), tags_of(event)}; };
   switch (event.phase) {
-    case 'X': {
-      const auto [track, frame, tags] = parts();
-      return events_.complete(track, event.time, end_of(event), frame, tags);
-    }
-    case 'B': {
-      const auto [track, frame, tags] = parts();
-      return events_.begin(track, event.time, frame, tags);
-    }
-    case 'E': return events_.end(thread_of(event), event.time, tags_of(event));
-    case 'b':
-    case 'e':
-    case 'S':
-    case 'F': return async_spans_.add(as_async(event), frame_of(event), tags_of(event));
+    case 'X':
+    case 'B':
+    case 'E':
     case 'i':
     case 'I':
     case 'R':  // a mark
     case 'n':  // moments in asynchronous work
     case 'T':
-    case 'p': {
-      const auto [track, frame, tags] = parts();
-      return events_.instant(track, event.time, frame, tags);
-    }
+    case 'p': return add_on_thread(event);
+    case 'b':
+    case 'e':
+    case 'S':
+    case 'F': return add_async(event);
+    case 's':
+    case 't':
+    case 'f': return add_flow_event(event);
     case 'C': return add_counters(event);
     case 'P':
       if (event.stack_frame.empty() && event.stack.empty()) return report(kNoStackFrame, event);
       return add_sample(event);
     default: return report(kUnknownPhase, event);
   }
+}
+
+void Trace::add_on_thread(const Event& event) {
+  const TrackId track = thread_of(event);
+  const FrameId frame = event.phase == 'E' ? kNo<FrameId> : frame_of(event);
+  const TagSetId tags = tags_of(event);
+  switch (event.phase) {
+    case 'X': events_.complete(track, event.time, end_of(event), frame, tags); break;
+    case 'B': events_.begin(track, event.time, frame, tags); break;
+    case 'E': events_.end(track, event.time, tags); break;
+    default: events_.instant(track, event.time, frame, tags);
+  }
+  if (!event.bind_id.empty()) events_.place_at_last_event(add_own_flow(event), track);
+}
+
+void Trace::add_async(const Event& event) {
+  AsyncEvent edge = as_async(event);
+  if (!event.bind_id.empty()) edge.flow_point = add_own_flow(event);
+  const FrameId frame = frame_of(event);
+  async_spans_.add(edge, frame, tags_of(event));
+}
+
+void Trace::add_flow_event(const Event& event) {
+  if (event.id.empty()) return report(kNoFlowId, event);
+  if (!events_.flows().wants_event_at(event.time)) return;
+  const FlowPointId point =
+      add_legacy_flow_event(events_.flows(), as_async(event), event.binds_to_enclosing);
+  events_.place_in_open_span(point, thread_of(event));
+}
+
+// The flow that a span or an instant names by its `bind_id`. Returns its point, or `kNo`.
+FlowPointId Trace::add_own_flow(const Event& event) {
+  FlowEvents& flows = events_.flows();
+  const std::optional<FlowRole> role = role_of_bound_event(event.flows_in, event.flows_out);
+  if (!role || !flows.wants_event_at(event.time)) return kNo<FlowPointId>;
+  const FlowPointId point = flows.add_point(event.time);
+  flows.link(point, {flows.scope({event.bind_id})}, *role);
+  return point;
 }
 
 void Trace::add_sample(const Event& event) {

@@ -31,6 +31,10 @@ class Trace {
 
  private:
   void add_timed_event(const Event& event);
+  void add_on_thread(const Event& event);
+  void add_async(const Event& event);
+  void add_flow_event(const Event& event);
+  FlowPointId add_own_flow(const Event& event);
   void add_counters(const Event& event);
   void add_metadata(const Event& event);
   template <class Read>

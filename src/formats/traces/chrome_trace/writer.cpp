@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/lane_flows.h"
 #include "formats/shared/json/json_tags.h"
 #include "formats/shared/json/microseconds.h"
 #include "formats/traces/chrome_trace/other_data.h"
@@ -13,19 +14,31 @@
 namespace flamekit::chrome_trace {
 namespace {
 
+constexpr Reason kAsyncFlows{
+    Severity::note, "async-flows",
+    "left out a flow of an asynchronous span, to which the format binds none",
+    ".fxt and .flame files keep it"};
+
 // One event a line, which suits `grep` and lets a damaged file be read past the fault.
 class TraceWriter {
  public:
   explicit TraceWriter(WriteContext& context)
-      : context_(context), profile_(context.profile), timeline_(context.timeline()) {}
+      : context_(context),
+        profile_(context.profile),
+        timeline_(context.timeline()),
+        flows_(
+            profile_, timeline_, [this](const Lane& lane) { return !is_async(lane); },
+            [this](const Lane& lane, const LaneFlows::End& end) { write_flow_end(lane, end); }) {}
 
   void write() {
     context_.output.write("{");
     if (is_synthetic()) write_scale();
     context_.output.write("\"traceEvents\":[");
+    if (flows_.left_out() > 0) context_.diagnostics.report(kAsyncFlows, {}, "", flows_.left_out());
     write_names();
     for (const Lane& lane : timeline_.lanes) {
       is_async(lane) ? write_async_spans(lane) : write_spans(lane);
+      flows_.after_spans(lane);
       write_instants(lane);
     }
     if (!is_synthetic()) write_counters();
@@ -106,6 +119,7 @@ class TraceWriter {
   void write_edge(std::string_view phase, const Lane& lane, const TimelineSpan& span) {
     const FrameInfo frame = describe(profile_, span.frame);
     const bool is_begin = phase == "B";
+    is_begin ? flows_.before_begin(lane, span) : flows_.before_end(lane, span);
     JsonWriter json = begin_event(phase, frame, lane, is_begin ? span.start : span.end);
     // speedscope takes a begin and an end with the same time, name and arguments for one span.
     if (is_begin || span.start == span.end) {
@@ -164,7 +178,16 @@ class TraceWriter {
       json.key("s").string("t");
       add_args(json, frame, instant.tags);
       end_event(json);
+      flows_.after_instant(lane, instant);
     }
+  }
+
+  void write_flow_end(const Lane& lane, const LaneFlows::End& end) {
+    JsonWriter json = begin_event(end.is_source ? "s" : "f", {.name = end.name, .module = "flow"},
+                                  lane, end.time);
+    json.key("id").literal(std::to_string(end.id));
+    if (!end.is_source) json.key("bp").string("e");
+    end_event(json);
   }
 
   // The series that a counter has at one time are one event.
@@ -204,13 +227,14 @@ class TraceWriter {
   WriteContext& context_;
   const Profile& profile_;
   const Timeline timeline_;
+  LaneFlows flows_;
   std::string_view separator_ = "\n";
 };
 
 }  // namespace
 
 const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::tags, Detail::counters,
-                                 Detail::modules, Detail::files},
+                                 Detail::modules, Detail::files, Detail::flows},
                      .carries_spans = true,
                      .write = [](WriteContext& context) { TraceWriter(context).write(); }};
 

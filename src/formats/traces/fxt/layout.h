@@ -57,6 +57,8 @@ enum class EventType : uint8_t {
   flow_end,
 };
 
+enum class SchedulingType : uint8_t { thread_wakeup = 2 };
+
 enum class ArgumentType : uint8_t {
   null,
   int32,
@@ -117,6 +119,11 @@ inline constexpr Bits<> kThread{16, 23};          // of a user's object
 inline constexpr Bits<> kName{24, 39};
 inline constexpr Bits<> kArguments{40, 43};
 }  // namespace object_bits
+
+namespace scheduling_bits {
+inline constexpr Bits<> kCpu{20, 35};
+inline constexpr Bits<SchedulingType> kType{60, 63};
+}  // namespace scheduling_bits
 
 namespace log_bits {
 inline constexpr Bits<> kSize{16, 30};

@@ -23,6 +23,11 @@ const Argument* find_argument(const std::vector<Argument>& arguments, std::strin
   return found == arguments.end() ? nullptr : &*found;
 }
 
+FlowRole flow_role_of(EventType type) {
+  if (type == EventType::flow_begin) return FlowRole::start;
+  return type == EventType::flow_step ? FlowRole::step : FlowRole::terminate;
+}
+
 }  // namespace
 
 RecordReader::RecordReader(ReadContext& context) : context_(context), profile_(context.profile) {
@@ -131,7 +136,7 @@ void RecordReader::read_event(uint64_t header, ByteReader& record) {
     case EventType::async_end: return read_async(header, record, thread, time);
     case EventType::flow_begin:
     case EventType::flow_step:
-    case EventType::flow_end: return unread_.add("flow events");
+    case EventType::flow_end: return read_flow(header, record, thread, time);
   }
   unread_.add("events of unknown types");
 }
@@ -162,6 +167,24 @@ void RecordReader::read_async(uint64_t header, ByteReader& record, Thread& threa
                    frame, tags);
 }
 
+void RecordReader::read_flow(uint64_t header, ByteReader& record, Thread& thread,
+                             Nanoseconds time) {
+  skip_inline_string(event_bits::kCategory.of(header), record);
+  const std::string_view name = provider_->string(event_bits::kName.of(header), record);
+  for (uint32_t left = event_bits::kArguments.of(header); left > 0; --left) skip_argument(record);
+  const auto id = record.read<uint64_t>();
+  FlowEvents& flows = events_.flows();
+  if (!flows.wants_event_at(time)) return;
+
+  const auto async =
+      own_async_tracks_.find(std::tuple(thread.pid, static_cast<uint64_t>(thread.tid)));
+  const TrackId track = async == own_async_tracks_.end() ? track_of(thread) : async->second;
+  eio_contexts_.release(track);
+  const FlowPointId point = flows.add_point(time);
+  events_.place_in_open_span(point, track);
+  flows.link(point, {.id = id}, flow_role_of(event_bits::kType.of(header)), name);
+}
+
 void RecordReader::read_counter(uint64_t header, ByteReader& record, Thread& thread,
                                 Nanoseconds time) {
   skip_inline_string(event_bits::kCategory.of(header), record);
@@ -189,7 +212,7 @@ void RecordReader::read_other(uint64_t header, ByteReader& record) {
     case RecordType::user_object: return read_user_object(header, record);
     case RecordType::kernel_object: return read_kernel_object(header, record);
     case RecordType::log: return read_log(header, record);
-    case RecordType::scheduling: return unread_.add("scheduling records");
+    case RecordType::scheduling: return read_scheduling(header, record);
     case RecordType::profiler: return unread_.add("the CPU profiler's samples and mappings");
     case RecordType::blob:
     case RecordType::large: return unread_.add("blobs");
@@ -224,6 +247,7 @@ void RecordReader::read_kernel_object(uint64_t header, ByteReader& record) {
     unread_.add("names of objects");
   } else if (const Argument* process = find_argument(arguments, kProcessArgument)) {
     tracks_.name_thread(static_cast<int64_t>(process->bits), id, name);
+    eio_wakeups_.meet_thread(static_cast<int64_t>(process->bits), id, name);
   } else {
     names_without_process_[id] = name;
   }
@@ -239,6 +263,14 @@ void RecordReader::read_user_object(uint64_t header, ByteReader& record) {
                            provider_->string(object_bits::kName.of(header), record))) {
     unread_.add("names of objects");
   }
+}
+
+void RecordReader::read_scheduling(uint64_t header, ByteReader& record) {
+  if (scheduling_bits::kType.of(header) == SchedulingType::thread_wakeup) {
+    const Nanoseconds time = provider_->time(record);
+    if (eio_wakeups_.wake(scheduling_bits::kCpu.of(header), record.read<uint64_t>(), time)) return;
+  }
+  unread_.add("scheduling records");
 }
 
 void RecordReader::read_log(uint64_t header, ByteReader& record) {

@@ -8,6 +8,7 @@
 #include "formats/shared/spans/unread_kinds.h"
 #include "formats/traces/fxt/argument.h"
 #include "formats/traces/fxt/eio.h"
+#include "formats/traces/fxt/eio_wakeups.h"
 #include "formats/traces/fxt/losses.h"
 
 namespace flamekit::fxt {
@@ -30,6 +31,7 @@ class RecordReader {
   void read_end(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_complete(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_async(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
+  void read_flow(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_counter(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   FrameId read_frame(uint64_t header, ByteReader& record);
   FrameId read_new_frame(StringRef category, StringRef name, ByteReader& record);
@@ -39,6 +41,7 @@ class RecordReader {
   void read_metadata(uint64_t header, const ByteReader& record);
   void read_kernel_object(uint64_t header, ByteReader& record);
   void read_user_object(uint64_t header, ByteReader& record);
+  void read_scheduling(uint64_t header, ByteReader& record);
   void read_log(uint64_t header, ByteReader& record);
 
   void switch_provider(uint32_t id);
@@ -50,6 +53,7 @@ class RecordReader {
   TraceTracks tracks_{profile_};
   AsyncSpans async_spans_{context_};
   EioContexts eio_contexts_{events_};
+  EioWakeups eio_wakeups_{tracks_, events_};
   EndChecker end_checker_{profile_.profile()};
   UnreadKinds unread_;
   std::map<uint32_t, Provider> providers_;

@@ -17,7 +17,7 @@ struct Event {
   std::string_view category;
   std::string_view name;
   std::span<const Argument> arguments;
-  std::optional<uint64_t> id;  // of a counter or an asynchronous span
+  std::optional<uint64_t> id;  // of a counter, an asynchronous span or a flow
 };
 
 // A record takes at most `kMostArguments`.

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "analysis/lane_flows.h"
 #include "base/text.h"
 #include "formats/traces/fxt/record_writer.h"
 
@@ -63,7 +64,10 @@ class TraceWriter {
         profile_(context.profile),
         timeline_(context.timeline()),
         origin_(std::min<Nanoseconds>(0, earliest_time(profile_, timeline_))),
-        records_(context.output, context.diagnostics) {}
+        records_(context.output, context.diagnostics),
+        flows_(
+            profile_, timeline_, [](const Lane&) { return true; },
+            [this](const Lane&, const LaneFlows::End& end) { write_flow_end(end); }) {}
 
   void write() {
     if (origin_ < 0) context_.diagnostics.report(kShiftedTimes);
@@ -133,17 +137,28 @@ class TraceWriter {
     // A span's arguments that do not fit in its begin go in its end.
     lane.for_each_edge(
         [&](const TimelineSpan& span) {
+          flows_.before_begin(lane, span);
           write_event(is_async ? EventType::async_begin : EventType::begin, span.start, span.frame,
                       arguments_of(span.tags, 0, 2));
         },
         [&](const TimelineSpan& span) {
+          flows_.before_end(lane, span);
           write_event(is_async ? EventType::async_end : EventType::end, span.end, span.frame,
                       arguments_of(span.tags, 1, 2));
         });
+    flows_.after_spans(lane);
     for (const TimelineInstant& instant : lane.instants) {
       write_event(is_async ? EventType::async_instant : EventType::instant, instant.time,
                   instant.frame, arguments_of(instant.tags, 0, 1));
+      flows_.after_instant(lane, instant);
     }
+  }
+
+  void write_flow_end(const LaneFlows::End& end) {
+    records_.write({.type = end.is_source ? EventType::flow_begin : EventType::flow_end,
+                    .time = ticks(end.time),
+                    .name = end.name,
+                    .id = end.id});
   }
 
   // The share of `tags` that falls to one of several records.
@@ -181,14 +196,15 @@ class TraceWriter {
   const Timeline timeline_;
   const Nanoseconds origin_;  // what becomes tick 0
   RecordWriter records_;
+  LaneFlows flows_;
   std::optional<uint64_t> async_id_;  // of the lane that is being written
 };
 
 }  // namespace
 
-const Writer kWriter{
-    .carries = {Detail::times, Detail::threads, Detail::tags, Detail::counters, Detail::modules},
-    .carries_spans = true,
-    .write = [](WriteContext& context) { TraceWriter(context).write(); }};
+const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::tags, Detail::counters,
+                                 Detail::modules, Detail::flows},
+                     .carries_spans = true,
+                     .write = [](WriteContext& context) { TraceWriter(context).write(); }};
 
 }  // namespace flamekit::fxt

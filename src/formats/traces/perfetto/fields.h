@@ -179,8 +179,11 @@ inline constexpr uint32_t kPhase = 2;
 inline constexpr uint32_t kDurationMicroseconds = 3;
 inline constexpr uint32_t kUnscopedId = 6;
 inline constexpr uint32_t kIdScope = 7;
+inline constexpr uint32_t kBindId = 8;
 inline constexpr uint32_t kLocalId = 10;
 inline constexpr uint32_t kGlobalId = 11;
+inline constexpr uint32_t kBindsToEnclosing = 12;
+inline constexpr uint32_t kFlowDirection = 13;
 inline constexpr uint32_t kPid = 18;
 inline constexpr uint32_t kTid = 19;
 }  // namespace legacy_event

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/shared/spans/legacy_flows.h"
 #include "formats/shared/spans/summaries.h"
 #include "formats/traces/perfetto/annotations.h"
 #include "formats/traces/perfetto/fields.h"
@@ -16,6 +17,12 @@ std::optional<Weight> finite_weight(double value) {
   return std::isfinite(value) ? std::optional(Weight::from_double(value)) : std::nullopt;
 }
 
+// They may be packed or not.
+void append_fixed_ids(const Field& field, std::vector<uint64_t>& ids) {
+  if (!field.has_bytes()) return ids.push_back(field.value);
+  for (ByteReader packed(field.bytes); !packed.empty();) ids.push_back(packed.read<uint64_t>());
+}
+
 }  // namespace
 
 void TrackEvents::Fields::clear() {
@@ -25,6 +32,8 @@ void TrackEvents::Fields::clear() {
   value.reset();
   category.clear();
   arguments.clear();
+  flows.clear();
+  terminated_flows.clear();
   extra_tracks.clear();
   extra_values.clear();
   extra_real_tracks.clear();
@@ -71,10 +80,10 @@ void TrackEvents::read_field(const Field& field, Sequence& sequence) {
     case kDeltaMicroseconds:
       event_.time = clocks_.from_monotonic(sequence.advance_by_microseconds(field.signed_value()));
       break;
-    case kOldFlow:
-    case kOldFlowEnd:
-    case kFlow:
-    case kFlowEnd: unread_.add("flows"); break;
+    case kOldFlow: field.append_integers(event_.flows); break;
+    case kOldFlowEnd: field.append_integers(event_.terminated_flows); break;
+    case kFlow: append_fixed_ids(field, event_.flows); break;
+    case kFlowEnd: append_fixed_ids(field, event_.terminated_flows); break;
     case kCallstack:
     case kCallstackId: unread_.add("callstacks of track events"); break;
     default:
@@ -122,7 +131,7 @@ FrameId TrackEvents::frame(const Sequence& sequence) {
 }
 
 Event TrackEvents::make(Event::Kind kind, const Sequence& sequence) {
-  Event event{.kind = kind, .time = *event_.time};
+  Event event{.kind = kind, .time = *event_.time, .flow_point = add_own_flows()};
   if (kind != Event::Kind::end) event.frame = frame(sequence);
   if (kind == Event::Kind::complete) {
     const int64_t duration = event_.legacy.signed_integer(legacy_event::kDurationMicroseconds);
@@ -169,7 +178,7 @@ void TrackEvents::add_by_phase(char phase, const Sequence& sequence) {
     case 'M': return name_task(sequence);
     case 's':
     case 't':
-    case 'f': return unread_.add("flows");
+    case 'f': return add_flow_event(phase, sequence);
     default: return unread_.add("events of other types");
   }
 }
@@ -194,21 +203,57 @@ void TrackEvents::add_on_own_track(const Event& event, const Sequence& sequence)
   tracks_.add(tracks_.threads().thread(owner.pid, owner.tid), event);
 }
 
-void TrackEvents::add_async(char phase, const Sequence& sequence) {
+AsyncEvent TrackEvents::as_async(char phase, const Sequence& sequence) {
   using namespace legacy_event;
   const Message legacy = event_.legacy;
-  const std::string id = std::to_string(legacy.integer(kUnscopedId) | legacy.integer(kLocalId) |
-                                        legacy.integer(kGlobalId));
-  const Event edge = make(Event::Kind::begin, sequence);
-  tracks_.async_spans().add({.phase = phase,
-                             .is_id_local = legacy.find(kLocalId).has_value(),
-                             .time = edge.time,
-                             .pid = task(sequence).pid,
-                             .name = event_.name,
-                             .category = event_.category,
-                             .id = id,
-                             .id_scope = legacy.text(kIdScope)},
-                            edge.frame, edge.tags);
+  async_id_ = std::to_string(legacy.integer(kUnscopedId) | legacy.integer(kLocalId) |
+                             legacy.integer(kGlobalId));
+  return {.phase = phase,
+          .is_id_local = legacy.find(kLocalId).has_value(),
+          .time = *event_.time,
+          .pid = task(sequence).pid,
+          .name = event_.name,
+          .category = event_.category,
+          .id = async_id_,
+          .id_scope = legacy.text(kIdScope)};
+}
+
+void TrackEvents::add_async(char phase, const Sequence& sequence) {
+  const Event parts = make(Event::Kind::begin, sequence);
+  AsyncEvent edge = as_async(phase, sequence);
+  edge.flow_point = parts.flow_point;
+  tracks_.async_spans().add(edge, parts.frame, parts.tags);
+}
+
+void TrackEvents::add_flow_event(char phase, const Sequence& sequence) {
+  FlowEvents& flows = tracks_.events().flows();
+  if (!flows.wants_event_at(*event_.time)) return;
+  const bool binds_to_enclosing = event_.legacy.integer(legacy_event::kBindsToEnclosing) != 0;
+  const FlowPointId point =
+      add_legacy_flow_event(flows, as_async(phase, sequence), binds_to_enclosing);
+  add_on_own_track({.kind = Event::Kind::flow, .time = *event_.time, .flow_point = point},
+                   sequence);
+}
+
+// The flows that a span or an instant lists. Returns their point, or `kNo`.
+FlowPointId TrackEvents::add_own_flows() {
+  constexpr uint64_t kIn = 1;
+  constexpr uint64_t kOut = 2;
+  const uint64_t direction = event_.legacy.integer(legacy_event::kFlowDirection);
+  if (direction == 0 && event_.flows.empty() && event_.terminated_flows.empty()) {
+    return kNo<FlowPointId>;
+  }
+  FlowEvents& flows = tracks_.events().flows();
+  if (!flows.wants_event_at(*event_.time)) return kNo<FlowPointId>;
+
+  const FlowPointId point = flows.add_point(*event_.time);
+  const auto bind_id = event_.legacy.find(legacy_event::kBindId);
+  const auto role = role_of_bound_event((direction & kIn) != 0, (direction & kOut) != 0);
+  if (bind_id && role) flows.link(point, {.id = bind_id->value}, *role);
+  for (const uint64_t id : event_.flows) flows.link(point, {.id = id}, FlowRole::step);
+  for (const uint64_t id : event_.terminated_flows)
+    flows.link(point, {.id = id}, FlowRole::terminate);
+  return point;
 }
 
 void TrackEvents::add_legacy_readings(const Sequence& sequence) {

@@ -25,6 +25,8 @@ class TrackEvents {
     Message legacy;
     std::optional<Weight> value;
     std::vector<Field> arguments;
+    std::vector<uint64_t> flows;
+    std::vector<uint64_t> terminated_flows;
     std::vector<TrackUuid> extra_tracks;
     std::vector<uint64_t> extra_values;
     std::vector<TrackUuid> extra_real_tracks;
@@ -41,11 +43,14 @@ class TrackEvents {
   void add_by_phase(char phase, const Sequence& sequence);
   void add_on_own_track(const Event& event, const Sequence& sequence);
   void add_async(char phase, const Sequence& sequence);
+  void add_flow_event(char phase, const Sequence& sequence);
+  FlowPointId add_own_flows();
   void add_legacy_readings(const Sequence& sequence);
   void name_task(const Sequence& sequence);
 
   FrameId frame(const Sequence& sequence);
   Event make(Event::Kind kind, const Sequence& sequence);
+  AsyncEvent as_async(char phase, const Sequence& sequence);
   Task task(const Sequence& sequence) const;
 
   ProfileBuilder& profile_;
@@ -54,6 +59,7 @@ class TrackEvents {
   UnreadKinds& unread_;
   Fields event_;
   std::vector<uint64_t> ids_;
+  std::string async_id_;  // what the last result of `as_async` points into
 };
 
 }  // namespace flamekit::perfetto

@@ -95,12 +95,15 @@ Task Tracks::task_of(TrackUuid uuid) {
 
 void Tracks::add(TrackId track, const Event& event) {
   switch (event.kind) {
-    case Event::Kind::begin: return events_.begin(track, event.time, event.frame, event.tags);
-    case Event::Kind::end: return events_.end(track, event.time, event.tags);
+    case Event::Kind::flow: return events_.place_in_open_span(event.flow_point, track);
+    case Event::Kind::begin: events_.begin(track, event.time, event.frame, event.tags); break;
+    case Event::Kind::end: events_.end(track, event.time, event.tags); break;
     case Event::Kind::complete:
-      return events_.complete(track, event.time, event.end, event.frame, event.tags);
-    default: return events_.instant(track, event.time, event.frame, event.tags);
+      events_.complete(track, event.time, event.end, event.frame, event.tags);
+      break;
+    default: events_.instant(track, event.time, event.frame, event.tags);
   }
+  events_.place_at_last_event(event.flow_point, track);
 }
 
 void Tracks::add(TrackUuid uuid, const Event& event) {

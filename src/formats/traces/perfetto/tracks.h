@@ -14,13 +14,14 @@
 namespace flamekit::perfetto {
 
 struct Event {
-  enum class Kind : uint8_t { begin, end, complete, instant, reading };
+  enum class Kind : uint8_t { begin, end, complete, instant, flow, reading };
 
   Kind kind = Kind::instant;
   Nanoseconds time = 0;
   Nanoseconds end = 0;
   FrameId frame{};
   TagSetId tags = kNoTags;
+  FlowPointId flow_point = kNo<FlowPointId>;
   Weight value;  // of a reading
 };
 
