@@ -235,13 +235,16 @@ describe("Fuchsia's format", () => {
       fxt.nameThread(10, one, "fiber1"),
       fxt.wakeUp(0, 0, 1),
       fxt.event("instant", 0, "create-fiber", on(ring, eio)),
+      fxt.wakeUp(1, 0, 1),
       fxt.nameThread(10, two, "fiber2"),
       fxt.wakeUp(10, 0, 2),
       fxt.event("instant", 10, "create-fiber", on(one, eio)),
+      fxt.wakeUp(11, 0, 2),
       fxt.event("begin", 20, "read", on(two, waits)),
       fxt.wakeUp(25, 0, 1),
       fxt.event("begin", 30, "join", on(one, waits)),
       fxt.event("begin", 35, "suspend-domain", on(ring, eio)),
+      fxt.event("instant", 40, "domain-spawn", on(5, { ...eio, args: { parent: { pointer: 1 } } })),
       fxt.event("end", 70, "suspend-domain", on(ring, eio)),
       fxt.wakeUp(75, 0, 2),
       fxt.event("end", 75, "read", on(two, waits)),
@@ -253,9 +256,11 @@ describe("Fuchsia's format", () => {
       "create-fiber: ring0 create-fiber 0 -> fiber1 - 0",
       "create-fiber: fiber1 create-fiber 10 -> fiber2 - 10",
       "wake-up: fiber2 read 20 -> fiber1 - 25",
+      "domain-spawn: fiber1 join 40 -> 5 domain-spawn 40",
       "wake-up: ring0 suspend-domain 70 -> fiber2 read 75",
       "wake-up: fiber2 exit-fiber 80 -> fiber1 join 85",
     ]);
+    expect(spellFlows(convert(input, "fxt").bytes)).toEqual(spellFlows(input));
     expect(convert(input, "folded").err).not.toContain("scheduling records");
   });
 });

@@ -1,5 +1,7 @@
 #include "formats/traces/fxt/eio_wakeups.h"
 
+#include <algorithm>
+#include <string>
 #include <utility>
 
 namespace flamekit::fxt {
@@ -28,37 +30,46 @@ bool EioWakeups::wake(uint32_t ring, uint64_t fiber, Nanoseconds time) {
   const TrackId woken = tracks_.thread(domain.pid, tid_of_fiber(fiber));
   TrackId previous = std::exchange(domain.running, woken);
   if (previous == kNo<TrackId>) previous = own_track;
+  const Nanoseconds previous_start = std::exchange(domain.running_since, time);
 
   if (!std::exchange(has_run_[woken], true)) {
-    add_creation(previous, woken, time);
-  } else if (events_.last_event_time(own_track) > events_.last_event_time(previous)) {
-    add_resumption(own_track, woken, time);
-  } else if (previous != woken) {
-    add_resumption(previous, woken, time);
+    // The parent's instant has this time too, but is still to come.
+    add_arrow("create-fiber", point_at(previous, time), woken, time);
+    return true;
   }
+  const Nanoseconds previous_end = std::max(previous_start, events_.last_event_time(previous));
+  if (events_.last_event_time(own_track) > previous_end) previous = own_track;
+  if (previous != woken)
+    add_arrow("wake-up", last_point(previous, previous_start, time), woken, time);
   return true;
 }
 
-// The parent's instant `create-fiber` has the same time, but is still to come.
-void EioWakeups::add_creation(TrackId parent, TrackId fiber, Nanoseconds time) {
-  FlowEvents& flows = events_.flows();
-  const FlowPointId source = flows.add_point(time);
-  const FlowPointId target = flows.add_point(time);
-  flows.place(source, parent, {});
-  flows.place(target, fiber, {});
-  flows.join(source, target, "create-fiber");
+void EioWakeups::spawn_domain(int64_t pid, uint64_t parent_fiber, TrackId track, Nanoseconds time) {
+  if (!events_.flows().wants_event_at(time)) return;
+  const TrackId parent = tracks_.thread(pid, tid_of_fiber(parent_fiber));
+  add_arrow(kEioDomainSpawn, point_at(parent, time), track, time);
 }
 
-// The fiber's suspension is still open, and ends with the next record.
-void EioWakeups::add_resumption(TrackId previous, TrackId fiber, Nanoseconds time) {
-  FlowEvents& flows = events_.flows();
-  const Nanoseconds last_event = events_.last_event_time(previous);
-  const FlowPointId source =
-      flows.add_point(last_event == kNoTime ? time : std::min(last_event, time));
-  const FlowPointId target = flows.add_point(time);
-  events_.place_at_last_event(source, previous);
-  events_.place_in_open_span(target, fiber);
-  flows.join(source, target, "wake-up");
+FlowPointId EioWakeups::point_at(TrackId track, Nanoseconds time) {
+  const FlowPointId point = events_.flows().add_point(time);
+  events_.flows().place(point, track, {});
+  return point;
+}
+
+// A fiber may have run without an event.
+FlowPointId EioWakeups::last_point(TrackId track, Nanoseconds since, Nanoseconds now) {
+  const Nanoseconds time = events_.last_event_time(track);
+  if (time < since || time > now) return point_at(track, now);
+  const FlowPointId point = events_.flows().add_point(time);
+  events_.place_at_last_event(point, track);
+  return point;
+}
+
+void EioWakeups::add_arrow(std::string_view name, FlowPointId source, TrackId track,
+                           Nanoseconds time) {
+  const FlowPointId target = events_.flows().add_point(time);
+  events_.place_in_open_span(target, track);
+  events_.flows().join(source, target, name);
 }
 
 }  // namespace flamekit::fxt

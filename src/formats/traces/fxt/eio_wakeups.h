@@ -13,6 +13,9 @@
 
 namespace flamekit::fxt {
 
+// The instant with which a domain starts. Its first argument is the fiber that spawned it.
+inline constexpr std::string_view kEioDomainSpawn = "domain-spawn";
+
 class EioWakeups {
  public:
   EioWakeups(TraceTracks& tracks, TraceEvents& events) : tracks_(tracks), events_(events) {}
@@ -23,14 +26,19 @@ class EioWakeups {
   // Returns false if `ring` is no domain of eio-trace's.
   bool wake(uint32_t ring, uint64_t fiber, Nanoseconds time);
 
+  // To follow the instant that says so, on `track`.
+  void spawn_domain(int64_t pid, uint64_t parent_fiber, TrackId track, Nanoseconds time);
+
  private:
   struct Domain {
     int64_t pid = kUnknownTaskId;
     TrackId running = kNo<TrackId>;
+    Nanoseconds running_since = kNoTime;
   };
 
-  void add_creation(TrackId parent, TrackId fiber, Nanoseconds time);
-  void add_resumption(TrackId previous, TrackId fiber, Nanoseconds time);
+  FlowPointId point_at(TrackId track, Nanoseconds time);
+  FlowPointId last_point(TrackId track, Nanoseconds since, Nanoseconds now);
+  void add_arrow(std::string_view name, FlowPointId source, TrackId track, Nanoseconds time);
 
   TraceTracks& tracks_;
   TraceEvents& events_;

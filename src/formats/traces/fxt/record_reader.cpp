@@ -58,6 +58,7 @@ FrameId RecordReader::read_new_frame(StringRef category, StringRef name, ByteRea
   const std::string_view name_text = provider_->string(name, record);
   const FrameId frame = frame_with_eio_waits(events_, name_text, category_text);
   if (category_text == kEioCategory && name_text == kEioContext) eio_context_frame_ = frame;
+  if (category_text == kEioCategory && name_text == kEioDomainSpawn) eio_spawn_frame_ = frame;
   if (const Reason* loss = loss_marked_by(name_text, category_text)) loss_markers_[frame] = loss;
   provider_->remember_frame(category, name, frame);
   return frame;
@@ -118,6 +119,19 @@ inline void RecordReader::read_complete(uint64_t header, ByteReader& record, Thr
   events_.instant(track_of(thread), time, frame, tags);
 }
 
+inline void RecordReader::read_instant(uint64_t header, ByteReader& record, Thread& thread,
+                                       Nanoseconds time) {
+  const FrameId frame = read_frame(header, record);
+  ByteReader arguments = record;
+  const TagSetId tags = read_tags(header, record);
+  const TrackId track = track_of(thread);
+  events_.instant(track, time, frame, tags);
+  // A trace that flamekit wrote has this arrow already, as flow events.
+  if (frame == eio_spawn_frame_ && event_bits::kArguments.of(header) > 0 && !is_own_file_) {
+    eio_wakeups_.spawn_domain(thread.pid, read_argument(*provider_, arguments).bits, track, time);
+  }
+}
+
 void RecordReader::read_event(uint64_t header, ByteReader& record) {
   const Nanoseconds time = provider_->time(record);
   Thread& thread = provider_->thread(event_bits::kThread.of(header), record);
@@ -125,11 +139,7 @@ void RecordReader::read_event(uint64_t header, ByteReader& record) {
     case EventType::begin: return read_begin(header, record, thread, time);
     case EventType::end: return read_end(header, record, thread, time);
     case EventType::complete: return read_complete(header, record, thread, time);
-    case EventType::instant: {
-      const FrameId frame = read_frame(header, record);
-      const TagSetId tags = read_tags(header, record);
-      return events_.instant(track_of(thread), time, frame, tags);
-    }
+    case EventType::instant: return read_instant(header, record, thread, time);
     case EventType::counter: return read_counter(header, record, thread, time);
     case EventType::async_begin:
     case EventType::async_instant:

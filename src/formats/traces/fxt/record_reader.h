@@ -30,6 +30,7 @@ class RecordReader {
   void read_begin(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_end(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_complete(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
+  void read_instant(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_async(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_flow(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_counter(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
@@ -59,6 +60,7 @@ class RecordReader {
   std::map<uint32_t, Provider> providers_;
   Provider* provider_ = nullptr;
   FrameId eio_context_frame_ = kNo<FrameId>;
+  FrameId eio_spawn_frame_ = kNo<FrameId>;
   HashMap<FrameId, const Reason*> loss_markers_;
   std::optional<int64_t> process_of_hits_;
   bool is_own_file_ = false;  // in which an id alone stands for an asynchronous track
