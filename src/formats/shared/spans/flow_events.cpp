@@ -116,8 +116,9 @@ uint64_t FlowEvents::follow_chain(std::span<Link> links) {
 void FlowEvents::match_links() {
   uint64_t unmatched = std::erase_if(
       links_, [&](const Link& link) { return points_[link.point].end.track == kNo<TrackId>; });
-  std::ranges::stable_sort(links_, {},
-                           [&](const Link& link) { return std::pair(link.key, time_of(link)); });
+  std::ranges::stable_sort(links_, {}, [&](const Link& link) {
+    return std::tuple(link.key.scope, link.key.id, time_of(link));
+  });
   for (auto first = links_.begin(); first != links_.end();) {
     const auto last =
         std::find_if(first, links_.end(), [&](const Link& link) { return link.key != first->key; });

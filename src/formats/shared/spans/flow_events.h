@@ -25,7 +25,7 @@ struct FlowKey {
   StringId scope{};  // from `FlowEvents::scope`
   uint64_t id = 0;
 
-  auto operator<=>(const FlowKey&) const = default;
+  bool operator==(const FlowKey&) const = default;
 };
 
 class FlowEvents {

@@ -73,7 +73,12 @@ class HolderSweep {
   }
 
  private:
-  using Candidate = std::pair<FlowHolder, StackId>;
+  struct Candidate {
+    FlowHolder holder;
+    StackId stack;
+
+    auto key() const { return holder.key(); }
+  };
 
   void advance_to(Nanoseconds time) {
     now_ = time;
@@ -100,27 +105,28 @@ class HolderSweep {
     for (const HolderRow& span : starting_now(later_spans_)) {
       add_candidate(span, /*is_instant=*/false);
     }
-    innermost_ = candidates_.empty() ? kEmptyStack : candidates_.back().second;
-    std::ranges::sort(candidates_);
+    innermost_ = candidates_.empty() ? kEmptyStack : candidates_.back().stack;
+    std::ranges::sort(candidates_, {}, &Candidate::key);
   }
 
   std::span<const HolderRow> starting_now(std::span<const HolderRow> rows) const {
-    return std::ranges::equal_range(rows, now_, {}, &HolderRow::start);
+    return {std::ranges::lower_bound(rows, now_, {}, &HolderRow::start),
+            std::ranges::upper_bound(rows, now_, {}, &HolderRow::start)};
   }
 
   void add_candidate(const HolderRow& row, bool is_instant) {
     const FlowHolder holder{stacks_.frame(row.stack), is_instant, row.start,
                             frame_counts_[row.stack] - 1};
-    candidates_.emplace_back(holder, row.stack);
+    candidates_.push_back({holder, row.stack});
   }
 
   // A reader may not have seen all the spans around a holder yet, so its depth is the least.
   StackId stack_of(const FlowHolder& likely) const {
-    const auto found = std::ranges::lower_bound(candidates_, likely, {}, &Candidate::first);
+    const auto found = std::ranges::lower_bound(candidates_, likely.key(), {}, &Candidate::key);
     if (found == candidates_.end()) return innermost_;
-    FlowHolder holder = found->first;
+    FlowHolder holder = found->holder;
     holder.depth = likely.depth;
-    return holder == likely ? found->second : innermost_;
+    return holder.key() == likely.key() ? found->stack : innermost_;
   }
 
   const StackTable& stacks_;

@@ -5,6 +5,7 @@
 // span that starts there goes before an instant, and that before a span that ends there.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "model/profile.h"
@@ -20,7 +21,7 @@ struct FlowHolder {
   Nanoseconds start = 0;
   uint32_t depth = 0;  // how many spans are around it; tells recursive ones apart
 
-  auto operator<=>(const FlowHolder&) const = default;
+  auto key() const { return std::tuple(frame, is_instant, start, depth); }
 };
 
 struct FlowPoint {
