@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/extent.h"
+
 namespace flamekit {
 
 enum class Severity : uint8_t {
@@ -50,8 +52,10 @@ struct Diagnostic {
   std::string first_detail;  // such as the start of the offending line
   uint64_t count = 0;
   std::shared_ptr<const std::string> restored_words;  // what `reason` points into, if restored
+  bool is_measured = false;  // `first_detail` describes an Extent, which other inputs may add to
 
-  std::string message() const;
+  std::string finding() const;
+  std::string message() const;  // the finding and its cure
 };
 
 class Diagnostics {
@@ -61,6 +65,12 @@ class Diagnostics {
 
   void report(const Reason& reason, Place place = {}, std::string_view detail = {},
               uint64_t count = 1);
+
+  // For trouble that can be weighed. A note becomes an entry only while its extent is notable.
+  void report_extent(const Reason& reason, Extent extent);
+
+  // Makes the shares of such reports those of the profile that their inputs were merged into.
+  void weigh_against(const Profile& merged);
 
   // A report from an earlier run. Its reason is no constant, so the words are copied.
   void restore(Diagnostic entry);
@@ -74,10 +84,18 @@ class Diagnostics {
   std::span<const Diagnostic> entries() const { return entries_; }
 
  private:
+  struct Measured {
+    Reason reason;
+    Extent extent;
+  };
+
   Diagnostic* find(const Reason& reason);
+  void add_extent(const Reason& reason, Extent extent);
+  void word_extents();
 
   std::string file_;
   std::vector<Diagnostic> entries_;
+  std::vector<Measured> measured_;
 };
 
 // The start of `text` in quotes, for a message.

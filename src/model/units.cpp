@@ -65,6 +65,14 @@ std::string format_quantity(Weight amount, std::string_view unit) {
   return fmt::format("{} {}", group_digits(amount), unit);
 }
 
+std::string describe_amount(Weight amount, std::string_view metric, std::string_view unit) {
+  std::string total = format_quantity(amount, unit);
+  if (unit == units::kCount) return "Total " + total;
+  if (metric == unit || metric == "time") return total;
+  return metric.starts_with(unit) ? fmt::format("{} ({})", total, metric)
+                                  : fmt::format("{} of {}", total, metric);
+}
+
 std::string format_share(double fraction) {
   const double percent = fraction * 100;
   if (percent > 0 && percent < 0.005) return "<0.01%";

@@ -35,6 +35,9 @@ std::string group_digits(Weight amount);
 // `1.24 s`, `38 MB`, `1,234 samples`; a bare number where the unit is unknown.
 std::string format_quantity(Weight amount, std::string_view unit);
 
+// `1.24 s of cpu-clock`.
+std::string describe_amount(Weight amount, std::string_view metric, std::string_view unit);
+
 // `12.3%`, with more places for small shares.
 std::string format_share(double fraction);
 

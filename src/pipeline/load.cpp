@@ -106,11 +106,21 @@ LoadedProfile read_path(const std::string& path, const LoadOptions& options) {
   return read_input(input, options);
 }
 
+// After the merge, nothing would show which input lacks names. Bare addresses may yet get theirs.
+LoadedProfile read_one_of_several(const std::string& path, const LoadOptions& options) {
+  LoadedProfile input = read_path(path, options);
+  if (options.explains && !sampling::has_bare_addresses(input.profile) &&
+      !sampling::explains_unnamed_code(input.diagnostics)) {
+    sampling::explain_unnamed_code(input.profile, {}, input.diagnostics);
+  }
+  return input;
+}
+
 LoadedProfile read_paths(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.size() <= 1)
     return read_path(paths.empty() ? std::string(kStandardStream) : paths.front(), options);
 
-  return merge_inputs(paths, options, read_path);
+  return merge_inputs(paths, options, read_one_of_several);
 }
 
 bool has_final_names(const Origin& origin) {

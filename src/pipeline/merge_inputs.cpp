@@ -57,6 +57,7 @@ class Merger {
     std::vector<LoadedProfile> kinds;
     for (auto& [key, sum] : sums_) kinds.push_back({std::move(sum.builder).finish(), {sum.first}});
     Profile merged = kinds.size() == 1 ? std::move(kinds.front().profile) : add_up(kinds);
+    diagnostics_.weigh_against(merged);
     return {std::move(merged), std::move(origins_), std::move(diagnostics_)};
   }
 

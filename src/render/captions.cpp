@@ -4,14 +4,6 @@
 
 namespace flamekit {
 
-std::string describe_amount(Weight amount, std::string_view metric, std::string_view unit) {
-  std::string total = format_quantity(amount, unit);
-  if (unit == units::kCount) return "Total " + total;
-  if (metric == unit || metric == "time") return total;
-  return metric.starts_with(unit) ? fmt::format("{} ({})", total, metric)
-                                  : fmt::format("{} of {}", total, metric);
-}
-
 std::string describe_total(const Profile& profile, MetricId metric) {
   const Metric& weights = profile.metrics[metric];
   std::string text = describe_amount(

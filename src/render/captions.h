@@ -9,9 +9,6 @@ namespace flamekit {
 
 inline constexpr std::string_view kCaptionDot = " · ";
 
-// `1.24 s of cpu-clock`.
-std::string describe_amount(Weight amount, std::string_view metric, std::string_view unit);
-
 // `1.24 s of cpu-clock · 1,240 samples`.
 std::string describe_total(const Profile& profile, MetricId metric);
 

@@ -6,6 +6,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "render/notes.h"
 #include "render/text_table.h"
 
 namespace flamekit {
@@ -126,9 +127,9 @@ std::string threads_text(const Summary& summary) {
 std::string diagnostics_text(const Diagnostics& diagnostics) {
   std::string skipped;
   std::string others;
-  for (const Diagnostic& entry : diagnostics.entries()) {
-    (entry.reason.severity == Severity::skipped ? skipped : others) +=
-        "  " + printable(entry.message()) + "\n";
+  for (const WordedNote& note : worded_notes(diagnostics)) {
+    const std::string line = note.cure.empty() ? note.message : note.message + "; " + note.cure;
+    (note.severity == Severity::skipped ? skipped : others) += "  " + printable(line) + "\n";
   }
   return (skipped.empty() ? "\nNothing was skipped.\n" : "\nSkipped\n" + skipped) +
          (others.empty() ? "" : "\nNotes\n" + others);

@@ -1,8 +1,9 @@
 #include "sampling/broken_stacks.h"
 
+#include <vector>
+
 #include "base/module_kind.h"
 #include "base/text.h"
-#include "sampling/symbolizer/module_shares.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -32,6 +33,11 @@ constexpr Reason kCannotUnwind{
     "stacks are missing, as flamekit unwinds only x86-64 and arm64 programs",
     "let perf unwind them: perf script -i FILE | flamekit"};
 
+// In the order of `Breakage`, whose last two share one.
+constexpr Reason kBreakageReasons[] = {kStacksCut,      kStacksTooDeep, kStacksNotCopied,
+                                       kStacksEndless,  kCannotUnwind,  kNoUnwindRules,
+                                       kNoFramePointers};
+
 bool starts_threads(std::string_view symbol) {
   const std::string_view function = take_until(symbol, '@');  // a version may follow
   // Rust's std::sys, in its two manglings.
@@ -54,37 +60,54 @@ bool is_natural_end(const Profile& profile, FrameId frame, bool is_leaf) {
 
 }  // namespace
 
-void BrokenStacks::report(Locations& locations, const FrameExpansions& frames,
+BrokenStacks::BrokenStacks(Locations& locations)
+    : locations_(locations),
+      marks_(locations.add_image(std::make_unique<Image>("", FrameKind::user))),
+      veil_(locations.veil({.hides_unnamed = true})) {}
+
+void BrokenStacks::weigh(const StackTable& stacks, const SampleTable& table, size_t column,
+                         Weights& weights) const {
+  LargeIdVector<StackId, FrameId> marks(stacks.size(), kNo<FrameId>);
+  for (size_t index = 1; index < stacks.size(); ++index) {
+    const auto stack = id_at<StackId>(index);
+    const FrameId location = stacks.frame(stack);
+    marks[stack] = locations_[location].image == marks_ ? location : marks[stacks.parent(stack)];
+  }
+  for (size_t row = 0; row < table.size(); ++row) {
+    const FrameId mark = marks[table.stacks[row]];
+    if (mark != kNo<FrameId>) weights[mark] += table.weights[column][row];
+  }
+}
+
+void BrokenStacks::report(const Weights& weights, const FrameExpansions& frames,
                           const Profile& profile, Architecture architecture,
                           Diagnostics& diagnostics) const {
-  if (samples_ > 0 && samples_with_stacks_ == 0) diagnostics.report(kNoStacks);
-  const Weight whole(samples_);
-  for (const auto& [reason, count] :
-       {std::pair(kStacksCut, cut_), std::pair(kStacksTooDeep, too_deep_),
-        std::pair(kStacksNotCopied, not_copied_), std::pair(kStacksEndless, endless_),
-        std::pair(kCannotUnwind, unsupported_)}) {
-    ModuleShares shares;
-    shares.add("", Weight(count));
-    shares.report(reason, whole, diagnostics);
-  }
+  if (has_samples_ && !has_stacks_) diagnostics.report(kNoStacks);
+  const auto is_early = [&](Breakage breakage, FrameId last) {
+    const FrameId frame = frames[last].front();
+    if (breakage == Breakage::lost) return !starts_threads(profile.symbol_of(frame));
+    if (is_natural_end(profile, frame, breakage == Breakage::chain_end_at_leaf)) return false;
+    const UnwindRule* rule = locations_.unwind_rule(last);
+    return rule != nullptr && rule->return_address && !keeps_frame_pointer(*rule, architecture);
+  };
 
-  ModuleShares without_rules;
-  for (const auto& [last, count] : lost_) {
-    if (starts_threads(profile.symbol_of(frames[last].front()))) continue;
-    without_rules.add(locations.image_of(last).path(), Weight(count));
+  std::vector<Extent> extents(std::size(kBreakageReasons), Extent(profile));
+  for (const auto& [mark, weight] : weights) {
+    const uint64_t place = locations_[mark].place;
+    const auto breakage = static_cast<Breakage>(static_cast<uint8_t>(place));
+    const auto last = id_at<FrameId>(place >> kBreakageBits);
+    Extent& extent = extents[static_cast<size_t>(std::min(breakage, Breakage::chain_end))];
+    if (last == kNo<FrameId>) {
+      extent.add("", weight);
+    } else if (is_early(breakage, last)) {
+      extent.add(locations_.image_of(last).path(), weight);
+    }
   }
-  without_rules.report(kNoUnwindRules, whole, diagnostics);
-
-  ModuleShares without_frame_pointers;
-  for (const auto& [end, count] : chain_ends_) {
-    const auto [last, is_leaf] = end;
-    if (is_natural_end(profile, frames[last].front(), is_leaf)) continue;
-    const UnwindRule* rule = locations.unwind_rule(last);
-    if (rule == nullptr || !rule->return_address || keeps_frame_pointer(*rule, architecture))
-      continue;
-    without_frame_pointers.add(locations.image_of(last).path(), Weight(count));
+  for (size_t i = 0; i < extents.size(); ++i) {
+    // A few samples of a foreign program, in a recording of the whole machine, merit no warning.
+    if (kBreakageReasons[i].severity != Severity::note && !extents[i].is_notable()) continue;
+    diagnostics.report_extent(kBreakageReasons[i], std::move(extents[i]));
   }
-  without_frame_pointers.report(kNoFramePointers, whole, diagnostics);
 }
 
 }  // namespace flamekit::sampling

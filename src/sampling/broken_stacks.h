@@ -1,4 +1,8 @@
-// Counts the stacks that stop short of their thread's first function, and tells the user why.
+// Weighs the stacks that stop short of their thread's first function, and tells the user why.
+//
+// When a stack is read, its weight is not known: that depends on the event, on what else the sample
+// counts, and on how long its thread then waits. So such a stack gets a mark, which is a location
+// that gives no frame, and the marks are weighed with the finished rows.
 #pragma once
 
 #include "model/diagnostics.h"
@@ -7,36 +11,53 @@
 
 namespace flamekit::sampling {
 
-class BrokenStacks {
- public:
-  void count_sample(bool has_stack) {
-    ++samples_;
-    if (has_stack) ++samples_with_stacks_;
-  }
-
-  void add_cut() { ++cut_; }
-  void add_not_copied() { ++not_copied_; }
-  void add_too_deep() { ++too_deep_; }  // for the kernel
-  void add_endless() { ++endless_; }    // for the unwinder
-  void add_unsupported() { ++unsupported_; }
-  void add_lost(FrameId last) { ++lost_[last]; }
+enum class Breakage : uint8_t {
+  cut,
+  too_deep,  // for the kernel
+  not_copied,
+  endless,  // for the unwinder
+  unsupported,
+  lost,
 
   // Where a chain of frame pointers ended, which only the symbols can show to be too early.
-  void add_chain_end(FrameId last, bool is_leaf) { ++chain_ends_[{last, is_leaf}]; }
+  chain_end,
+  chain_end_at_leaf,
+};
 
-  void report(Locations& locations, const FrameExpansions& frames, const Profile& profile,
+class BrokenStacks {
+ public:
+  explicit BrokenStacks(Locations& locations);
+
+  void count_sample(bool has_stack) {
+    has_samples_ = true;
+    has_stacks_ = has_stacks_ || has_stack;
+  }
+
+  // To be put anywhere in the stack. `last` is the location to blame, if there is one.
+  FrameId mark(Breakage breakage, FrameId last = kNo<FrameId>) {
+    const uint64_t place =
+        uint64_t{index_of(last)} << kBreakageBits | static_cast<uint8_t>(breakage);
+    return locations_.intern({marks_, place, veil_});
+  }
+
+  // By mark.
+  using Weights = HashMap<FrameId, Weight>;
+
+  // Adds what a table's rows weigh in one of its columns. Their stacks are made of locations.
+  void weigh(const StackTable& stacks, const SampleTable& table, size_t column,
+             Weights& weights) const;
+
+  void report(const Weights& weights, const FrameExpansions& frames, const Profile& profile,
               Architecture architecture, Diagnostics& diagnostics) const;
 
  private:
-  int64_t samples_ = 0;
-  int64_t samples_with_stacks_ = 0;
-  int64_t cut_ = 0;
-  int64_t not_copied_ = 0;
-  int64_t too_deep_ = 0;
-  int64_t endless_ = 0;
-  int64_t unsupported_ = 0;
-  HashMap<FrameId, int64_t> lost_;
-  HashMap<std::tuple<FrameId, bool>, int64_t> chain_ends_;
+  static constexpr int kBreakageBits = 8;
+
+  Locations& locations_;
+  ImageId marks_;
+  VeilId veil_;
+  bool has_samples_ = false;
+  bool has_stacks_ = false;
 };
 
 }  // namespace flamekit::sampling

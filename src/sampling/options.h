@@ -9,6 +9,7 @@ struct Options {
   SymbolOptions symbols;
   unsigned threads = 1;
   bool merge_hybrid_events = true;  // `cpu_core/cycles/` and `cpu_atom/cycles/` are one metric
+  bool prefers_wall_time = false;   // as the default metric, if there is any
 };
 
 }  // namespace flamekit::sampling

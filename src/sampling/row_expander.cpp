@@ -27,6 +27,20 @@ void RowExpander::add_metrics(const RawKinds& kinds, const EventNames& names,
   const MetricId off_cpu = target_.metric("off-cpu", units::kNanoseconds);
   routes_[kOnCpuTable] = {target_.table({wall}), {0}};
   routes_[kOffCpuTable] = {target_.table({wall, off_cpu}), {0, 0}};
+  if (options.prefers_wall_time) target_.set_default_metric(wall);
+}
+
+std::vector<std::pair<TableId, size_t>> RowExpander::sources_of_default_metric() const {
+  const Profile& profile = target_.profile();
+  std::vector<std::pair<TableId, size_t>> sources;
+  for (const TableId raw : ids_of(routes_)) {
+    const auto& [table, raw_columns] = routes_[raw];
+    for (size_t i = 0; i < raw_columns.size(); ++i) {
+      if (profile.tables[table].metrics[i] == profile.default_metric)
+        sources.emplace_back(raw, raw_columns[i]);
+    }
+  }
+  return sources;
 }
 
 TrackId RowExpander::track(TrackId raw_track) {

@@ -14,7 +14,8 @@ class RowExpander {
   // `tracks` has those of the raw rows, and `frames` are the target's.
   RowExpander(ProfileBuilder& target, const Profile& tracks, FrameExpansions frames);
 
-  // The events keep their order, so the first that has samples is the default.
+  // The events keep their order, so the first that has samples is the default, unless the
+  // options prefer wall time.
   void add_metrics(const RawKinds& kinds, const EventNames& names, const Options& options);
 
   // Gives the target the stacks and tracks, and `visit` the rows.
@@ -22,6 +23,9 @@ class RowExpander {
 
   // Gives the target the rows too.
   void add(const RawRows& raw);
+
+  // The raw tables that it comes from, each with its column.
+  std::vector<std::pair<TableId, size_t>> sources_of_default_metric() const;
 
   const FrameExpansions& frames() const { return frames_; }
 

@@ -14,6 +14,7 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       named_code_(locations_),
       maps_(machine, options_.symbols, locations_),
       tasks_(profile, maps_),
+      broken_(locations_),
       stacks_(machine, maps_, locations_, named_code_, broken_),
       samples_(profile.needs(), options_.threads),
       wall_clock_(std::bind_front(&RawSamples::add_time, &samples_)) {
@@ -97,10 +98,16 @@ RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
   const auto expander =
       std::make_shared<RowExpander>(target, profile_.profile(), std::move(frames));
   expander->add_metrics(samples_.kinds(), event_names, options_);
-  source([&](RawRows& rows) { expander->add(rows); });
+  BrokenStacks::Weights broken;
+  source([&](RawRows& rows) {
+    expander->add(rows);
+    for (const auto& [table, column] : expander->sources_of_default_metric()) {
+      if (index_of(table) >= rows.tables.size()) continue;  // its event came later
+      broken_.weigh(rows.stacks, rows.tables[table], column, broken);
+    }
+  });
 
-  broken_.report(locations_, expander->frames(), target.profile(), machine_.architecture,
-                 diagnostics);
+  broken_.report(broken, expander->frames(), target.profile(), machine_.architecture, diagnostics);
   symbols.report_changes(diagnostics);
   explain_unnamed_code(target.profile(), symbols.causes(), diagnostics);
   return [source, expander](const RowVisitor& visit) {

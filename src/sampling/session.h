@@ -27,6 +27,9 @@ class Session {
   WallClock& wall_clock() { return wall_clock_; }
   RawSamples& samples() { return samples_; }
 
+  // Makes wall time the default metric, if there is any.
+  void prefer_wall_time() { options_.prefers_wall_time = true; }
+
   void map(const MapRecord& record) { maps_.map(tasks_.memory_of(record.task.pid), record); }
 
   // The stack's locations, leaf first, to be added to `samples()`. They are valid until the next

@@ -14,8 +14,8 @@ std::span<const FrameId> StackReader::read(const ThreadStack& stack, const Addre
   if (stack.state != nullptr) {
     unwind(stack, memory);
   } else if (stack.has_foreign_state) {
-    broken_.add_unsupported();
     append_addresses(stack.chain, memory);
+    mark(Breakage::unsupported);
   } else if (!stack.open_calls.empty()) {
     if (!stack.chain.empty()) append_addresses(stack.chain.first(1), memory);
     append_addresses(stack.open_calls, memory);
@@ -49,11 +49,12 @@ void StackReader::judge_chain(const ThreadStack& stack) {
   const size_t leaf = stack.system_frames.size();
   if (leaf + stack.chain.size() >= stack.most_chain_frames.value_or(SIZE_MAX)) {
     was_cut_ = true;
-    return broken_.add_too_deep();
+    return mark(Breakage::too_deep);
   }
   for (size_t frame = located_.size(); frame-- > leaf;) {
     if (locations_.is_mapped(located_[frame])) {
-      return broken_.add_chain_end(located_[frame], frame == leaf);
+      return mark(frame == leaf ? Breakage::chain_end_at_leaf : Breakage::chain_end,
+                  located_[frame]);
     }
   }
 }
@@ -77,8 +78,8 @@ void StackReader::unwind(const ThreadStack& stack, const AddressSpace& memory) {
   append_addresses(unwound_, memory);
 
   if (end == UnwindEnd::chained) judge_chain(stack);
-  if (end == UnwindEnd::stack_cut) broken_.add_cut();
-  if (end == UnwindEnd::not_copied) broken_.add_not_copied();
+  if (end == UnwindEnd::stack_cut) mark(Breakage::cut);
+  if (end == UnwindEnd::not_copied) mark(Breakage::not_copied);
   if (end == UnwindEnd::stack_cut || end == UnwindEnd::not_copied) was_cut_ = true;
   if (end == UnwindEnd::lost || end == UnwindEnd::too_deep) count_unfinished(end, located_.back());
 }
@@ -103,7 +104,7 @@ std::span<const FrameId> StackReader::read(const WalkedStack& stack) {
 }
 
 void StackReader::count_unfinished(UnwindEnd end, FrameId last) {
-  end == UnwindEnd::too_deep ? broken_.add_endless() : broken_.add_lost(last);
+  end == UnwindEnd::too_deep ? mark(Breakage::endless) : mark(Breakage::lost, last);
   mark_missing_root();
 }
 

@@ -40,6 +40,9 @@ class StackReader {
                          std::vector<FramePointers>* pointers = nullptr);
   void judge_chain(const ThreadStack& stack);
   void count_unfinished(UnwindEnd end, FrameId last);
+  void mark(Breakage breakage, FrameId last = kNo<FrameId>) {
+    located_.push_back(broken_.mark(breakage, last));
+  }
   void mark_missing_root();
 
   const Machine& machine_;

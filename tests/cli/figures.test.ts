@@ -1,6 +1,8 @@
 // Figures beside the weights: self costs, counts of threads, shares without names.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { flamekit } from "../support/run.ts";
+import { flamekit, scratch } from "../support/run.ts";
 
 const json = (args: string[], input: string) =>
   JSON.parse(flamekit([...args, "--json"], { input }).out);
@@ -37,10 +39,41 @@ test("the share without names is of self cost", () => {
     `app 1 1.0: ${period} cycles:\n\t1 ${leaf}\n\t2 [unknown] (/bin/app)\n\t3 main (/bin/app)\n\n`;
   const note = (input: string) => flamekit(["--to", "folded"], { input }).err;
   expect(note(sample("work (/lib/a.so)", 976) + sample("[unknown] (/lib/b.so)", 24))).toContain(
-    "no symbols: 2.4% of the profile (in b.so), and callers (in app); install",
+    "no symbols: 2.4% of 1,000 cycles (in b.so), and callers (in app); install",
   );
   expect(note(sample("work (/lib/a.so)", 1))).toContain(
     "no symbols: only callers (in app); install",
+  );
+});
+
+test("with several inputs, a share is of them all, and the note names those concerned", () => {
+  const folder = scratch();
+  const input = (name: string, unnamed: number, module: string) => {
+    const sample = (leaf: string, period: number) =>
+      `app 1 1.0: ${period} cycles:\n\t1 ${leaf}\n\n`;
+    const lacking = unnamed > 0 ? sample(`[unknown] (/lib/${module})`, unnamed) : "";
+    writeFileSync(join(folder, name), sample("work (/app)", 1000 - unnamed) + lacking);
+    return name;
+  };
+  const [sound, slight, bad] = [
+    input("sound", 0, ""),
+    input("slight", 15, "a.so"),
+    input("bad", 600, "b.so"),
+  ];
+  const note = (...inputs: string[]) => flamekit(["top", ...inputs], { cwd: folder }).err;
+  expect(note(sound, bad)).toMatch(/bad: .* no symbols: 30% of 2,000 cycles \(in b\.so\); /);
+  expect(note(sound, slight, bad)).toContain(
+    "no symbols: 20.5% of 3,000 cycles (b.so 20%, a.so 0.5%), from bad 20%, slight 0.5%; ",
+  );
+  expect(note(sound, slight)).toBe("");
+});
+
+test("info has the trouble that affects most of the profile first", () => {
+  const input =
+    "app 1 1.0: 1 cycles:\n\t1 [unknown] (/lib/a.so)\n\n" +
+    "app 1 2.0: 9 cycles:\n\t1 [unknown] ([kernel.kallsyms])\n\n";
+  expect(flamekit(["info"], { input }).out).toMatch(
+    /Notes\n.*hides its symbols: 90% of 10 cycles.*\n.*no symbols: 10% of 10 cycles/,
   );
 });
 

@@ -198,7 +198,7 @@ describe.skipIf(lacksPerfEvents())("a stripped program", () => {
   test("is explained", () => {
     const { problems } = record(stripped(), ["--", "./paths", "outer"]);
     expect(problems).toMatch(
-      /have no symbols: (9\d|100)(\.\d+)?% of the profile \(in paths\); install/,
+      /have no symbols: (9\d|100)(\.\d+)?% of [\d.,]+ (m?s of [\w-]+|cycles) \(in paths\); install/,
     );
   });
 });

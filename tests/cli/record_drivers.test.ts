@@ -190,7 +190,7 @@ describe("a stand-in for bpftrace", () => {
 
   test("has the samples counted that it never prints", () => {
     const done = recordWith("bpftrace", behind(4), command);
-    expect(done.err).toContain("could not keep up, and lost samples: 1, or 20");
+    expect(done.err).toContain("could not keep up, and lost samples: 1 of 5;");
   });
 
   test("has the losses passed on that newer releases print as messages", () => {

@@ -152,7 +152,7 @@ TEST(PerfData, JoinsDeferredUserFramesToTheirSample) {
   recording.side(22, 2, 6, recording.pack().words({99, 2, 0xb010, 0xa010}));
   recording.sample(7, {4, Recording::kKernel, 0xffff'ffff'8100'0000, uint64_t{0} - 640, 100});
   EXPECT_EQ(recording.fold(), "mill;[a];[b];[kernel.kallsyms] 1\nmill;[kernel.kallsyms] 1\n");
-  EXPECT_THAT(recording.messages, HasSubstr("another kernel or boot: 100% of the profile"));
+  EXPECT_THAT(recording.messages, HasSubstr("another kernel or boot: 100% of 2 "));
 }
 
 TEST(PerfData, WeighsAGroupByWhatEachCounterGained) {
@@ -198,13 +198,26 @@ TEST(PerfData, NamesJitCodeAsOfEachSample) {
   EXPECT_EQ(recording.fold("", {.symfs = folder / ""}), "mill;first 1\nmill;second 1\n");
 }
 
-TEST(PerfData, GivesTheShareOfLostSamplesOnce) {
+TEST(PerfData, WeighsBrokenStacksAsThePictureDoes) {
+  constexpr uint64_t kPeriod = 1 << 8;
+  std::vector<uint64_t> too_deep(130, 0xa010);
+  too_deep[0] = 900;  // the period
+  too_deep[1] = too_deep.size() - 2;
+  Recording recording = mill({.fields = kPeriod});
+  recording.sample(5, too_deep);
+  for (uint64_t time = 6; time < 10; ++time) recording.sample(time, {25, 1, 0xb010});
+  recording.fold();
+  EXPECT_THAT(recording.messages, HasSubstr("limit on their frames: 90% of 1 µs of cpu-clock;"));
+  EXPECT_THAT(recording.messages, HasSubstr("not here: 100% of 1 µs of cpu-clock (a 90%, b 10%);"));
+}
+
+TEST(PerfData, CountsLostSamplesOnce) {
   Recording recording = mill();
   recording.sample(5, {1, 0xa010});
   recording.side(2, 0, 6, recording.pack().words({1, 3}));
   recording.side(13, 0, 7, recording.pack().words({3}));
   recording.fold();
-  EXPECT_THAT(recording.messages, HasSubstr("lost while recording: 3, or 75"));
+  EXPECT_THAT(recording.messages, HasSubstr("lost while recording: 3 of 4;"));
 }
 
 TEST(PerfData, ReadsOnAfterADamagedSample) {

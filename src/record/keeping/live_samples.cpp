@@ -18,7 +18,9 @@ LiveSamples::LiveSamples(RecordContext& context, sampling::Session& session, Sam
       session_(session),
       sampler_(sampler),
       store_(context.keeper.folder()),
-      interval_end_(context.request.every) {}
+      interval_end_(context.request.every) {
+  if (context.request.off_cpu) session.prefer_wall_time();
+}
 
 void LiveSamples::rehearse() {
   const sampling::EventNames names = sampler_.event_names();
@@ -53,7 +55,6 @@ void LiveSamples::set_aside() {
   if (rows.is_empty()) return;
   store_.add(rows);
   Profile draft = session_.draft(rows, sampler_.event_names());
-  prefer_wall_time(draft);
   context_.keeper.note_down(draft, context_.diagnostics);
 }
 
@@ -94,13 +95,7 @@ RecordedProfile LiveSamples::read(Needs needs, RowPlace rows) {
   } else {
     recorded.profile = std::move(*builder).finish();
   }
-  prefer_wall_time(recorded.profile);
   return recorded;
-}
-
-void LiveSamples::prefer_wall_time(Profile& profile) const {
-  const std::optional<MetricId> wall = profile.find_metric(sampling::kWallMetric);
-  if (wall && context_.request.off_cpu) profile.default_metric = *wall;
 }
 
 }  // namespace flamekit

@@ -43,7 +43,6 @@ class LiveSamples {
   void write_interval(std::chrono::milliseconds now);
   RecordedProfile read(Needs needs, RowPlace rows);
   RecordedSamples so_far();
-  void prefer_wall_time(Profile& profile) const;
 
   RecordContext& context_;
   sampling::Session& session_;

@@ -84,7 +84,7 @@ void CpuLedger::add_missing(Process& process, double missing, Nanoseconds used) 
 void CpuLedger::report(Diagnostics& diagnostics) const {
   constexpr double kNotable = 0.1;
   if (missing_ <= kNotable * booked_) return;
-  diagnostics.report(kNotSampled, {}, format_share(missing_ / booked_) + " of the profile");
+  diagnostics.report(kNotSampled, {}, format_share(missing_ / booked_) + " of the CPU time");
 }
 
 }  // namespace flamekit

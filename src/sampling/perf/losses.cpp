@@ -61,9 +61,9 @@ void Losses::report(uint64_t kept_samples, Diagnostics& diagnostics) const {
 }
 
 std::string describe_lost_samples(uint64_t lost, uint64_t kept) {
+  const auto count = [](double samples) { return group_digits(Weight::from_double(samples)); };
   const auto amount = static_cast<double>(lost);
-  return fmt::format("{}, or {} of all", group_digits(Weight::from_double(amount)),
-                     format_share(amount / (amount + static_cast<double>(kept))));
+  return fmt::format("{} of {}", count(amount), count(amount + static_cast<double>(kept)));
 }
 
 }  // namespace flamekit::sampling

@@ -28,7 +28,8 @@ class Losses {
   uint64_t unfinished_maps_ = 0;
 };
 
-// `120, or 3.4% of all`.
+// `120 of 3,500`. It is no percentage, as those are of weight, and what a lost sample weighed is
+// not known.
 std::string describe_lost_samples(uint64_t lost, uint64_t kept);
 
 }  // namespace flamekit::sampling

@@ -60,11 +60,15 @@ IdVector<FrameId, FrameId> locate_frames(const Profile& profile, std::optional<D
 
 }  // namespace
 
+bool has_bare_addresses(const Profile& profile) {
+  return std::ranges::any_of(profile.frames,
+                             [](const Frame& frame) { return frame.bare != BareAddress::none; });
+}
+
 UnnamedCauses symbolize_bare_addresses(Profile& profile, const std::vector<std::string>& inputs,
                                        const Options& options, Needs needs,
                                        Diagnostics& diagnostics) {
-  const auto is_bare = [](const Frame& frame) { return frame.bare != BareAddress::none; };
-  if (std::ranges::none_of(profile.frames, is_bare)) return {};
+  if (!has_bare_addresses(profile)) return {};
 
   Locations locations;
   const IdVector<FrameId, FrameId> located =

@@ -8,6 +8,8 @@
 
 namespace flamekit::sampling {
 
+bool has_bare_addresses(const Profile& profile);
+
 // Leaves no frame bare: one whose binary is not at hand stays as it is, and the result says why.
 // `inputs` are the names of the profile's inputs, whose dates show which binaries are newer.
 UnnamedCauses symbolize_bare_addresses(Profile& profile, const std::vector<std::string>& inputs,

@@ -1,12 +1,11 @@
 #include "sampling/symbolizer/unnamed_code.h"
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "base/module_kind.h"
 #include "base/symbol_text.h"
 #include "model/describe.h"
-#include "sampling/symbolizer/module_shares.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -90,15 +89,6 @@ Unnamed cause_in(const Profile& profile, FrameId frame, const UnnamedCauses& cau
   return is_jit ? Unnamed::no_jit_map : Unnamed::no_symbols;
 }
 
-// Only self cost is given as a share. One caller without a name can be in every stack, and yet hide
-// nothing of what ran.
-std::string describe_extent(const ModuleShares& selves, const ModuleShares& callers, Weight whole) {
-  if (selves.total().is_zero()) return "only callers" + callers.list_modules();
-  const bool adds_callers = share(callers.total(), whole) > kNotableShare &&
-                            callers.list_modules() != selves.list_modules();
-  return selves.describe(whole) + (adds_callers ? ", and callers" + callers.list_modules() : "");
-}
-
 }  // namespace
 
 bool lacks_symbol(const Profile& profile, FrameId frame) {
@@ -110,9 +100,8 @@ bool lacks_symbol(const Profile& profile, FrameId frame) {
 }
 
 bool explains_unnamed_code(const Diagnostics& diagnostics) {
-  return std::ranges::any_of(diagnostics.entries(), [](const Diagnostic& entry) {
-    return std::ranges::count(kUnnamedReasons, entry.reason.code, &Reason::code) > 0;
-  });
+  return std::ranges::any_of(kUnnamedReasons,
+                             [&](const Reason& each) { return diagnostics.has(each); });
 }
 
 Unnamed cause_of(Absence absence) {
@@ -135,12 +124,10 @@ void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
   const LargeIdVector<StackId, FrameId> culprits = find_culprits(profile, traits);
   IdVector<FrameId, Weight> as_leaf(profile.frames.size());
   IdVector<FrameId, Weight> as_caller(profile.frames.size());
-  Weight whole;
   for (const SampleTable& table : profile.tables) {
     const LargeVector<Weight>* weights = table.column(profile.default_metric);
     for (size_t row = 0; weights != nullptr && row < table.size(); ++row) {
       const Weight weight = (*weights)[row].magnitude();
-      whole += weight;
       const StackId stack = table.stacks[row];
       const FrameId culprit = culprits[stack];
       if (culprit == kNo<FrameId>) continue;
@@ -148,20 +135,16 @@ void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
     }
   }
 
-  std::array<ModuleShares, std::size(kUnnamedReasons)> selves;
-  std::array<ModuleShares, std::size(kUnnamedReasons)> callers;
+  std::vector<Extent> extents(std::size(kUnnamedReasons), Extent(profile));
   for (const FrameId frame : ids_of(profile.frames)) {
     if (as_leaf[frame].is_zero() && as_caller[frame].is_zero()) continue;
     const Unnamed cause = cause_in(profile, frame, causes);
     const std::string_view module = cause == Unnamed::unmapped ? "" : profile.module_of(frame);
-    selves[static_cast<size_t>(cause)].add(module, as_leaf[frame]);
-    callers[static_cast<size_t>(cause)].add(module, as_caller[frame]);
+    extents[static_cast<size_t>(cause)].add(module, as_leaf[frame]);
+    extents[static_cast<size_t>(cause)].add_caller(module, as_caller[frame]);
   }
-  for (size_t cause = 0; cause < selves.size(); ++cause) {
-    const Reason& reason = kUnnamedReasons[cause];
-    const double least = reason.severity == Severity::note ? kNotableShare : 0;
-    if (share(selves[cause].total() + callers[cause].total(), whole) <= least) continue;
-    diagnostics.report(reason, {}, describe_extent(selves[cause], callers[cause], whole));
+  for (size_t cause = 0; cause < extents.size(); ++cause) {
+    diagnostics.report_extent(kUnnamedReasons[cause], std::move(extents[cause]));
   }
 }
 
