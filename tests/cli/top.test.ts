@@ -28,12 +28,25 @@ test("functions have self and total cost, with recursion counted once", () => {
   expect(json(STACKS, "--focus", "parse").kept_share).toBe(0.4);
 });
 
-test("in a pipe, one huge name stays whole and does not widen the other rows", () => {
-  const huge = "n".repeat(500);
-  const input = [huge, "short"]
-    .map((name) => `app 1 1.0: 1 cycles:\n\t1 ${name} (/bin/app)\n\n`)
-    .join("");
-  expect(top(input).out).toMatch(new RegExp(`${huge}  app\n.*short {77}app\n`));
+test("in a pipe, no row is wider than a window, and scripts get whole names", () => {
+  const huge = `app::Pool<${"Part, ".repeat(80)}Last>::grow`;
+  const sample = (name: string, period: number) =>
+    `app 1 1.0: ${period} cycles:\n\t1 ${name} (/${"m".repeat(200)})\n\t2 main (/app)\n\n`;
+  const input = sample(huge, 2) + sample("n".repeat(500), 1);
+  for (const args of [[], ["--tree"], ["--calls", "grow"]]) {
+    const { out } = top(input, ...args);
+    expect(Math.max(...out.split("\n").map((line) => line.length))).toBeLessThanOrEqual(132);
+    expect(out).toContain("app::Pool<…>::grow");
+    expect(out).toContain("Long names are shortened");
+  }
+  expect(top(input, "--calls", "grow").out).toContain("app::Pool<…>::grow: self 2 cycles");
+  expect(json(input).rows[0]!.function).toBe(huge);
+});
+
+test("a tree's deepest branches keep their names", () => {
+  const path = (depth: number) => Array.from({ length: depth }, (_, i) => `f${i}`).join(";");
+  const input = Array.from({ length: 90 }, (_, i) => `${path(i + 1)};leaf${i} 1\n`).join("");
+  expect(top(input, "--tree", "--min-share", "0").out).toMatch(/….* leaf89\n/);
 });
 
 test("the tree shows paths, heaviest first", () => {

@@ -15,6 +15,29 @@ namespace {
 
 constexpr size_t kGap = 2;
 
+// A file or a pipe has no edge, but whoever reads it has a window.
+constexpr size_t kWidthOfFiles = 132;
+
+// For a module, which may be a whole URL.
+constexpr size_t kMostTextWidth = 40;
+
+// `name in file: costs`. The costs stay.
+std::string fitted_caption(std::string_view caption, size_t width) {
+  const std::string_view costs = caption.substr(std::min(caption.rfind(": "), caption.size()));
+  const std::string_view subject = caption.substr(0, caption.size() - costs.size());
+  const size_t room = std::max(width - std::min(width, column_width(costs)), width / 3);
+  return cut_to_width(shortened_to_width(subject, room).append(costs), width);
+}
+
+// A deep branch of a tree loses its outer lines, so that its names keep half of their column.
+std::string fitted_guide(std::string_view guide, size_t width) {
+  const size_t most = std::max<size_t>(width / 2, 2);
+  size_t columns = column_width(guide);
+  if (columns <= most) return std::string(guide);
+  for (; columns >= most; --columns) take_character(guide);
+  return "…" + std::string(guide);
+}
+
 // Red and blue, as in the pictures: they differ in every kind of colour blindness.
 std::string in_tone(std::string_view text, Tone tone, const TerminalStyle& style) {
   constexpr std::string_view kCodes[] = {"", "2", "1", "1;31", "1;34"};
@@ -30,11 +53,14 @@ class TextLayout {
       size_t width = 0;
       for (const ReportRow& row : report.rows)
         width = std::max(width, column_width(whole_text(row, i)));
+      if (report.columns[i].kind == ColumnKind::text) width = std::min(width, kMostTextWidth);
       if (width > 0)
         shown_.push_back({i, std::max(width, column_width(report.columns[i].heading))});
     }
     fit_to_width();
   }
+
+  bool shortens_names() const { return shortens_names_; }
 
   std::string table() const {
     std::string text;
@@ -42,7 +68,7 @@ class TextLayout {
       const bool is_first = &row == &report_.rows.front();
       if (!row.caption.empty()) {
         text += "\n" +
-                in_tone(cut_to_width(printable(row.caption), style_.width), Tone::strong, style_);
+                in_tone(fitted_caption(printable(row.caption), style_.width), Tone::strong, style_);
       }
       if (is_first || !row.caption.empty()) text += "\n" + line(nullptr);
       text += line(&row);
@@ -74,7 +100,9 @@ class TextLayout {
     };
     while (room() < std::min(name->width, kLeastNameWidth) && !stretches(shown_.back()))
       shown_.pop_back();
-    name->width = std::min(name->width, std::max(room(), kLeastNameWidth / 2));
+    const size_t width = std::max(room(), kLeastNameWidth / 2);
+    shortens_names_ = width < name->width && report_.columns[name->index].kind == ColumnKind::name;
+    name->width = std::min(name->width, width);
   }
 
   std::string whole_text(const ReportRow& row, size_t index) const {
@@ -84,19 +112,14 @@ class TextLayout {
   }
 
   std::string fitted_text(const ReportRow& row, const Shown& column) const {
-    const std::string text = whole_text(row, column.index);
+    std::string text = whole_text(row, column.index);
     if (report_.columns[column.index].kind != ColumnKind::name)
       return cut_to_width(text, column.width);
-    const size_t room = column.width - std::min(column.width, column_width(row.guide));
-    return cut_to_width(row.guide + shortened_to_width(text.substr(row.guide.size()), room),
+    if (column_width(text) <= column.width) return text;
+    const std::string guide = fitted_guide(row.guide, column.width);
+    const size_t room = column.width - std::min(column.width, column_width(guide));
+    return cut_to_width(guide + shortened_to_width(text.substr(row.guide.size()), room),
                         column.width);
-  }
-
-  // In a file or a pipe names stay whole, and a huge one must not push every other row apart.
-  size_t aligned_width(const Shown& column) const {
-    constexpr size_t kMostAligned = 80;
-    return style_.width == TerminalStyle{}.width ? std::min(column.width, kMostAligned)
-                                                 : column.width;
   }
 
   // The headings, if there is no row.
@@ -107,8 +130,7 @@ class TextLayout {
       const Column& shape = report_.columns[column.index];
       const std::string cell =
           row != nullptr ? fitted_text(*row, column) : std::string(shape.heading);
-      const size_t edge = aligned_width(column);
-      const size_t padding = edge - std::min(edge, column_width(cell));
+      const size_t padding = column.width - std::min(column.width, column_width(cell));
       if (is_numeric(shape.kind)) owed += padding;
       if (!cell.empty()) {
         text.append(std::exchange(owed, 0), ' ');
@@ -122,6 +144,7 @@ class TextLayout {
   const Report& report_;
   const TerminalStyle& style_;
   std::vector<Shown> shown_;
+  bool shortens_names_ = false;
 };
 
 }  // namespace
@@ -149,9 +172,16 @@ std::string as_text(const Report& report, const TerminalStyle& style) {
   for (const std::string& line : report.preface) {
     text += in_tone(printable(line), text.empty() ? Tone::strong : Tone::plain, style) + "\n";
   }
-  text += TextLayout(report, style).table();
-  if (!report.footnotes.empty()) text += "\n";
-  for (const std::string& line : report.footnotes)
+  const bool is_file = style.width == TerminalStyle{}.width;
+  const TerminalStyle bounded{is_file ? kWidthOfFiles : style.width, style.has_color};
+  const TextLayout layout(report, bounded);
+  text += layout.table();
+  std::vector<std::string> footnotes = report.footnotes;
+  if (is_file && layout.shortens_names()) {
+    footnotes.emplace_back("Long names are shortened; --csv and --json have them whole");
+  }
+  if (!footnotes.empty()) text += "\n";
+  for (const std::string& line : footnotes)
     text += in_tone(printable(line), Tone::faint, style) + "\n";
   return text;
 }
