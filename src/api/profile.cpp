@@ -6,6 +6,7 @@
 #include "io/system.h"
 #include "model/merge.h"
 #include "pipeline/filtering.h"
+#include "pipeline/naming/script_places.h"
 #include "pipeline/write.h"
 
 namespace flamekit::api {
@@ -13,6 +14,7 @@ namespace {
 
 LoadOptions load_options(const ReadOptions& options) {
   LoadOptions load{.needs = Needs::everything(), .strict = options.strict, .explains = true};
+  load.needs.places_in_names = true;  // until an output says otherwise
   if (!options.format.empty()) load.format = &input_format_named(options.format);
   load.read.unit = options.unit;
   load.read.symbols.symfs = options.symfs;
@@ -37,7 +39,9 @@ Filters filters_of(const Filter& filter) {
 
 // Filtering and writing use their profile up, and writers want no detail that they cannot carry.
 LoadedProfile copy_of(const LoadedProfile& source, Needs needs) {
-  return {copy_profile(source.profile, needs), source.origins, source.diagnostics};
+  const bool splits = !needs.places_in_names && has_places_in_names(source.profile);
+  return {(splits ? with_places_split : copy_profile)(source.profile, needs), source.origins,
+          source.diagnostics};
 }
 
 std::vector<Message> messages_of(std::span<const Diagnostic> entries) {
@@ -100,7 +104,10 @@ std::vector<Metric> Profile::metrics() const {
 }
 
 std::vector<Function> Profile::functions(const std::string& metric) const {
-  const flamekit::Profile& profile = content_->loaded.profile;
+  const flamekit::Profile& loaded = content_->loaded.profile;
+  const auto split =
+      has_places_in_names(loaded) ? std::optional(with_places_split(loaded, {})) : std::nullopt;
+  const flamekit::Profile& profile = split ? *split : loaded;
   const MetricId chosen = with_public_errors([&] { return choose_metric(profile, {metric}); });
   const FunctionTable table(profile, WeighedStacks(profile, chosen));
   std::vector<Function> functions;
@@ -114,8 +121,8 @@ std::vector<Function> Profile::functions(const std::string& metric) const {
 
 Profile Profile::filtered(const Filter& filter) const {
   return with_public_errors([&] {
-    LoadedProfile copy = copy_of(content_->loaded, Needs::everything());
     LoadOptions options = load_options({});
+    LoadedProfile copy = copy_of(content_->loaded, options.needs);
     options.filters = filters_of(filter);
     filter_profile(copy, options);
     return Profile(std::make_shared<Content>(Content{std::move(copy)}));

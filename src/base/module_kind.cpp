@@ -1,5 +1,7 @@
 #include "base/module_kind.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace flamekit {
@@ -29,6 +31,17 @@ bool is_jit_module(std::string_view path) {
   return (file.starts_with("perf-") && file.ends_with(".map")) || file.starts_with("jitted-") ||
          path.starts_with("[JIT");
 }
+
+bool is_script_file(std::string_view path) {
+  constexpr std::string_view kExtensions[] = {".py", ".pyc", ".pyw", ".rb", ".erb", ".rake", ".ru"};
+  return (path.ends_with('>') &&
+          starts_with_any(path, {"<string", "<stdin", "<frozen ", "<ipython-", "<attrs ",
+                                 "<decorator-", "<internal:"})) ||
+         std::ranges::any_of(kExtensions,
+                             [&](std::string_view end) { return path.ends_with(end); });
+}
+
+bool is_script_module(std::string_view path) { return path == "ruby" || is_script_file(path); }
 
 bool is_anonymous_memory(std::string_view path) {
   return path.empty() || starts_with_any(path, {"//anon", "/anon_hugepage", "/dev/zero",

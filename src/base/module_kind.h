@@ -11,6 +11,12 @@ bool is_kernel_module(std::string_view path);
 // `/tmp/perf-PID.map`, and the files that `perf inject --jit` makes.
 bool is_jit_module(std::string_view path);
 
+// Python's and Ruby's source: `job.py`, `app.rb`, and `<string>` for code that has no file.
+bool is_script_file(std::string_view path);
+
+// An interpreted frame's module is its file, or else `ruby`.
+bool is_script_module(std::string_view path);
+
 // Memory that no file is behind, as /proc and perf name it.
 bool is_anonymous_memory(std::string_view path);
 

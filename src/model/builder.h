@@ -26,6 +26,9 @@ struct Needs {
   // Several inputs in the order given, which is all the time that folded stacks have.
   bool input_order = false;
 
+  // A name such as `run (job.py:12)` as it came, and not as a function, a file and a line.
+  bool places_in_names = false;
+
   static constexpr Needs everything() { return {true, true, true, true, true, true, true}; }
 
   bool tells_frames_apart() const { return files || locations; }

@@ -52,6 +52,7 @@ enum class SymbolKind : uint8_t {
   dtrace,       // module`function, which DTrace may have cut short
   jvm,          // a class, or a method with its descriptor
   mono,         // native, in a profile that shows Mono's runtime at work
+  ocaml,        // as OCaml's debug information has it: `Stdlib__List.map`
   system_name,  // pprof's: it comes with a name, and tidy names are made from that
 };
 

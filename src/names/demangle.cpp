@@ -18,14 +18,6 @@ bool is_itanium_or_rust(std::string_view symbol) {
 
 bool is_msvc(std::string_view symbol) { return symbol.starts_with('?') && contains(symbol, "@"); }
 
-// LLVM writes `f() (.cold)` where perf and c++filt write `f() [clone .cold]`.
-std::string respell_clone(std::string name) {
-  const size_t open = name.rfind(" (.");
-  if (open == kNotFound || !name.ends_with(')')) return name;
-  name.back() = ']';
-  return name.replace(open, 2, " [clone ");
-}
-
 // With control-flow integrity, as on Android, clang gives a local function its module's hash.
 std::string_view without_module_hash(std::string_view symbol) {
   constexpr size_t kModuleHashDigits = 32;
@@ -36,6 +28,16 @@ std::string_view without_module_hash(std::string_view symbol) {
 }
 
 }  // namespace
+
+std::string respell_clone(std::string name) {
+  const size_t open = name.rfind(" (.");
+  if (open == kNotFound || !name.ends_with(')')) return name;
+  // A script's place may start with a dot too.
+  const std::string_view suffix = std::string_view(name).substr(open + 2, name.size() - open - 3);
+  if (!consists_of(suffix, [](char c) { return is_word(c) || c == '.'; })) return name;
+  name.back() = ']';
+  return name.replace(open, 2, " [clone ");
+}
 
 std::string demangle(std::string_view symbol) {
   if (auto rust = demangle_legacy_rust(symbol)) return *std::move(rust);

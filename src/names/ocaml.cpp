@@ -52,6 +52,15 @@ void append_unescaped(std::string& name, std::string_view function) {
   }
 }
 
+// Up to 4.12, the unit of `Stdlib.List` was `Stdlib__list`.
+std::string with_capital_in_stdlib(std::string unit) {
+  constexpr std::string_view kLibrary = "Stdlib.";
+  if (unit.starts_with(kLibrary) && is_lower(unit[kLibrary.size()])) {
+    unit[kLibrary.size()] = static_cast<char>(unit[kLibrary.size()] - 'a' + 'A');
+  }
+  return unit;
+}
+
 }  // namespace
 
 std::optional<std::string> demangle_ocaml(std::string_view symbol) {
@@ -66,8 +75,18 @@ std::optional<std::string> demangle_ocaml(std::string_view symbol) {
     name.append(part) += '.';
   }
   if (name.empty() || !is_function(symbol)) return std::nullopt;
+  name = with_capital_in_stdlib(std::move(name));
   append_unescaped(name, symbol);
   return name;
+}
+
+std::string dotted_ocaml_name(std::string_view name) {
+  std::string_view unit = name.substr(0, name.find('.'));
+  const std::string_view rest = name.substr(unit.size());
+  // Dune calls a library's module of aliases `Base__`.
+  take_suffix(unit, "__");
+  std::string dotted = replace_all(unit, "__", ".").append(rest);
+  return contains(unit, "__") ? with_capital_in_stdlib(std::move(dotted)) : dotted;
 }
 
 bool looks_like_demangled_ocaml(std::string_view name) {
@@ -79,6 +98,13 @@ bool looks_like_demangled_ocaml(std::string_view name) {
     if (!consists_of(take_until(path, '.'), is_word)) return false;
   }
   return !path.empty() && path.find_first_of(" (") == kNotFound;
+}
+
+std::string tidy_demangled_ocaml(std::string_view name) {
+  name = without_ocaml_stamp(name);
+  const size_t function = name.rfind('.') + 1;
+  return with_capital_in_stdlib(std::string(name.substr(0, function)))
+      .append(name.substr(function));
 }
 
 std::string_view without_ocaml_stamp(std::string_view name) {

@@ -1,74 +1,14 @@
 #include "names/qualified_name.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
+#include "names/brackets.h"
 #include "names/swift.h"
 
 namespace flamekit {
 namespace {
-
-constexpr std::string_view kOperator = "operator";
-
-bool is_opening(char c) { return c == '<' || c == '(' || c == '[' || c == '{'; }
-bool is_closing(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
-
-// If a C++ operator's name starts at `at`, where its punctuation ends; else `at`.
-size_t skip_operator(std::string_view name, size_t at) {
-  if (!name.substr(at).starts_with(kOperator) || (at > 0 && is_word(name[at - 1]))) return at;
-  const size_t start = at + kOperator.size();
-  for (const std::string_view symbol :
-       {"()", "[]", "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">", "/"}) {
-    if (!name.substr(start).starts_with(symbol)) continue;
-    const size_t end = start + symbol.size();
-    // `operator<<int>` is `<`, for an int.
-    const std::string_view rest = name.substr(end);
-    if (symbol == "<<" && !rest.empty() && (is_word(rest[0]) || rest.starts_with("…"))) continue;
-    // In `operator<< <char>`, the space only keeps the brackets apart.
-    return rest.starts_with(" <") ? end + 1 : end;
-  }
-  return at;
-}
-
-// Just past the bracket that closes the one at `open`, or the end of a name that was cut short.
-size_t skip_group(std::string_view name, size_t open) {
-  size_t depth = 0;
-  for (size_t at = open; at < name.size(); ++at) {
-    if (const size_t end = skip_operator(name, at); end > at) {
-      at = end - 1;
-    } else if (is_opening(name[at])) {
-      ++depth;
-    } else if (is_closing(name[at]) && name.substr(at - 1, 2) != "->" && --depth == 0) {
-      return at + 1;
-    }
-  }
-  return name.size();
-}
-
-// MSVC quotes the scopes that it names itself: ``f::`2'::g`` and `` `anonymous namespace'::g``.
-size_t skip_msvc_quote(std::string_view name, size_t at) {
-  if (name[at] != '`' || (at > 0 && name[at - 1] != ':')) return at;
-  size_t depth = 0;
-  for (; at < name.size(); ++at) {
-    if (name[at] == '`') ++depth;
-    if (name[at] == '\'' && --depth == 0) return at + 1;
-  }
-  return name.size();
-}
-
-// The next place after `at` that is outside all brackets and operator names.
-size_t next_top_level(std::string_view name, size_t at) {
-  if (const size_t end = skip_operator(name, at); end > at) return end;
-  if (const size_t end = skip_msvc_quote(name, at); end > at) return end;
-  return is_opening(name[at]) ? skip_group(name, at) : at + 1;
-}
-
-size_t find_top_level(std::string_view name, std::string_view wanted) {
-  for (size_t at = 0; at < name.size(); at = next_top_level(name, at)) {
-    if (name.substr(at).starts_with(wanted)) return at;
-  }
-  return kNotFound;
-}
 
 // V8 writes `JS:*name location`, with a mark for the tier that compiled it.
 bool take_v8_prefix(std::string_view& name) {
@@ -83,8 +23,19 @@ bool take_v8_prefix(std::string_view& name) {
   return false;
 }
 
+// `load app.config:12`, or `Load https://host/app.js`.
+bool ends_with_location(std::string_view name) {
+  const size_t space = name.rfind(' ');
+  if (space == kNotFound || space == 0 || name.ends_with(')')) return false;
+  const std::string_view word = name.substr(space + 1);
+  const size_t colon = word.rfind(':');
+  return contains(word, "://") ||
+         (colon != kNotFound && consists_of(word.substr(colon + 1), is_digit) &&
+          contains(word, "."));
+}
+
 std::string_view take_location(std::string_view& name) {
-  if (take_v8_prefix(name)) {
+  if (take_v8_prefix(name) || ends_with_location(name)) {
     const size_t space = name.rfind(' ');
     if (space == kNotFound) return {};
     const std::string_view location = name.substr(space + 1);
@@ -103,6 +54,16 @@ bool is_rust_hash(std::string_view part) {
   constexpr size_t kDigits = 16;
   return take_prefix(part, "h") && part.size() >= kDigits &&
          consists_of(part.substr(0, kDigits), is_hex);
+}
+
+// A library or a source file may stand for its code: `libc.so.6`, `libxul.so[+1f2e]`, `job.py`.
+bool is_file_extension(std::string_view tail) {
+  constexpr std::string_view kExtensions[] = {
+      "so",   "dylib", "dll", "DLL", "exe", "EXE", "sys", "ko", "jar", "oat",  "odex",  "apk",
+      "wasm", "c",     "cc",  "cpp", "cxx", "h",   "hpp", "m",  "mm",  "rs",   "go",    "ml",
+      "java", "cs",    "py",  "rb",  "js",  "mjs", "cjs", "ts", "php", "html", "swift", "kt"};
+  const std::string_view word(tail.begin(), std::ranges::find_if_not(tail, is_word));
+  return std::ranges::count(kExtensions, word) > 0;
 }
 
 // Compilers name closures and clones after their function: `f.func1`, `f.isra.0`, `f::{{closure}}`.
@@ -134,12 +95,14 @@ std::vector<std::string_view> split_scopes(std::string_view name) {
   std::vector<std::string_view> tails{name};
   for (size_t at = 0; at < name.size();) {
     const std::string_view rest = name.substr(at);
-    if (rest.starts_with("operator ") || rest.starts_with(" [clone")) break;
+    if (starts_with_any(rest, {"operator ", "operator\""}) || rest.starts_with(" [clone")) break;
     // A scope's own first dot, as in `Surface..ctor`, separates nothing.
     if (const size_t size = separator_size(rest); size > 0 && rest != tails.back()) {
       at += size;
       // The JVM numbers a lambda's class as `Outer$$Lambda$47.399573350`, which is one scope.
-      if (at < name.size() && !is_digit(name[at])) tails.push_back(name.substr(at));
+      const bool is_extension = rest.front() == '.' && is_file_extension(name.substr(at));
+      if (at < name.size() && !is_digit(name[at]) && !is_extension)
+        tails.push_back(name.substr(at));
     } else if (ends_return_type(rest)) {
       tails = {name.substr(++at)};
     } else {

@@ -2,6 +2,7 @@
 
 #include "base/module_kind.h"
 #include "base/text.h"
+#include "names/cpp_name.h"
 #include "names/demangle.h"
 #include "names/msvc.h"
 #include "names/ocaml.h"
@@ -59,7 +60,8 @@ bool is_cpp_argument_list(std::string_view callee, std::string_view arguments) {
   // The parentheses of `operator()` are its name.
   if (callee == "operator" || callee.ends_with("::operator")) return arguments != "()";
   // Swift, Java and C# write `Type.method(label:)`, and tell overloads apart by it.
-  const bool is_dotted = contains(callee, ".") && !contains(callee, "::");
+  const bool is_dotted =
+      contains(callee, ".") && !contains(callee, "::") && !callee.starts_with("decltype");
   return !is_dotted && !arguments.ends_with(":)");
 }
 
@@ -91,11 +93,18 @@ std::string full_name(std::string_view symbol) {
 std::string tidy_name(std::string_view symbol, std::string_view module) {
   if (const auto ocaml = demangle_ocaml(symbol)) return std::string(without_ocaml_stamp(*ocaml));
   if (looks_like_demangled_ocaml(symbol) && may_come_from_perf(module)) {
-    return std::string(without_ocaml_stamp(symbol));
+    return tidy_demangled_ocaml(symbol);
   }
-  // ThinLTO numbers the local functions that it exports, and Apple's demangler shows the number.
+  // Rust's hash is found only at the very end.
   symbol = symbol.substr(0, symbol.find(" (.llvm.", 1));
-  return without_arguments(without_msvc_specifiers(without_version(demangle(symbol))));
+  const std::string declaration =
+      without_abi_tags(without_msvc_specifiers(without_version(respell_clone(demangle(symbol)))));
+  std::string call = without_arguments(declaration);
+  // A script's method may well be called `Cache.cold`.
+  if (is_script_module(module) || is_jit_module(module)) return call;
+  call = without_clone_suffixes(call);
+  if (const auto inner = call_inside_return_type(call)) return without_arguments(*inner);
+  return std::string(without_return_type(call));
 }
 
 }  // namespace

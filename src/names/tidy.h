@@ -13,7 +13,7 @@ namespace flamekit {
 enum class NameStyle : uint8_t {
   raw,      // as in the input
   full,     // demangled, without the offset
-  tidy,     // also without the final argument list
+  tidy,     // also without arguments, a return type, ABI tags and the suffixes of clones
   compact,  // also without namespaces and template arguments
 };
 

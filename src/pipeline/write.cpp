@@ -59,7 +59,9 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .symbols = writer.carries_symbols != CarriedSymbols::none,
           .verbatim = writer.carries_symbols == CarriedSymbols::verbatim,
           .flows = writer.carries.has(Detail::flows),
-          .input_order = is_chart};
+          .input_order = is_chart,
+          // Folded stacks have nowhere else for them, and must come back from `.flame` unchanged.
+          .places_in_names = format.name.starts_with("folded") || format.name == "flame"};
 }
 
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,

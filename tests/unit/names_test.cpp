@@ -1,4 +1,5 @@
 // From symbols to the names that are shown, and their shorter forms.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>
@@ -8,6 +9,8 @@
 #include "base/unicode.h"
 #include "names/dotnet.h"
 #include "names/mono.h"
+#include "names/ocaml.h"
+#include "names/script_place.h"
 #include "names/shorten.h"
 #include "names/swift.h"
 #include "names/tidy.h"
@@ -28,7 +31,7 @@ TEST(TidyName, DemanglesAndDropsWhatIsNotTheName) {
       {"__ZN5audio3mixEif", "audio::mix"},
       {"_ZNK5audio6FilterclEi+0x2b", "audio::Filter::operator()"},
       {"_ZN5audio3mixEif$0123456789abcdef0123456789abcdef", "audio::mix"},
-      {"_ZN5audio3mixEif.cold", "audio::mix [clone .cold]"},
+      {"_ZN5audio3mixEif.cold", "audio::mix"},
       {"_ZN5audio3mixEif@plt", "audio::mix@plt"},
       {"_ZN12_GLOBAL__N_14stepEv", "(anonymous namespace)::step"},
       {"Slot<void (int)>::fire(int) const &", "Slot<void (int)>::fire"},
@@ -58,7 +61,9 @@ TEST(TidyName, DemanglesAndDropsWhatIsNotTheName) {
       {"camlStdlib__List.map_123", "Stdlib.List.map"},
       {"_camlStdlib__List$map_123", "Stdlib.List.map"},
       {"Stdlib.List.map_236", "Stdlib.List.map"},
-      {"camlStdlib__list__map_123", "Stdlib.list.map"},
+      {"camlStdlib__list__map_123", "Stdlib.List.map"},
+      {"Stdlib.list.map_123", "Stdlib.List.map"},
+      {"camlStdlib__print_int_123", "Stdlib.print_int"},
       {"camlDune__exe__Main.step_2_271", "Dune.exe.Main.step_2"},
       {"camlMy_app__run$27_81", "My_app.run'"},
       {"camlMy_app__$2b$21_83", "My_app.+!"},
@@ -86,6 +91,100 @@ TEST(TidyName, DemanglesAndDropsWhatIsNotTheName) {
   for (const auto& [symbol, expected] : kCases) EXPECT_EQ(tidy(symbol), expected) << symbol;
 }
 
+TEST(TidyName, DropsReturnTypes) {
+  constexpr Case kCases[] = {
+      {"_ZSt3maxIiERKT_S2_S2_", "std::max<int>"},
+      {"unsigned long io::put<char, 2>(char) const", "io::put<char, 2>"},
+      {"void io::put<int>", "io::put<int>"},
+      {"void io::put<int>(int)@plt", "io::put<int>@plt"},
+      {"std::enable_if<(2 > 1), Box<int> >::type make<2>()", "make<2>"},
+      {"std::enable_if<(2) < (3), void>::type make<2>()", "make<2>"},
+      {"decltype ({parm#1}.size()) count<Bag>(Bag const&)", "count<Bag>"},
+      {"(anonymous namespace)::Key (anonymous namespace)::key<1>()",
+       "(anonymous namespace)::key<1>"},
+      {"char const* constant<1>()", "constant<1>"},
+      {"Log& operator<< <int>(Log&, int)", "operator<< <int>"},
+      {"void* operator new<Pool>(unsigned long, Pool&)", "operator new<Pool>"},
+      {"auto operator\"\" ms<(char)53>()", "operator\"\" ms<(char)53>"},
+      {"auto Job::run() const::{lambda(auto:1)#1}::operator()<int>(int) const",
+       "Job::run() const::{lambda(auto:1)#1}::operator()<int>"},
+      {"void each<int>(int)::'lambda'()::operator()() const",
+       "each<int>(int)::'lambda'()::operator()"},
+      {"void (*pick<int>(long))(char)", "pick<int>"},
+      {"bool (Job::*&&pick<int>(long))() const", "pick<int>"},
+      {"char const (&pick<7>(long)) [7]", "pick<7>"},
+  };
+  for (const auto& [symbol, expected] : kCases) EXPECT_EQ(tidy(symbol), expected) << symbol;
+}
+
+TEST(TidyName, TakesNoOtherWordsForAReturnType) {
+  for (const std::string_view name :
+       {"non-virtual thunk to Box<int>::get", "guard variable for make<int>()::box",
+        "Box<int>::operator unsigned long", "Box::operator List<int>", "specialized sort<A>(_:)",
+        "static Cart.add<A>(_:)", "block in <main>", "RegExp: a<b>", "new Box<T>",
+        "<Box<T> as Drop>::drop", "main.Map[go.shape.struct { a int }]"}) {
+    EXPECT_EQ(tidy(name), name);
+  }
+}
+
+TEST(TidyName, CountsAnOptimizersClonesAsTheirFunction) {
+  constexpr Case kCases[] = {
+      {"sort.constprop.0.isra.0", "sort"},
+      {"sort.part.0.cold", "sort"},
+      {"sort.cold", "sort"},
+      {"sort.lto_priv.3", "sort"},
+      {"sort.__uniq.1234.llvm.5678", "sort"},
+      {"a::sort(int) [clone .isra.0] [clone .cold]", "a::sort"},
+      {"a::sort(int) (.cold.1)", "a::sort"},
+      {"_ZN1a4sortIiEEvT_.constprop.0", "a::sort<int>"},
+      {"_ZN1a5splitB5cxx11Ei.cold", "a::split"},
+      // These stand for other code, or are the function's own name.
+      {"main._omp_fn.0.cold", "main._omp_fn.0"},
+      {"a::sort(int) [clone ._omp_fn.1]", "a::sort._omp_fn.1"},
+      {"main.part", "main.part"},
+      {"app/cache.cold", "app/cache.cold"},
+  };
+  for (const auto& [symbol, expected] : kCases) EXPECT_EQ(tidy(symbol), expected) << symbol;
+  EXPECT_EQ(styled_name("Cache.cold", "/srv/job.py", NameStyle::tidy), "Cache.cold");
+}
+
+TEST(NameStyles, FullKeepsWhatTheCompilerAdded) {
+  EXPECT_EQ(styled_name("_ZN1a5splitB5cxx11IiEEvT_.cold", "", NameStyle::full),
+            "void a::split[abi:cxx11]<int>(int) [clone .cold]");
+}
+
+TEST(OcamlName, FromDebugInformationIsLikeThatFromASymbol) {
+  constexpr Case kCases[] = {{"Stdlib__list.map", "Stdlib.List.map"},
+                             {"Stdlib.print_int", "Stdlib.print_int"},
+                             {"Dune__exe__Main.a__b.(fun)", "Dune.exe.Main.a__b.(fun)"},
+                             {"Base__", "Base"}};
+  for (const auto& [name, expected] : kCases) EXPECT_EQ(dotted_ocaml_name(name), expected);
+}
+
+TEST(ScriptPlace, IsFoundOnlyBesideASourceFile) {
+  constexpr Case kCases[] = {
+      {"run (jobs/a (2).py:12)", "run|jobs/a (2).py|12"},
+      {"<module> (a.py)", "<module>|a.py|0"},
+      {"_load (<frozen importlib._bootstrap>:7)", "_load|<frozen importlib._bootstrap>|7"},
+      {"block (2 levels) in run - /app/a.rb:12", "block (2 levels) in run|/app/a.rb|12"},
+      {"run - a.rb line 12", "run|a.rb|12"},
+      {"<main> - /app/bin/rails:4", "<main>|/app/bin/rails|4"},
+      {"sleep [c function] - (unknown):0", "sleep [c function]||0"},
+      {"C:\\app\\a.py:<module>:3", "<module>|C:\\app\\a.py|3"},
+      {"GET (example.com:80)", ""},
+      {"thread (0x7f01)", ""},
+      {"process 7:\"python a.py\"", ""},
+      {"lane - 2:30", ""},
+      {" (a.py:1)", ""},
+  };
+  for (const auto& [name, expected] : kCases) {
+    const auto place = parse_script_place(name);
+    EXPECT_EQ(place ? fmt::format("{}|{}|{}", place->function, place->file, place->line) : "",
+              expected)
+        << name;
+  }
+}
+
 TEST(TidyName, KeepsParenthesesAndSignsThatBelongToTheName) {
   for (const std::string_view name :
        {"Filter::operator()", "operator+", "read@plt", "_Zebra", "_Random", "_ZN9truncate",
@@ -98,7 +197,7 @@ TEST(TidyName, KeepsParenthesesAndSignsThatBelongToTheName) {
 
 TEST(TidyName, LeavesLookalikesAlone) {
   for (const std::string_view name :
-       {"caml_call_gc", "caml_apply2", "camlidl_malloc", "camlInit", "camlFoo_stub.part.0",
+       {"caml_call_gc", "caml_apply2", "camlidl_malloc", "camlInit", "camlFoo_stub.0",
         "Form.button_Click_1", "main.step_12", "codec::h264", "list::head", "?", "?what@",
         "closure #1 in run()", "-[NSString(Paths) stem]"}) {
     EXPECT_EQ(tidy(name), name);
@@ -223,6 +322,10 @@ TEST(ShorterNames, LoseScopesAndArgumentsButNoLetters) {
   constexpr Case kCases[] = {
       {"main", ""},
       {"[libc.so.6]", ""},
+      {"libxul.so[+1f2e7a0]", ""},
+      {"/usr/lib/libc.so.6", "lib/libc.so.6 | libc.so.6"},
+      {"job.py", ""},
+      {"load app.config:12", "load"},
       {"a::Bus<float>::mix", "a::Bus<…>::mix | Bus<…>::mix | Bus::mix | mix"},
       {"void io::put<int>", "io::put<…> | io::put | put"},
       {"a::b::Log::operator<<", "Log::operator<< | operator<<"},

@@ -58,6 +58,7 @@ Needs Filters::needs(Needs output) const {
   output.timeline |= output.flows && (matches_frames || select.no_idle || !select.labels.empty());
   output.files |= matches_frames || edit.granularity == Granularity::file;
   output.locations |= edit.granularity == Granularity::line;
+  output.places_in_names &= !edit.granularity;
   output.tags |= !select.labels.empty() || !edit.root_label.empty();
   return output;
 }

@@ -134,6 +134,7 @@ LoadedProfile load(const Request& request, Console& console) {
   options.read.threads = available_cores();
   options.needs.timeline = request.svg.order == SiblingOrder::time;
   options.needs.input_order = true;
+  options.needs.places_in_names = true;
   options.progress = console.progress();
   try {
     return load_profile(request.paths, options);

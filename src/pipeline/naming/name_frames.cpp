@@ -11,8 +11,11 @@
 #include "names/dotnet.h"
 #include "names/dtrace.h"
 #include "names/jvm.h"
+#include "names/ocaml.h"
+#include "names/shorten.h"
 #include "names/swift.h"
 #include "pipeline/naming/mono_namer.h"
+#include "pipeline/naming/script_places.h"
 #include "pipeline/naming/swift_names.h"
 
 namespace flamekit {
@@ -51,6 +54,10 @@ class Namer {
         frame.symbol_kind == SymbolKind::system_name && style_ != NameStyle::full;
     const std::string_view symbol = starts_from_name ? frame.name : symbol_or_name(frame);
     if (frame.symbol_kind == SymbolKind::jvm) return styled_jvm_name(symbol, style_);
+    if (frame.symbol_kind == SymbolKind::ocaml) {
+      const std::string dotted = dotted_ocaml_name(symbol);
+      return style_ == NameStyle::compact ? compact_name(dotted) : dotted;
+    }
     if (auto method = compiled_method_name(frame, symbol)) return *std::move(method);
     if (auto method = mono_name(frame, symbol)) return *std::move(method);
     if (frame.symbol_kind == SymbolKind::dtrace)
@@ -174,8 +181,12 @@ Needs NameOptions::reading_needs(Needs needs) const {
 
 void name_frames(Profile& profile, const NameOptions& options, Needs needs,
                  Diagnostics& diagnostics) {
-  if (!options.style && !options.expects_mono && has_only_labels(profile)) return;
   const bool is_raw = options.style == NameStyle::raw;
+  const bool keeps_places = options.style ? is_raw : needs.places_in_names;
+  if (!keeps_places && has_places_in_names(profile)) {
+    profile = with_places_split(profile, options.reading_needs(needs));
+  }
+  if (!options.style && !options.expects_mono && has_only_labels(profile)) return;
   Namer namer(options);
   if (!is_raw) split_compiled_methods(profile, namer, options.reading_needs(needs));
 

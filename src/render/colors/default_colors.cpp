@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "names/shorten.h"
 
@@ -19,6 +20,8 @@ struct Family {
   Tone first;
   Tone last;
 };
+
+constexpr Family kInterpreted{{0.87, 0.085, 178}, {0.76, 0.105, 208}};
 
 Family family_of(FrameKind kind) {
   switch (kind) {
@@ -53,6 +56,10 @@ bool lacks_symbol(std::string_view name) {
 
 }  // namespace
 
+bool is_interpreted(const Label& label) {
+  return label.kind == FrameKind::user && is_script_module(label.module);
+}
+
 Color default_color(const Label& label) {
   constexpr uint64_t kHues = 11;
   constexpr uint64_t kShades = 4;
@@ -66,10 +73,13 @@ Color default_color(const Label& label) {
   std::string owner = package_of(label.name);
   if (owner.empty()) owner = base_name(label.module);
   if (owner.empty()) owner = label.name;
-  return mix(family_of(label.kind), step_of(owner, kHues), lightening, label.inlined);
+  const Family family = is_interpreted(label) ? kInterpreted : family_of(label.kind);
+  return mix(family, step_of(owner, kHues), lightening, label.inlined);
 }
 
 Color legend_color(FrameKind kind, bool inlined) { return mix(family_of(kind), 0.5, 0, inlined); }
+
+Color interpreted_legend_color() { return mix(kInterpreted, 0.5, 0, /*inlined=*/false); }
 
 Color change_color(double change) {
   constexpr double kSteps = 16;

@@ -8,11 +8,15 @@
 namespace flamekit {
 
 // Warm for user code, with one hue for each package or module; blue for the kernel; green for
-// JIT code; paler where inlined; grey for threads and for code without a symbol.
+// JIT code; teal for Python and Ruby; paler where inlined; grey for threads and for code without a
+// symbol.
 Color default_color(const Label& label);
+
+bool is_interpreted(const Label& label);
 
 // A typical colour of each kind, for a legend.
 Color legend_color(FrameKind kind, bool inlined);
+Color interpreted_legend_color();
 
 // From blue at -1, through grey, to red at +1. The two ends differ in every kind of colour
 // blindness.

@@ -10,6 +10,7 @@
 #include "analysis/flame_layout.h"
 #include "analysis/line_costs.h"
 #include "base/error.h"
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "render/captions.h"
 
@@ -98,6 +99,18 @@ std::vector<GroupId> sorted_functions(const Profile& profile, const FunctionTabl
   return ids;
 }
 
+// Many scripts have a `<module>` or an `__init__`, and a row for all of them is in no one file.
+IdVector<GroupId, std::string_view> modules_of(const Profile& profile, const FunctionTable& table) {
+  IdVector<GroupId, std::string_view> modules;
+  for (const FunctionCost& function : table.functions)
+    modules.add(function.frame != kNo<FrameId> ? profile.module_of(function.frame) : "");
+  for (const FrameId frame : ids_of(profile.frames)) {
+    std::string_view& module = modules[table.groups[frame]];
+    if (module != profile.module_of(frame) && is_script_file(module)) module = "[several files]";
+  }
+  return modules;
+}
+
 // As perf draws it: a lone callee goes straight under its caller, so that deep stacks stay narrow.
 std::vector<std::string> tree_guides(const std::vector<FlameBox>& boxes) {
   std::vector<size_t> parents(boxes.size());
@@ -146,11 +159,11 @@ Report functions_report(const TopSubject& subject, TopOrder order, size_t most_r
   Top top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
   const FunctionTable table(top.profile, WeighedStacks(top.profile, top.metric));
   const std::vector<GroupId> ids = sorted_functions(top.profile, table, order, most_rows);
+  const IdVector<GroupId, std::string_view> modules = modules_of(top.profile, table);
   for (const GroupId id : std::span(ids).first(std::min(ids.size(), most_rows))) {
     const auto& [name, frame, self, total] = table.functions[id];
-    const std::string_view module = frame != kNo<FrameId> ? top.profile.module_of(frame) : "";
     std::vector<Cell>& cells = top.add_row(self.weight, total.weight).cells;
-    cells.insert(cells.end(), {text_cell(name), text_cell(base_name(module), Tone::faint)});
+    cells.insert(cells.end(), {text_cell(name), text_cell(base_name(modules[id]), Tone::faint)});
   }
   top.say_left_out(ids.size(), most_rows, "functions");
   return std::move(top.report);

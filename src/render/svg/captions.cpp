@@ -23,9 +23,11 @@ std::string total_of(const Scene& scene) {
 std::vector<LegendEntry> kinds_legend(const Scene& scene) {
   std::set<FrameKind> kinds;
   bool has_inlined = false;
+  bool has_interpreted = false;
   for (const SceneLabel& entry : scene.labels) {
     if (scene.options.colors.find(entry.label)) return {};  // the user knows best what theirs mean
-    kinds.insert(entry.label.kind);
+    if (!is_interpreted(entry.label)) kinds.insert(entry.label.kind);
+    has_interpreted |= is_interpreted(entry.label);
     has_inlined |= entry.label.inlined;
   }
   constexpr std::pair<FrameKind, std::string_view> kNames[] = {
@@ -37,6 +39,7 @@ std::vector<LegendEntry> kinds_legend(const Scene& scene) {
   for (const auto& [kind, name] : kNames) {
     if (kinds.contains(kind)) legend.push_back({legend_color(kind, false), std::string(name)});
   }
+  if (has_interpreted) legend.push_back({interpreted_legend_color(), "interpreted code"});
   if (has_inlined) legend.push_back({legend_color(FrameKind::user, true), "inlined (paler)"});
   return legend.size() > 1 ? legend : std::vector<LegendEntry>();
 }

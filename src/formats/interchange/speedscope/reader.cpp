@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "formats/interchange/speedscope/open_frames.h"
 #include "formats/interchange/speedscope/profile_name.h"
@@ -138,6 +139,7 @@ class FileReader {
         const std::string name = frame["name"].text();
         const std::string file = frame["file"].text();
         FrameInfo info{.name = name.empty() ? kUnknownName : name, .file = file};
+        if (gives_current_lines && is_script_file(file)) info.module = file;
         if (const JsonValue line = frame["line"]; line.is(JsonType::number)) {
           (gives_current_lines ? info.line : info.first_line) = line.natural<uint32_t>();
         }

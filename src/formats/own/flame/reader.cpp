@@ -179,7 +179,7 @@ class FileReader {
 
   void read_symbols(ColumnReader& columns, std::span<FrameInfo> functions) {
     const auto symbols = columns.texts();
-    const auto kinds = columns.choices(SymbolKind::mono);
+    const auto kinds = columns.choices(SymbolKind::ocaml);
     for (size_t row = 0; row < columns.rows(); ++row) {
       functions[row].symbol = kept(symbols[row]);
       functions[row].symbol_kind = kinds[row];

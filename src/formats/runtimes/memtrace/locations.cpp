@@ -31,8 +31,9 @@ void Locations::define(ByteReader& event, RecentFiles& recent) {
     const size_t places = event.read<uint16_t>() >> 6;
     RecentFile& file = move_to_front(recent, places % 32, event);
     const RecentFunction& function = move_to_front(file.functions, places / 32, event);
-    defined.push_back(profile_.frame(
-        {.name = function.name.empty() || function.name == "??" ? kUnknownName : function.name,
+    defined.push_back(profile_.symbol_frame(
+        {.symbol = function.name.empty() || function.name == "??" ? kUnknownName : function.name,
+         .symbol_kind = SymbolKind::ocaml,
          .file = file.name,
          .line = line,
          .inlined = !defined.empty()}));
