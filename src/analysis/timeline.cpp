@@ -1,25 +1,16 @@
 #include "analysis/timeline.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "analysis/lanes.h"
 #include "analysis/left_heavy.h"
+#include "analysis/sample_times.h"
 #include "analysis/span_tree.h"
 
 namespace flamekit {
 namespace {
 
 using Source = Timeline::Source;
-
-std::vector<uint32_t> rows_by_track_and_time(const SampleTable& table) {
-  std::vector<uint32_t> rows(table.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  std::stable_sort(rows.begin(), rows.end(), [&](uint32_t a, uint32_t b) {
-    return std::pair(table.tracks[a], table.times[a]) < std::pair(table.tracks[b], table.times[b]);
-  });
-  return rows;
-}
 
 std::vector<const SampleTable*> tables_with(const Profile& profile, MetricId metric) {
   std::vector<const SampleTable*> tables;
@@ -87,7 +78,7 @@ class SampleJoiner {
 void add_samples(const Profile& profile, const SampleTable& table, MetricId metric, Lanes& lanes) {
   Timeline& timeline = lanes.timeline();
   const bool weighs_time = timeline.source == Source::timed_weights;
-  const Nanoseconds interval = weighs_time ? 0 : typical_interval(table);
+  const Nanoseconds interval = weighs_time ? 0 : sampling_interval(profile, table);
   const LargeVector<Weight>& weights = *table.column(metric);
   const bool counts_samples = profile.metrics[metric].unit == units::kSamples;
   const auto duration_of = [&](Weight weight) {
@@ -99,13 +90,21 @@ void add_samples(const Profile& profile, const SampleTable& table, MetricId metr
   const std::vector<uint32_t> rows = rows_by_track_and_time(table);
   for (auto row = rows.begin(); row != rows.end();) {
     const TrackId track = table.tracks[*row];
-    SampleJoiner joiner(profile.stacks, lanes.free_from(track, table.times[*row]));
+    std::vector<TimedSample> samples;
     for (; row != rows.end() && table.tracks[*row] == track; ++row) {
       const Nanoseconds duration = duration_of(weights[*row]);
-      if (duration == 0) continue;
-      joiner.add(table.stacks[*row], table.tags_at(*row), table.times[*row], duration);
+      if (duration != 0) samples.push_back({*row, table.times[*row], duration});
     }
-    joiner.finish();
+    if (samples.empty()) lanes.first(track);
+    // A guessed interval is no proof that one thread ran twice at once.
+    const bool may_be_parallel = weighs_time || profile.tracks[track].tid <= 0;
+    for (const auto& series : deal_out(std::move(samples), may_be_parallel)) {
+      SampleJoiner joiner(profile.stacks, lanes.free_from(track, series.front().time));
+      for (const auto& [at, time, duration] : series) {
+        joiner.add(table.stacks[at], table.tags_at(at), time, duration);
+      }
+      joiner.finish();
+    }
   }
 }
 
@@ -173,24 +172,6 @@ bool is_timed(const Profile& profile, MetricId metric) {
   return std::ranges::all_of(tables_with(profile, metric), [](const SampleTable* table) {
     return !table->times.empty() && std::ranges::find(table->times, kNoTime) == table->times.end();
   });
-}
-
-Nanoseconds typical_interval(const SampleTable& samples) {
-  constexpr Nanoseconds kIfUnknown = 1'000'000;
-  const std::vector<uint32_t> rows = rows_by_track_and_time(samples);
-  std::vector<Nanoseconds> gaps;
-  for (size_t i = 1; i < rows.size(); ++i) {
-    Nanoseconds gap = 0;
-    if (samples.tracks[rows[i]] == samples.tracks[rows[i - 1]] &&
-        !__builtin_sub_overflow(samples.times[rows[i]], samples.times[rows[i - 1]], &gap) &&
-        gap > 0) {
-      gaps.push_back(gap);
-    }
-  }
-  if (gaps.empty()) return kIfUnknown;
-  const auto median = gaps.begin() + (std::ssize(gaps) - 1) / 2;
-  std::nth_element(gaps.begin(), median, gaps.end());
-  return *median;
 }
 
 Timeline make_timeline(const Profile& profile, MetricId metric) {

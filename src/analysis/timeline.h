@@ -25,7 +25,8 @@ struct TimelineInstant {
   TagSetId tags = kNoTags;
 };
 
-// A track, or a part of one whose spans would overlap the rest, as after merging two traces.
+// A track, or a part of one whose spans would overlap the rest, as after merging two traces, or
+// where the kernel's idle task ran on several CPUs.
 struct Lane {
   TrackId track{};
 
@@ -67,9 +68,6 @@ struct Timeline {
 // Shows `metric`, and with it all instants unless the timeline is synthetic. If it is a metric of
 // spans, all spans are shown. The profile must have its timeline and no empty stack.
 Timeline make_timeline(const Profile& profile, MetricId metric);
-
-// The usual time between one sample and the next on a track. The table must have its times.
-Nanoseconds typical_interval(const SampleTable& samples);
 
 // True if every row that weighs in `metric` has a time.
 bool is_timed(const Profile& profile, MetricId metric);

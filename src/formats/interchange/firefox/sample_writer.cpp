@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/sample_times.h"
 #include "formats/interchange/firefox/marker_writer.h"
 #include "formats/interchange/firefox/stack_writer.h"
 
@@ -78,7 +79,8 @@ Nanoseconds usual_interval(const Profile& profile, MetricId id, const Provenance
       return period;
   }
   for (const SampleTable& table : profile.tables) {
-    if (provenance.is_timed && table.column(id) != nullptr) return typical_interval(table);
+    if (provenance.is_timed && table.column(id) != nullptr)
+      return sampling_interval(profile, table);
   }
   return kIfUnknown;
 }
