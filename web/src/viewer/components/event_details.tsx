@@ -1,41 +1,95 @@
-// The chosen span, sample or instant, in the side panel.
+// The chosen span, sample or instant in the side panel: its figures, its flows and its namesakes.
 import type { VNode } from "preact";
-import { formatQuantity } from "../../shared/units";
-import { RowKind, tagsOf } from "../data/profile";
-import { formatTime } from "../state/ranges";
-import { type Fact, Facts } from "./figures";
+import { RowKind } from "../data/profile";
+import { overlaps } from "../layout/timeline/finding";
+import type { Box } from "../layout/timeline/lane";
+import {
+  argumentsOf,
+  boxFacts,
+  duration,
+  endName,
+  trackName,
+} from "../views/timeline/descriptions";
+import { Namesakes } from "../views/timeline/namesakes";
+import { Session } from "../views/timeline/session";
+import { Facts } from "./figures";
 import type { Viewer } from "./viewer";
 
-export function eventFacts(
-  { analysis: { profile } }: Viewer,
-  tableIndex: number,
-  row: number,
-): Fact[] {
-  const table = profile.tables[tableIndex];
-  const time = table?.time[row];
-  if (!table || time === undefined) return [];
-  const length: Fact[] =
-    table.kind === RowKind.Spans ? [["Duration", formatQuantity(table.length[row]!, "ns")]] : [];
-  return [
-    [
-      table.kind === RowKind.Spans ? "Start" : "Time",
-      formatTime(time, 1).replace(/(\.\d*[1-9])0+ |\.0+ /, "$1 "),
-    ],
-    ...length,
-    ...tagsOf(profile, table.tags[row]!),
-  ];
-}
+const MOST_FLOWS = 8;
 
-export function EventDetails({ viewer }: { viewer: Viewer }): VNode | null {
-  const [table = -1, row = -1] = viewer.state.event.split(".").map(Number);
-  const facts = eventFacts(viewer, table, row);
-  if (facts.length === 0) return null;
+function Flows({
+  session,
+  box,
+  to,
+}: {
+  session: Session;
+  box: Box;
+  to: "source" | "target";
+}): VNode | null {
+  const { timeline } = session;
+  const arrows = session.arrows().of(box, to === "source" ? "target" : "source");
+  if (arrows.length === 0) return null;
+  const title = to === "source" ? "Follows from" : "Leads to";
   return (
     <>
       <h3>
-        {["This sample", "This span", "This event"][viewer.analysis.profile.tables[table]!.kind]}
+        {title} <kbd aria-hidden>{to === "source" ? "[" : "]"}</kbd>
       </h3>
-      <Facts facts={facts} />
+      <div class="leads" role="group" aria-label={title}>
+        {arrows.slice(0, MOST_FLOWS).map((arrow) => (
+          <button
+            title={`${arrow.name} · ${trackName(timeline, arrow[to])}`}
+            onClick={() => session.follow(arrow, to)}
+          >
+            <span class="grow">{endName(timeline, arrow[to])}</span>
+            <span class="faint">
+              {duration(arrow.target.time - arrow.source.time)}{" "}
+              {to === "source" ? "before" : "later"}
+            </span>
+          </button>
+        ))}
+        {arrows.length > MOST_FLOWS && (
+          <span class="faint">and {arrows.length - MOST_FLOWS} more</span>
+        )}
+      </div>
+    </>
+  );
+}
+
+function ChosenBox({ session, box }: { session: Session; box: Box }): VNode {
+  const { timeline } = session;
+  const tags = argumentsOf(timeline, box);
+  return (
+    <>
+      <h3>{["These samples", "This span", "This event"][box.lane.table.kind]}</h3>
+      <Facts facts={[...boxFacts(timeline, box), ["Track", trackName(timeline, box)]]} />
+      {tags.length > 0 && (
+        <dl class="arguments" aria-label="Arguments">
+          {tags.map(([name, value]) => (
+            <div>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <Flows session={session} box={box} to="source" />
+      <Flows session={session} box={box} to="target" />
+    </>
+  );
+}
+
+/** With a function but no event chosen, it shows the spans of that name. */
+export function EventDetails({ viewer }: { viewer: Viewer }): VNode | null {
+  const { state, emphasis, analysis } = viewer;
+  const hasSpans = analysis.profile.tables.some(({ kind }) => kind === RowKind.Spans);
+  if (emphasis.chosen === undefined || (state.event === "" && !hasSpans)) return null;
+  const session = new Session(viewer);
+  const { chosen } = session;
+  return (
+    <>
+      {chosen && overlaps(state.time, chosen.range) && <ChosenBox session={session} box={chosen} />}
+      <Namesakes session={session} name={emphasis.chosen} />
     </>
   );
 }

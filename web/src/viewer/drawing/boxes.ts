@@ -18,6 +18,8 @@ export type BoxAdder = (
   name: number,
   color: number,
   isCurrent?: boolean,
+  /** For a box that the search matches by more than its name. */
+  isMatch?: boolean,
 ) => void;
 
 /** Frames are light in both themes, so one dark blue stands out on all. */
@@ -46,9 +48,9 @@ export function drawBoxes(
   const labels: { x: number; y: number; text: string; color: string }[] = [];
   let [outlines, current] = ["", ""];
   surface.stripes(top, rows, (fill) =>
-    place((row, left, right, name, ownColor, isCurrent) => {
+    place((row, left, right, name, ownColor, isCurrent, isMatch) => {
       if (row < 0 || row >= rows) return;
-      const isFaded = matches !== undefined && matches[name] !== 1;
+      const isFaded = matches !== undefined && matches[name] !== 1 && !isMatch;
       const color = isFaded ? mixColors(ownColor, paper, 0.75) : ownColor;
       fill(row, left, right, color);
       const [y, width] = [top + row * ROW, right - left];

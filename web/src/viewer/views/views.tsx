@@ -12,7 +12,7 @@ import { FunctionsView } from "./functions";
 import { HeatMapView } from "./heat_map";
 import { MemoryView } from "./memory";
 import { SourceView } from "./source";
-import { TimelineView } from "./timeline";
+import { TimelineView } from "./timeline/timeline";
 
 export interface View {
   name: ViewName;

@@ -1,0 +1,134 @@
+// All that the timeline shows of a selection, whatever is folded and in sight.
+import type { Analysis } from "../../analysis/analyzer";
+import { matchFrames } from "../../analysis/patterns";
+import { addTo } from "../../analysis/sorted";
+import type { Range } from "../../analysis/vocabulary";
+import type { Page } from "../../data/page";
+import type { TimelineState } from "../../state/timeline_state";
+import { type Box, Lane } from "./lane";
+import { nestingsOf } from "./nesting";
+import { stretchesOf } from "./stretches";
+import { arrangeTracks, type Entry } from "./tracks";
+
+/** As in src/formats/shared/spans/trace_events.h: spans of it, and all inside them, are waits. */
+const WAIT_CATEGORY = "eio.suspend";
+/** An open track shows the levels that let this many rows hold all the open ones, within bounds. */
+const OPEN_ROWS = 40;
+const [LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS] = [5, 20];
+
+/** 1 for each node that is marked, or lies under one that is. */
+function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): Uint8Array {
+  const marks = new Uint8Array(tree.size);
+  for (let node = 1; node < tree.size; node++)
+    marks[node] = marks[tree.parent[node]!]! || Number(isMarked(node));
+  return marks;
+}
+
+/** 1 for each node that `--no-idle` would drop, or that a trace calls a wait. */
+function findWaits(analysis: Analysis, { extras, profile: recorded }: Page): Uint8Array {
+  const { tree } = analysis;
+  const idle = matchFrames(recorded, [extras.idle], true);
+  const { strings, frames } = recorded;
+  const suspends = frames.module.map((module) => Number(strings[module] === WAIT_CATEGORY));
+  const waits = markedUnder(analysis, (node) => suspends[tree.frame[node]!] === 1);
+  for (let node = 1; node < tree.size; node++) if (idle[tree.frame[node]!] === 1) waits[node] = 1;
+  return waits;
+}
+
+export interface TimelineOptions {
+  /** For each track, the name of its stacks' root frame, or 0. */
+  rootNames: readonly number[];
+  order: TimelineState["trackOrder"];
+  /** Where times were rounded, stacks with these names are the ones to show. */
+  preferred?: Uint8Array | undefined;
+}
+
+export class Timeline {
+  readonly roots: Entry[];
+  readonly order: TimelineState["trackOrder"];
+  readonly byKey = new Map<string, Entry>();
+  /** From the top down. */
+  readonly lanes: Lane[] = [];
+  /** 1 for each node of the call tree that is a wait. */
+  readonly waits: Uint8Array;
+  readonly whole: Range;
+  readonly openLevels: number;
+  /** The characters of the longest heading. */
+  readonly longestHeading: number;
+  private readonly byLane = new Map<Lane, Entry>();
+  private readonly byTrack = new Map<number, Lane[]>();
+
+  constructor(
+    readonly analysis: Analysis,
+    page: Page,
+    { rootNames, order, preferred }: TimelineOptions,
+  ) {
+    const { profile, tree } = analysis;
+    this.waits = findWaits(analysis, page);
+    const wanted = preferred && markedUnder(analysis, (node) => preferred[tree.name[node]!] === 1);
+    const lanes = profile.tables.flatMap((table) => {
+      const nestingOf = nestingsOf(analysis, table, page.profile);
+      const anyNesting = nestingOf(false);
+      return stretchesOf(
+        analysis,
+        table,
+        (row) => anyNesting.itemOf(row) >= 0,
+        (row) => wanted?.[tree.rowNodes[table.index]![row]!] === 1,
+      ).map((one) => new Lane(table, one, nestingOf(rootNames[one.track] !== 0), this.waits));
+    });
+    ({ roots: this.roots, order: this.order } = arrangeTracks(analysis, lanes, order));
+
+    let openLanes = 0;
+    const enter = (entry: Entry, isHidden: boolean): void => {
+      const { key, lane, children, startsFolded } = entry;
+      this.byKey.set(key, entry);
+      if (lane) {
+        this.lanes.push(lane);
+        this.byLane.set(lane, entry);
+        addTo(this.byTrack, lane.stretches.track, lane);
+        if (!isHidden && !startsFolded && lane.levels > 1) openLanes++;
+      }
+      for (const child of children) enter(child, isHidden || startsFolded);
+    };
+    for (const root of this.roots) enter(root, false);
+    this.longestHeading = [...this.byKey.values()].reduce(
+      (most, { title, aside, counter }) =>
+        Math.max(most, title.length + (counter ? 12 : aside.length)),
+      0,
+    );
+    this.openLevels =
+      this.lanes.length === 1
+        ? Infinity
+        : openLanes === 0
+          ? MOST_OPEN_LEVELS
+          : Math.min(
+              Math.max(Math.floor(OPEN_ROWS / openLanes), LEAST_OPEN_LEVELS),
+              MOST_OPEN_LEVELS,
+            );
+    // The last sample lasts past the profile's last time.
+    this.whole = [0, lanes.reduce((end, { range }) => Math.max(end, range[1]), profile.duration)];
+  }
+
+  entryOf(lane: Lane): Entry {
+    return this.byLane.get(lane)!;
+  }
+
+  lanesOn(track: number): readonly Lane[] {
+    return this.byTrack.get(track) ?? [];
+  }
+
+  /** None if the filters leave it out. */
+  boxOfRow(tableIndex: number, row: number, level = 0): Box | undefined {
+    const table = this.analysis.profile.tables[tableIndex];
+    for (const lane of this.lanesOn(table?.track[row] ?? -1)) {
+      const box = lane.table === table ? lane.boxOfRow(row, level) : undefined;
+      if (box) return box;
+    }
+    return undefined;
+  }
+
+  boxOfId(id: string): Box | undefined {
+    const [table = -1, row = -1, level] = id.split(".").map(Number);
+    return this.boxOfRow(table, row, level);
+  }
+}
