@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { useBrowser } from "../support/browser";
@@ -25,6 +26,28 @@ function draw(input: string, ...args: string[]) {
   const done = flamekit(args, { input });
   expect(done.status).toBe(0);
   return save(done.bytes);
+}
+
+function classic(input: string, ...args: string[]) {
+  return save(script("flamegraph.pl", ["--width", "1020", ...args], { input }).bytes);
+}
+
+/** `f0;f1;f2` */
+const chain = (prefix: string, length: number) =>
+  Array.from({ length }, (_, depth) => prefix + String(depth)).join(";");
+
+/** The labels that are inside the window, and not under the header. */
+function inSight(page: Page) {
+  return page.$$eval("#frames text", (texts) =>
+    texts
+      .filter((text) => {
+        const { left, top, height } = text.getBoundingClientRect();
+        return (
+          document.elementFromPoint(left + 2, top + height / 2) === text.previousElementSibling
+        );
+      })
+      .map((text) => text.textContent),
+  );
 }
 
 /** The labelled frames on the screen, each with its width, gap included. */
@@ -56,12 +79,19 @@ async function click(page: Page, label: string) {
   await page.mouse.up();
 }
 
-async function search(page: Page, pattern: string) {
+async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function search(page: Page, text: string) {
   await page.keyboard.press("/");
-  await page.keyboard.type(pattern);
+  await page.keyboard.type(text);
 }
 
 const textOf = (page: Page, selector: string) => page.locator(selector).textContent();
+const reached = (page: Page) => textOf(page, "#tooltip .name:visible");
+const focused = (page: Page) =>
+  page.evaluate(() => document.activeElement?.id || document.activeElement?.localName);
 const cellsOf = (page: Page) => page.locator("#tooltip td").allTextContents();
 
 const WHOLE = [
@@ -156,46 +186,192 @@ describe("zoom", () => {
   });
 
   test("a tall graph opens at its root, with the search box in view", async () => {
-    const page = await open(
-      draw(`${Array.from({ length: 200 }, (_, i) => `f${String(i)}`).join(";")} 1\n`),
-    );
+    const page = await open(draw(`${chain("f", 200)} 1\n`));
     const top = async (selector: string) => (await page.locator(selector).first().boundingBox())?.y;
-    expect(await top('#frames > [data-i="0"]')).toBe(600 - 36 - 18);
-    await expect.poll(() => top("#search")).toBe(8);
+    expect(await top('#frames > [data-i="0"] rect')).toBe(600 - 36 - 18);
+    await expect.poll(() => top("#field")).toBe(8);
+  });
+
+  // In preorder, `all` is 0, f0 to f199 are 1 to 200, `wide` is 201, and g0 to g199 follow.
+  const TALL = `${chain("f", 200)};wide 1000000\n${chain("g", 200)} 1\n`;
+
+  test.each([
+    ["a flame graph", () => draw(TALL)],
+    ["an icicle graph", () => draw(TALL, "--icicle")],
+    ["flamegraph.pl's", () => classic(TALL, "--minwidth", "0")],
+  ])("a link shows its frame, however deep or narrow: %s", async (_, make) => {
+    const path = make();
+    const page = await open(path, "#zoom=101");
+    expect(await inSight(page)).toEqual(expect.arrayContaining(["f99", "f100", "f110"]));
+    await page.evaluate(() => (location.hash = "zoom=382"));
+    await expect.poll(() => inSight(page)).toEqual(expect.arrayContaining(["g180", "g190"]));
+    expect(await inSight(await open(path, "#zoom=302"))).toContain("g100");
   });
 });
 
 describe("search", () => {
   test.each([
-    ["lex", "Matched 40%"],
-    ["paint", "Matched 50%"],
-    ["^(parse|lex)$", "Matched 50%"],
-    ["absent", "No match"],
-    ["(", "Not a valid pattern"],
-  ])("%s gives: %s", async (pattern, result) => {
-    const page = await open(draw(STACKS));
-    await search(page, pattern);
-    expect(await textOf(page, "#matched")).toBe(result);
+    ["#q=lex", "3 matches · 40%"],
+    ["#q=paint", "2 matches · 50%"],
+    ["#q=absent", "No match"],
+    ["#q=l.x", "No match"],
+    ["#s=l.x", "3 matches · 40%"],
+    ["?s=^(parse|lex)$", "4 matches · 50%"],
+    ["#s=Lex&case=1", "1 match · 10%"],
+    ["#q=Lex&case=1", "1 match · 10%"],
+    ["#q=lex&zoom=2", "3 matches · 75% in this view"],
+  ])("the link %s gives: %s", async (link, result) => {
+    expect(await textOf(await open(draw(STACKS), link), "#matched")).toBe(result);
   });
 
-  test("has a case switch, which the URL keeps with the pattern", async () => {
+  test("finds a name as it is shown", async () => {
+    const names = [
+      "operator[]",
+      "Pattern$Slice",
+      "[unknown]",
+      "app::Pool<std::pair<int, long>, std::allocator<char>>::grow",
+      "a_very_long_name_that_can_only_lose_its_letters",
+    ];
+    const page = await open(draw(names.map((name) => `${name} 120\n`).join("") + "x 400\n"));
+    const labels = (await inSight(page)).filter((label) => !["all", "x"].includes(label));
+    expect(labels.filter((label) => !names.includes(label))).toHaveLength(2);
+    for (const label of labels) {
+      await page.keyboard.press("Escape");
+      await search(page, label);
+      expect(await page.locator("#frames .match text").allTextContents()).toEqual([label]);
+    }
+  });
+
+  test("a pattern is a choice, sees whole names, and says what is wrong with it", async () => {
+    const page = await open(draw("app::grow 1\ngrow 3\n"));
+    await search(page, "(^grow");
+    expect(await textOf(page, "#matched")).toBe("No match");
+    await page.keyboard.press("Alt+r");
+    expect(await textOf(page, "#matched")).toMatch(/^Bad pattern: unterminated \w+$/i);
+    await page.keyboard.type(")");
+    expect(await textOf(page, "#matched")).toBe("1 match · 75%");
+    await page.locator("#pattern").click();
+    expect(await textOf(page, "#matched")).toBe("No match");
+    expect(await focused(page)).toBe("search");
+  });
+
+  test("has a case switch, which the URL keeps with the text", async () => {
     const page = await open(draw(STACKS));
     await search(page, "Lex");
     await page.locator("#case").click();
     await page.reload();
-    expect(await textOf(page, "#matched")).toBe("Matched 10%");
+    expect(await textOf(page, "#matched")).toBe("1 match · 10%");
     expect(await page.locator("#frames .match").allTextContents()).toEqual(["Lex"]);
   });
 
-  test("measures within the zoomed frame", async () => {
-    const page = await open(draw(STACKS), "#s=lex");
-    await click(page, "parse");
-    expect(await textOf(page, "#matched")).toBe("Matched 75% of this view");
+  test("brings each match into view, widest first, however deep or narrow", async () => {
+    const page = await open(
+      draw(`${chain("f", 100)};hit1 900000\nhit2 99000\nsmall;speck;hit3 10\nsmall;speck 90\n`),
+    );
+    await search(page, "hit");
+    expect(await inSight(page)).toContain("hit1");
+    for (const [key, place] of [
+      ["Enter", 1],
+      ["Enter", 2],
+      ["Enter", 3],
+      ["Enter", 1],
+      ["Shift+Enter", 3],
+    ] as const) {
+      await page.keyboard.press(key);
+      expect(await textOf(page, "#matched")).toContain(`${String(place)} of 3`);
+      expect(await reached(page)).toBe(`hit${String(place)}`);
+      expect(await inSight(page)).toContain(`hit${String(place)}`);
+    }
+  });
+
+  test("gives both sides of a difference", async () => {
+    const page = await open(draw("m;old_parse 500 0\nm;new_parse 0 200\nm;kept 100 100\n"));
+    await search(page, "parse");
+    expect(await textOf(page, "#matched")).toBe("2 matches · 500 → 200 (-60%)");
   });
 
   test("admits that frames left out of the file may match", async () => {
     const page = await open(draw("a;lex 90\nb;lex 1\nb 9\n", "--min-width", "5%"), "#s=lex");
-    expect(await textOf(page, "#matched")).toBe("Matched ≥ 90%");
+    expect(await textOf(page, "#matched")).toBe("1 match · ≥ 90%");
+  });
+});
+
+test("Back undoes each step, and a typed word is one step", async () => {
+  const page = await open(draw("earlier 1\n"));
+  await page.goto(pathToFileURL(draw(STACKS)).href);
+  await search(page, "lex");
+  await press(page, "Alt+r", "Enter", "Enter", "ArrowDown", "Enter", "Escape", "Escape");
+  for (const [text, result] of [
+    ["", ""],
+    ["lex", "3 matches · 100% in this view"],
+    ["lex", "3 matches · 40%"],
+    ["lex", "3 matches · 40%"],
+    ["", ""],
+  ]) {
+    await page.goBack();
+    await expect.poll(() => textOf(page, "#matched")).toBe(result);
+    expect(await page.$eval("#search", (box: HTMLInputElement) => box.value)).toBe(text);
+  }
+  expect(new URL(page.url()).hash).toBe("");
+  await page.goBack();
+  await expect.poll(() => shown(page)).toContain("earlier 1000");
+});
+
+describe("the keys", () => {
+  test.each([
+    ["a flame graph", [], "ArrowUp", "ArrowDown"],
+    ["an icicle graph", ["--icicle"], "ArrowDown", "ArrowUp"],
+  ])("walk and zoom %s", async (_, args, toCallee, toCaller) => {
+    const page = await open(draw(STACKS, ...args));
+    await press(page, toCallee, toCallee);
+    expect(await reached(page)).toBe("render");
+    await press(page, "ArrowRight", "ArrowLeft", "Enter");
+    expect(await shown(page)).toEqual(PARSE);
+    await press(page, toCaller, toCallee, toCallee, "ArrowLeft");
+    expect(await reached(page)).toBe("Lex");
+    await press(page, "Enter", "Backspace");
+    expect(await shown(page)).toEqual(PARSE);
+    await press(page, "Backspace");
+    expect(await shown(page)).toEqual(WHOLE);
+    expect(await reached(page)).toBe("Lex");
+  });
+
+  test("reach a frame that is too narrow to draw", async () => {
+    const page = await open(draw("a 1000000\na;speck 1\n"));
+    await press(page, "ArrowUp", "ArrowUp");
+    expect(await shown(page)).toContain("speck 1000");
+  });
+
+  test("step through matches outside the box, and clear the search before the zoom", async () => {
+    const page = await open(draw(STACKS), "#q=lex&zoom=2");
+    await press(page, "n", "n", "n", "Shift+N");
+    expect(await textOf(page, "#matched")).toBe("2 of 3 · 40%");
+    await press(page, "ArrowDown", "Enter", "Escape");
+    expect([await textOf(page, "#matched"), await shown(page)]).toEqual(["", PARSE]);
+    await press(page, "Escape");
+    expect(await shown(page)).toEqual(WHOLE);
+  });
+
+  test("keep the focus when the button that had it goes", async () => {
+    const page = await open(draw(STACKS), "#zoom=2");
+    await press(page, "/", "Shift+Tab");
+    expect(await focused(page)).toBe("unzoom");
+    await press(page, "Enter");
+    expect([await focused(page), await shown(page)]).toEqual(["svg", WHOLE]);
+  });
+
+  test("are listed, in a narrow window too", async () => {
+    const page = await open(draw("a 1\n"), "", { viewport: { width: 400, height: 600 } });
+    await press(page, "?");
+    const lastKey = (await page.locator("#keys th").last().boundingBox())!;
+    expect(
+      await page.evaluate(
+        ({ x, y }) => document.elementFromPoint(x + 1, y + 1)?.localName,
+        lastKey,
+      ),
+    ).toBe("th");
+    await press(page, "Escape");
+    expect(await page.locator("#keys").isVisible()).toBe(false);
   });
 });
 
@@ -256,12 +432,10 @@ test("a profile without weight says so", async () => {
   expect(await textOf(await open(draw("a 0\n")), "#summary")).toBe("No samples");
 });
 
-test("flamegraph.pl's picture zooms, searches and shows its line of details", async () => {
-  const page = await open(
-    save(script("flamegraph.pl", ["--width", "1020"], { input: STACKS }).bytes),
-    "?s=Lex",
-  );
-  expect(await textOf(page, "#matched")).toBe("Matched 10%");
+test("flamegraph.pl's picture zooms, searches by pattern and case, and shows its line of details", async () => {
+  const page = await open(classic(STACKS));
+  await search(page, "^L.x");
+  expect(await textOf(page, "#matched")).toBe("1 match · 10%");
   await click(page, "parse");
   await pointAt(page, "lex");
   expect(await textOf(page, "#details")).toBe("Function: lex (200 samples, 20.00%)");

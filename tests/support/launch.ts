@@ -37,6 +37,8 @@ const FIREFOX_PREFERENCES = {
   "dom.ipc.keepProcessesAlive.web": 1,
   "dom.ipc.processPrelaunch.enabled": false,
   "fission.autostart": false,
+  // Playwright loses track of a page that Back takes from the cache. It turns off Chromium's itself.
+  "browser.sessionhistory.max_total_viewers": 0,
   // The list of downloads would open, and take the focus.
   "browser.download.alwaysOpenPanel": false,
 };

@@ -73,6 +73,7 @@ LookTraits ClassicLook::traits(const SvgOptions& options) const {
           .fitter = {options.font_size, character_width, ".."},
           .behaviour = {.match_color = "#e600e6",
                         .matches_case = true,
+                        .takes_patterns = true,
                         .toolbar_top = 3,
                         .status_prefix = name_type},
           .spell_color = &Color::to_rgb,

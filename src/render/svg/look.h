@@ -37,6 +37,7 @@ struct Behaviour {
   std::string_view match_color;
   bool fades_others = false;  // than those that match
   bool matches_case = false;
+  bool takes_patterns = false;     // in its search box, and not plain text, until the user chooses
   bool follows_scrolling = false;  // it opens at its root, and the header stays in sight
   int toolbar_top = 0;
 

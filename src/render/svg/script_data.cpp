@@ -13,6 +13,8 @@ void write_settings(JsonWriter& json, const Scene& scene) {
   const SvgOptions& options = scene.options;
   const Geometry& geometry = scene.geometry;
   json.key("unit").string(printable(scene.subject.unit)).key("icicle").boolean(options.icicle);
+  json.key("showsBothSides")
+      .boolean(scene.coloring == Coloring::by_change && !scene.traits.rules.ignores_baseline_width);
   json.key("geometry").begin_object();
   if (options.width) json.key("width").number(geometry.width);
   json.key("margin").number(geometry.margin).key("header").number(geometry.header);
@@ -31,6 +33,7 @@ void write_behaviour(JsonWriter& json, const LookTraits& traits) {
   json.key("matchColor").string(behaviour.match_color);
   json.key("fadesOthers").boolean(behaviour.fades_others);
   json.key("matchesCase").boolean(behaviour.matches_case);
+  json.key("takesPatterns").boolean(behaviour.takes_patterns);
   json.key("followsScrolling").boolean(behaviour.follows_scrolling);
   json.key("toolbarTop").integer(behaviour.toolbar_top);
   if (behaviour.status_prefix) json.key("statusPrefix").string(*behaviour.status_prefix);

@@ -58,13 +58,11 @@ export class FlameCanvas {
     for (const placed of placement.placed) {
       const isMatch = matched?.has(placed.frame.label) === true;
       const color = isMatch ? matchColor : placed.frame.color;
-      const top = placement.top(placed.frame.depth);
-      if (placed.frame.depth >= placement.rows) continue;
       if (placed.width >= this.data.geometry.leastElement) {
-        elements.append(this.element(placed, top, color, isMatch));
+        elements.append(this.element(placed, color, isMatch));
       } else {
         const width = placed.width.toFixed(2);
-        const outline = `M${placed.left.toFixed(2)} ${String(top)}h${width}v${String(height)}h-${width}z`;
+        const outline = `M${placed.left.toFixed(2)} ${String(placed.top)}h${width}v${String(height)}h-${width}z`;
         paths.set(color, (paths.get(color) ?? "") + outline);
       }
     }
@@ -76,14 +74,14 @@ export class FlameCanvas {
     );
   }
 
-  highlight(placement: Placement, placed: PlacedFrame | undefined): void {
+  highlight(placed: PlacedFrame | undefined): void {
     this.outline.setAttribute("display", placed ? "inline" : "none");
     if (!placed) return;
     const { row, gap } = this.data.geometry;
     const width = Math.max(placed.width - gap, 1);
     setAttributes(this.outline, {
       x: placed.left,
-      y: placement.top(placed.frame.depth),
+      y: placed.top,
       width,
       height: row - 1,
     });
@@ -94,8 +92,8 @@ export class FlameCanvas {
     return this.elements.get(frame.index)?.querySelector("title")?.textContent ?? "";
   }
 
-  private element(placed: PlacedFrame, top: number, fill: string, isMatch: boolean): Element {
-    const { frame, left, width } = placed;
+  private element(placed: PlacedFrame, fill: string, isMatch: boolean): Element {
+    const { frame, left, top, width } = placed;
     const { row, gap, fontSize } = this.data.geometry;
     let element = this.elements.get(frame.index);
     if (!element) {

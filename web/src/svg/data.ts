@@ -38,11 +38,12 @@ interface Columns {
 }
 
 /** What the picture's look decides: `Behaviour` in src/render/svg/look.h. */
-interface Behaviour {
+export interface Behaviour {
   ellipsis: string;
   matchColor: string;
   fadesOthers: boolean;
   matchesCase: boolean;
+  takesPatterns: boolean;
   followsScrolling: boolean;
   toolbarTop: number;
   /** If present, a line of text under the picture takes the place of the tooltip. */
@@ -52,6 +53,8 @@ interface Behaviour {
 export interface PictureData {
   unit: string;
   icicle: boolean;
+  /** A difference in which removed code has its width too. */
+  showsBothSides: boolean;
   behaviour: Behaviour;
   geometry: Geometry;
   /** An index into `origins`, then the name and its ever shorter forms. */
@@ -141,4 +144,17 @@ export function walk(frames: readonly Frame[], top: Frame, visit: (frame: Frame)
   for (let frame = frames[top.index]; frame && frame.index < top.end;) {
     frame = frames[visit(frame) ? frame.index + 1 : frame.end];
   }
+}
+
+export function isWithin(frame: Frame, top: Frame): boolean {
+  return frame.index >= top.index && frame.index < top.end;
+}
+
+export function widestChild(frames: readonly Frame[], parent: Frame): Frame | undefined {
+  let widest: Frame | undefined;
+  walk(frames, parent, (frame) => {
+    if (frame !== parent && frame.width > (widest?.width ?? 0)) widest = frame;
+    return frame === parent;
+  });
+  return widest;
 }

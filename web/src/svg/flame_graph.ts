@@ -1,21 +1,29 @@
 // The interactive picture: holds the view's state, and redraws when it changes.
-import { formatShare } from "../shared/units";
 import { FlameCanvas } from "./canvas";
-import type { Frame, PictureData } from "./data";
-import { part } from "./dom";
-import { Placement } from "./placement";
-import { compile, findMatches, type Matches } from "./search";
+import { type Frame, type PictureData, widestChild } from "./data";
+import { part, setAttributes } from "./dom";
+import { type Commands, obey } from "./keys";
+import { type PlacedFrame, Placement } from "./placement";
+import { Matches } from "./search";
 import { Toolbar } from "./toolbar";
 import { Tooltip } from "./tooltip";
-import { readState, type ViewState, writeState } from "./url_state";
+import { type Gesture, type View, ViewHistory } from "./view_history";
+import { Viewport } from "./viewport";
 
-export class FlameGraph {
-  private state = readState();
-  private placement: Placement | undefined;
-  private readonly header: SVGElement;
+/** In pixels: room for the start of a label. */
+const READABLE_WIDTH = 40;
+
+export class FlameGraph implements Commands {
+  private readonly history: ViewHistory;
+  private readonly viewport: Viewport;
   private readonly canvas: FlameCanvas;
   private readonly toolbar: Toolbar;
   private readonly tooltip: Tooltip;
+  private view: View;
+  private placement!: Placement;
+  private matches: Matches | undefined;
+  /** The frame that the keys have reached. */
+  private cursor: Frame | undefined;
 
   constructor(
     private readonly picture: SVGSVGElement,
@@ -23,143 +31,211 @@ export class FlameGraph {
     private readonly frames: readonly Frame[],
     private readonly root: Frame,
   ) {
-    this.header = part(picture, "header");
+    this.history = new ViewHistory(data.behaviour);
+    this.view = this.history.read();
+    this.viewport = new Viewport(picture, data);
     this.canvas = new FlameCanvas(picture, data);
     this.tooltip = new Tooltip(picture, data.unit, root);
-    this.toolbar = new Toolbar(this.header, data.behaviour.toolbarTop, {
-      search: (search) => {
-        this.change({ search });
-      },
-      toggleCase: () => {
-        this.change({ matchCase: !this.matchCase });
-      },
-      resetZoom: () => {
-        this.change({ zoom: 0 });
-      },
-    });
+    this.toolbar = new Toolbar(part(picture, "header"), data.behaviour.toolbarTop, this);
   }
 
   start(): void {
-    this.picture.removeAttribute("viewBox");
-    this.picture.classList.toggle("fading", this.data.behaviour.fadesOthers);
-    this.picture.classList.toggle("pinned", this.data.behaviour.followsScrolling);
-    if (this.data.geometry.width === undefined) this.picture.setAttribute("width", "100%");
+    const { picture } = this;
+    const { behaviour, geometry } = this.data;
+    picture.removeAttribute("viewBox");
+    picture.classList.toggle("fading", behaviour.fadesOthers);
+    picture.classList.toggle("pinned", behaviour.followsScrolling);
+    setAttributes(picture, { tabindex: 0, role: "application" });
+    if (geometry.width === undefined) picture.setAttribute("width", "100%");
     this.listen();
+    this.findMatches();
     this.draw();
-    // A tall graph opens at its root, not among the tips of its flames.
-    if (!this.data.icicle && this.data.behaviour.followsScrolling)
-      scrollTo(0, this.picture.getBoundingClientRect().height);
+    this.open();
   }
 
-  private get focus(): Frame {
-    return this.frames[this.state.zoom] ?? this.root;
+  focusSearch(): void {
+    this.history.endGesture();
+    this.toolbar.box.focus({ preventScroll: true });
+    this.toolbar.box.select();
   }
 
-  private get matchCase(): boolean {
-    return this.state.matchCase ?? this.data.behaviour.matchesCase;
+  search(text: string): void {
+    this.changeSearch({ text }, "typing");
   }
 
-  private listen(): void {
-    addEventListener("popstate", () => {
-      this.state = readState();
-      this.draw();
-    });
-    addEventListener("resize", () => {
-      this.draw();
-    });
-    addEventListener("scroll", () => {
-      this.pinHeader();
-    });
-    addEventListener("keydown", (event) => {
-      this.onKey(event);
-    });
-    this.picture.addEventListener("mousemove", (event) => {
-      this.hover(event);
-    });
-    this.picture.addEventListener("mouseleave", () => {
-      this.hover(undefined);
-    });
-    this.picture.addEventListener("click", (event) => {
-      const frame = this.frameUnder(event)?.frame;
-      const isLink = event.target instanceof Element && event.target.closest("a") !== null;
-      if (frame && !isLink) this.change({ zoom: frame.index });
-    });
+  toggle(option: "isPattern" | "matchesCase"): void {
+    this.changeSearch({ [option]: !this.view[option] });
   }
 
-  private onKey(event: KeyboardEvent): void {
-    const wantsFind = (event.key === "f" && (event.ctrlKey || event.metaKey)) || event.key === "F3";
-    if (wantsFind || (event.key === "/" && !this.toolbar.isTyping)) {
-      event.preventDefault();
-      this.toolbar.focus();
-    } else if (event.key === "Escape") {
-      event.preventDefault();
-      this.change(this.state.search === "" ? { zoom: 0 } : { search: "" });
-      this.toolbar.blur();
+  stepToMatch(direction: 1 | -1): void {
+    if (document.activeElement !== this.toolbar.box) this.focusFrames();
+    const match = this.matches?.step(direction, this.zoomed);
+    if (match) this.goTo(match, READABLE_WIDTH);
+  }
+
+  leaveSearch(): void {
+    this.focusFrames();
+    if (!this.cursor) this.stepToMatch(1);
+  }
+
+  walk(arrow: string): void {
+    this.focusFrames();
+    const from = this.cursor ?? this.zoomed;
+    this.goTo(this.neighbour(from, arrow) ?? from, 0);
+  }
+
+  zoomIn(): void {
+    if (this.cursor) this.change({ zoom: this.cursor.index });
+  }
+
+  /** Passes callers that are no wider, since they would show the same picture. */
+  zoomOut(): void {
+    const { zoomed } = this;
+    let wider = zoomed;
+    while (wider.parent && wider.width === zoomed.width) wider = wider.parent;
+    this.focusFrames();
+    this.cursor ??= zoomed;
+    this.change({ zoom: wider.index });
+    this.revealCursor();
+  }
+
+  resetZoom(): void {
+    this.focusFrames(); // the button is about to vanish
+    this.cursor = undefined;
+    this.change({ zoom: 0 });
+  }
+
+  escape(): void {
+    if (this.toolbar.showsHelp) this.toggleHelp();
+    else if (this.view.text === "" && document.activeElement !== this.toolbar.box) this.resetZoom();
+    else {
+      this.focusFrames();
+      this.change({ text: "" });
     }
   }
 
-  private change(change: Partial<ViewState>): void {
-    const isNewZoom = change.zoom !== undefined && change.zoom !== this.state.zoom;
-    this.state = { ...this.state, ...change };
-    writeState(this.state, isNewZoom);
-    this.draw();
+  toggleHelp(): void {
+    this.toolbar.showsHelp = !this.toolbar.showsHelp;
+  }
+
+  private get zoomed(): Frame {
+    return this.frames[this.view.zoom] ?? this.root;
+  }
+
+  private listen(): void {
+    addEventListener("popstate", () => this.followUrl());
+    addEventListener("resize", () => this.draw());
+    this.picture.addEventListener("keydown", (event) => {
+      if (obey(event, this)) event.preventDefault();
+    });
+    this.picture.addEventListener("mousemove", (event) => {
+      this.point(this.frameUnder(event), this.pointIn(event));
+    });
+    this.picture.addEventListener("mouseleave", () => this.point(undefined));
+    this.picture.addEventListener("click", (event) => {
+      const frame = this.frameUnder(event)?.frame;
+      const isLink = event.target instanceof Element && event.target.closest("a") !== null;
+      if (!frame || isLink) return;
+      this.cursor = undefined;
+      this.change({ zoom: frame.index });
+    });
+  }
+
+  /** A tall graph opens at its zoomed frame or its root, not among the tips of its flames. */
+  private open(): void {
+    const placed = this.placement.find(this.zoomed);
+    const scrolls = this.data.behaviour.followsScrolling || this.zoomed !== this.root;
+    if (placed && scrolls) this.viewport.openAt(placed);
+  }
+
+  private followUrl(): void {
+    const { zoomed } = this;
+    this.cursor = undefined;
+    this.show(this.history.read());
+    if (this.zoomed !== zoomed) this.open();
+  }
+
+  private focusFrames(): void {
+    this.picture.focus({ preventScroll: true });
+  }
+
+  private neighbour(frame: Frame, arrow: string): Frame | undefined {
+    if (arrow === "ArrowLeft") return this.placement.beside(frame, -1);
+    if (arrow === "ArrowRight") return this.placement.beside(frame, 1);
+    const isToCallee = (arrow === "ArrowDown") === this.data.icicle;
+    if (!isToCallee) return frame.parent;
+    if (!this.placement.find(frame)?.isAncestor) return widestChild(this.frames, frame);
+    return this.placement.placed.find((placed) => placed.frame.parent === frame)?.frame;
+  }
+
+  /** If the frame is not drawn that wide, zooms no further in than it takes to read it. */
+  private goTo(frame: Frame, leastWidth: number): void {
+    let zoomed = this.zoomed;
+    if ((this.placement.find(frame)?.width ?? -1) < leastWidth) {
+      const mostWeight = (frame.width * this.placement.innerWidth) / READABLE_WIDTH;
+      zoomed = frame;
+      while (zoomed.parent && zoomed.parent.width <= mostWeight) zoomed = zoomed.parent;
+    }
+    this.cursor = frame;
+    this.change({ zoom: zoomed.index }, "stepping");
+    this.revealCursor();
+  }
+
+  private revealCursor(): void {
+    const placed = this.placement.find(this.cursor);
+    if (placed) this.viewport.reveal(placed);
+    this.point(undefined);
+  }
+
+  private changeSearch(change: Partial<View>, gesture?: Gesture): void {
+    this.cursor = undefined;
+    this.change(change, gesture);
+    const widest = this.placement.find(this.matches?.widestWithin(this.zoomed));
+    if (widest) this.viewport.reveal(widest);
+  }
+
+  private change(change: Partial<View>, gesture?: Gesture): void {
+    const view = { ...this.view, ...change };
+    this.history.write(this.view, view, gesture);
+    this.show(view);
+  }
+
+  private show(view: View): void {
+    const differs = (key: keyof View): boolean => view[key] !== this.view[key];
+    const isNewSearch = differs("text") || differs("isPattern") || differs("matchesCase");
+    const isNewPicture = isNewSearch || differs("zoom");
+    this.view = view;
+    if (isNewSearch) this.findMatches();
+    if (isNewPicture) this.draw();
+    else this.describe();
+  }
+
+  private findMatches(): void {
+    const { data, frames, view } = this;
+    this.matches = view.text === "" ? undefined : new Matches(data, frames, view);
   }
 
   private draw(): void {
-    const { geometry } = this.data;
-    const pageWidth = geometry.width ?? this.picture.getBoundingClientRect().width;
-    const { search } = this.state;
-    const pattern = search === "" ? undefined : compile(search, this.matchCase);
-    const matches = pattern && findMatches(this.frames, this.focus, pattern);
-    const isMatch = (frame: Frame): boolean => matches?.labels.has(frame.label) === true;
-
-    const previousHeight = this.placement?.pageHeight;
-    const placement = new Placement(this.data, this.frames, this.focus, pageWidth, isMatch);
-    this.placement = placement;
-    this.canvas.draw(placement, matches?.labels);
-    this.picture.classList.toggle("searching", matches !== undefined && matches.labels.size > 0);
-    this.resize(placement, previousHeight);
-    this.toolbar.update(
-      {
-        pattern: search,
-        isValid: search === "" || pattern !== undefined,
-        matchCase: this.matchCase,
-        result: search === "" ? "" : this.describe(matches),
-        isZoomed: this.focus !== this.root,
-      },
-      pageWidth - geometry.margin,
-    );
-    this.hover(undefined);
+    const labels = this.matches?.labels;
+    const pageWidth = this.data.geometry.width ?? this.picture.getBoundingClientRect().width;
+    const isMatch = (frame: Frame): boolean => labels?.has(frame.label) === true;
+    this.placement = new Placement(this.data, this.frames, this.zoomed, pageWidth, isMatch);
+    if (this.cursor && !this.placement.find(this.cursor)) this.cursor = this.zoomed;
+    this.canvas.draw(this.placement, labels);
+    this.picture.classList.toggle("searching", labels !== undefined && labels.size > 0);
+    this.viewport.resize(this.placement);
+    this.describe();
   }
 
-  /** Zooming in can bring deeper frames into view. The root stays where it is on the screen. */
-  private resize(placement: Placement, previousHeight: number | undefined): void {
-    const { rows, row } = this.data.geometry;
-    const scroll =
-      scrollY +
-      (this.data.icicle ? 0 : placement.pageHeight - (previousHeight ?? placement.pageHeight));
-    this.picture.setAttribute("height", String(placement.pageHeight));
-    part(this.picture, "footer").setAttribute(
-      "transform",
-      `translate(0 ${String((placement.rows - rows) * row)})`,
-    );
-    if (scroll !== scrollY) scrollTo(scrollX, scroll);
-    this.pinHeader();
-  }
-
-  private pinHeader(): void {
-    if (!this.data.behaviour.followsScrolling) return;
-    const hidden = Math.max(0, -this.picture.getBoundingClientRect().top);
-    this.header.setAttribute("transform", `translate(0 ${String(hidden)})`);
-  }
-
-  private describe(matches: Matches | undefined): string {
-    if (!matches) return "Not a valid pattern";
-    if (matches.width === 0)
-      return matches.isLowerBound ? "No match among the frames drawn" : "No match";
-    const share =
-      (matches.isLowerBound ? "≥ " : "") + formatShare(matches.width / this.focus.width);
-    return `Matched ${share}${this.focus === this.root ? "" : " of this view"}`;
+  private describe(): void {
+    const state = {
+      ...this.view,
+      isValid: this.matches?.fault === undefined,
+      result: this.matches?.describe(this.zoomed) ?? "",
+      isZoomed: this.zoomed !== this.root,
+    };
+    this.toolbar.update(state, this.data.geometry.margin, this.placement.innerWidth);
+    this.point(undefined);
   }
 
   private pointIn(event: MouseEvent): DOMPoint {
@@ -167,31 +243,28 @@ export class FlameGraph {
     return new DOMPoint(event.clientX - left, event.clientY - top);
   }
 
-  private frameUnder(event: MouseEvent): ReturnType<Placement["frameAt"]> {
-    if (event.target instanceof Node && this.header.contains(event.target)) return undefined;
+  private frameUnder(event: MouseEvent): PlacedFrame | undefined {
+    if (event.target instanceof Element && event.target.closest("#header")) return undefined;
     const { x, y } = this.pointIn(event);
-    return this.placement?.frameAt(x, y);
+    return this.placement.frameAt(x, y);
   }
 
-  private hover(event: MouseEvent | undefined): void {
-    const placed = event && this.frameUnder(event);
-    if (this.placement) this.canvas.highlight(this.placement, placed);
-    this.picture.classList.toggle("pointing", placed !== undefined);
+  /** Outlines and details the frame under the pointer, or else the one that the keys reached. */
+  private point(hovered: PlacedFrame | undefined, pointer?: DOMPoint): void {
+    const placed = hovered ?? this.placement.find(this.cursor);
+    this.canvas.highlight(placed);
+    this.picture.classList.toggle("pointing", hovered !== undefined);
     const { statusPrefix } = this.data.behaviour;
     if (statusPrefix !== undefined) {
       const details = placed ? `${statusPrefix} ${this.canvas.titleOf(placed.frame)}` : " ";
       part(this.picture, "details").textContent = details;
-    } else if (event && placed) {
-      const { left, top, width, height } = this.picture.getBoundingClientRect();
-      const view = new DOMRect(
-        -left,
-        -top,
-        Math.min(innerWidth, width),
-        Math.min(innerHeight, height + top),
-      );
-      this.tooltip.show(placed.frame, this.pointIn(event), view);
-    } else {
+    } else if (!placed) {
       this.tooltip.hide();
+    } else {
+      // For the keys it goes on the callers' side, so that the way ahead stays in sight.
+      const { left, top, frame } = placed;
+      const anchor = (hovered && pointer) ?? new DOMPoint(left, top + this.data.geometry.row / 2);
+      this.tooltip.show(frame, anchor, this.viewport.window, !hovered && this.data.icicle);
     }
   }
 }

@@ -1,4 +1,4 @@
-// The details of the frame under the pointer.
+// The details of the frame under the pointer, or of the one that the keys have reached.
 import { formatQuantity, formatShare } from "../shared/units";
 import type { Amount, Frame } from "./data";
 import { html, setAttributes, svg } from "./dom";
@@ -6,15 +6,21 @@ import { html, setAttributes, svg } from "./dom";
 const MOST_WIDTH = 560;
 const POINTER_OFFSET = 14;
 
-function describeChange(before: number, after: number): string {
+function relativeChange(before: number, after: number): string {
   if (before === after) return "same";
   if (before === 0) return "new";
   if (after === 0) return "gone";
   return (after > before ? "+" : "") + formatShare((after - before) / Math.abs(before));
 }
 
+/** The two amounts, and how they compare. */
+export function describeChange(before: number, after: number, unit: string): [string, string] {
+  const amounts = `${formatQuantity(before, unit)} → ${formatQuantity(after, unit)}`;
+  return [amounts, relativeChange(before, after)];
+}
+
 export class Tooltip {
-  private readonly card = html("div", { id: "tooltip", role: "tooltip" });
+  private readonly card = html("div", { id: "tooltip", role: "tooltip", "aria-live": "polite" });
   private readonly holder = svg(
     "foreignObject",
     { id: "tooltip-holder", display: "none" },
@@ -34,7 +40,7 @@ export class Tooltip {
   }
 
   /** `pointer` and `view` are in the picture's pixels. */
-  show(frame: Frame, pointer: DOMPoint, view: DOMRect): void {
+  show(frame: Frame, pointer: DOMPoint, view: DOMRect, prefersAbove: boolean): void {
     this.card.replaceChildren(
       html("div", { class: "name" }, frame.label.name),
       html("div", { class: "origin" }, frame.label.origin),
@@ -46,23 +52,20 @@ export class Tooltip {
       height: view.height,
     });
     const { offsetWidth: width, offsetHeight: height } = this.card;
-    const fitsBelow = pointer.y + POINTER_OFFSET + height < view.bottom;
+    const [above, below] = [pointer.y - POINTER_OFFSET - height, pointer.y + POINTER_OFFSET];
+    const goesAbove = below + height >= view.bottom || (prefersAbove && above >= view.top);
     setAttributes(this.holder, {
       x: Math.max(view.left + 4, Math.min(pointer.x + POINTER_OFFSET, view.right - width - 4)),
-      y: Math.max(
-        view.top,
-        fitsBelow ? pointer.y + POINTER_OFFSET : pointer.y - POINTER_OFFSET - height,
-      ),
+      y: goesAbove ? Math.max(view.top, above) : below,
       height,
     });
   }
 
   private row(heading: string, { value, before, samples }: Amount): HTMLElement {
-    const quantity = formatQuantity(value, this.unit);
     const cells =
       before === undefined
-        ? [quantity, formatShare(value / this.root.width)]
-        : [`${formatQuantity(before, this.unit)} → ${quantity}`, describeChange(before, value)];
+        ? [formatQuantity(value, this.unit), formatShare(value / this.root.width)]
+        : describeChange(before, value, this.unit);
     if (samples !== undefined) cells.push(formatQuantity(samples, "samples"));
     return html("tr", {}, html("th", {}, heading), ...cells.map((cell) => html("td", {}, cell)));
   }
