@@ -441,3 +441,8 @@ test("flamegraph.pl's picture zooms, searches by pattern and case, and shows its
   expect(await textOf(page, "#details")).toBe("Function: lex (200 samples, 20.00%)");
   expect(await page.locator("#frames .match rect").getAttribute("width")).toBe("250");
 });
+
+test("the script works in a picture that declares another encoding", async () => {
+  const page = await open(classic("größe 1\nb 3\n", "--encoding", "US-ASCII"), "#q=größe…");
+  expect(await textOf(page, "#matched")).toBe("1 match · 25%");
+});

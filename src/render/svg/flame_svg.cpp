@@ -12,8 +12,11 @@
 namespace flamekit {
 namespace {
 
-std::string character_data(std::string_view text) {
-  return "<![CDATA[" + replace_all(text, "]]>", "]]]]><![CDATA[>") + "]]>";
+// A CDATA section is shorter, but cannot hold the references that another encoding needs.
+std::string code_text(std::string_view code, bool is_utf8) {
+  if (is_utf8) return "<![CDATA[" + replace_all(code, "]]>", "]]]]><![CDATA[>") + "]]>";
+  const std::string xml = replace_all(replace_all(code, "&", "&amp;"), "<", "&lt;");
+  return with_character_references(replace_all(xml, ">", "&gt;"));
 }
 
 void write_picture(const Scene& scene, const XmlSink& write) {
@@ -41,8 +44,8 @@ void write_flame_svg(const CallTree& tree, const FlameSubject& subject, const Sv
     output.write(with_character_references(xml));
   });
   output.write(fmt::format("<style media=\"screen\">{}</style>\n<script>{}</script>\n</svg>\n",
-                           character_data(web_assets::kSvgControlsStyle),
-                           character_data(web_assets::kSvgScript)));
+                           code_text(web_assets::kSvgControlsStyle, is_utf8),
+                           code_text(web_assets::kSvgScript, is_utf8)));
 }
 
 }  // namespace flamekit

@@ -11,8 +11,8 @@ export interface Search {
 }
 
 function compile({ text, isPattern, matchesCase }: Search, ellipsis: string): Query {
-  const isCut = !isPattern && text !== ellipsis && text.endsWith(ellipsis);
-  const wanted = isCut ? text.slice(0, -ellipsis.length) : text;
+  const cut = [ellipsis, "…"].find((ending) => text !== ending && text.endsWith(ending));
+  const wanted = cut && !isPattern ? text.slice(0, -cut.length) : text;
   const query = compileQuery(wanted, isPattern);
   if (!matchesCase || query.fault !== undefined) return query;
   const pattern = isPattern ? new RegExp(wanted) : undefined;
