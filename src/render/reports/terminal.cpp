@@ -80,6 +80,7 @@ class TextLayout {
   struct Shown {
     size_t index;
     size_t width;
+    size_t padded_width = SIZE_MAX;  // if its cells turn out narrower
   };
 
   bool stretches(const Shown& column) const {
@@ -103,6 +104,13 @@ class TextLayout {
     const size_t width = std::max(room(), kLeastNameWidth / 2);
     shortens_names_ = width < name->width && report_.columns[name->index].kind == ColumnKind::name;
     name->width = std::min(name->width, width);
+    if (!shortens_names_) return;
+
+    // A shortened name is often far shorter than it has to be.
+    size_t widest = column_width(report_.columns[name->index].heading);
+    for (const ReportRow& row : report_.rows)
+      widest = std::max(widest, column_width(fitted_text(row, *name)));
+    name->padded_width = std::min(widest, width);
   }
 
   std::string whole_text(const ReportRow& row, size_t index) const {
@@ -130,7 +138,8 @@ class TextLayout {
       const Column& shape = report_.columns[column.index];
       const std::string cell =
           row != nullptr ? fitted_text(*row, column) : std::string(shape.heading);
-      const size_t padding = column.width - std::min(column.width, column_width(cell));
+      const size_t edge = std::min(column.width, column.padded_width);
+      const size_t padding = edge - std::min(edge, column_width(cell));
       if (is_numeric(shape.kind)) owed += padding;
       if (!cell.empty()) {
         text.append(std::exchange(owed, 0), ' ');
