@@ -75,6 +75,15 @@ describe.for(pythons)("%s", (python) => {
     expect(totalOf(lines, ";far (far.py:403);spin") / totalOf(lines, ";far ")).toBeGreaterThan(0.2);
   });
 
+  test("has its wall time counted once, though ptrace takes it over from perf events", () => {
+    const start = performance.now();
+    const nap = ["-c", "import time; time.sleep(1.5)"];
+    const { fold } = record(scratch(), ["--off-cpu", "--", python, ...nap]);
+    const elapsed = (performance.now() - start) * 1e6;
+    expect(totalOf(fold())).toBeGreaterThan(1.4e9);
+    expect(totalOf(fold())).toBeLessThan(elapsed);
+  });
+
   test("can be attached to, and shows where its threads sleep", async () => {
     const cwd = scratch();
     const pid = await ready(python, [scenes, "serve"], { cwd });

@@ -133,7 +133,8 @@ void RecordFeed::apply_switch(const Record& record) {
   const bool leaves_cpu = record.header.has_main_flag();
   const TaskIds task = record.stamp.task;
   if (task.tid <= 0 || record.stamp.time == kUntimed) return;  // the idle task, or one that is gone
-  if (is_sampled_elsewhere(record.stamp)) return;
+  // Records from before the other sampler took the thread may have come after it did.
+  if (is_sampled_elsewhere(record.stamp)) return session_.wall_clock().exit(task.tid);
   const TrackId track = session_.tasks().track_of(task);
   leaves_cpu ? session_.wall_clock().switch_out(task.tid, track)
              : session_.wall_clock().switch_in(task.tid, track);
