@@ -1,9 +1,13 @@
 #include "analysis/call_tree.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "analysis/stack_reverser.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "model/stack_mapper.h"
 
 namespace flamekit {
@@ -171,7 +175,38 @@ void CallTree::add(const Profile& profile, const TreeShape& shape) {
 
 CallTree::CallTree(const Profile& profile, const TreeShape& shape, bool is_reversed) {
   add(profile, shape);
-  if (!is_reversed) return;
+  if (is_reversed) reverse();
+  if (!shape.zoom.empty()) zoom(shape.zoom);
+}
+
+void CallTree::zoom(std::string_view path) {
+  constexpr uint32_t kOffPath = UINT32_MAX;
+  const std::vector<std::string_view> names = split(path, ";");
+  const StackTable& tree = stacks();
+  LargeIdVector<StackId, uint32_t> followed(tree.size());  // how many of the names a stack has
+  for (const StackId stack : ids_of(tree)) {
+    if (stack == kEmptyStack) continue;
+    const uint32_t count = followed[stack] = followed[tree.parent(stack)];
+    if (count >= names.size()) continue;
+    const bool is_next = replace_all(labels_[tree.frame(stack)].name, ";", ":") == names[count];
+    followed[stack] = is_next ? count + 1 : kOffPath;
+  }
+  const auto keep_followers = [&](auto& column) {
+    size_t kept = 0;
+    for (size_t row = 0; row < column.size(); ++row) {
+      if (followed[rows_.stacks[row]] == names.size()) column[kept++] = column[row];
+    }
+    column.resize(kept);
+  };
+  for (auto* column : {&rows_.weights, &rows_.baseline, &rows_.counts}) keep_followers(*column);
+  keep_followers(rows_.stacks);
+  if (rows_.size() == 0) {
+    throw UsageError(fmt::format(
+        "--zoom: no stack starts with '{}'; `top --tree` shows the paths, with their roots", path));
+  }
+}
+
+void CallTree::reverse() {
   StackReverser reverser(stacks());
   reverser.reverse(rows_.stacks);
   own_stacks_ = std::move(reverser).finish();

@@ -39,6 +39,10 @@ struct TreeShape {
   RootNamer root;  // unset: no roots
   Labeler label;   // unset: name, module and kind. Roots pass through it as groups.
   bool collapse_recursion = false;
+
+  // Only the stacks that start with this path stay, once they are reversed. It is spelled as a
+  // folded stack is.
+  std::string zoom;
 };
 
 // Where a tree's weight lies. A stack may have several rows. Those of one root are together, in
@@ -55,6 +59,8 @@ struct TreeRows {
 class CallTree {
  public:
   CallTree() = default;
+
+  // Throws UsageError if no stack starts with the zoom's path.
   CallTree(const Profile& profile, const TreeShape& shape, bool is_reversed = false);
 
   // The profile must outlive the tree, which shares its stacks when the shape changes none.
@@ -69,6 +75,9 @@ class CallTree {
 
  private:
   class Adder;
+
+  void reverse();
+  void zoom(std::string_view path);
 
   const StackTable* shared_stacks_ = nullptr;
   StackTable own_stacks_;

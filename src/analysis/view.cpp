@@ -61,7 +61,8 @@ TreeShape shape_for(const Profile& profile, const ViewOptions& view) {
   return {.weights = id,
           .baseline = view.metric.empty() ? metric.baseline : std::nullopt,
           .counts = metric.sample_count == id ? std::nullopt : metric.sample_count,
-          .root = root_namer(profile, view.root.value_or(profile.default_root))};
+          .root = root_namer(profile, view.root.value_or(profile.default_root)),
+          .zoom = view.zoom};
 }
 
 }  // namespace flamekit

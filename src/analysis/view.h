@@ -13,6 +13,7 @@ struct ViewOptions {
   std::string metric;  // empty: the profile's default
   std::optional<RootBy> root;
   bool reverse = false;
+  std::string zoom;  // as in `TreeShape`
 };
 
 // No name is the default. An unambiguous one may leave out perf's modifiers: `cycles` finds

@@ -15,12 +15,13 @@
 namespace flamekit {
 
 struct DrawOptions;  // in render/draw_options.h, as only pictures look inside
-struct FrameNoise;
+class FrameNoise;
 
 // The options that only some outputs take. The user is told of one that does not apply.
 enum class Setting : uint8_t {
   roots,
   reverse,
+  zoom,
   title,
   subtitle,
   icicle,

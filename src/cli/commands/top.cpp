@@ -48,8 +48,8 @@ class TopOptions {
 
   void report_idle(const CommandLine& command_line, Diagnostics& diagnostics) const {
     if (shows_tree_) return;
-    report_idle_options(given_options(command_line, kStackSettings), {}, "top without --tree",
-                        diagnostics);
+    report_idle_options(given_options(command_line, kStackSettings + Settings{Setting::zoom}), {},
+                        "top without --tree", diagnostics);
   }
 
  private:

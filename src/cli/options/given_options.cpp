@@ -6,6 +6,7 @@ namespace {
 constexpr GivenOption kSettingsByFlag[] = {
     {"--by", Setting::roots},
     {"--reverse", Setting::reverse},
+    {"--zoom", Setting::zoom},
     {"--title", Setting::title},
     {"--subtitle", Setting::subtitle},
     {"--icicle", Setting::icicle},

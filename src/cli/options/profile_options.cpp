@@ -42,6 +42,8 @@ void ProfileOptions::declare_viewing(CommandLine& command_line) {
                                {"thread", RootBy::thread}},
                               view_.root);
   command_line.flag("--reverse", "Merge stacks from the leaf, to see who calls it", view_.reverse);
+  command_line.option("--zoom", "PATH", "Show only what starts with these frames, as in main;parse",
+                      view_.zoom);
 }
 
 void ProfileOptions::declare_naming(CommandLine& command_line) {

@@ -18,6 +18,7 @@ FlameSubject subject_of(const WriteContext& context) {
   }
   if (context.view.reverse)
     subject.remarks.emplace_back("reversed: callers stand on their callees");
+  if (!context.view.zoom.empty()) subject.remarks.emplace_back("zoomed: shares are of this path");
   const std::vector<std::string> others =
       unwritten_metrics(context.profile, context.written_metrics);
   if (!others.empty()) subject.remarks.push_back("not shown: " + join(others, ", "));
@@ -46,7 +47,7 @@ const Writer kSvgWriter{
     .shapes_stacks = true,
     .takes = kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::icicle,
                                        Setting::order, Setting::theme, Setting::colors,
-                                       Setting::picture_size},
+                                       Setting::picture_size, Setting::zoom},
     .write = write_svg};
 
 }  // namespace flamekit

@@ -24,7 +24,7 @@ constexpr Writer writer_with(void (*write)(WriteContext&)) {
       .carries = {Detail::fractions},
       .not_expected = Details::all() - Details{Detail::tags, Detail::counters, Detail::lifetimes},
       .shapes_stacks = true,
-      .takes = kStackSettings + Settings{Setting::annotate},
+      .takes = kStackSettings + Settings{Setting::zoom, Setting::annotate},
       .write = write};
 }
 
