@@ -99,15 +99,22 @@ CallGraph::CallGraph(const WeighedStacks& stacks, const FunctionTable& table, We
       nodes.push_back(id);
   }
   const IdVector<GroupId, double> interest = interest_of(table, call_edges(stacks, table.groups));
-  std::ranges::stable_sort(nodes, std::greater(), [&](GroupId id) { return interest[id]; });
+  // Names settle ties, so that the graph does not depend on the order of the input.
+  const auto name_of = [&](GroupId id) { return table.functions[id].name; };
+  std::ranges::sort(nodes, {}, [&](GroupId id) { return std::pair(-interest[id], name_of(id)); });
   nodes.resize(std::min(nodes.size(), limits.most_nodes));
   std::ranges::stable_sort(nodes, std::greater(), total_of);
 
   const std::set<GroupId> shown(nodes.begin(), nodes.end());
   FrameGroups groups = table.groups;
   for (GroupId& group : groups) group = shown.contains(group) ? group : kNo<GroupId>;
+  std::vector<CallEdge> calls = call_edges(stacks, groups);
+  std::ranges::sort(calls, {}, [&](const CallEdge& call) {
+    return std::tuple(Weight() - call.weight.magnitude(), name_of(call.caller),
+                      name_of(call.callee));
+  });
   EdgeThinner thinner;
-  for (const CallEdge& edge : call_edges(stacks, groups)) {
+  for (const CallEdge& edge : calls) {
     const bool is_light = share(edge.weight.magnitude(), whole) < limits.least_share / 2 ||
                           edges.size() >= 2 * limits.most_nodes;
     if (thinner.admits(edge, is_light)) edges.push_back(edge);
