@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "analysis/diff/difference.h"
+#include "analysis/filters/apply.h"
 #include "analysis/view.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/merge.h"
 #include "pipeline/captions.h"
 #include "pipeline/filtering.h"
 #include "pipeline/metric_agreement.h"
@@ -87,6 +89,53 @@ Diagnostics gather_diagnostics(Runs runs) {
   return all;
 }
 
+// `lengths` is empty unless the runs are ranges of one profile.
+LoadedComparison compare_runs(std::vector<LoadedProfile> all, size_t first_after, std::string title,
+                              const std::vector<Nanoseconds>& lengths, const std::string& metric,
+                              bool normalize) {
+  for (const LoadedProfile& run : all) refuse_if_empty(run, std::nullopt);
+  Diagnostics diagnostics = gather_diagnostics(all);
+  const std::vector<MetricId> metrics = common_metrics(all, metric, normalize, diagnostics);
+  for (size_t i = 0; i < all.size(); ++i) refuse_if_empty(all[i], metrics[i]);
+
+  std::vector<std::string> remarks;
+  if (normalize) remarks.emplace_back("scaled to equal totals");
+  if (!normalize && !lengths.empty() && lengths.front() != lengths.back())
+    remarks.emplace_back("scaled to equal lengths of time");
+  if (std::ranges::any_of(
+          all, [](const LoadedProfile& run) { return run.diagnostics.has(kFiltered); })) {
+    remarks.push_back(fmt::format(
+        "filters kept {} before and {} after", describe_kept(Runs(all).first(first_after), metrics),
+        describe_kept(Runs(all).subspan(first_after), std::span(metrics).subspan(first_after))));
+  }
+  std::vector<Run> runs;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const std::optional<MetricId> count = sample_count_of(all[i].profile, metrics[i]);
+    const Cost whole{unfiltered_total(all[i], metrics[i]),
+                     count ? unfiltered_total(all[i], *count) : Weight()};
+    runs.push_back({std::move(all[i].profile), metrics[i], whole, i >= first_after});
+    if (!lengths.empty()) runs.back().length = lengths[i];
+  }
+  return {Comparison(std::move(runs), normalize), std::move(title), std::move(remarks),
+          std::move(diagnostics)};
+}
+
+// Shares are of the range, and not of the whole profile.
+LoadedProfile cut_range(const LoadedProfile& whole, Interval range, LoadOptions options) {
+  const auto copy = [&] { return copy_profile(whole.profile, options.named_needs()); };
+  options.filters.select.time.reset();
+  const bool drops_more = options.filters.drops_rows();
+  options.filters.select.time = range;
+  LoadedProfile side{copy(), whole.origins, whole.diagnostics};
+  filter_profile(side, options);
+  if (!drops_more) side.diagnostics.remove(kFiltered);
+
+  const Profile in_range = apply_filters(copy(), {.select = {.time = range}}, {});
+  side.unfiltered = {};
+  for (const MetricId id : ids_of(in_range.metrics)) side.unfiltered.add(in_range.total(id));
+  return side;
+}
+
 }  // namespace
 
 LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
@@ -100,41 +149,43 @@ LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
   const size_t first_after = before.size();
   std::vector<LoadedProfile> all = std::move(before);
   std::ranges::move(after, std::back_inserter(all));
-  for (const LoadedProfile& run : all) refuse_if_empty(run, std::nullopt);
-  Diagnostics diagnostics = gather_diagnostics(all);
-  const std::vector<MetricId> metrics = common_metrics(all, metric, normalize, diagnostics);
-  for (size_t i = 0; i < all.size(); ++i) refuse_if_empty(all[i], metrics[i]);
+  return compare_runs(std::move(all), first_after, std::move(title), {}, metric, normalize);
+}
 
-  std::vector<std::string> remarks;
-  if (normalize) remarks.emplace_back("scaled to equal totals");
-  if (std::ranges::any_of(
-          all, [](const LoadedProfile& run) { return run.diagnostics.has(kFiltered); })) {
-    remarks.push_back(fmt::format(
-        "filters kept {} before and {} after", describe_kept(Runs(all).first(first_after), metrics),
-        describe_kept(Runs(all).subspan(first_after), std::span(metrics).subspan(first_after))));
+LoadedComparison compare_ranges(const LoadedProfile& whole, Interval base,
+                                const LoadOptions& options, bool normalize) {
+  std::vector<LoadedProfile> sides;
+  std::vector<Nanoseconds> lengths;
+  std::vector<std::string> titles;
+  const TimeRange times = whole.profile.time_range.value_or(TimeRange());
+  for (const Interval& range : {base, *options.filters.select.time}) {
+    sides.push_back(cut_range(whole, range, options));
+    const Nanoseconds end = std::min(range.end, times.last - times.first);
+    const Nanoseconds start = std::min(range.start, end);
+    lengths.push_back(end - start);
+    titles.push_back(fmt::format("{} to {}", format_quantity(Weight(start), units::kNanoseconds),
+                                 format_quantity(Weight(end), units::kNanoseconds)));
+    sides.back().origins.front().name += ", " + titles.back();
   }
-  std::vector<Run> runs;
-  for (size_t i = 0; i < all.size(); ++i) {
-    const std::optional<MetricId> count = sample_count_of(all[i].profile, metrics[i]);
-    const Cost whole{unfiltered_total(all[i], metrics[i]),
-                     count ? unfiltered_total(all[i], *count) : Weight()};
-    runs.push_back({std::move(all[i].profile), metrics[i], whole, i >= first_after});
-  }
-  return {Comparison(std::move(runs), normalize), std::move(title), std::move(remarks),
-          std::move(diagnostics)};
+  // Both have the notes from reading, which are to be said once.
+  for (const Diagnostic& entry : whole.diagnostics.entries())
+    sides.back().diagnostics.remove(entry.reason);
+  std::string title = title_for(whole.origins);
+  title += (title.empty() ? "" : ", ") + join(titles, " → ");
+  return compare_runs(std::move(sides), 1, std::move(title), lengths, options.metric, normalize);
 }
 
 LoadedProfile as_profile(const LoadedComparison& loaded, std::optional<RootBy> root) {
   const Comparison& comparison = loaded.comparison;
+  auto [profile, runs] = difference_of(comparison, root);
   // A title is a base name, which slashes would cut.
-  LoadedProfile difference{difference_profile(comparison, root),
-                           {{replace_all(loaded.title, "/", "∕"), "diff"}},
-                           loaded.diagnostics};
+  LoadedProfile difference{
+      std::move(profile), {{replace_all(loaded.title, "/", "∕"), "diff"}}, loaded.diagnostics};
   std::vector<std::string> remarks = loaded.remarks;
   remarks.push_back(describe_noise(comparison));
   difference.diagnostics.report(kCompared, {}, join(remarks, " · "));
   if (comparison.noise().basis() != NoiseBasis::none)
-    difference.noise = std::make_shared<FrameNoise>(comparison);
+    difference.noise = std::make_shared<FrameNoise>(comparison, std::move(runs));
   return difference;
 }
 

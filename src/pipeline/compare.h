@@ -21,7 +21,12 @@ LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
                                   std::vector<LoadedProfile> after, const std::string& metric,
                                   bool normalize);
 
-// The comparison as a profile, for any output format.
+// Compares two ranges of a profile that is not yet filtered: `base`, and the time in the filters of
+// `options`. Unless they are normalized, the first is scaled to the length of the second.
+LoadedComparison compare_ranges(const LoadedProfile& whole, Interval base,
+                                const LoadOptions& options, bool normalize);
+
+// The comparison as a profile, for any output format. Its default root says whether it has roots.
 LoadedProfile as_profile(const LoadedComparison& loaded, std::optional<RootBy> root);
 
 }  // namespace flamekit

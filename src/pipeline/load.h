@@ -12,7 +12,7 @@
 namespace flamekit {
 
 class StoredRows;
-struct FrameNoise;
+class FrameNoise;
 
 struct LoadOptions {
   Needs reading_needs() const { return names.reading_needs(named_needs()); }

@@ -24,11 +24,25 @@ export class Viewer {
   tabs = () => this.text("[role=tab]");
   rows = (table: string) =>
     this.text(this.page.getByRole("table", { name: table }).locator("tbody tr"));
+  found = () => this.text("[role=search] output");
+  crumbs = () => this.text(".breadcrumb button");
+  /** The name of what has the keyboard's focus. */
+  focused = () =>
+    expect.poll(() =>
+      this.page.evaluate(() => {
+        const { ariaLabel, textContent, localName } = document.activeElement!;
+        return localName === "body" ? "nothing" : (ariaLabel ?? textContent);
+      }),
+    );
   stage = (label: string) => this.page.getByRole("application", { name: label });
   button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
 
   async press(...keys: string[]) {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async search(text: string) {
+    await this.page.getByRole("searchbox").fill(text);
   }
 
   /** A share of the way across a stage, in a row from its top; a negative row counts from its bottom. */
@@ -79,7 +93,7 @@ export class Viewer {
     );
   }
 
-  async save(as: "SVG" | "PNG" | "folded stacks") {
+  async save(as: "SVG" | "PNG" | "CSV" | "folded stacks") {
     await this.button(/^Export/).click();
     const [download] = await Promise.all([
       this.page.waitForEvent("download"),
@@ -92,7 +106,8 @@ export class Viewer {
   async labels(label: string) {
     const svg = (await this.save("SVG")).toString();
     const { x = 0, y = 0 } = (await this.stage(label).boundingBox()) ?? {};
-    return [...svg.matchAll(/<text x="([^"]*)" y="([^"]*)"[^>]*>([^<]*)</g)].map(
+    // The heading lies above the picture, at negative heights.
+    return [...svg.matchAll(/<text x="([^"]*)" y="([^"-]*)"[^>]*>([^<]*)</g)].map(
       ([, left, top, text]) => ({ text, x: x + Number(left), y: y + Number(top) }),
     );
   }

@@ -24,21 +24,6 @@ test.each([
   await (await open(writePage(input))).tabs().toBe(tabs);
 });
 
-test("search gives the matched share, and goes from match to match", async () => {
-  const viewer = await open(writePage(SERVER), "#regex=1");
-  await viewer.press("/");
-  await viewer.page.keyboard.type("WALK|lex");
-  await viewer.text("[role=search] output").toBe("45%");
-  await viewer.press("Enter");
-  await viewer.text(".breadcrumb button").toBe("all server main parse lex");
-  await viewer.button("Next match").click();
-  await viewer.text(".breadcrumb button").toBe("all server main render walk");
-  await viewer.button("Previous match").click();
-  await viewer.details().toMatch(/^lex /);
-  await viewer.page.getByRole("searchbox").fill("(");
-  await viewer.text("[role=search] output").toBe("No match");
-});
-
 test("filters come from a menu or a key, and go as chips", async () => {
   const viewer = await open(writePage(SERVER), "#by=none");
   const stacks = async () => (await viewer.save("folded stacks")).toString();
@@ -59,39 +44,68 @@ test("filters come from a menu or a key, and go as chips", async () => {
   await viewer.summary().toContain("100 samples");
 });
 
-test("the state survives reload, back and forward", async () => {
-  const viewer = await open(writePage(SERVER));
-  await viewer.click(FLAMES, 0.1, 3, { clickCount: 2 });
-  await viewer.press("f", "4");
-  await viewer.page.reload();
-  await viewer.rows("Functions").toMatch(/^4.5 s 81.8%/);
-  await viewer.page.goBack();
-  await viewer.page.goBack();
-  await viewer.text(".breadcrumb button").toBe("all server main render");
-  await viewer.summary().toContain("1,000 samples");
-  await viewer.page.goForward();
-  await viewer.summary().toContain("550 samples");
+test("any filter can be typed, and a bad one says why", async () => {
+  const viewer = await open(writePage(SPANS), "#by=none");
+  const add = async (kind: string, text: string) => {
+    await viewer.page.getByLabel("Kind of filter").selectOption({ label: kind });
+    await viewer.page.getByRole("combobox", { name: "Filter", exact: true }).fill(text);
+    await viewer.press("Enter");
+  };
+  await viewer.button(/^Filter/).click();
+  await add("label", "path");
+  await viewer.text(".filter-form output").toBe("Type KEY=PATTERN");
+  await add("focus", "(?<=a)b");
+  await viewer
+    .text(".filter-form output")
+    .toContain("(?<= is not common to the page and the command line");
+  await add("time", "3s..1s");
+  await viewer.text(".filter-form output").toContain("Type a range");
+  await add("label", "path=.");
+  await add("root-label", "path");
+  await add("rename", "^req(.*)=\\1");
+  await viewer.text(".chip").toBe("label path=. × rename ^req(.*)=\\1 × root-label path ×");
+  await viewer.press("Escape");
+  expect((await viewer.save("folded stacks")).toString()).toMatch(
+    /^path=\/cart;uest \d+\n(.*\n)*path=\/pay;uest/,
+  );
 });
 
-test("the view is copied as a command, and saved as a picture", async () => {
-  const viewer = await open(writePage(SERVER), "#focus=lex&time=1s..2s", {
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
-  expect((await viewer.labels(FLAMES)).map(({ text }) => text)).toEqual([
-    "all",
-    "server",
-    "main",
-    "parse",
-    "lex",
+test("the thread picker tells equal ids apart, and weighs the range", async () => {
+  const events = [1, 2].flatMap((pid) => [
+    { ph: "M", pid, name: "process_name", args: { name: `app${pid}` } },
+    { ph: "X", pid, tid: 5, name: `work${pid}`, ts: 0, dur: 100 * pid },
+    { ph: "X", pid, tid: 5 + pid, name: "side", ts: 0, dur: 60 },
   ]);
-  const png = await viewer.save("PNG");
-  expect([png.toString("latin1", 1, 4), png.readUInt32BE(20)]).toEqual(["PNG", 5 * 20 * 2]);
-  await viewer.button(/^Export/).click();
-  await viewer.button("Copy as command").click();
-  await viewer.text("dialog").toContain("Copied.");
-  expect(await viewer.page.evaluate(() => navigator.clipboard.readText())).toBe(
-    "flamekit profile.html --time 1s..2s --focus lex --by name --sort weight --icicle -o flame.svg",
-  );
+  const viewer = await open(writePage(JSON.stringify(events)), "#time=50us..");
+  await viewer.press("t");
+  await viewer
+    .text(".menu label")
+    .toBe(
+      "app2 (2) 160 µs thread 5 150 µs thread 7 10 µs app1 (1) 60 µs thread 5 50 µs thread 6 10 µs",
+    );
+  await viewer.press("ArrowDown", "Space");
+  await viewer.summary().toMatch(/^150 µs/);
+  await viewer.text(".chip").toContain("thread 2/5");
+  await viewer.press("ArrowDown", "Space");
+  await viewer.text(".chip").toContain("process 2");
+});
+
+test("the side panel says where to look", async () => {
+  const stacks = [
+    "main;parse;malloc 30",
+    "main;parse 20",
+    "main;draw 40",
+    "main;poll 100",
+    "no weight",
+  ];
+  const viewer = await open(writePage(`${stacks.join("\n")}\n`));
+  await viewer.rows("Heaviest path").toBe("47.4% main 26.3% parse 15.8% malloc");
+  await viewer.rows("Your hottest code").toBe("26.3% parse 21.1% draw");
+  await viewer.details().toMatch(/52.6% is waiting.* BEFORE YOU TRUST THIS .*skipped/i);
+  await viewer.button("Leave it out everywhere").click();
+  await viewer.rows("Your hottest code").toBe("55.6% parse 44.4% draw");
+  await viewer.page.locator(".problem").click();
+  await viewer.text("dialog").toContain("What to do");
 });
 
 test("the quality panel says what info says", async () => {
@@ -101,41 +115,14 @@ test("the quality panel says what info says", async () => {
   const [what = "", cure = ""] =
     /(skipped [^:]*):.*"; (.*)\n/.exec(flamekit(["--to", "folded"], { input }).err)?.slice(1) ?? [];
   expect(cure).not.toBe("");
-  await viewer.text("dialog").toMatch(new RegExp(`${what}.*at line 2.*What to do: ${cure}`, "i"));
-});
-
-test("? lists the keys, and Tab reaches every control", async () => {
-  const viewer = await open(writePage(SERVER));
-  await viewer.press("?");
-  await viewer.text("dialog").toContain("Collapse recursion");
-  await viewer.press("Escape");
-  const reached = [];
-  for (let step = 0; step < 17; step++) {
-    await viewer.press("Tab");
-    reached.push(
-      await viewer.page.evaluate(
-        () => document.activeElement?.ariaLabel ?? document.activeElement?.textContent,
-      ),
-    );
-  }
-  expect(reached).toEqual(
-    expect.arrayContaining([
-      "Threads",
-      "Search",
-      "Export",
-      "Activity over time",
-      "Roots",
-      "By name",
-      FLAMES,
-    ]),
-  );
+  await viewer.text("dialog").toMatch(new RegExp(`input:2: ${what}.*What to do: ${cure}`, "i"));
 });
 
 test("the page is dark on request, sharp on a dense screen, and fits a narrow window", async () => {
   const viewer = await open(writePage(SERVER), "", {
     colorScheme: "dark",
     deviceScaleFactor: 2,
-    viewport: { width: 420, height: 800 },
+    viewport: { width: 400, height: 800 },
   });
   expect(await viewer.colorAt(FLAMES, 0.99, 5)).toEqual([0x17, 0x18, 0x1c]);
   expect(
@@ -147,7 +134,7 @@ test("the page is dark on request, sharp on a dense screen, and fits a narrow wi
   await expect.poll(() => viewer.colorAt(FLAMES, 0.99, 5)).toEqual([255, 255, 255]);
   for (const key of "123456") {
     await viewer.press(key);
-    expect(await viewer.page.evaluate(() => document.documentElement.scrollWidth)).toBe(420);
+    expect(await viewer.page.evaluate(() => document.documentElement.scrollWidth)).toBe(400);
   }
 });
 
@@ -181,7 +168,7 @@ describe("odd profiles", () => {
 
   test("one sample shows in every view", async () => {
     const viewer = await open(writePage(SERVER.slice(0, SERVER.indexOf("\n\n") + 2)));
-    await viewer.details().toBe("MOST SELF COST 100.0% lex");
+    await viewer.details().toMatch(/100.0% lex YOUR HOTTEST CODE 100.0% lex$/);
     await visitEveryView(viewer);
     await viewer.summary().toBe("10 ms · 1 sample");
   });

@@ -26,7 +26,9 @@ describe("the flame graph", () => {
 
     await viewer.page.getByLabel("Reversed").check();
     await viewer.hover(FLAMES, 0.05, -3);
-    await viewer.tooltip().toMatch(/^run .* Total 1 s 10%/);
+    await viewer.tooltip().toMatch(/^run .* Total 1 s 10% Self 0 ns/);
+    await viewer.hover(FLAMES, 0.05, -2);
+    await viewer.tooltip().toMatch(/^compress .* Self 1 s 10%/);
   });
 
   test("zooms, with a breadcrumb back", async () => {
@@ -88,8 +90,19 @@ describe("the functions", () => {
     await viewer.tooltip().toMatch(/^main .* Total 5.5 s/);
     await viewer.hover("Callees", 0.9, 1);
     await viewer.tooltip().toMatch(/^walk .* Total 1 s/);
-    await viewer.press("ArrowUp");
+    await viewer.press("ArrowDown");
     await viewer.details().toMatch(/^parse /);
+  });
+
+  test("count each caller and callee of one that recurs", async () => {
+    const viewer = await open(
+      writePage("main;f;g;f;f;h 6\nmain;f 4\n"),
+      "#view=functions&function=f",
+    );
+    await viewer.rows("Callers").toBe("100.0% main 60.0% g");
+    await viewer.rows("Callees").toBe("60.0% g 60.0% h");
+    await viewer.hover("Callees", 0.6, 1);
+    await viewer.tooltip().toMatch(/^h Total 6 60%/);
   });
 
   test("are a call tree whose rows open and close", async () => {
@@ -175,12 +188,38 @@ test("diff writes a page with removed code, changes and noise", async () => {
   await viewer.tooltip().toMatch(/^gone Total 500 samples 71.4%/);
 });
 
+test("a diff shows cost that moved between callers, and lists no threads", async () => {
+  const cwd = scratch();
+  const samples = (counts: number[]) =>
+    ["parse", "render"]
+      .map((caller, index) =>
+        `app 7 1.0: 1 cycles:\n\t1 alloc (/app)\n\t2 ${caller} (/app)\n\n`.repeat(counts[index]),
+      )
+      .join("");
+  writeFileSync(join(cwd, "before"), samples([1000, 3000]));
+  writeFileSync(join(cwd, "after"), samples([3000, 1000]));
+  expect(flamekit(["diff", "before", "after", "-o", "diff.html"], { cwd }).status).toBe(0);
+  const viewer = await open(join(cwd, "diff.html"), "", { viewport: { width: 400, height: 900 } });
+  await viewer.rows("Changes").toBe("+2,000 0 more parse -2,000 0 less render 0 0 same alloc");
+  const name = await viewer.page
+    .locator("main")
+    .getByRole("button", { name: "render" })
+    .boundingBox();
+  expect([name!.width > 30, name!.x + name!.width < 400]).toEqual([true, true]);
+  const [red = 0, , blue = 0] = await viewer.colorAt(FLAMES, 0.4, 3);
+  expect(red - blue).toBeGreaterThan(60);
+
+  await viewer.click(FLAMES, 0.4, 2);
+  await viewer.press("f");
+  await viewer.rows("Changes").toBe("+2,000 +2,000 more alloc +2,000 0 more parse");
+});
+
 test("the details list the symbols that share the chosen name", async () => {
   const input = ["_ZN3foo3barEi", "_ZN3foo3barEd"]
     .map((symbol) => `app 7 1.0: 1 cycles:\n\t10 ${symbol}+0x4 (/app)\n\n`)
     .join("");
   const { page } = await open(writePage(input));
-  await page.getByLabel("Details").getByRole("button", { name: "foo::bar" }).click();
+  await page.getByLabel("Details").getByRole("button", { name: "foo::bar" }).first().click();
   await expect
     .poll(() => page.getByLabel("Symbols").getByRole("listitem").allTextContents())
     .toEqual(["_ZN3foo3barEi", "_ZN3foo3barEd"]);

@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { SERVER } from "../support/page.ts";
 import { flamekit, scratch } from "../support/run.ts";
 import { frameOf } from "../support/svg.ts";
 
@@ -172,4 +173,50 @@ describe("the gate", () => {
 test("wrong inputs are a usage error", () => {
   expect(flamekit(["diff", "one"]).status).toBe(2);
   expect(flamekit(["diff", "--before", "one", "two"]).status).toBe(2);
+});
+
+test("cost that moves between callers has colour, though its function is steady", () => {
+  const { out } = diff(
+    "parse;alloc 1000\nrender;alloc 3000\nparse;copy 1000\nrender;copy 3000\n",
+    "parse;alloc 3000\nrender;alloc 1000\nparse;copy 1100\nrender;copy 2900\n",
+    ...["--unit", "samples", "--to", "svg"],
+  );
+  const frames = [
+    ...out.matchAll(/<title>(alloc|copy):[^<]*<\/title><rect [^>]*fill="#(..)..(..)"/g),
+  ];
+  const toneOf = (red: string, blue: string) =>
+    red === blue ? "grey" : red > blue ? "red" : "blue";
+  expect(frames.map(([, name, red, blue]) => `${name} ${toneOf(red, blue)}`).join(", ")).toBe(
+    "alloc red, copy grey, alloc blue, copy grey",
+  );
+});
+
+describe("two ranges of one profile", () => {
+  const ranges = (...args: string[]) => flamekit(["diff", ...args], { input: SERVER });
+
+  test("are compared by their rates", () => {
+    const { out } = ranges("--base", "..1s", "--time", "5s..8s", "--json");
+    const report = JSON.parse(out) as { rows: { function: string }[] };
+    expect(report).toMatchObject({
+      before: 3e9,
+      after: 3e9,
+      remarks: "scaled to equal lengths of time",
+    });
+    expect(report.rows.find((row) => row.function === "lex")).toMatchObject({
+      total_before: 1.8e9,
+      total_after: 0.3e9,
+      verdict: "less",
+    });
+  });
+
+  test("must both be given, and have samples", () => {
+    expect(ranges("--base", "..1s")).toMatchObject({
+      status: 2,
+      err: expect.stringContaining("--time") as string,
+    });
+    expect(ranges("--base", "20s..", "--time", "..1s")).toMatchObject({
+      status: 1,
+      err: expect.stringContaining("no samples") as string,
+    });
+  });
 });

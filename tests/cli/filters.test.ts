@@ -39,6 +39,32 @@ test("threads and processes go by name or by whole id, and times count from the 
   expect(rows(PERF, "--time", "1501ms..")).toBe("db;f 1");
 });
 
+test("PID/TID picks one of two threads that have the same id", () => {
+  const input = "a 1/5 1.0: 1 cycles:\n\t1 f (/a)\n\nb 2/5 2.0: 1 cycles:\n\t1 g (/b)\n\n";
+  expect(rows(input, "--thread", "5")).toBe("a;f 1, b;g 1");
+  expect(fold(input, "--thread", "2/5")).toMatchObject({
+    out: "b;g 1\n",
+    err: expect.not.stringContaining("matches") as string,
+  });
+});
+
+test("--zoom keeps one path, and says if there is none", () => {
+  expect(rows(STACKS, "--zoom", "w-1;main;parse;lex")).toBe("w-1;main;parse;lex 30");
+  expect(rows(STACKS, "--reverse", "--zoom", "epoll_wait")).toBe("epoll_wait;io 20");
+  expect(fold(STACKS, "--zoom", "main")).toMatchObject({
+    status: 2,
+    err: expect.stringContaining("no stack starts with 'main'") as string,
+  });
+});
+
+test("--no-idle knows a suspended Eio fiber by its category", () => {
+  const events = [
+    { ph: "X", name: "work", ts: 0, dur: 3 },
+    { ph: "X", name: "readv", cat: "eio.suspend", ts: 1, dur: 1 },
+  ];
+  expect(rows(JSON.stringify(events), "--no-idle")).toBe("work 2000");
+});
+
 test("labels select, and make roots", () => {
   const roots = fold(richProfile, "--label", "route=pay", "--root-label", "route")
     .out.trim()

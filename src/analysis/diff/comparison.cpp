@@ -11,17 +11,34 @@ double runs_on_side(const std::vector<Run>& runs, bool is_after) {
   return static_cast<double>(std::ranges::count(runs, is_after, &Run::is_after));
 }
 
+double size_of(const Run& run, bool normalize) {
+  return normalize ? run.whole.weight.to_double() : static_cast<double>(run.length.value_or(0));
+}
+
 std::vector<RunScale> scales_of(const std::vector<Run>& runs, bool normalize) {
   double target = 0;
-  for (const Run& run : runs) target += run.is_after ? run.whole.weight.to_double() : 0;
+  for (const Run& run : runs) target += run.is_after ? size_of(run, normalize) : 0;
   target /= runs_on_side(runs, true);
   std::vector<RunScale> scales;
   for (const Run& run : runs) {
-    const bool is_scaled = normalize && !run.whole.weight.is_zero() && target != 0;
-    scales.push_back(
-        {run.whole, is_scaled ? target / run.whole.weight.to_double() : 1, run.is_after});
+    const double size = size_of(run, normalize);
+    scales.push_back({run.whole, size != 0 && target != 0 ? target / size : 1, run.is_after});
   }
   return scales;
+}
+
+// A call tree's rows for threads are no functions, and what they weigh by themselves has no stack.
+IdVector<GroupId, SelfAndTotal> function_costs(const Profile& profile, const WeighedStacks& stacks,
+                                               FrameGroups groups, size_t count, GroupId no_stack) {
+  for (const FrameId frame : ids_of(groups)) {
+    if (profile.frames[frame].kind == FrameKind::group) groups[frame] = kNo<GroupId>;
+  }
+  IdVector<GroupId, SelfAndTotal> costs = costs_by_group(stacks, groups, count);
+  Cost rest = stacks.total();
+  for (const SelfAndTotal& function : costs) rest -= function.self;
+  costs[no_stack].self += rest;
+  costs[no_stack].total += rest;
+  return costs;
 }
 
 bool all_have_counts(const std::vector<Run>& runs) {
@@ -44,9 +61,8 @@ Comparison::Comparison(std::vector<Run> runs, bool normalize)
     parts_.push_back(scales_[run].factor / runs_on_side(runs_, runs_[run].is_after));
     const WeighedStacks stacks(runs_[run].profile, runs_[run].metric);
     totals.push_back(stacks.total());
-    costs.push_back(costs_by_group(stacks, matched_.groups[run], matched_.size()));
-    costs.back()[no_stack].self += stacks.without_stack();
-    costs.back()[no_stack].total += stacks.without_stack();
+    costs.push_back(function_costs(runs_[run].profile, stacks, matched_.groups[run],
+                                   matched_.size(), no_stack));
   }
   // Before the model learns from functions: the whole is steadier than they are.
   overall_ = change_of(totals);

@@ -26,12 +26,14 @@ struct FunctionChange {
 
 class Comparison {
  public:
-  // Each side has at least one run. With `normalize`, all are scaled to the mean total after.
+  // Each side has at least one run. With `normalize`, all are scaled to the mean total after; else
+  // ranges are, to the length after.
   Comparison(std::vector<Run> runs, bool normalize);
 
   const std::vector<Run>& runs() const { return runs_; }
   const MatchedFunctions& matched() const { return matched_; }
   const NoiseModel& noise() const { return noise_; }
+  const std::vector<RunScale>& scales() const { return scales_; }
   bool is_normalized() const { return is_normalized_; }
   const Metric& metric() const { return runs_.back().profile.metrics[runs_.back().metric]; }
 
@@ -40,7 +42,7 @@ class Comparison {
 
   const Change& overall() const { return overall_; }
 
-  // Those that cost anything on either side.
+  // Those that cost anything on either side. Threads are not among them.
   const std::vector<FunctionChange>& functions() const { return functions_; }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "analysis/roots.h"
 #include "model/stack_mapper.h"
@@ -37,7 +38,8 @@ class DifferenceBuilder {
   explicit DifferenceBuilder(const Comparison& comparison)
       : comparison_(comparison),
         after_(target_.metric("after", comparison.metric().unit)),
-        before_(target_.metric("before", comparison.metric().unit)) {
+        before_(target_.metric("before", comparison.metric().unit)),
+        runs_(comparison.runs().size()) {
     target_.set_baseline(after_, before_);
   }
 
@@ -52,37 +54,34 @@ class DifferenceBuilder {
                         .module = info.module,
                         .kind = info.kind}));
     }
-    // Tracks of one name would map their stacks again and again, so they become one.
     const RootNamer namer = root_namer(profile, root_by);
-    std::map<StackId, std::vector<std::pair<StackId, Weight>>> rows_by_root;
-    IdVector<TrackId, StackId> roots;
+    IdVector<TrackId, TrackId> tracks;
     for (const TrackId track : ids_of(profile.tracks)) {
       const std::string name = namer(track).value_or("");
-      roots.add(name.empty()
-                    ? kEmptyStack
-                    : target_.stack(kEmptyStack, frame({.name = name, .kind = FrameKind::group})));
-    }
-    for (const SampleTable& table : profile.tables) {
-      const LargeVector<Weight>* weights = table.column(run.metric);
-      for (size_t row = 0; weights != nullptr && row < table.size(); ++row) {
-        rows_by_root[roots[table.tracks[row]]].emplace_back(table.stacks[row], (*weights)[row]);
-      }
+      tracks.add(target_.thread({.name = name}));
+      if (!name.empty()) target_.set_default_root(RootBy::name);
     }
 
+    RunPaths& measured = runs_[index] = {comparison_.scales()[index]};
     const TableId table = target_.table({after_, before_});
     StackMapper mapper(profile.stacks);
     const auto step = [&](StackId parent, FrameId id) { return target_.stack(parent, frames[id]); };
-    for (const auto& [root, rows] : rows_by_root) {
-      mapper.restart(root);
-      for (const auto& [stack, weight] : rows) {
+    const std::optional<MetricId> count = sample_count_of(profile, run.metric);
+    for (const SampleTable& source : profile.tables) {
+      const LargeVector<Weight>* column = source.column(run.metric);
+      const LargeVector<Weight>* counts = count ? source.column(*count) : nullptr;
+      for (size_t row = 0; column != nullptr && row < source.size(); ++row) {
+        const Sample sample{mapper.map(source.stacks[row], step), tracks[source.tracks[row]]};
+        const Cost cost{(*column)[row], counts != nullptr ? (*counts)[row] : Weight()};
         Weight weights[2];
-        weights[run.is_after ? 0 : 1] = comparison_.contribution(index, weight);
-        target_.add(table, {mapper.map(stack, step)}, weights);
+        weights[run.is_after ? 0 : 1] = comparison_.contribution(index, cost.weight);
+        target_.add(table, sample, weights);
+        measured.paths.push_back({sample.track, sample.stack, cost});
       }
     }
   }
 
-  Profile finish() && { return std::move(target_).finish(); }
+  Difference finish() && { return {std::move(target_).finish(), std::move(runs_)}; }
 
  private:
   // A function is one frame, although its module's path or its inlining differs between builds.
@@ -96,12 +95,13 @@ class DifferenceBuilder {
   ProfileBuilder target_;
   MetricId after_;
   MetricId before_;
+  std::vector<RunPaths> runs_;
   HashMap<std::string, FrameId> frames_;
 };
 
 }  // namespace
 
-Profile difference_profile(const Comparison& comparison, std::optional<RootBy> root) {
+Difference difference_of(const Comparison& comparison, std::optional<RootBy> root) {
   const std::vector<Run>& runs = comparison.runs();
   const auto has_roots = [](const Run& run) { return run.profile.default_root != RootBy::none; };
   if (!root && std::ranges::any_of(runs, has_roots) && !share_a_root(runs)) root = RootBy::none;
@@ -111,21 +111,32 @@ Profile difference_profile(const Comparison& comparison, std::optional<RootBy> r
   return std::move(builder).finish();
 }
 
-FrameNoise::FrameNoise(const Comparison& comparison)
-    : is_whole_steady(comparison.overall().is_noise),
-      before_variance(std::pow(comparison.noise().sampling_deviation(1, 0), 2)),
-      after_variance(std::pow(comparison.noise().sampling_deviation(0, 1), 2)) {
+FrameNoise::FrameNoise(const Comparison& comparison, std::vector<RunPaths> runs)
+    : model_(comparison.noise()),
+      runs_(std::move(runs)),
+      is_by_share_(comparison.is_normalized()),
+      is_whole_steady_(comparison.overall().is_noise) {
   for (const FunctionChange& function : comparison.functions()) {
-    if (function.total.is_noise) steady.emplace(function.name);
-    if (function.self.is_noise) steady_in_self.emplace(function.name);
+    const Change& total = function.total;
+    if (total.is_noise) steady_.emplace(function.name, share(total.after, total.before));
   }
 }
 
 bool FrameNoise::is_noise(std::string_view function, Weight before, Weight after) const {
-  const double variance = before.magnitude().to_double() * before_variance +
-                          after.magnitude().to_double() * after_variance;
-  if (function.empty()) return is_whole_steady;
-  return steady.contains(function) || std::pow((after - before).to_double(), 2) < 4 * variance;
+  if (function.empty()) return is_whole_steady_;
+  const double old = before.to_double();
+  const double now = after.to_double();
+  const double sampling = model_.sampling_deviation(old, now);
+  const auto steady = steady_.find(function);
+  if (steady == steady_.end()) return std::abs(now - old) < 2 * sampling;
+
+  // Nothing else vouches for this path, and a picture has thousands: among 4,000, chance gives so
+  // large a change in 3% of pictures. It must stand out from its function's own change too.
+  constexpr double kDeviationsOfAMove = 4.5;
+  const double drift = std::sqrt(model_.drift_variance()) * (old + now) / 2;
+  const double moved = std::min(std::abs(now - old), std::abs(now - old * steady->second));
+  const bool is_on_one_side = steady->second == 0;
+  return is_on_one_side || moved <= kDeviationsOfAMove * std::hypot(sampling, drift);
 }
 
 }  // namespace flamekit

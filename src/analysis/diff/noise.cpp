@@ -72,6 +72,10 @@ double NoiseModel::usual_drift_variance(double cost) const {
   return std::max(weighted_drift_ / drift_weights_, 0.0) * std::pow(cost, 2);
 }
 
+double NoiseModel::drift_variance() const {
+  return drift_weights_ == 0 ? 0 : usual_drift_variance(1) * (1 / before_.runs + 1 / after_.runs);
+}
+
 // Student's test of the two sides' means. A few runs may agree by luck, so their variance is never
 // taken to be under `least_variance`.
 double NoiseModel::p_of_means(const Spread& spread, double least_variance, double degrees) const {

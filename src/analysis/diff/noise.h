@@ -34,6 +34,11 @@ class NoiseModel {
   // The spread that sampling alone gives the difference of two mean weights.
   double sampling_deviation(double before, double after) const;
 
+  // The variance that the machine's drift gives that difference, for each squared unit of cost.
+  double drift_variance() const;
+
+  bool has_counts() const { return has_counts_; }
+
  private:
   struct Side {
     double runs = 0;

@@ -40,7 +40,8 @@ MatchedFunctions::MatchedFunctions(const std::vector<Run>& runs) {
   IdVector<StringId, GroupId> functions;
   for (const StringId spelling : ids_of(sides)) {
     const Family& family = families[family_of[spelling]];
-    const bool stays = family.spellings == 1 || family.is_alike_on_both_sides;
+    const bool stays =
+        family.spellings == 1 || family.is_alike_on_both_sides || runs.front().length;
     functions.add(function_named(stays ? spellings[spelling] : stable_names[family_of[spelling]]));
   }
 

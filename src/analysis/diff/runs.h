@@ -10,11 +10,14 @@ struct Run {
   MetricId metric{};
   Cost whole;  // before any filter
   bool is_after = false;
+
+  // Only if the runs are ranges of one profile, which are compared by their rates.
+  std::optional<Nanoseconds> length;
 };
 
 struct MatchedFunctions {
   // Names that differ only in what changes from build to build are one function, unless both sides
-  // have just the same ones.
+  // have just the same ones, or are of one profile.
   explicit MatchedFunctions(const std::vector<Run>& runs);
 
   // The function that a name is, which is added if it is new.

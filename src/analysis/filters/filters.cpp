@@ -63,25 +63,4 @@ Needs Filters::needs(Needs output) const {
   return output;
 }
 
-std::string_view idle_expression() {
-  return "(^|[`!. /])_*("
-         // Linux's scheduler and idle loops, and the C library's ways to wait
-         "schedule|finish_task_switch[.a-z0-9]*|do_idle|cpu_idle|cpuidle_enter(_state)?|"
-         "(default|intel|poll|mwait|arch_cpu|cpu_do)_idle\\w*|acpi_(idle_do_entry|safe_halt)|"
-         "(pv_)?native_safe_halt|(GI_)?_*(libc_)?(epoll_p?wait2?|p?poll|p?select|accept4?|pause|"
-         "wait4|waitpid|sigsuspend|sigtimedwait|(clock_)?nanosleep)|futex_(abstimed_)?wait\\w*|"
-         "pthread_cond_(timed)?wait|"
-         // macOS
-         "mach_msg2?_trap|psynch_(cvwait|mutexwait)|kevent(64|_qos|_id)?|workq_kernreturn|"
-         "semaphore_(timed)?wait_trap|semwait_signal|ulock_wait2?|machine_idle|"
-         // Windows
-         "(Nt|Zw)(WaitFor\\w+|DelayExecution|RemoveIoCompletion(Ex)?|UserGetMessage|"
-         "UserMsgWaitForMultipleObjectsEx)|KiIdleLoop|PoIdle|HalProcessorIdle|SwapContext|"
-         // The JVM, Go and V8
-         "Unsafe.park|Object.wait0?|Thread.sleep(0|Nanos0?)?|EPoll.wait|epollWait|KQueue.poll|"
-         "Net.(accept|poll)|socketAccept|waitForReferencePendingList|"
-         "runtime.(futex|gopark|epollwait|usleep)|\\(idle\\)"
-         ")$";
-}
-
 }  // namespace flamekit

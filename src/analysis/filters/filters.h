@@ -86,7 +86,4 @@ struct Filters {
   StackEdits edit;
 };
 
-// Matches the functions in which a thread waits, in RE2's syntax and in JavaScript's.
-std::string_view idle_expression();
-
 }  // namespace flamekit

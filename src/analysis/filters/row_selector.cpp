@@ -1,8 +1,10 @@
 #include "analysis/filters/row_selector.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "analysis/filters/frame_match.h"
+#include "analysis/filters/code_kinds.h"
 #include "analysis/roots.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -13,9 +15,10 @@ namespace {
 // A number is an id, and must match whole: 12 is not thread 4120.
 bool picks(std::span<const Pattern> patterns, const std::vector<std::string>& spellings) {
   return patterns.empty() || std::ranges::any_of(patterns, [&](const Pattern& pattern) {
-           if (consists_of(pattern.text(), is_digit))
-             return std::ranges::count(spellings, pattern.text()) > 0;
-           return pattern.found_in(spellings.front());
+           const bool is_number = consists_of(pattern.text(), is_digit);
+           const auto ids = std::span(spellings).subspan(is_number ? 0 : 1);
+           return std::ranges::count(ids, pattern.text()) > 0 ||
+                  (!is_number && pattern.found_in(spellings.front()));
          });
 }
 
@@ -28,7 +31,12 @@ std::vector<std::string> name_and_id(std::string_view name, int64_t id) {
 }  // namespace
 
 std::vector<std::string> thread_spellings(const Profile& profile, TrackId track) {
-  return name_and_id(profile.strings[profile.tracks[track].name], profile.tracks[track].tid);
+  const Track& thread = profile.tracks[track];
+  std::vector<std::string> spellings = name_and_id(profile.strings[thread.name], thread.tid);
+  if (thread.pid != kUnknownTaskId) {
+    spellings.push_back(fmt::format("{}/{}", thread.pid, spellings.size() > 1 ? spellings[1] : ""));
+  }
+  return spellings;
 }
 
 IdVector<TrackId, std::vector<std::string>> process_spellings(const Profile& profile) {
@@ -69,8 +77,7 @@ void RowSelector::judge_stacks() {
   if (!selection_.ignore.empty()) keep_where(match_frames(profile_, selection_.ignore), 0);
 
   if (selection_.no_idle) {
-    const Pattern idle(idle_expression());
-    const FrameMarks waits = match_frames(profile_, {&idle, 1}, MatchIn::name);
+    const FrameMarks waits = waiting_frames(profile_);
     for (const StackId stack : ids_of(stacks)) {
       if (stack != kEmptyStack && waits[stacks.frame(stack)] != 0) keeps_stack_[stack] = 0;
     }

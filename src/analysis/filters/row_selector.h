@@ -31,7 +31,8 @@ class RowSelector {
 // Folded stacks have no threads but their root frames.
 inline bool has_tracks(const Profile& profile) { return profile.tracks.size() > 1; }
 
-// What `--thread` and `--process` see of a track: its name, and its id where that is known.
+// What `--thread` and `--process` see of a track: its name, and its id where that is known. A
+// thread is also `PID/TID`, since a trace may use one thread id in several processes.
 std::vector<std::string> thread_spellings(const Profile& profile, TrackId track);
 IdVector<TrackId, std::vector<std::string>> process_spellings(const Profile& profile);
 

@@ -20,13 +20,20 @@ struct DiffOptions {
     command_line.section("Comparing");
     command_line.list("--before", "INPUT...", "The runs before", before);
     command_line.list("--after", "INPUT...", "The runs after", after);
+    command_line.option(
+        "--base", "RANGE", "Compare this part of one profile with that in --time",
+        [this](const std::string& text) { base = Interval::parse(text, "--base"); });
     command_line.flag("--normalize", "Compare shares of the total, not amounts", normalize);
     command_line.percentage("--fail-above", "Exit 3 if the total grew by more, beyond noise",
                             most_growth);
   }
 
   // Returns all the inputs.
-  Arguments settle(const Arguments& operands) {
+  Arguments settle(const Arguments& operands, const Filters& filters) {
+    if (base) {
+      if (filters.select.time && before.empty() && after.empty()) return operands;
+      throw UsageError("--base takes one profile, and --time with the range to compare it with");
+    }
     if (before.empty() && after.empty() && operands.size() == 2) {
       before = {operands.front()};
       after = {operands.back()};
@@ -40,14 +47,22 @@ struct DiffOptions {
 
   Arguments before;
   Arguments after;
+  std::optional<Interval> base;
   bool normalize = false;
   double most_growth = HUGE_VAL;
 };
 
 LoadedComparison load_comparison(const InputOptions& inputs, const DiffOptions& options) {
+  const LoadOptions loading = inputs.for_loading({});
+  if (options.base) {
+    LoadOptions unfiltered = inputs.for_loading(loading.named_needs());
+    unfiltered.filters = {};
+    return compare_ranges(inputs.load(inputs.paths(), unfiltered), *options.base, loading,
+                          options.normalize);
+  }
   const auto load_each = [&](const Arguments& paths) {
     std::vector<LoadedProfile> runs;
-    for (const std::string& path : paths) runs.push_back(inputs.load({path}, {}));
+    for (const std::string& path : paths) runs.push_back(inputs.load({path}, loading));
     return runs;
   };
   std::vector<LoadedProfile> before = load_each(options.before);
@@ -73,7 +88,7 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
   const InputOptions inputs(command_line, console);
   const PictureOptions picture(command_line);
   if (!command_line.parse(arguments)) return kDone;
-  const Arguments paths = options.settle(inputs.paths());
+  const Arguments paths = options.settle(inputs.paths(), inputs.filters());
   if (options.normalize && options.most_growth != HUGE_VAL && !inputs.filters().drops_rows()) {
     throw UsageError(
         "--normalize makes the totals equal, so --fail-above could never fail; add --focus");
@@ -92,11 +107,13 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
     return judge_gate(loaded.comparison, options.most_growth, console);
   }
 
-  Destination destination =
-      outputs.open("diff", paths, {.reverse = inputs.view().reverse}, picture);
+  Destination destination = outputs.open(
+      "diff", paths, {.reverse = inputs.view().reverse, .zoom = inputs.view().zoom}, picture);
   destination.options.folding.keeps_baseline = true;
   const LoadedComparison loaded = load_comparison(inputs, options);
-  destination.write(as_profile(loaded, inputs.view().root), console);
+  LoadedProfile difference = as_profile(loaded, inputs.view().root);
+  destination.options.view.root = difference.profile.default_root;
+  destination.write(std::move(difference), console);
   return judge_gate(loaded.comparison, options.most_growth, console);
 }
 
@@ -109,6 +126,7 @@ const Command kDiffCommand{
   flamekit diff old.data new.data                   a table
   flamekit diff old.data new.data -o diff.svg       a picture
   flamekit diff --before a b c --after d e f        several runs a side
+  flamekit diff perf.data --base ..5s --time 5s..   two parts of one
   flamekit diff old.data new.data --fail-above 5%   exit 3 on a regression)",
     .usage = "BEFORE AFTER [OPTIONS]",
     .featured =

@@ -21,7 +21,8 @@ void declare_selection(CommandLine& command_line, Selection& select) {
   declare_patterns(command_line, "--focus", "Keep the stacks that have such a frame", select.focus);
   declare_patterns(command_line, "--ignore", "Drop the stacks that have such a frame",
                    select.ignore);
-  declare_patterns(command_line, "--thread", "Keep threads by name, or by id", select.threads);
+  declare_patterns(command_line, "--thread", "Keep threads by name, by id, or as PID/TID",
+                   select.threads);
   declare_patterns(command_line, "--process", "Keep processes by name, or by id", select.processes);
   command_line.option(
       "--label", "KEY=PATTERN", "Keep the samples that have such a label",

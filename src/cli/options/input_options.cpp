@@ -18,14 +18,18 @@ InputOptions::InputOptions(CommandLine& command_line, Console& console)
                       "The unit of folded weights: ns, us, ms, s, bytes or any noun", unit_);
 }
 
-LoadedProfile InputOptions::load(const Arguments& paths, Needs needs) const {
-  if (paths.empty() && isatty(STDIN_FILENO) != 0) {
-    throw UsageError("no input; name a profile or pipe one in, or see flamekit --help");
-  }
+LoadOptions InputOptions::for_loading(Needs needs) const {
   LoadOptions options = profile_.for_loading(needs);
   options.format = format_;
   options.read.unit = unit_;
   options.progress = console_.progress();
+  return options;
+}
+
+LoadedProfile InputOptions::load(const Arguments& paths, const LoadOptions& options) const {
+  if (paths.empty() && isatty(STDIN_FILENO) != 0) {
+    throw UsageError("no input; name a profile or pipe one in, or see flamekit --help");
+  }
   LoadedProfile loaded = load_profile(paths, options);
   console_.clear_progress();
   return loaded;

@@ -13,8 +13,9 @@ class InputOptions {
   const ViewOptions& view() const { return profile_.view(); }
   const Filters& filters() const { return profile_.filters(); }
 
-  LoadedProfile load(Needs needs) const { return load(paths_, needs); }
-  LoadedProfile load(const Arguments& paths, Needs needs) const;
+  LoadedProfile load(Needs needs) const { return load(paths_, for_loading(needs)); }
+  LoadedProfile load(const Arguments& paths, const LoadOptions& options) const;
+  LoadOptions for_loading(Needs needs) const;
 
  private:
   Console& console_;

@@ -1,10 +1,16 @@
 #include "render/page/extras.h"
 
-#include "analysis/filters/filters.h"
+#include <set>
+
+#include "analysis/filters/code_kinds.h"
+#include "analysis/filters/thread_pools.h"
+#include "analysis/roots.h"
 #include "base/json_writer.h"
+#include "base/module_kind.h"
 #include "base/unicode.h"
 #include "names/shorten.h"
 #include "render/colors/default_colors.h"
+#include "render/notes.h"
 #include "render/svg/frame_colors.h"
 
 namespace flamekit {
@@ -53,22 +59,64 @@ void write_frame_colors(JsonWriter& json, const Profile& profile, const SvgOptio
   json.end_array();
 }
 
-void write_noise(JsonWriter& json, const Profile& profile, const FrameNoise& noise) {
-  json.key("noise").begin_object();
-  for (const auto& [key, steady] :
-       {std::pair("steadyTotals", &noise.steady), {"steadySelves", &noise.steady_in_self}}) {
-    json.key(key).begin_array();
-    for (const StringId name : function_names(profile)) {
-      if (steady->contains(profile.strings[name])) json.integer(index_of(name));
-    }
-    json.end_array();
+void write_comparison(JsonWriter& json, const FrameNoise& noise) {
+  json.key("comparison").begin_object();
+  json.key("hasCounts").boolean(noise.has_counts()).key("isByShare").boolean(noise.is_by_share());
+  json.key("runs").begin_array();
+  for (const RunPaths& run : noise.runs()) {
+    json.begin_object().key("isAfter").boolean(run.scale.is_after);
+    json.key("factor").number(run.scale.factor);
+    json.key("wholeWeight").literal(run.scale.whole.weight.to_string());
+    json.key("wholeSamples").literal(run.scale.whole.samples.to_string());
+    const auto column = [&](std::string_view key, auto spell) {
+      json.key(key).begin_array();
+      for (const RunPaths::Path& path : run.paths) json.literal(spell(path));
+      json.end_array();
+    };
+    column("track", [](const auto& path) { return std::to_string(index_of(path.track)); });
+    column("stack", [](const auto& path) { return std::to_string(index_of(path.stack)); });
+    column("weight", [](const auto& path) { return path.cost.weight.to_string(); });
+    column("samples", [](const auto& path) { return path.cost.samples.to_string(); });
+    json.end_object();
   }
-  json.key("isWholeSteady").boolean(noise.is_whole_steady);
-  json.key("beforeVariance")
-      .number(noise.before_variance)
-      .key("afterVariance")
-      .number(noise.after_variance);
-  json.end_object();
+  json.end_array().end_object();
+}
+
+void write_notes(JsonWriter& json, const Diagnostics& diagnostics) {
+  constexpr std::string_view kSeverities[] = {"note", "warning", "skipped"};
+  json.key("notes").begin_array();
+  for (const WordedNote& note : worded_notes(diagnostics)) {
+    json.begin_object().key("severity").string(kSeverities[static_cast<size_t>(note.severity)]);
+    json.key("code").string(note.code).key("isProblem").boolean(note.is_problem);
+    json.key("message").string(printable(note.message)).key("cure").string(printable(note.cure));
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_marked(JsonWriter& json, std::string_view key, const FrameMarks& marks) {
+  std::string digits;
+  for (const uint8_t mark : marks) digits += mark != 0 ? '1' : '0';
+  json.key(key).string(digits);
+}
+
+// What the filters go by.
+void write_verdicts(JsonWriter& json, const Profile& profile) {
+  write_marked(json, "waits", waiting_frames(profile));
+  write_marked(json, "isOwn", own_frames(profile));
+  FrameMarks in_scripts;
+  for (const FrameId frame : ids_of(profile.frames))
+    in_scripts.add(is_script_file(profile.module_of(frame)) ? 1 : 0);
+  write_marked(json, "isScript", in_scripts);
+  json.key("processes").begin_array();
+  for (const StringId name : process_names(profile)) json.integer(index_of(name));
+  json.end_array().key("pools").begin_object();
+  const HashMap<StringId, std::string> pools = pool_names(profile);
+  for (const auto& [name, pool] : std::map<StringId, std::string>(pools.begin(), pools.end()))
+    json.key(std::to_string(index_of(name))).string(pool);
+  json.end_object().key("metrics").begin_array();
+  for (const MetricId metric : listed_metrics(profile)) json.integer(index_of(metric));
+  json.end_array();
 }
 
 }  // namespace
@@ -81,7 +129,7 @@ std::string page_extras(const PageSubject& subject, const SvgOptions& look) {
       .string(printable(subject.title))
       .key("start")
       .string(subject.start);
-  json.key("idle").string(idle_expression()).key("remarks").begin_array();
+  json.key("remarks").begin_array();
   for (const std::string& remark : subject.remarks) json.string(remark);
   json.end_array().key("changeColors").begin_array();
   for (int step = -kChangeSteps; step <= kChangeSteps; ++step) {
@@ -93,7 +141,9 @@ std::string page_extras(const PageSubject& subject, const SvgOptions& look) {
   json.end_object();
   write_forms(json, subject.profile);
   write_frame_colors(json, subject.profile, look);
-  if (subject.noise != nullptr) write_noise(json, subject.profile, *subject.noise);
+  write_verdicts(json, subject.profile);
+  write_notes(json, subject.notes);
+  if (subject.noise != nullptr) write_comparison(json, *subject.noise);
   return json.end_object().take();
 }
 

@@ -1,5 +1,6 @@
-// What the viewer needs besides the profile. Names are shortened and coloured here alone, so a page
-// and an SVG look alike. web/src/viewer/data/page.ts describes the JSON.
+// What the viewer needs besides the profile. Whatever does not depend on the selection is worked
+// out here alone, so the page cannot drift from the command line. web/src/viewer/data/page.ts
+// describes the JSON.
 #pragma once
 
 #include "render/page/page.h"

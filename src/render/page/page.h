@@ -5,6 +5,7 @@
 
 #include "analysis/diff/difference.h"
 #include "io/output.h"
+#include "model/diagnostics.h"
 #include "render/svg/options.h"
 
 namespace flamekit {
@@ -15,6 +16,7 @@ struct PageSubject {
   std::vector<std::string> remarks;
   std::string start;                        // the viewer's first state, as in its URL
   std::map<StringId, std::string> sources;  // by the file's name
+  const Diagnostics& notes;
   const FrameNoise* noise = nullptr;
 };
 

@@ -40,7 +40,8 @@ void write_streamed_page(WriteContext& context, const TableStream& rows) {
   const DrawOptions& drawing = context.drawing;
   PageSubject subject{
       context.profile,      context.title.empty() ? "Profile" : context.title, context.remarks,
-      first_state(context), gather_sources(context.profile, drawing.sources),  context.noise};
+      first_state(context), gather_sources(context.profile, drawing.sources),  context.diagnostics,
+      context.noise};
   if (!drawing.svg.subtitle.empty()) {
     subject.remarks.insert(subject.remarks.begin(), drawing.svg.subtitle);
   }

@@ -1,7 +1,9 @@
-// What a person types into a search box. Case does not matter.
+// What a person types into a search box.
 
 export interface Query {
   matches(text: string): boolean;
+  /** Text is found in any form of a name. A pattern sees only the first, so its anchors mean what they say. */
+  matchesName(forms: readonly string[]): boolean;
   /** Why a pattern is malformed. It then matches nothing. */
   fault?: string;
 }
@@ -12,15 +14,20 @@ export function faultOf(error: unknown): string {
 }
 
 /** Plain text is found anywhere. The ellipsis of a label that was cut short is not part of it. */
-export function compileQuery(text: string, isPattern: boolean): Query {
+export function compileQuery(text: string, isPattern: boolean, matchesCase = false): Query {
   if (!isPattern) {
-    const wanted = text.replace(/(?<=.)…$/, "").toLowerCase();
-    return { matches: (other) => other.toLowerCase().includes(wanted) };
+    const folded = (one: string): string => (matchesCase ? one : one.toLowerCase());
+    const wanted = folded(text.replace(/(.)\u2026$/, "$1"));
+    const matches = (other: string): boolean => folded(other).includes(wanted);
+    return { matches, matchesName: (forms) => forms.some(matches) };
   }
   try {
-    const pattern = new RegExp(text, "i");
-    return { matches: (other) => pattern.test(other) };
+    const pattern = new RegExp(text, matchesCase ? "" : "i");
+    return {
+      matches: (other) => pattern.test(other),
+      matchesName: ([whole = ""]) => pattern.test(whole),
+    };
   } catch (error) {
-    return { matches: () => false, fault: faultOf(error) };
+    return { matches: () => false, matchesName: () => false, fault: faultOf(error) };
   }
 }

@@ -10,13 +10,10 @@ export interface Search {
   matchesCase: boolean;
 }
 
+/** A classic picture cuts its labels with two dots. */
 function compile({ text, isPattern, matchesCase }: Search, ellipsis: string): Query {
-  const cut = [ellipsis, "…"].find((ending) => text !== ending && text.endsWith(ending));
-  const wanted = cut && !isPattern ? text.slice(0, -cut.length) : text;
-  const query = compileQuery(wanted, isPattern);
-  if (!matchesCase || query.fault !== undefined) return query;
-  const pattern = isPattern ? new RegExp(wanted) : undefined;
-  return { matches: (name) => pattern?.test(name) ?? name.includes(wanted) };
+  const isCut = !isPattern && text !== ellipsis && text.endsWith(ellipsis);
+  return compileQuery(isCut ? text.slice(0, -ellipsis.length) : text, isPattern, matchesCase);
 }
 
 export class Matches {
@@ -32,9 +29,7 @@ export class Matches {
     search: Search,
   ) {
     const query = compile(search, data.behaviour.ellipsis);
-    // A pattern sees only whole names, so that its anchors mean what they say.
-    const isMatch = ({ name, forms }: Label): boolean =>
-      search.isPattern ? query.matches(name) : forms.some((form) => query.matches(form));
+    const isMatch = ({ name, forms }: Label): boolean => query.matchesName([name, ...forms]);
     const labels = new Set(frames.slice(1).map(({ label }) => label));
     this.fault = query.fault;
     this.labels = new Set([...labels].filter(isMatch));

@@ -1,33 +1,39 @@
 // From a page and a question to figures. Each step is done again only if what it depends on changed.
-import type { Noise, Page } from "../data/page";
-import { FrameKind, type Metric, type Profile } from "../data/profile";
+import { lazy, Memo } from "../../shared/memo";
+import type { Page } from "../data/page";
+import { FrameKind, type Metric, type Profile, type RootBy } from "../data/profile";
 import { CallTree } from "./call_tree";
 import { byFunction, type Column, type Costs, costsOf, weigh } from "./costs";
 import { Difference } from "./difference";
-import { lazy, Memo } from "../../shared/memo";
 import { Names } from "./names";
-import { type CountedSide, judgeNoise } from "./noise";
+import { reshape } from "./reshape";
 import { RowFilter } from "./row_filter";
-import { type Range, ROW_FILTERS, type Selection, type Shape, STACK_FILTERS } from "./vocabulary";
+import { type Comparing, runsOf } from "./runs";
+import { type Filters, type Range, ROW_FILTERS, STACK_FILTERS } from "./vocabulary";
 
-export interface Question extends Selection, Shape {
+export interface Question extends Filters, Comparing {
   /** Empty for the profile's default. */
   metric: string;
-  /** A range to compare `time` with. */
-  base: Range | undefined;
+  by: RootBy;
 }
 
-export interface Analysis {
+export interface WeighedTree {
+  tree: CallTree;
+  costs: Costs;
+}
+
+export interface Analysis extends WeighedTree {
+  /** Reshaped. */
   profile: Profile;
   names: Names;
   metricId: number;
   metric: Metric;
-  tree: CallTree;
   filter: RowFilter;
   time: Range | undefined;
-  costs: Costs;
   /** The metric's total before any filter. */
   whole: number;
+  /** For figures about functions, which do not depend on the roots. */
+  calls: () => WeighedTree;
   functions: () => Column;
   /** Those that `flamekit top` lists. */
   listedFunctions: () => number[];
@@ -36,97 +42,84 @@ export interface Analysis {
 }
 
 export class Analyzer {
-  readonly names: Names;
+  private readonly profiles = new Memo<Profile>();
+  private readonly names = new Memo<Names>();
   private readonly trees = new Memo<CallTree>();
   private readonly filters = new Memo<RowFilter>();
   private readonly analyses = new Memo<Analysis>();
 
-  constructor(private readonly page: Page) {
-    this.names = new Names(page);
-  }
+  constructor(private readonly page: Page) {}
 
   analyze(question: Question): Analysis {
-    const { profile, extras } = this.page;
-    const { by, time, base } = question;
-    const tree = this.trees.get(
-      [by, ...STACK_FILTERS.map((key) => question[key])],
-      () => new CallTree(profile, this.names, question),
+    const { page } = this;
+    const { by, time, base, normalize } = question;
+    const profile = this.profiles.get(
+      STACK_FILTERS.map((key) => question[key]),
+      () => reshape(page, question),
     );
+    const names = this.names.get(
+      [profile.frames, question.mergePools],
+      () => new Names(profile, page.extras),
+    );
+    const tree = this.trees.get([profile, by], () => new CallTree(profile, names, by));
     const filter = this.filters.get(
-      ROW_FILTERS.map((key) => question[key]),
-      () => new RowFilter(profile, question, extras.idle),
+      [profile, ...ROW_FILTERS.map((key) => question[key])],
+      () => new RowFilter(page, profile, question),
     );
     const named = profile.metrics.findIndex(({ name }) => name === question.metric);
-    const metric = named >= 0 ? named : profile.defaultMetric;
-    return this.analyses.get([tree, filter, metric, time, base], () =>
-      this.weighAll(tree, filter, metric, time, base),
+    const metricId = named >= 0 ? named : profile.defaultMetric;
+    return this.analyses.get([tree, filter, metricId, time, base, normalize], () =>
+      this.weighAll({ profile, names, tree, filter, metricId }, question),
     );
   }
 
   private weighAll(
-    tree: CallTree,
-    filter: RowFilter,
-    metricId: number,
-    time: Range | undefined,
-    base: Range | undefined,
+    parts: Pick<Analysis, "profile" | "names" | "tree" | "filter" | "metricId">,
+    question: Question,
   ): Analysis {
-    const { names, page } = this;
-    const { profile } = page;
+    const { profile, names, tree, filter, metricId } = parts;
+    const { by, time, base, normalize } = question;
     const metric = profile.metrics[metricId]!;
-    const count =
-      metric.count === undefined || metric.count === metricId
-        ? undefined
-        : weigh(tree, filter, metric.count, time);
-    const costs = costsOf(tree, weigh(tree, filter, metricId, time), count);
-    const functions = lazy(() => byFunction(tree, names, costs.weight, costs.width));
-    const isListed = (name: number): boolean =>
-      functions().self[name] !== 0 ||
-      (functions().total[name] !== 0 &&
-        profile.frames.kind[names.frameOf(name) ?? -1] !== FrameKind.Group);
-
-    const compare = (): Difference => {
-      const before = weigh(tree, filter, base ? metricId : metric.baseline!, base ?? time);
-      const countedSide = (
-        counter: number,
-        weights: Column,
-        range: Range | undefined,
-      ): CountedSide => {
-        const samples = weigh(tree, filter, counter, range);
-        return {
-          weight: weights.total[0]!,
-          samples: samples.total[0]!,
-          functions: byFunction(tree, names, samples),
-        };
-      };
-      const judgeRanges = (counter: number | undefined): Noise | undefined =>
-        counter === undefined
+    const weighed = (onto: CallTree): WeighedTree => {
+      const count =
+        metric.count === undefined || metric.count === metricId
           ? undefined
-          : judgeNoise(
-              countedSide(counter, before, base),
-              countedSide(counter, costs.weight, time),
-            );
-      const noise = base
-        ? judgeRanges(metric.unit === "samples" ? metricId : metric.count)
-        : page.extras.noise;
-      return new Difference(tree, names, before, costs.weight, noise);
+          : weigh(onto, filter, metric.count, time);
+      return { tree: onto, costs: costsOf(onto, weigh(onto, filter, metricId, time), count) };
     };
+    const main = weighed(tree);
+    // Roots change nothing else, but they take the place of a call tree's own rows for threads.
+    const calls = lazy(() =>
+      by !== "none" && profile.frames.kind.includes(FrameKind.Group)
+        ? weighed(new CallTree(profile, names, "none"))
+        : main,
+    );
+    const functions = lazy(() => byFunction(calls().tree, names, calls().costs.weight));
+    const isListed = (name: number): boolean =>
+      functions().self[name] !== 0 || (functions().total[name] !== 0 && !names.isThread(name));
 
-    return {
-      profile,
-      names,
-      metricId,
+    const analysis: Analysis = {
+      ...parts,
+      ...main,
       metric,
-      tree,
-      filter,
       time,
-      costs,
-      whole: profile.tables.reduce(
-        (sum, table) => table.weights.get(metricId)?.reduce((a, b) => a + b, sum) ?? sum,
-        0,
-      ),
+      whole: filter.unfiltered().totalOf(metricId, undefined),
+      calls,
       functions,
       listedFunctions: lazy(() => [...functions().total.keys()].filter(isListed)),
-      difference: ((base && time) ?? metric.baseline !== undefined) ? lazy(compare) : undefined,
+      difference:
+        (base && time) || metric.baseline !== undefined
+          ? lazy(
+              () =>
+                new Difference(
+                  tree,
+                  names,
+                  runsOf(analysis, this.page, question),
+                  base && time ? normalize : this.page.comparison?.isByShare === true,
+                ),
+            )
+          : undefined,
     };
+    return analysis;
   }
 }

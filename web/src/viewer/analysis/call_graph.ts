@@ -1,7 +1,7 @@
 // As much of the graph of calls as a person can read, chosen as src/analysis/call_graph.cpp does.
 import type { Analysis } from "./analyzer";
 import { NO_FRAME } from "./call_tree";
-import { addTo } from "./sorted";
+import { addTo, byText } from "./sorted";
 
 export interface Call {
   caller: number;
@@ -19,7 +19,8 @@ export interface CallGraph {
 const LEAST_SHARE = 0.005;
 
 /** Heaviest first. A stack that has a call twice counts once. */
-function callsAmong({ tree, costs, names }: Analysis, isShown: (name: number) => boolean): Call[] {
+function callsAmong(analysis: Analysis, isShown: (name: number) => boolean): Call[] {
+  const [{ tree, costs }, { names }] = [analysis.calls(), analysis];
   const calls = new Map<number, Call & { open: number }>();
   const nearestShown = [0];
   const entered: ({ open: number } | undefined)[] = [];
@@ -47,7 +48,12 @@ function callsAmong({ tree, costs, names }: Analysis, isShown: (name: number) =>
       if (call) call.open--;
     },
   );
-  return [...calls.values()].sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
+  return [...calls.values()].sort(
+    (a, b) =>
+      Math.abs(b.weight) - Math.abs(a.weight) ||
+      byText(names.text(a.caller), names.text(b.caller)) ||
+      byText(names.text(a.callee), names.text(b.callee)),
+  );
 }
 
 /** A function is worth a box for its own cost, and for the paths that fork or meet at it. */
@@ -71,7 +77,11 @@ function mostInteresting(analysis: Analysis, most: number): number[] {
   const candidates = [...total.keys()].filter(
     (name) => total[name] !== 0 && Math.abs(total[name]!) >= least,
   );
-  return candidates.sort((a, b) => interest(b) - interest(a)).slice(0, most);
+  return candidates
+    .sort(
+      (a, b) => interest(b) - interest(a) || byText(analysis.names.text(a), analysis.names.text(b)),
+    )
+    .slice(0, most);
 }
 
 export function callGraphOf(analysis: Analysis, mostFunctions: number): CallGraph {

@@ -1,10 +1,8 @@
-// The profile's stacks as they are shown: under root frames, reshaped, and merged by name. It has no
+// The profile's stacks as they are shown: under root frames, with frames that look alike merged. It has no
 // weights, so choosing other rows does not build it again.
-import { FrameKind, type Profile } from "../data/profile";
+import { FrameKind, type Profile, type RootBy } from "../data/profile";
 import type { Names } from "./names";
-import { matchFrames } from "./patterns";
 import { addTo } from "./sorted";
-import type { Shape } from "./vocabulary";
 
 /** The frame of a root, and of `[no stack]`. */
 export const NO_FRAME = -1;
@@ -20,8 +18,10 @@ export class CallTree {
   size = 1;
   parent: Int32Array;
   name: Int32Array;
-  /** The first that was merged into the node. */
+  /** The first that looks like the node. */
   frame: Int32Array;
+  /** Tells a node from its siblings. It stays the same under other filters, so a URL can hold it. */
+  label: Int32Array;
   depth: Int32Array;
   readonly firstChild: Int32Array;
   readonly nextSibling: Int32Array;
@@ -30,11 +30,12 @@ export class CallTree {
   /** An open-addressed set of the nodes that do not directly follow their parent. */
   private readonly branches: Int32Array;
 
-  constructor(profile: Profile, names: Names, shape: Shape) {
+  constructor(profile: Profile, names: Names, by: RootBy) {
     const capacity = profile.stacks.parent.length + profile.tracks.length + 1;
     this.parent = new Int32Array(capacity);
     this.name = new Int32Array(capacity);
     this.frame = new Int32Array(capacity).fill(NO_FRAME, 0, 1);
+    this.label = new Int32Array(capacity);
     this.depth = new Int32Array(capacity);
     // Each row adds at most one branch, and so does each root.
     const rows = profile.tables.reduce(
@@ -43,7 +44,7 @@ export class CallTree {
     );
     this.branches = new Int32Array(2 ** Math.ceil(Math.log2(rows * 1.5 + 2)));
     this.rowNodes = profile.tables.map((table) => new Int32Array(table.stack.length));
-    this.addRows(profile, names, shape);
+    this.addRows(profile, names, by);
 
     this.firstChild = new Int32Array(this.size);
     this.nextSibling = new Int32Array(this.size);
@@ -67,38 +68,27 @@ export class CallTree {
     }
   }
 
-  /** The names from the root to the node. */
+  /** The nodes from the root to this one. */
   path(node: number): number[] {
-    const names = [];
-    for (; node !== 0; node = this.parent[node]!) names.push(this.name[node]!);
-    return names.reverse();
+    const nodes = [];
+    for (; node !== 0; node = this.parent[node]!) nodes.push(node);
+    return nodes.reverse();
   }
 
-  private addRows(profile: Profile, names: Names, shape: Shape): void {
+  private addRows(profile: Profile, names: Names, by: RootBy): void {
     const { frames, stacks } = profile;
-    const isHidden = matchFrames(profile, shape.hide).map((hidden, frame) =>
-      Number(
-        hidden === 1 ||
-          (shape.noInline && frames.inlined[frame] === 1) ||
-          (shape.noKernel && frames.kind[frame] === FrameKind.Kernel),
-      ),
-    );
-    const step = (top: number, root: number, frame: number): number => {
-      const name = frames.name[frame]!;
-      // A call tree's own row for the thread gives way to the root that was asked for.
-      const givesWay =
-        top === root
-          ? root !== 0 && frames.kind[frame] === FrameKind.Group
-          : shape.collapseRecursion && this.name[top] === name;
-      return isHidden[frame] === 1 || givesWay ? top : this.child(top, name, frame);
-    };
+    // A call tree's own row for the thread gives way to the root that was asked for.
+    const step = (top: number, root: number, frame: number): number =>
+      top === root && root !== 0 && frames.kind[frame] === FrameKind.Group
+        ? top
+        : this.child(top, frames.name[frame]!, names.firstAlike[frame]!);
 
     const mapped = new Int32Array(stacks.parent.length);
     const mappedUnder = new Int32Array(stacks.parent.length).fill(-1);
     const pending: number[] = [];
     for (const table of profile.tables) {
       const rowsByRoot = new Map<number, number[]>();
-      table.track.forEach((track, row) => addTo(rowsByRoot, names.roots[shape.by][track]!, row));
+      table.track.forEach((track, row) => addTo(rowsByRoot, names.roots[by][track]!, row));
       for (const [rootName, rows] of rowsByRoot) {
         const root = rootName === 0 ? 0 : this.child(0, rootName, NO_FRAME);
         mapped[0] = mappedUnder[0] = root;
@@ -118,30 +108,28 @@ export class CallTree {
 
   /** Most nodes directly follow their parent, and are found without hashing. */
   private child(parent: number, name: number, frame: number): number {
+    const label = frame === NO_FRAME ? 2 * name + 1 : 2 * frame;
     const next = parent + 1;
-    if (next === this.size) return this.append(parent, name, frame);
-    if (this.parent[next] === parent && this.name[next] === name) return next;
+    if (next === this.size) return this.append(parent, name, frame, label);
+    if (this.parent[next] === parent && this.label[next] === label) return next;
     const mask = this.branches.length - 1;
-    const hash = Math.imul(Math.imul(parent, 0x9e3779b1) ^ name, 0x85ebca6b);
+    const hash = Math.imul(Math.imul(parent, 0x9e3779b1) ^ label, 0x85ebca6b);
     for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 1) & mask) {
       const node = this.branches[slot]!;
-      if (node === 0) return (this.branches[slot] = this.append(parent, name, frame));
-      if (this.parent[node] === parent && this.name[node] === name) return node;
+      if (node === 0) return (this.branches[slot] = this.append(parent, name, frame, label));
+      if (this.parent[node] === parent && this.label[node] === label) return node;
     }
   }
 
-  private append(parent: number, name: number, frame: number): number {
+  private append(parent: number, name: number, frame: number, label: number): number {
     if (this.size === this.parent.length) {
-      [this.parent, this.name, this.frame, this.depth] = [
-        grown(this.parent),
-        grown(this.name),
-        grown(this.frame),
-        grown(this.depth),
-      ];
+      for (const column of ["parent", "name", "frame", "label", "depth"] as const)
+        this[column] = grown(this[column]);
     }
     this.parent[this.size] = parent;
     this.name[this.size] = name;
     this.frame[this.size] = frame;
+    this.label[this.size] = label;
     this.depth[this.size] = this.depth[parent]! + 1;
     return this.size++;
   }

@@ -17,7 +17,7 @@ export interface Costs {
   baseline: Column | undefined;
 }
 
-function withTotals({ parent }: CallTree, self: Float64Array): Column {
+export function withTotals({ parent }: CallTree, self: Float64Array): Column {
   const total = self.slice();
   for (let node = total.length - 1; node > 0; node--) total[parent[node]!]! += total[node]!;
   return { self, total };
@@ -49,27 +49,30 @@ export function costsOf(tree: CallTree, weight: Column, count?: Column, baseline
   };
 }
 
-/** By function. One that is on a stack twice counts once. Roots are no functions. */
+/**
+ * By function. One that is on a stack twice counts once. Roots are no functions, and what they weigh
+ * by themselves has no stack; with `skipsThreads`, the same goes for a call tree's rows for threads.
+ */
 export function byFunction(
   tree: CallTree,
   names: Names,
   column: Column,
-  width: Column = column,
+  skipsThreads = false,
 ): Column {
   const [self, total] = [new Float64Array(names.count), new Float64Array(names.count)];
   const openCalls = new Int32Array(names.count);
+  const isCode = (node: number): boolean =>
+    tree.frame[node] !== NO_FRAME && !(skipsThreads && names.isThread(tree.name[node]!));
   tree.walk(
     (node) => {
-      if (width.total[node] === 0) return false;
-      const isCode = tree.frame[node] !== NO_FRAME;
-      const name = isCode ? tree.name[node]! : names.noStack;
+      const name = isCode(node) ? tree.name[node]! : names.noStack;
       self[name]! += column.self[node]!;
-      if (!isCode) total[name]! += column.self[node]!;
+      if (!isCode(node)) total[name]! += column.self[node]!;
       else if (openCalls[name]!++ === 0) total[name]! += column.total[node]!;
       return true;
     },
     (node) => {
-      if (tree.frame[node] !== NO_FRAME) openCalls[tree.name[node]!]!--;
+      if (isCode(node)) openCalls[tree.name[node]!]!--;
     },
   );
   return { self, total };

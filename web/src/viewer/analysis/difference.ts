@@ -1,76 +1,189 @@
-// What changed from a baseline, as src/render/reports/diff.cpp tells it.
-import type { Noise } from "../data/page";
+// What changed from some runs to some others, as src/analysis/diff/ and src/render/reports/diff.cpp
+// tell it.
+import { lazy } from "../../shared/memo";
+import type { RunScale } from "../data/page";
 import type { CallTree } from "./call_tree";
 import { byFunction, type Column, type Costs, costsOf } from "./costs";
 import type { FlameFrame } from "./flame_tree";
 import type { Names } from "./names";
+import { type Cost, NoiseModel } from "./noise";
+import { byText } from "./sorted";
+import { FALSE_ALARM_RATE, findSignificant } from "./statistics";
+
+export interface Run extends RunScale {
+  weights: Column;
+  samples: Column | undefined;
+}
+
+/** The means over each side's runs. */
+export interface Change {
+  before: number;
+  after: number;
+  amount: number;
+  /** Never, where noise cannot be judged. */
+  isNoise: boolean;
+}
+
+export const SIDES = ["change", "before", "after"] as const;
+export type Side = (typeof SIDES)[number];
 
 export type Verdict = "same" | "noise" | "gone" | "new" | "less" | "more";
 
 export interface FunctionChange {
   name: number;
-  before: number;
-  after: number;
-  selfChange: number;
-  isTotalNoise: boolean;
-  isSelfNoise: boolean;
+  self: Change;
+  total: Change;
   verdict: Verdict;
 }
 
-function verdictOf({
-  before,
-  after,
-  selfChange,
-  isTotalNoise,
-  isSelfNoise,
-}: Omit<FunctionChange, "verdict">): Verdict {
-  if (before === after && selfChange === 0) return "same";
-  if (isTotalNoise && isSelfNoise) return "noise";
-  if (after === 0) return "gone";
-  if (before === 0) return "new";
-  return (isTotalNoise || before === after ? selfChange : after - before) < 0 ? "less" : "more";
+const DEVIATIONS_OF_A_MOVE = 4.5;
+
+function verdictOf(self: Change, total: Change): Verdict {
+  if (total.amount === 0 && self.amount === 0) return "same";
+  if (total.isNoise && self.isNoise) return "noise";
+  if (total.after === 0) return "gone";
+  if (total.before === 0) return "new";
+  return (total.isNoise || total.amount === 0 ? self : total).amount < 0 ? "less" : "more";
+}
+
+export function hasChanged({ verdict }: FunctionChange): boolean {
+  return verdict !== "same" && verdict !== "noise";
+}
+
+/** Real changes come first. One in self cost shows where the cause is; totals only follow. */
+function sortByImportance(functions: FunctionChange[], names: Names): void {
+  const isReal = ({ self, total }: FunctionChange): number =>
+    Number(!self.isNoise || !total.isNoise);
+  const inSelf = (change: FunctionChange): number =>
+    isReal(change) && change.self.isNoise ? 0 : Math.abs(change.self.amount);
+  functions.sort(
+    (a, b) =>
+      isReal(b) - isReal(a) ||
+      inSelf(b) - inSelf(a) ||
+      Math.abs(b.total.amount) - Math.abs(a.total.amount) ||
+      byText(names.text(a.name), names.text(b.name)),
+  );
 }
 
 export class Difference {
-  readonly costs: Costs;
-  readonly functions: FunctionChange[] = [];
-  private readonly steadyTotals: ReadonlySet<number>;
+  readonly before: Column;
+  readonly after: Column;
+  /** The change is as wide as the larger side, so that removed code shows. */
+  readonly costs: Record<Side, () => Costs>;
+  readonly overall: Change;
+  /** The most important first. Threads are not among them. */
+  readonly functions: FunctionChange[];
+  readonly canJudge: boolean;
+  private readonly noise: NoiseModel;
+  /** Each run's factor, over its side's count of runs. */
+  private readonly parts: number[];
+  private readonly byName: ReadonlyMap<number, FunctionChange>;
 
-  /** Without `noise`, it cannot be judged. */
   constructor(
     tree: CallTree,
     names: Names,
-    readonly before: Column,
-    readonly after: Column,
-    readonly noise: Noise | undefined,
+    private readonly runs: readonly Run[],
+    isByShare: boolean,
   ) {
-    this.costs = costsOf(tree, after, undefined, before);
-    this.steadyTotals = new Set(noise?.steadyTotals);
-    const steadySelves = new Set(noise?.steadySelves);
-    const [old, now] = [
-      byFunction(tree, names, before, this.costs.width),
-      byFunction(tree, names, after, this.costs.width),
-    ];
-    old.total.forEach((total, name) => {
-      if (total === 0 && now.total[name] === 0) return;
-      const change = {
-        name,
-        before: total,
-        after: now.total[name]!,
-        selfChange: now.self[name]! - old.self[name]!,
-        isTotalNoise: this.steadyTotals.has(name),
-        isSelfNoise: steadySelves.has(name),
-      };
-      this.functions.push({ ...change, verdict: verdictOf(change) });
-    });
+    this.noise = new NoiseModel(runs, runs[0]!.samples !== undefined, isByShare);
+    this.canJudge = this.noise.canJudge;
+    this.parts = runs.map(
+      (run) => run.factor / runs.filter(({ isAfter }) => isAfter === run.isAfter).length,
+    );
+    [this.before, this.after] = [this.meanOf(false), this.meanOf(true)];
+    this.costs = {
+      change: lazy(() => costsOf(tree, this.after, undefined, this.before)),
+      before: lazy(() => costsOf(tree, this.before)),
+      after: lazy(() => costsOf(tree, this.after)),
+    };
+    // Before the model learns from functions: the whole is steadier than they are.
+    const wholes = this.costsAt(runs, "total", 0);
+    this.overall = this.changeOf(wholes, this.noise.test(wholes).p > FALSE_ALARM_RATE);
+    this.functions = this.compareFunctions(tree, names);
+    sortByImportance(this.functions, names);
+    this.byName = new Map(this.functions.map((change) => [change.name, change]));
   }
 
-  /** A function that has changed need not have on each of its paths. */
+  of(name: number): FunctionChange | undefined {
+    return this.byName.get(name);
+  }
+
+  /** As `FrameNoise::is_noise`, which gives the reasons. */
   isNoise({ name, baseline, weight }: FlameFrame): boolean {
-    if (!this.noise) return false;
-    if (name === 0) return this.noise.isWholeSteady;
-    const variance =
-      Math.abs(baseline) * this.noise.beforeVariance + Math.abs(weight) * this.noise.afterVariance;
-    return this.steadyTotals.has(name) || (weight - baseline) ** 2 < 4 * variance;
+    if (!this.canJudge) return false;
+    if (name === 0) return this.overall.isNoise;
+    const sampling = this.noise.samplingVariance(baseline, weight);
+    const total = this.of(name)?.total;
+    if (!total?.isNoise) return (weight - baseline) ** 2 < 4 * sampling;
+    if (total.before === 0 || total.after === 0) return true;
+    const moved = Math.min(
+      Math.abs(weight - baseline),
+      Math.abs(weight - (baseline * total.after) / total.before),
+    );
+    const variance = sampling + this.noise.driftVariance((baseline + weight) / 2);
+    return moved <= DEVIATIONS_OF_A_MOVE * Math.sqrt(variance);
+  }
+
+  private meanOf(isAfter: boolean): Column {
+    const meanOf = (part: keyof Column): Float64Array => {
+      const mean = new Float64Array(this.runs[0]!.weights[part].length);
+      this.runs.forEach((run, index) => {
+        const [weights, factor] = [run.weights[part], this.parts[index]!];
+        if (run.isAfter !== isAfter) return;
+        for (let node = 0; node < mean.length; node++) mean[node]! += weights[node]! * factor;
+      });
+      return mean;
+    };
+    return { self: meanOf("self"), total: meanOf("total") };
+  }
+
+  private costsAt(runs: readonly Run[], part: keyof Column, index: number): Cost[] {
+    return runs.map(({ weights, samples }) => ({
+      weight: weights[part][index]!,
+      samples: samples?.[part][index] ?? 0,
+    }));
+  }
+
+  private changeOf(costs: readonly Cost[], isNoise: boolean): Change {
+    const means = { before: 0, after: 0 };
+    this.runs.forEach(({ isAfter }, run) => {
+      means[isAfter ? "after" : "before"] += costs[run]!.weight * this.parts[run]!;
+    });
+    // Scaling is not exact in binary.
+    if (Math.abs(means.after - means.before) < Math.abs(means.after) * 1e-14)
+      means.before = means.after;
+    return { ...means, amount: means.after - means.before, isNoise };
+  }
+
+  private compareFunctions(tree: CallTree, names: Names): FunctionChange[] {
+    const sum = (column: Column): Column => byFunction(tree, names, column, true);
+    const runs = this.runs.map((run) => ({
+      ...run,
+      weights: sum(run.weights),
+      samples: run.samples && sum(run.samples),
+    }));
+    const measured = [];
+    for (let name = 1; name < names.count; name++) {
+      const [selves, totals] = [
+        this.costsAt(runs, "self", name),
+        this.costsAt(runs, "total", name),
+      ];
+      if ([...selves, ...totals].every(({ weight, samples }) => weight === 0 && samples === 0))
+        continue;
+      this.noise.learnSpread(selves);
+      measured.push({ name, selves, totals });
+    }
+    // A leaf's total is its self cost again, and is not tested twice.
+    const tests = measured.map(({ selves, totals }) => {
+      const ofSelf = this.noise.test(selves);
+      const isLeaf = selves.every(({ weight }, run) => weight === totals[run]!.weight);
+      return [ofSelf, isLeaf ? ofSelf : this.noise.test(totals)] as const;
+    });
+    const significant = findSignificant([...new Set(tests.flat())]);
+    return measured.map(({ name, selves, totals }, index) => {
+      const self = this.changeOf(selves, !significant.has(tests[index]![0]));
+      const total = this.changeOf(totals, !significant.has(tests[index]![1]));
+      return { name, self, total, verdict: verdictOf(self, total) };
+    });
   }
 }

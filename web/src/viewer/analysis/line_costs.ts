@@ -1,4 +1,5 @@
 // What each line of a function costs.
+import type { Extras } from "../data/page";
 import type { Analysis } from "./analyzer";
 
 export interface LineCost {
@@ -38,4 +39,16 @@ export function lineCosts(
     openAt[stack] = openLines.push([...open, cost]) - 1;
   }
   return files;
+}
+
+/** For when no function is chosen. One whose text the page has comes first. */
+export function heaviestWithLines(analysis: Analysis, { sources }: Extras): number {
+  const { frames } = analysis.profile;
+  const { self } = analysis.functions();
+  let best = { name: 0, merit: -1 };
+  frames.name.forEach((name, frame) => {
+    const merit = Math.abs(self[name]!) * (sources[frames.file[frame]!] ? 1e6 : 1);
+    if (frames.line[frame] !== 0 && merit > best.merit) best = { name, merit };
+  });
+  return best.name;
 }

@@ -1,6 +1,8 @@
 // Allocations over time, and by how long they lived.
 import { type Profile, RowKind } from "../data/profile";
 import type { RowFilter } from "./row_filter";
+import { firstIndex } from "./sorted";
+import type { Range } from "./vocabulary";
 
 /** The metric that weighs every allocation in bytes, if the profile has lifetimes. */
 export function allocatedMetric({ tables, metrics, duration }: Profile): number | undefined {
@@ -10,48 +12,81 @@ export function allocatedMetric({ tables, metrics, duration }: Profile): number 
     : undefined;
 }
 
-export interface MemoryUse {
-  /** The most that was live in each equal part of the profile. */
-  live: Float64Array;
-  peak: { time: number; bytes: number };
-  atEnd: number;
-  /** Bin `i` has the bytes that were freed after 10^(i/2) ns up to the next such step. */
-  byLifetime: Float64Array;
+/** What a selection has of the metric `peak` or `live`, if the profile has that. */
+export function liveBytes(
+  { metrics }: Profile,
+  filter: RowFilter,
+  when: "peak" | "live",
+  time: Range | undefined,
+): number | undefined {
+  const metric = metrics.findIndex(({ name }) => name === when);
+  return metric < 0 ? undefined : filter.totalOf(metric, time);
 }
 
-export const LIFETIME_BINS_PER_DECADE = 2;
+/** When the whole heap was largest: the birth of the youngest object that it then held. */
+export function peakTime({ metrics }: Profile, filter: RowFilter): number | undefined {
+  let time: number | undefined;
+  const metric = metrics.findIndex(({ name }) => name === "peak");
+  filter.unfiltered().visit(metric, undefined, (_table, _row, _bytes, birth) => {
+    time = Math.max(time ?? 0, birth);
+  });
+  return time;
+}
 
-export function memoryUse(
+/** The most that was live in each equal part of the profile, of what was allocated within `time`. */
+export function liveOverTime(
   profile: Profile,
   filter: RowFilter,
-  metric: number,
+  time: Range | undefined,
   bins: number,
-): MemoryUse {
-  const lifetimeBin = (length: number): number =>
-    Math.floor(Math.log10(Math.max(length, 1)) * LIFETIME_BINS_PER_DECADE);
-  const byLifetime = new Float64Array(lifetimeBin(profile.duration) + 1);
+): Float64Array {
   const [times, changes]: [number[], number[]] = [[], []];
-  filter.visit(metric, undefined, (table, row, bytes, birth) => {
-    const length = table.length[row] ?? -1;
+  filter.visit(allocatedMetric(profile)!, time, (table, row, bytes, birth) => {
     times.push(birth);
     changes.push(bytes);
-    if (length < 0) return;
-    times.push(birth + length);
+    if (!(table.length[row]! >= 0)) return;
+    times.push(birth + table.length[row]!);
     changes.push(-bytes);
-    byLifetime[lifetimeBin(length)]! += bytes;
   });
-
   const live = new Float64Array(bins);
-  const peak = { time: 0, bytes: 0 };
   let [now, filled] = [0, 0];
-  for (const event of Uint32Array.from(times.keys()).sort(
-    (a, b) => times[a]! - times[b]! || a - b,
-  )) {
+  const events = Uint32Array.from(times.keys()).sort((a, b) => times[a]! - times[b]! || a - b);
+  events.forEach((event, index) => {
     const bin = Math.min(Math.floor((times[event]! / profile.duration) * bins), bins - 1);
     for (; filled <= bin; filled++) live[filled] = now;
     now += changes[event]!;
-    live[bin] = Math.max(live[bin]!, now);
-    if (now > peak.bytes) Object.assign(peak, { time: times[event], bytes: now });
-  }
-  return { live: live.fill(now, filled), peak, atEnd: now, byLifetime };
+    // Births and deaths at one time have no order.
+    if (times[events[index + 1]!] !== times[event]) live[bin] = Math.max(live[bin]!, now);
+  });
+  return live.fill(now, filled);
+}
+
+export interface LifetimeBar {
+  lived: Range;
+  weight: number;
+  /** The part of that which was never freed, and so lived to the profile's end. */
+  neverFreed: number;
+}
+
+/** Two bars to a decade: 0, 1, 3, 10, 30 ns and so on. Each has just what `--lived` keeps. */
+export function lifetimeBars(
+  { duration }: Profile,
+  filter: RowFilter,
+  metric: number,
+  time: Range | undefined,
+): LifetimeBar[] {
+  const edgeOf = (bar: number): number =>
+    bar === 0 ? 0 : (bar % 2 === 1 ? 1 : 3) * 10 ** Math.floor((bar - 1) / 2);
+  const bars: LifetimeBar[] = [];
+  for (let bar = 0; edgeOf(bar) <= duration; bar++)
+    bars.push({ lived: [edgeOf(bar), edgeOf(bar + 1)], weight: 0, neverFreed: 0 });
+  filter.visit(metric, time, (table, row, weight, birth) => {
+    if (table.kind !== RowKind.Allocations || birth < 0) return;
+    const wasFreed = table.length[row]! >= 0;
+    const lifetime = wasFreed ? table.length[row]! : duration - birth;
+    const bar = bars[firstIndex(bars.length - 1, (index) => bars[index]!.lived[1] > lifetime)]!;
+    bar.weight += weight;
+    if (!wasFreed) bar.neverFreed += weight;
+  });
+  return bars;
 }

@@ -1,51 +1,74 @@
-// The names of functions and of root frames, each under one index. The indexes depend only on the
-// profile, so a URL can hold them.
+// The names of functions and of root frames, each under one index.
 import type { Query } from "../../shared/query";
-import type { Page } from "../data/page";
-import { ROOTS, type RootBy, type Track } from "../data/profile";
+import type { Extras } from "../data/page";
+import {
+  FrameKind,
+  type Frames,
+  type Profile,
+  ROOTS,
+  type RootBy,
+  type Track,
+} from "../data/profile";
 
 function withId(name: string, noun: string, id: number | undefined): string {
   if (id === undefined) return name;
   return name === "" ? `${noun} ${id}` : `${name} (${id})`;
 }
 
-/** As in src/analysis/roots.cpp. */
-function rootNames(tracks: readonly Track[], by: RootBy): string[] {
-  if (by !== "process")
-    return tracks.map(
-      ({ name, tid }) => ({ none: "", name, thread: withId(name, "thread", tid) })[by],
-    );
-  const guesses = new Map<number | undefined, string>();
-  for (const { name, pid, tid } of tracks)
-    if (pid === tid || !guesses.has(pid)) guesses.set(pid, name);
-  return tracks.map(({ name, process, pid }) =>
-    withId(process || (pid === undefined ? name : guesses.get(pid)!), "process", pid),
-  );
+export function threadTitle({ name, tid }: Track): string {
+  return withId(name, "thread", tid);
 }
+
+/** As in src/analysis/roots.cpp. */
+const ROOT_NAMERS: Record<RootBy, (track: Track) => string> = {
+  none: () => "",
+  name: ({ name }) => name,
+  process: ({ processName, pid }) => withId(processName, "process", pid),
+  thread: threadTitle,
+};
+
+export const SEVERAL_FILES = "[several files]";
 
 export class Names {
   readonly noStack: number;
   /** For each track, its root's name; 0 for none. */
   readonly roots: Record<RootBy, number[]>;
+  /** For each frame, the first that looks the same: in name, module, kind and inlining. */
+  readonly firstAlike: Int32Array;
+  /** Many scripts have a `<module>` or an `__init__`, and figures for all of them are in no one file. */
+  readonly inSeveralFiles = new Set<number>();
   private readonly texts: string[];
   private readonly indexes = new Map([["", 0]]);
-  private readonly frames = new Map<number, number>();
+  private readonly firstFrames = new Map<number, number>();
+  private readonly frames: Frames;
 
-  constructor(private readonly page: Page) {
-    const { strings, frames, tracks } = page.profile;
+  constructor(
+    { strings, frames, tracks }: Profile,
+    private readonly extras: Extras,
+  ) {
     this.texts = [...strings];
-    frames.name.forEach((name, frame) => {
-      if (this.frames.has(name)) return;
-      this.frames.set(name, frame);
-      this.indexes.set(strings[name]!, name);
+    this.frames = frames;
+    const lookOf = (frame: number): number =>
+      (frames.module[frame]! * 8 + frames.kind[frame]!) * 2 + frames.inlined[frame]!;
+    const otherLooks = new Map<string, number>();
+    this.firstAlike = frames.name.map((name, frame) => {
+      const first = this.firstFrames.get(name);
+      if (first === undefined) {
+        this.firstFrames.set(name, frame);
+        this.indexes.set(strings[name]!, name);
+        return frame;
+      }
+      if (lookOf(first) === lookOf(frame)) return first;
+      if (extras.isScript[first] === "1" && frames.module[first] !== frames.module[frame])
+        this.inSeveralFiles.add(name);
+      const key = `${name} ${lookOf(frame)}`;
+      if (!otherLooks.has(key)) otherLooks.set(key, frame);
+      return otherLooks.get(key)!;
     });
     this.noStack = this.intern("[no stack]");
-    const rootsBy = (by: RootBy): number[] =>
-      rootNames(tracks, by).map((name) => this.intern(name));
-    this.roots = Object.fromEntries(ROOTS.map((by) => [by, rootsBy(by)])) as Record<
-      RootBy,
-      number[]
-    >;
+    this.roots = Object.fromEntries(
+      ROOTS.map((by) => [by, tracks.map((track) => this.intern(ROOT_NAMERS[by](track)))]),
+    ) as Record<RootBy, number[]>;
   }
 
   get count(): number {
@@ -62,12 +85,17 @@ export class Names {
 
   /** One of the function's frames; none for a root. */
   frameOf(name: number): number | undefined {
-    return this.frames.get(name);
+    return this.firstFrames.get(name);
+  }
+
+  /** True for a call tree's own row for a thread, which is a frame but no code. */
+  isThread(name: number): boolean {
+    return this.frames.kind[this.frameOf(name) ?? -1] === FrameKind.Group;
   }
 
   /** To show: the whole name, then ever shorter ones. */
   forms(name: number): string[] {
-    const [printable = "", ...shorter] = this.page.extras.forms[name] ?? [];
+    const [printable = "", ...shorter] = this.extras.forms[name] ?? [];
     return [printable || this.text(name), ...shorter];
   }
 
@@ -81,7 +109,7 @@ export class Names {
   matching(query: Query): Uint8Array {
     const marks = new Uint8Array(this.count);
     for (const name of this.indexes.values())
-      marks[name] = Number(name > 0 && this.forms(name).some((form) => query.matches(form)));
+      marks[name] = Number(name > 0 && query.matchesName(this.forms(name)));
     return marks;
   }
 

@@ -1,91 +1,141 @@
-// Tells change from sampling noise between two ranges of one profile, as `flamekit diff` does for one
-// run a side: see docs/diff.md and src/analysis/diff/statistics.cpp.
-import type { Noise } from "../data/page";
-import type { Column } from "./costs";
+// Tells change from noise, as src/analysis/diff/noise.cpp does. docs/diff.md explains the tests.
+import type { RunScale } from "../data/page";
+import { type Hypothesis, pOfCounts, pOfProportions, pOfStudent } from "./statistics";
 
-const FALSE_ALARM_RATE = 0.03;
-
-/** By Simpson's rule on the tail, which keeps small values precise. */
-function erfc(x: number): number {
-  const [steps, length] = [64, 6 / (1 + x)];
-  let sum = 0;
-  for (let step = 0; step <= steps; step++) {
-    sum +=
-      (step % steps === 0 ? 1 : 2 + 2 * (step % 2)) *
-      Math.exp(-((x + (length * step) / steps) ** 2));
-  }
-  return (sum * length * 2) / (3 * steps * Math.sqrt(Math.PI));
-}
-
-function pOfCounts(before: number, after: number, afterShare: number): number {
-  const term = (seen: number, expected: number): number => {
-    const moved = seen - Math.min(Math.max(seen - expected, -0.5), 0.5);
-    return moved > 0 && expected > 0 ? moved * Math.log(moved / expected) : 0;
-  };
-  const both = before + after;
-  return erfc(
-    Math.sqrt(Math.max(term(before, both * (1 - afterShare)) + term(after, both * afterShare), 0)),
-  );
-}
-
-interface Hypothesis {
-  p: number;
-  leastP: number;
-}
-
-/** Holm's method, over the hypotheses that have enough samples to pass at all. */
-function findSignificant(hypotheses: readonly Hypothesis[]): Set<Hypothesis> {
-  const least = Float64Array.from(hypotheses, ({ leastP }) => leastP).sort();
-  let tests = 1;
-  while (tests < least.length && least[tests]! <= FALSE_ALARM_RATE / tests) tests++;
-  const testable = hypotheses
-    .filter(({ leastP }) => leastP <= FALSE_ALARM_RATE / tests)
-    .sort((a, b) => a.p - b.p);
-  const firstToFail = testable.findIndex(
-    ({ p }, rank) => p > FALSE_ALARM_RATE / (testable.length - rank),
-  );
-  return new Set(firstToFail < 0 ? testable : testable.slice(0, firstToFail));
-}
-
-export interface CountedSide {
+/** What something cost in one run. */
+export interface Cost {
   weight: number;
   samples: number;
-  /** Samples by function. */
-  functions: Column;
 }
 
-export function judgeNoise(before: CountedSide, after: CountedSide): Noise {
-  const weightPerSample = ({ weight, samples }: CountedSide): number =>
-    samples > 0 ? weight / samples : 0;
-  const [beforeVariance, afterVariance] = [weightPerSample(before), weightPerSample(after)];
-  const afterShare =
-    beforeVariance > 0 && afterVariance > 0
-      ? beforeVariance / (beforeVariance + afterVariance)
-      : 0.5;
-  const test = (old: number, now: number): Hypothesis => ({
-    p: pOfCounts(old, now, afterShare),
-    leastP: Math.min(pOfCounts(old + now, 0, afterShare), pOfCounts(0, old + now, afterShare)),
-  });
+interface Side extends Cost {
+  runs: number;
+}
 
-  const tests = new Map<number, { self: Hypothesis; total: Hypothesis }>();
-  const [old, now] = [before.functions, after.functions];
-  old.total.forEach((total, name) => {
-    if (total === 0 && now.total[name] === 0) return;
-    const self = test(old.self[name]!, now.self[name]!);
-    const isLeaf = old.self[name] === total && now.self[name] === now.total[name];
-    tests.set(name, { self, total: isLeaf ? self : test(total, now.total[name]!) });
-  });
-  const significant = findSignificant([
-    ...new Set([...tests.values()].flatMap(({ self, total }) => [self, total])),
-  ]);
-  const steady = (part: keyof Column): number[] =>
-    [...tests].filter(([, both]) => !significant.has(both[part])).map(([name]) => name);
-  const isWholeSteady = test(before.samples, after.samples).p > FALSE_ALARM_RATE;
-  return {
-    steadyTotals: steady("total"),
-    steadySelves: steady("self"),
-    isWholeSteady,
-    beforeVariance,
-    afterVariance,
-  };
+interface Spread {
+  mean: number;
+  difference: number;
+  variance: number;
+  samplingVariance: number;
+}
+
+const RUNS_THAT_THE_DRIFT_IS_WORTH = 8;
+const LEAST_TELLING_T = 2;
+
+export class NoiseModel {
+  private readonly before: Side;
+  private readonly after: Side;
+  /** What the variance of one run is multiplied by, in a difference of two means. */
+  private readonly ofMeans: number;
+  private weightedDrift = 0;
+  private driftWeights = 0;
+
+  constructor(
+    private readonly runs: readonly RunScale[],
+    private readonly hasCounts: boolean,
+    private readonly isByShare: boolean,
+  ) {
+    const sideOf = (isAfter: boolean): Side => {
+      const side = { runs: 0, samples: 0, weight: 0 };
+      for (const run of runs.filter((one) => one.isAfter === isAfter)) {
+        side.runs++;
+        side.samples += hasCounts ? run.wholeSamples : 0;
+        side.weight += run.wholeWeight * run.factor;
+      }
+      return side;
+    };
+    [this.before, this.after] = [sideOf(false), sideOf(true)];
+    this.ofMeans = 1 / this.before.runs + 1 / this.after.runs;
+  }
+
+  get canJudge(): boolean {
+    return this.hasCounts || this.runs.length > 2;
+  }
+
+  /** Shows the model one function's self costs, one for each run. */
+  learnSpread(costs: readonly Cost[]): void {
+    if (this.runs.length <= 2) return;
+    const { mean, variance, samplingVariance } = this.spreadOf(costs);
+    if (mean <= 0) return;
+    this.weightedDrift += (variance - samplingVariance) / mean;
+    this.driftWeights += mean;
+  }
+
+  test(costs: readonly Cost[]): Hypothesis {
+    const hypothesis = this.hasCounts ? this.testCounts(costs) : { p: 0, leastP: 0 };
+    if (this.runs.length > 2) hypothesis.p = Math.max(hypothesis.p, this.pByRuns(costs));
+    return hypothesis;
+  }
+
+  /** The variance that sampling alone gives the difference of two mean weights. */
+  samplingVariance(before: number, after: number): number {
+    const partOf = ({ weight, samples, runs }: Side, cost: number): number =>
+      samples > 0 ? Math.abs((cost * weight) / samples) / runs : 0;
+    return partOf(this.before, before) + partOf(this.after, after);
+  }
+
+  /** The variance that the machine's drift gives it. */
+  driftVariance(mean: number): number {
+    if (this.driftWeights === 0) return 0;
+    return Math.max(this.weightedDrift / this.driftWeights, 0) * mean ** 2 * this.ofMeans;
+  }
+
+  private pByCounts(old: number, now: number): number {
+    const { before, after } = this;
+    if (this.isByShare) return pOfProportions(old, before.samples, now, after.samples);
+    const rateOf = ({ runs, samples, weight }: Side): number =>
+      before.weight > 0 && after.weight > 0 ? (runs * samples) / weight : runs;
+    return pOfCounts(old, now, rateOf(after) / (rateOf(before) + rateOf(after)));
+  }
+
+  private testCounts(costs: readonly Cost[]): Hypothesis {
+    const [old, now] = this.bySide(costs.map(({ samples }) => Math.abs(samples)));
+    const both = old + now;
+    const mostOn = ({ samples }: Side): number => (this.isByShare ? Math.min(both, samples) : both);
+    const [mostBefore, mostAfter] = [mostOn(this.before), mostOn(this.after)];
+    return {
+      p: this.pByCounts(old, now),
+      leastP: Math.min(
+        this.pByCounts(mostBefore, both - mostBefore),
+        this.pByCounts(both - mostAfter, mostAfter),
+      ),
+    };
+  }
+
+  private bySide(amounts: readonly number[]): [before: number, after: number] {
+    const sums: [number, number] = [0, 0];
+    this.runs.forEach(({ isAfter }, run) => (sums[isAfter ? 1 : 0] += amounts[run]!));
+    return sums;
+  }
+
+  private spreadOf(costs: readonly Cost[]): Spread {
+    const { runs } = this;
+    const weights = costs.map(({ weight }, run) => weight * runs[run]!.factor);
+    const sums = this.bySide(weights);
+    const [old, now] = [sums[0] / this.before.runs, sums[1] / this.after.runs];
+    const squares = weights.map((weight, run) => (weight - (runs[run]!.isAfter ? now : old)) ** 2);
+    return {
+      mean: Math.abs(old + now) / 2,
+      difference: now - old,
+      variance: squares.reduce((sum, square) => sum + square) / (runs.length - 2),
+      samplingVariance: this.samplingVariance(old, now) / this.ofMeans,
+    };
+  }
+
+  private pByRuns(costs: readonly Cost[]): number {
+    const { mean, difference, variance, samplingVariance } = this.spreadOf(costs);
+    if (difference === 0) return 1;
+    const pOfMeans = (leastVariance: number, degrees: number): number => {
+      const t = difference / Math.sqrt(Math.max(variance, leastVariance) * this.ofMeans);
+      return Math.abs(t) < LEAST_TELLING_T ? 1 : pOfStudent(t, degrees);
+    };
+    const degrees = this.runs.length - 2;
+    const byOwnSpread = pOfMeans(samplingVariance, degrees);
+    if (this.driftWeights === 0) return byOwnSpread;
+    const byUsualDrift = pOfMeans(
+      samplingVariance + this.driftVariance(mean) / this.ofMeans,
+      degrees + RUNS_THAT_THE_DRIFT_IS_WORTH,
+    );
+    return 2 * Math.min(byOwnSpread, byUsualDrift);
+  }
 }

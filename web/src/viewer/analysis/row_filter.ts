@@ -1,7 +1,11 @@
 // Decides which rows a selection keeps, as src/analysis/filters/row_selector.cpp does.
+import type { Page } from "../data/page";
 import { NO_TIME, type Profile, RowKind, type RowTable, type Track } from "../data/profile";
-import { compilePattern, matchFrames } from "./patterns";
-import { holds, type Range, type Selection } from "./vocabulary";
+import { compilePattern, matchFrames, splitLabel, stacksWith } from "./patterns";
+import { type Edits, holds, NO_FILTERS, type Range, type Selection } from "./vocabulary";
+
+/** `--show-from` drops the stacks that lack its frame. */
+type Criteria = Selection & Pick<Edits, "showFrom">;
 
 /** `start` and `end` are equal, but for a stretch of a span's self time. */
 export type RowVisitor = (
@@ -12,92 +16,130 @@ export type RowVisitor = (
   end: number,
 ) => void;
 
-/** 1 for each stack that has a marked frame. */
-export function stacksWith({ stacks }: Profile, marks: Uint8Array): Uint8Array {
-  const found = new Uint8Array(stacks.parent.length);
-  for (let stack = 1; stack < found.length; stack++)
-    found[stack] = found[stacks.parent[stack]!]! | marks[stacks.frame[stack]!]!;
-  return found;
+/** A number is a whole id, and so is `PID/TID`. */
+function picker(patterns: readonly string[]): (name: string, ...ids: string[]) => boolean {
+  const [numbers, all] = [
+    new Set(patterns.filter((text) => /^\d+$/.test(text))),
+    new Set(patterns),
+  ];
+  const compiled = patterns
+    .filter((text) => !numbers.has(text))
+    .map((text) => compilePattern(text));
+  return (name, ...ids) =>
+    patterns.length === 0 ||
+    numbers.has(name) ||
+    ids.some((id) => all.has(id)) ||
+    compiled.some((pattern) => pattern.test(name));
 }
 
-function judgeStacks(
-  profile: Profile,
-  { focus, ignore, noIdle }: Selection,
-  idle: string,
-): Uint8Array {
-  const keeps = new Uint8Array(profile.stacks.parent.length).fill(1);
-  const keepWhere = (patterns: string[], wanted: number): void => {
-    const found = stacksWith(profile, matchFrames(profile, patterns));
+function judgeTracks(tracks: readonly Track[], { thread, process }: Criteria): boolean[] {
+  const [picksThread, picksProcess] = [picker(thread), picker(process)];
+  return tracks.map(
+    ({ name, processName, pid, tid }) =>
+      tracks.length === 1 ||
+      (picksThread(name, `${tid ?? ""}`, pid === undefined ? "" : `${pid}/${tid ?? ""}`) &&
+        picksProcess(processName, `${pid ?? ""}`)),
+  );
+}
+
+/** Folded stacks have no tracks, and their root frames stand for threads. */
+function judgeRoots({ stacks, frames, strings }: Profile, criteria: Criteria): Uint8Array {
+  const pickers = [picker(criteria.thread), picker(criteria.process)];
+  const isPicked = new Uint8Array(stacks.parent.length);
+  for (let stack = 1; stack < isPicked.length; stack++) {
+    const parent = stacks.parent[stack]!;
+    const name = strings[frames.name[stacks.frame[stack]!]!]!;
+    isPicked[stack] =
+      parent === 0 ? Number(pickers.every((picks) => picks(name))) : isPicked[parent]!;
+  }
+  return isPicked;
+}
+
+/** Undefined if all stay. */
+function judgeStacks({ profile, extras }: Page, criteria: Criteria): Uint8Array | undefined {
+  const { focus, ignore, showFrom, noIdle, thread, process } = criteria;
+  let keeps: Uint8Array | undefined;
+  const keepWhere = (found: Uint8Array, wanted: number): void => {
+    keeps ??= new Uint8Array(found.length).fill(1);
     for (let stack = 0; stack < keeps.length; stack++)
       if (found[stack] !== wanted) keeps[stack] = 0;
   };
-  for (const pattern of focus) keepWhere([pattern], 1);
-  if (ignore.length > 0) keepWhere(ignore, 0);
+  const having = (patterns: string[]): Uint8Array =>
+    stacksWith(profile, matchFrames(profile, patterns));
+  for (const pattern of focus) keepWhere(having([pattern]), 1);
+  if (showFrom.length > 0) keepWhere(having(showFrom), 1);
+  if (ignore.length > 0) keepWhere(having(ignore), 0);
   if (noIdle) {
-    const waits = matchFrames(profile, [idle], true);
-    for (let stack = 1; stack < keeps.length; stack++)
-      if (waits[profile.stacks.frame[stack]!] === 1) keeps[stack] = 0;
+    const waits = (frame: number, stack: number): number =>
+      Number(stack > 0 && extras.waits[frame] === "1");
+    keepWhere(Uint8Array.from(profile.stacks.frame, waits), 0);
+  }
+  if (profile.tracks.length === 1 && thread.length + process.length > 0)
+    keepWhere(judgeRoots(profile, criteria), 1);
+  return keeps;
+}
+
+function judgeTags({ tagSets, strings }: Profile, labels: readonly string[]): Uint8Array {
+  const keeps = new Uint8Array(tagSets.rest.length).fill(1);
+  for (const label of labels) {
+    const [key, source = ""] = splitLabel(label) ?? [];
+    const pattern = compilePattern(source);
+    const hasLabel = new Uint8Array(keeps.length);
+    for (let set = 1; set < keeps.length; set++) {
+      const isLast =
+        strings[tagSets.name[set]!] === key && pattern.test(strings[tagSets.value[set]!]!);
+      hasLabel[set] = isLast ? 1 : hasLabel[tagSets.rest[set]!]!;
+    }
+    hasLabel.forEach((has, set) => (keeps[set]! &= has));
   }
   return keeps;
 }
 
-/** A number is a whole id. */
-function threadPicker(
-  patterns: readonly string[],
-): (track: Pick<Track, "name"> & Partial<Track>) => boolean {
-  const isId = (pattern: string): boolean => /^\d+$/.test(pattern);
-  const ids = new Set(patterns.filter(isId));
-  const names = patterns
-    .filter((pattern) => !isId(pattern))
-    .map((pattern) => compilePattern(pattern));
-  return ({ name, tid }) =>
-    patterns.length === 0 ||
-    ids.has(String(tid)) ||
-    ids.has(name) ||
-    names.some((pattern) => pattern.test(name));
-}
-
-/** Folded stacks have no tracks, and their root frames stand for threads. */
-function judgeRoots(
-  { stacks, frames, strings }: Profile,
-  patterns: readonly string[],
-  keeps: Uint8Array,
-): void {
-  const picks = threadPicker(patterns);
-  const isPicked = new Uint8Array(keeps.length);
-  for (let stack = 1; stack < keeps.length; stack++) {
-    const parent = stacks.parent[stack]!;
-    const name = strings[frames.name[stacks.frame[stack]!]!]!;
-    isPicked[stack] = parent === 0 ? Number(picks({ name })) : isPicked[parent]!;
-  }
-  keeps.set(keeps.map((kept, stack) => kept & isPicked[stack]!));
-}
-
-/** All of a selection but its time range, which views of time show without leaving anything out. */
+/**
+ * All of a selection but its time range, which views of time show without leaving anything out. It
+ * goes by the stacks as they were recorded, and visits the rows of the reshaped profile.
+ */
 export class RowFilter {
   readonly keepsTrack: readonly boolean[];
-  private readonly keepsStack: Uint8Array;
+  private readonly keepsStack: Uint8Array | undefined;
+  private readonly keepsTags: Uint8Array;
   private readonly goesByLifetime: boolean;
 
   constructor(
+    private readonly page: Page,
     private readonly profile: Profile,
-    private readonly selection: Selection,
-    idle: string,
+    private readonly criteria: Criteria,
   ) {
-    this.keepsStack = judgeStacks(profile, selection, idle);
-    const hasTracks = profile.tracks.length > 1;
-    this.keepsTrack = profile.tracks.map(threadPicker(hasTracks ? selection.thread : []));
-    if (!hasTracks && selection.thread.length > 0)
-      judgeRoots(profile, selection.thread, this.keepsStack);
-    this.goesByLifetime = (selection.born ?? selection.freed ?? selection.lived) !== undefined;
+    this.keepsStack = judgeStacks(page, criteria);
+    this.keepsTrack = judgeTracks(page.profile.tracks, criteria);
+    this.keepsTags = judgeTags(page.profile, criteria.label);
+    this.goesByLifetime = (criteria.born ?? criteria.freed ?? criteria.lived) !== undefined;
   }
 
-  keeps(table: RowTable, row: number): boolean {
+  with(changes: Partial<Criteria>): RowFilter {
+    return new RowFilter(this.page, this.profile, { ...this.criteria, ...changes });
+  }
+
+  unfiltered(): RowFilter {
+    return new RowFilter(this.page, this.page.profile, NO_FILTERS);
+  }
+
+  keeps({ index }: RowTable, row: number): boolean {
+    const table = this.page.profile.tables[index]!;
     return (
-      this.keepsStack[table.stack[row]!] === 1 &&
+      this.keepsStack?.[table.stack[row]!] !== 0 &&
       this.keepsTrack[table.track[row]!]! &&
+      this.keepsTags[table.tags[row]!] === 1 &&
+      // An instant's leaf is its name.
+      (table.kind !== RowKind.Instants || this.profile.tables[index]!.stack[row] !== 0) &&
       (!this.goesByLifetime || this.keepsLifetime(table, row))
     );
+  }
+
+  totalOf(metric: number, range: Range | undefined): number {
+    let total = 0;
+    this.visit(metric, range, (_table, _row, weight) => (total += weight));
+    return total;
   }
 
   /** With a range, a span is visited once for each stretch of its self time in it. */
@@ -133,7 +175,7 @@ export class RowFilter {
   }
 
   private keepsLifetime(table: RowTable, row: number): boolean {
-    const { born, freed, lived } = this.selection;
+    const { born, freed, lived } = this.criteria;
     const birth = table.time[row]!;
     if (table.kind !== RowKind.Allocations || birth === NO_TIME) return false;
     const wasFreed = table.length[row]! >= 0;

@@ -1,33 +1,46 @@
 // The selection's weight over time, for the activity strip and the heat map.
+import type { RowTable } from "../data/profile";
 import type { Analysis } from "./analyzer";
-import { stacksWith } from "./row_filter";
 
-/** Bin `i` starts at `i * binLength`. With a function, only the stacks that have it count. */
+/** Bin `i` starts at `i * length`. */
+export interface Bins {
+  count: number;
+  length: number;
+}
+
+/** A shorter bin would show how samples or rounded times fall into bins, and not what ran. */
+export function resolutionOf({ profile, metric, filter, whole }: Analysis): number {
+  if (metric.unit !== "ns" || metric.count === undefined) return Math.max(profile.grain, 1);
+  const interval = metric.period || whole / filter.unfiltered().totalOf(metric.count, undefined);
+  return Math.max(profile.grain, Math.round(interval) || 1);
+}
+
+/** Gives a row's series, or -1 to leave it out. */
+export type SeriesPicker = (table: RowTable, row: number) => number;
+
+/** For each series, its weight in each bin. */
 export function binWeights(
-  { profile, filter, metricId }: Analysis,
-  bins: number,
-  binLength: number,
-  name?: number,
-): Float64Array {
-  const sums = new Float64Array(bins);
-  const isWanted =
-    name === undefined
-      ? undefined
-      : stacksWith(
-          profile,
-          Uint8Array.from(profile.frames.name, (other) => Number(other === name)),
-        );
+  { profile, filter, metricId, metric }: Analysis,
+  { count, length }: Bins,
+  series = 1,
+  seriesOf: SeriesPicker = () => 0,
+): Float64Array[] {
+  const all = Array.from({ length: series }, () => new Float64Array(count));
+  // Rounding has left a long span as one row, at its start.
+  const spreadsRows = profile.grain > 0 && metric.unit === "ns";
   filter.visit(metricId, [0, Infinity], (table, row, weight, start, end) => {
-    if (isWanted?.[table.stack[row]!] === 0) return;
-    let bin = Math.min(Math.floor(start / binLength), bins - 1);
+    const sums = all[seriesOf(table, row)];
+    if (!sums) return;
+    if (spreadsRows && weight > 2 * profile.grain) end = start + weight;
+    let bin = Math.min(Math.floor(start / length), count - 1);
     if (start === end) sums[bin]! += Math.abs(weight);
-    for (; start < end && bin < bins; bin++) {
-      const stop = Math.min(end, (bin + 1) * binLength);
+    for (; start < end; bin++) {
+      const stop = bin === count - 1 ? end : Math.min(end, (bin + 1) * length);
       sums[bin]! += stop - start;
       start = stop;
     }
   });
-  return sums;
+  return all;
 }
 
 export function largestOf(values: Iterable<number>): number {

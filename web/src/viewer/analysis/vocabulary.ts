@@ -1,21 +1,17 @@
-// The filters that the page has. They mean what the command line's do: see docs/filters.md.
-import type { RootBy } from "../data/profile";
+// The filters. They mean what the command line's do: see docs/filters.md.
 
 /** Nanoseconds, from the start up to but not including the end. */
 export type Range = readonly [start: number, end: number];
 
-export interface Shape {
-  by: RootBy;
-  hide: string[];
-  collapseRecursion: boolean;
-  noInline: boolean;
-  noKernel: boolean;
-}
+export const GRANULARITIES = ["", "function", "line", "file", "module"] as const;
 
+/** Which rows stay. */
 export interface Selection {
   focus: string[];
   ignore: string[];
   thread: string[];
+  process: string[];
+  label: string[];
   noIdle: boolean;
   time: Range | undefined;
   born: Range | undefined;
@@ -23,29 +19,60 @@ export interface Selection {
   lived: Range | undefined;
 }
 
-/** Takes an object and not a list, so that the compiler refuses one that leaves a key out. */
-function keysOf<T>(keys: Record<keyof T, true>): (keyof T)[] {
-  return Object.keys(keys) as (keyof T)[];
+/** What becomes of their stacks. */
+export interface Edits {
+  showFrom: string[];
+  pruneFrom: string[];
+  hide: string[];
+  noInline: boolean;
+  noKernel: boolean;
+  mergePools: boolean;
+  rename: string[];
+  granularity: (typeof GRANULARITIES)[number];
+  collapseRecursion: boolean;
+  rootLabel: string;
 }
 
-/** What decides which rows stay, apart from the time range. */
-export const ROW_FILTERS = keysOf<Omit<Selection, "time">>({
-  focus: true,
-  ignore: true,
-  thread: true,
-  noIdle: true,
-  born: true,
-  freed: true,
-  lived: true,
-});
+export type Filters = Selection & Edits;
 
-/** What changes their stacks, apart from the roots. */
-export const STACK_FILTERS = keysOf<Omit<Shape, "by">>({
-  hide: true,
-  noInline: true,
-  noKernel: true,
-  collapseRecursion: true,
-});
+export const NO_SELECTION: Selection = {
+  time: undefined,
+  focus: [],
+  ignore: [],
+  thread: [],
+  process: [],
+  label: [],
+  noIdle: false,
+  born: undefined,
+  freed: undefined,
+  lived: undefined,
+};
+
+export const NO_EDITS: Edits = {
+  showFrom: [],
+  pruneFrom: [],
+  hide: [],
+  noInline: false,
+  noKernel: false,
+  mergePools: false,
+  rename: [],
+  granularity: "",
+  collapseRecursion: false,
+  rootLabel: "",
+};
+
+export const NO_FILTERS: Filters = { ...NO_SELECTION, ...NO_EDITS };
+
+const keysOf = <T extends object>(filters: T): (keyof T)[] => Object.keys(filters) as (keyof T)[];
+
+export const FILTERS = keysOf(NO_FILTERS);
+export const STACK_FILTERS = keysOf(NO_EDITS);
+/** What decides which rows stay, apart from the time range. */
+export const ROW_FILTERS = keysOf(NO_SELECTION).filter((key) => key !== "time");
+
+export function isOn(value: Filters[keyof Filters]): boolean {
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
+}
 
 export function holds(range: Range | undefined, time: number): boolean {
   return range === undefined || (time >= range[0] && time < range[1]);

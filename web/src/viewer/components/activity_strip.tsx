@@ -1,70 +1,135 @@
-// The weight over time, lit where the chosen function ran. Dragging it selects a range.
+// The weight over time, stacked, and lit where the chosen function ran. Dragging it selects a range.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { binWeights, topOfScale } from "../analysis/time_bins";
+import {
+  activityOf,
+  OTHER,
+  type Series,
+  stackActivity,
+  STACKINGS,
+  tellingStacking,
+  WAITING,
+} from "../analysis/activity";
+import type { Analysis } from "../analysis/analyzer";
+import { type Bins, resolutionOf, topOfScale } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
-import { type Profile, RowKind } from "../data/profile";
+import { RowKind } from "../data/profile";
 import { drawArea, drawRange, drawTimeAxis } from "../drawing/charts";
-import { ROW, type Surface } from "../drawing/surface";
+import { ROW, type Surface, type Theme } from "../drawing/surface";
 import { describeRange } from "../state/ranges";
+import { Select } from "./controls";
 import { amountOf, type Fact, Facts } from "./figures";
 import { acrossWindow, rangeAfterKey, useRangeDrag } from "./range_drag";
 import { Stage } from "./stage";
 import type { Viewer } from "./viewer";
 
+/** None is the accent's blue, which the chosen function has. */
+const COLORS = ["#f0a35e", "#63bd9c", "#b79df0", "#e9849c", "#cfc257", "#7cc4d6"];
+
+function colorOf({ title }: Series, index: number, theme: Theme): string {
+  return title === WAITING ? theme.line : title === OTHER ? theme.mark : COLORS[index]!;
+}
+
 /** With only a sample or two in each bin, the strip would show how they fall into bins. */
-function binsFor({ tables }: Profile): number {
+function binsFor(analysis: Analysis): Bins {
+  const { tables, duration } = analysis.profile;
   const rows = tables.reduce(
     (sum, { kind, time }) => sum + (kind === RowKind.Spans ? Infinity : time.length),
     0,
   );
-  return Math.min(Math.max(Math.round(rows / 12), 50), 400);
+  const wanted = Math.min(Math.max(Math.round(rows / 12), 50), 400);
+  const { grain } = analysis.profile;
+  const least = Math.max(duration / wanted, resolutionOf(analysis));
+  const step = grain || resolutionOf(analysis);
+  const length = Math.ceil(least / step) * step;
+  return { count: Math.max(Math.ceil(duration / length), 1), length };
+}
+
+/** Each series with all those under it. */
+function stacked(series: readonly Series[]): Float64Array[] {
+  let below: Float64Array | undefined;
+  return series.map(({ weights }) => {
+    const under = below;
+    return (below = weights.map((weight, bin) => weight + (under?.[bin] ?? 0)));
+  });
 }
 
 export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis, state, change } = viewer;
-  const { profile, filter, metricId, names } = analysis;
+  const { analysis, state, page, theme, change } = viewer;
+  const { profile, tree, filter, metricId, names } = analysis;
   const { chosen } = viewer.emphasis;
   const whole: Range = [0, profile.duration];
-  const bins = binsFor(profile);
-  const binLength = profile.duration / bins;
-  const all = useMemo(() => binWeights(analysis, bins, binLength), [filter, metricId]);
+  const bins = useMemo(() => binsFor(analysis), [metricId]);
+  const usual = useMemo(() => tellingStacking(analysis, page.extras), [filter, metricId]);
+  const by = state.strip || usual;
+  const [series, tops] = useMemo(() => {
+    const all = stackActivity(analysis, page.extras, by, bins);
+    return [all, stacked(all)];
+  }, [tree, filter, metricId, by]);
   const lit = useMemo(
-    () => (chosen === undefined ? undefined : binWeights(analysis, bins, binLength, chosen)),
-    [filter, metricId, chosen],
+    () => (chosen === undefined ? undefined : activityOf(analysis, chosen, bins)),
+    [tree, filter, metricId, chosen],
   );
   const [dragged, onDrag] = useRangeDrag(acrossWindow(whole), (time) => change({ time }));
 
   const draw = (surface: Surface): void => {
-    const [room, top] = [surface.height - ROW - 2, topOfScale(all)];
+    const [room, top] = [surface.height - ROW - 2, topOfScale(tops.at(-1) ?? new Float64Array())];
     const heightOf = (weight: number): number =>
       weight === 0 ? 0 : Math.max(Math.min(weight / top, 1) * room, 1.5);
-    drawArea(surface, all.map(heightOf), surface.height, surface.theme.mark, 0.6);
-    if (lit) drawArea(surface, lit.map(heightOf), surface.height, surface.theme.accent, 0.6);
+    const step = (surface.width * bins.length) / profile.duration;
+    const area = (weights: Float64Array, color: string): void =>
+      drawArea(surface, weights.map(heightOf), surface.height, color, 1, step);
+    for (let index = series.length - 1; index >= 0; index--)
+      area(tops[index]!, colorOf(series[index]!, index, theme));
+    if (lit) surface.rect(0, 0, surface.width, surface.height, theme.paper, 0.6);
+    if (lit) area(lit, theme.accent);
     const range = dragged ?? state.time;
     if (range) drawRange(surface, range, whole, ROW);
     drawTimeAxis(surface, whole);
   };
-  const factsAt = (bin: number): Fact[] => [
-    [describeRange([bin * binLength, (bin + 1) * binLength]), amountOf(analysis, all[bin]!)],
-    ...(lit ? [[names.short(chosen!, 40), amountOf(analysis, lit[bin]!)] as const] : []),
-  ];
+  const factsAt = (bin: number): Fact[] => {
+    const range = describeRange([bin * bins.length, (bin + 1) * bins.length]);
+    const parts = [...series, ...(lit ? [{ title: names.short(chosen!, 40), weights: lit }] : [])];
+    return [
+      [range, amountOf(analysis, tops.at(-1)?.[bin] ?? 0)],
+      ...parts
+        .filter(({ weights }) => weights[bin]! > 0 || weights === lit)
+        .map(({ title, weights }): Fact => [title, amountOf(analysis, weights[bin]!)]),
+    ];
+  };
   return (
-    <Stage
-      viewer={viewer}
-      label="Activity over time"
-      class="strip"
-      draw={draw}
-      describe={({ across }) => (
-        <Facts facts={factsAt(Math.min(Math.floor(across * bins), bins - 1))} />
-      )}
-      onClick={() => change({ time: undefined })}
-      onDrag={onDrag}
-      onKey={({ key }) => {
-        const time = rangeAfterKey(key, state.time, profile.duration);
-        if (time) change({ time });
-        return time !== undefined;
-      }}
-    />
+    <div class="activity">
+      <Stage
+        viewer={viewer}
+        label="Activity over time"
+        class="strip"
+        draw={draw}
+        describe={({ across }) => (
+          <Facts
+            facts={factsAt(Math.min(Math.floor((across * whole[1]) / bins.length), bins.count - 1))}
+          />
+        )}
+        onClick={() => change({ time: undefined })}
+        onDrag={onDrag}
+        onKey={({ key }) => {
+          const time = rangeAfterKey(key, state.time, profile.duration);
+          if (time) change({ time }, "range");
+          return time !== undefined;
+        }}
+      />
+      <div class="series" role="group" aria-label="Series">
+        <Select
+          label="Stack by"
+          value={by}
+          choices={STACKINGS.map((one) => [one, `By ${one}`])}
+          onChange={(strip) => change({ strip })}
+        />
+        {series.map((one, index) => (
+          <span class="key" title={one.title} style={`--color: ${colorOf(one, index, theme)}`}>
+            {one.title}
+          </span>
+        ))}
+      </div>
+    </div>
   );
 }

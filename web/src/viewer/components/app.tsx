@@ -4,22 +4,19 @@ import { useMemo, useState } from "preact/hooks";
 import { compileQuery } from "../../shared/query";
 import { Analyzer } from "../analysis/analyzer";
 import type { Page } from "../data/page";
-import { questionOf, readState, type ViewState } from "../state/view_state";
+import { WHOLE } from "../state/places";
+import { startOf, type ViewState } from "../state/view_state";
 import { hasTimes, type View, viewsOf } from "../views/views";
 import { ActivityStrip } from "./activity_strip";
 import { Chips } from "./chips";
 import { Details } from "./details";
 import { Dialog, type DialogName } from "./dialogs";
+import { focusNextPart, focusView, useFocusKeeper } from "./focus";
 import { actionsFor, ContextMenu, type MenuPlace } from "./function_actions";
 import { Header } from "./header";
 import { useUrlState } from "./history";
 import { isCommandKey, useListener, useTheme } from "./hooks";
 import type { Matches, Viewer } from "./viewer";
-
-function startOf({ profile, extras }: Page): ViewState {
-  const view = profile.metrics[profile.defaultMetric]?.baseline === undefined ? "flame" : "diff";
-  return readState(extras.start, { ...readState(""), by: profile.defaultRoot, view });
-}
 
 function Tabs({
   viewer,
@@ -57,7 +54,11 @@ function Tabs({
 /** Escape undoes the lightest thing first. */
 function escapeFrom(state: ViewState): Partial<ViewState> {
   if (state.search !== "") return { search: "" };
-  if (state.view === "timeline" ? state.window : state.zoom) return { zoom: "", window: undefined };
+  const { view, window, camera, zoom } = state;
+  if (view === "timeline" && window) return { window: undefined };
+  if (view === "graph" && camera) return { camera: "" };
+  const hasFlames = !["timeline", "graph", "functions", "source"].includes(view);
+  if (hasFlames && (zoom.zoom || zoom.across)) return { zoom: { ...WHOLE, cursor: zoom.cursor } };
   return { function: "", event: "" };
 }
 
@@ -66,8 +67,8 @@ export function App({ page }: { page: Page }): VNode {
   const [asked, change] = useUrlState(useMemo(() => startOf(page), [page]));
   const [dialog, setDialog] = useState<DialogName>();
   const [menu, setMenu] = useState<MenuPlace>();
-  const { names } = analyzer;
-  const analysis = analyzer.analyze(questionOf(asked));
+  const analysis = analyzer.analyze(asked);
+  const { names } = analysis;
   const views = useMemo(() => viewsOf(analysis), [analysis]);
   const current =
     views.find(({ name }) => name === asked.view) ?? views.find(({ name }) => name === "flame")!;
@@ -89,7 +90,11 @@ export function App({ page }: { page: Page }): VNode {
     hooks: useMemo(() => ({}), []),
     kept: useMemo(() => new Map<string, unknown>(), []),
     change,
-    choose: (name, event = "", gesture) => change({ function: names.text(name), event }, gesture),
+    choose: (name, event = "", gesture, also) =>
+      change(
+        { function: names.text(name), event, callers: WHOLE, callees: WHOLE, ...also },
+        gesture,
+      ),
     showMatches,
     openMenu: (name, event) => {
       event.preventDefault();
@@ -97,16 +102,28 @@ export function App({ page }: { page: Page }): VNode {
     },
   };
 
+  const focusNewView = useFocusKeeper();
+  const commands: Record<string, (() => void) | undefined> = {
+    "?": () => setDialog("help"),
+    q: () => setDialog("quality"),
+    g: focusNextPart,
+    Escape: () => change(escapeFrom(state)),
+    ...Object.fromEntries(
+      actionsFor(viewer, viewer.emphasis.chosen).map(({ key, run }) => [key, run]),
+    ),
+  };
+  views.forEach(({ name }, index) => {
+    commands[index + 1] = (): void => {
+      change({ view: name });
+      focusNewView();
+    };
+  });
   useListener(window, "keydown", (event: KeyboardEvent) => {
     if (!isCommandKey(event)) return;
-    const view = views[parseInt(event.key) - 1];
-    if (view) change({ view: view.name });
-    else if (event.key === "?") setDialog("help");
-    else if (event.key === "Escape") change(escapeFrom(state));
-    else
-      actionsFor(viewer, viewer.emphasis.chosen)
-        .find(({ key }) => key === event.key)
-        ?.run();
+    if (event.key.startsWith("Arrow") && event.target === document.body) focusView();
+    const command = commands[event.key];
+    if (command) event.preventDefault();
+    command?.();
   });
 
   return (
@@ -119,9 +136,9 @@ export function App({ page }: { page: Page }): VNode {
       </div>
       <div class="body">
         <main aria-label={current.title}>
-          <current.Component viewer={viewer} />
+          <current.Component key={current.name} viewer={viewer} />
         </main>
-        <Details viewer={viewer} />
+        <Details viewer={viewer} onQuality={() => setDialog("quality")} />
       </div>
       {menu && <ContextMenu viewer={viewer} place={menu} onClose={() => setMenu(undefined)} />}
       {dialog && <Dialog viewer={viewer} name={dialog} onClose={() => setDialog(undefined)} />}

@@ -1,7 +1,8 @@
 // Small controls that several views use.
 import type { ComponentChildren, VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { useListener } from "./hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { focusView, moveAmong } from "./focus";
+import { isCommandKey, useListener } from "./hooks";
 
 interface SwitchProps<T> {
   label: string;
@@ -19,6 +20,25 @@ export function Switch<T>({ label, value, choices, onChange }: SwitchProps<T>): 
         </button>
       ))}
     </div>
+  );
+}
+
+export function Select<T extends string>({
+  label,
+  value,
+  choices,
+  onChange,
+}: SwitchProps<T>): VNode {
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      onChange={({ currentTarget }) => onChange(choices[currentTarget.selectedIndex]![0])}
+    >
+      {choices.map(([choice, text]) => (
+        <option value={choice}>{text}</option>
+      ))}
+    </select>
   );
 }
 
@@ -43,39 +63,57 @@ export function Check({
   );
 }
 
-/** A button with a card under it. Pressing a button in the card closes it. */
-export function Dropdown({
-  label,
-  content,
-}: {
+interface DropdownProps {
   label: string;
+  /** Opens it from anywhere. The focus then goes back to where it was. */
+  hotkey?: string;
   content: () => ComponentChildren;
-}): VNode {
-  const [isOpen, setOpen] = useState(false);
+}
+
+/** A button with a card under it. Pressing a button that is directly in the card closes it. */
+export function Dropdown({ label, hotkey, content }: DropdownProps): VNode {
+  const [opener, setOpener] = useState<Element>();
   const holder = useRef<HTMLDivElement | null>(null);
+  const items = (): HTMLElement[] => [
+    ...holder.current!.querySelectorAll<HTMLElement>(".menu input, .menu > button"),
+  ];
   const closeIfOutside = (event: Event): void => {
-    if (!holder.current!.contains(event.target as Node)) setOpen(false);
+    if (!holder.current!.contains(event.target as Node)) setOpener(undefined);
   };
   const close = (): void => {
-    setOpen(false);
-    holder.current!.querySelector("button")!.focus();
+    setOpener(undefined);
+    if (opener instanceof HTMLElement && opener.isConnected && opener !== document.body)
+      opener.focus({ preventScroll: true });
+    else focusView();
   };
+  useLayoutEffect(() => void (opener && items()[0]?.focus()), [opener]);
   useListener(document, "pointerdown", closeIfOutside);
   useListener(document, "focusin", closeIfOutside);
+  useListener(window, "keydown", (event: KeyboardEvent) => {
+    if (event.key !== hotkey || !isCommandKey(event)) return;
+    event.preventDefault();
+    if (opener) close();
+    else setOpener(document.activeElement!);
+  });
   useListener(holder, "keydown", (event: KeyboardEvent) => {
-    if (event.key !== "Escape" || !isOpen) return;
+    if (event.key.startsWith("Arrow")) moveAmong(event, items());
+    if (event.key !== "Escape" || !opener) return;
     event.preventDefault();
     close();
   });
   return (
     <div ref={holder} class="dropdown">
-      <button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button
+        aria-expanded={opener !== undefined}
+        aria-keyshortcuts={hotkey}
+        onClick={({ currentTarget }) => setOpener(opener ? undefined : currentTarget)}
+      >
         {label}
       </button>
-      {isOpen && (
+      {opener && (
         <div
           class="card menu"
-          onClick={(event) => event.target instanceof HTMLButtonElement && close()}
+          onClick={({ target }) => (target as Element).matches(".menu > button") && close()}
         >
           {content()}
         </div>

@@ -1,10 +1,10 @@
-// The panel beside every view: the chosen function, or else the costliest ones.
+// The panel beside every view: the chosen function, or else where to look.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
 import { NO_FRAME } from "../analysis/call_tree";
-import { outermost } from "../analysis/costs";
-import { callees, callers, type FlameFrame } from "../analysis/flame_tree";
+import type { Change } from "../analysis/difference";
+import { type FlameFrame, sandwichOf } from "../analysis/flame_tree";
 import { EventDetails } from "./event_details";
 import {
   amountOf,
@@ -16,65 +16,54 @@ import {
   percentOf,
 } from "./figures";
 import { actionsFor } from "./function_actions";
-import { NameButton } from "./function_table";
+import { Leads } from "./leads";
+import { type Ranked, Ranking } from "./ranking";
 import type { Viewer } from "./viewer";
 
 const MOST_SYMBOLS = 8;
+const MOST_CALLS = 8;
 
-/** The outermost calls of a function: from where, and to where. */
 export function useSandwich(
   { analysis }: Viewer,
   name: number,
 ): [callers: FlameFrame, callees: FlameFrame] {
   return useMemo(() => {
-    const source = { ...analysis, order: "weight" as const };
-    const nodes = outermost(analysis.tree, analysis.costs, (other) => other === name);
-    return [callers(source, name, nodes), callees(source, name, nodes)];
+    const isRoot = analysis.names.frameOf(name) === undefined && name !== analysis.names.noStack;
+    return sandwichOf({ ...analysis, ...(isRoot ? {} : analysis.calls()), order: "weight" }, name);
   }, [analysis, name]);
 }
 
 function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
-  const change =
-    state.view === "diff"
-      ? analysis.difference?.().functions.find((one) => one.name === name)
-      : undefined;
+  const change = state.view === "diff" ? analysis.difference?.().of(name) : undefined;
   if (!change) return undefined;
-  const { before, after, isTotalNoise } = change;
-  const doubt = isTotalNoise && before !== after ? ", within noise" : "";
+  const describe = ({ before, after, amount, isNoise }: Change): string =>
+    describeChange(before, after) + (isNoise && amount !== 0 ? ", within noise" : "");
   return [
-    ["Before", amountOf(analysis, before)],
-    ["After", amountOf(analysis, after)],
-    ["Change", describeChange(before, after) + doubt],
+    ["Before", amountOf(analysis, change.total.before)],
+    ["After", amountOf(analysis, change.total.after)],
+    ["Change", describe(change.total)],
+    ["In self", describe(change.self)],
   ];
 }
 
-function Ranking({
-  viewer,
-  title,
-  entries,
-}: {
-  viewer: Viewer;
-  title: string;
-  entries: readonly { name: number; weight: number }[];
-}): VNode | null {
-  if (entries.length === 0) return null;
-  return (
-    <>
-      <h3>{title}</h3>
-      <table class="ranking" aria-label={title}>
-        <tbody>
-          {entries.map(({ name, weight }) => (
-            <tr>
-              <td class="number faint">{percentOf(viewer.analysis, weight)}</td>
-              <th scope="row">
-                <NameButton viewer={viewer} name={name} room={32} />
-              </th>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </>
+/** In a diff, they are those of both sides, each with its change. */
+function useCalls(viewer: Viewer, name: number): [callers: Ranked[], callees: Ranked[]] {
+  const { analysis, state } = viewer;
+  const costs = state.view === "diff" ? analysis.difference?.().costs.change() : undefined;
+  const plain = useSandwich(viewer, name);
+  const [up, down] = useMemo(
+    () => (costs ? sandwichOf({ ...analysis, costs, order: "weight" }, name) : plain),
+    [costs, plain],
   );
+  const ranked = ({ children }: FlameFrame): Ranked[] =>
+    children
+      .filter(({ frame }) => frame !== NO_FRAME)
+      .slice(0, MOST_CALLS)
+      .map(({ name, weight, baseline }) => ({
+        name,
+        figure: costs ? describeChange(baseline, weight) : percentOf(analysis, weight),
+      }));
+  return [ranked(up), ranked(down)];
 }
 
 /** Overloads share a name, so a function may have several. */
@@ -105,24 +94,28 @@ function Symbols({ viewer: { analysis }, name }: { viewer: Viewer; name: number 
 }
 
 function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
-  const { analysis } = viewer;
-  const [up, down] = useSandwich(viewer, name);
-  const isRoot = analysis.names.frameOf(name) === undefined;
-  const samples: Fact[] = analysis.costs.count
-    ? [["Samples", formatQuantity(down.count, "count")]]
-    : [];
-  const costs = [
-    costFact(analysis, "Total", down.weight),
-    costFact(analysis, "Self", isRoot ? down.self : analysis.functions().self[name]!),
-    ...samples,
+  const { analysis, change } = viewer;
+  const [, { weight, self, count }] = useSandwich(viewer, name);
+  const [callers, callees] = useCalls(viewer, name);
+  const isNoStack = name === analysis.names.noStack;
+  const costs: Fact[] = [
+    costFact(analysis, "Total", isNoStack ? analysis.functions().total[name]! : weight),
+    costFact(analysis, "Self", isNoStack ? analysis.functions().self[name]! : self),
   ];
+  if (analysis.costs.count && !isNoStack) costs.push(["Samples", formatQuantity(count, "count")]);
   return (
     <>
-      <Heading analysis={analysis} name={name} frame={analysis.names.frameOf(name)} />
+      <button
+        class="close"
+        aria-label="Close"
+        title="Back to where to look (Esc)"
+        onClick={() => change({ function: "", event: "" })}
+      />
+      <Heading analysis={analysis} name={name} />
       <Facts facts={changeFacts(viewer, name) ?? costs} />
       <div class="actions">
         {actionsFor(viewer, name)
-          .slice(0, -1)
+          .filter(({ isChief }) => isChief)
           .map(({ key, label, run }) => (
             <button onClick={run}>
               {label} <kbd aria-hidden>{key}</kbd>
@@ -130,44 +123,19 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
           ))}
       </div>
       <EventDetails viewer={viewer} />
-      <Ranking
-        viewer={viewer}
-        title="Callers"
-        entries={up.children.filter(({ frame }) => frame !== NO_FRAME).slice(0, 8)}
-      />
-      <Ranking viewer={viewer} title="Callees" entries={down.children.slice(0, 8)} />
+      <Ranking viewer={viewer} title="Callers" entries={callers} />
+      <Ranking viewer={viewer} title="Callees" entries={callees} />
       <Symbols viewer={viewer} name={name} />
     </>
   );
 }
 
-function Costliest({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis } = viewer;
-  const entries = useMemo(() => {
-    const all = analysis
-      .listedFunctions()
-      .map((name) => ({ name, weight: analysis.functions().self[name]! }));
-    return all
-      .filter(({ weight }) => weight !== 0)
-      .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
-      .slice(0, 20);
-  }, [analysis]);
-  if (entries.length === 0) return <p class="faint">No function has any cost in this selection.</p>;
-  return (
-    <Ranking
-      viewer={viewer}
-      title={viewer.state.view === "diff" ? "Most self cost after" : "Most self cost"}
-      entries={entries}
-    />
-  );
-}
-
-export function Details({ viewer }: { viewer: Viewer }): VNode {
+export function Details({ viewer, onQuality }: { viewer: Viewer; onQuality: () => void }): VNode {
   const { chosen } = viewer.emphasis;
   return (
-    <aside aria-label="Details">
+    <aside aria-label="Details" tabIndex={-1}>
       {chosen === undefined ? (
-        <Costliest viewer={viewer} />
+        <Leads viewer={viewer} onQuality={onQuality} />
       ) : (
         <Chosen viewer={viewer} name={chosen} />
       )}

@@ -3,32 +3,37 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
 import { commandFor } from "../state/command";
+import { TIMELINE_KEYS } from "../views/timeline/keys";
 import type { Viewer } from "./viewer";
 
 export type DialogName = "help" | "quality" | "command";
 
 const KEYS = [
-  ["1 … 8", "Go to a view"],
-  ["/", "Search; n and N go to the next and the previous match"],
-  ["f  i  h", "Focus on the chosen function, ignore its stacks, or hide its frames"],
-  ["c", "Collapse recursion"],
-  ["w  s", "Zoom in and out. So does the wheel, with Ctrl where it would scroll"],
-  ["a  d", "Pan. So does Shift with the wheel or with a drag"],
-  ["Arrows", "Walk a flame graph or a table; in a chart over time, move and resize the range"],
-  ["Enter  Backspace", "Zoom to the frame, and out again"],
-  ["m", "Select the time that the timeline shows"],
+  ["1–8", "Go to a view"],
+  ["g", "Go to the view, the side panel and the strip, in turn"],
+  ["/", "Search. In the box, Enter goes to the next match, Alt+R takes a pattern, and Esc leaves"],
+  ["n N", "Go to the next and the previous match"],
+  ["f i h", "Focus on the chosen function, ignore its stacks, or hide its frames"],
+  ["< >", "Start or end the stacks at it"],
+  ["c r", "Collapse recursion; reverse the stacks"],
+  ["F t e q", "Open Filter, Threads, Export or Quality"],
+  ["w s", "Zoom in and out. So does the wheel, with Ctrl where it would scroll"],
+  ["a d", "Pan. So does Shift with the wheel or with a drag"],
+  ["Arrows", "Walk a graph or a table; in a chart over time, move and resize the range"],
+  ["Enter Backspace", "Zoom to the frame, and out again"],
+  ["Enter", "In the heat map, take the range; after moving on, compare the two"],
   ["Esc", "Clear the search, then the zoom, then the chosen function"],
-  ["?", "Show this"],
+  ["Alt+←", "Undo, as the browser's Back does"],
 ] as const;
 
-function Help(): VNode {
+function Keys({ rows }: { rows: typeof TIMELINE_KEYS }): VNode {
   return (
     <table class="keys">
       <tbody>
-        {KEYS.map(([keys, effect]) => (
+        {rows.map(([keys, effect]) => (
           <tr>
             <th scope="row">
-              {keys.split("  ").map((key) => (
+              {keys.split(" ").map((key) => (
                 <kbd>{key}</kbd>
               ))}
             </th>
@@ -40,8 +45,24 @@ function Help(): VNode {
   );
 }
 
+function Help({ viewer }: { viewer: Viewer }): VNode {
+  return (
+    <>
+      {viewer.state.view === "timeline" && (
+        <>
+          <h3>In the timeline</h3>
+          <Keys rows={TIMELINE_KEYS} />
+          <h3>Everywhere</h3>
+        </>
+      )}
+      <Keys rows={KEYS} />
+    </>
+  );
+}
+
 function Quality({ viewer }: { viewer: Viewer }): VNode {
-  const { notes, duration, tracks } = viewer.page.profile;
+  const { duration, tracks } = viewer.page.profile;
+  const { notes } = viewer.page.extras;
   const facts = [
     duration > 0 && `It covers ${formatQuantity(duration, "ns")}.`,
     tracks.length > 1 && `It has ${formatQuantity(tracks.length - 1, "tracks")}.`,
@@ -73,10 +94,7 @@ function Quality({ viewer }: { viewer: Viewer }): VNode {
 }
 
 function Command({ viewer }: { viewer: Viewer }): VNode {
-  const command = commandFor(
-    viewer.state,
-    decodeURIComponent(location.pathname.split("/").at(-1)!),
-  );
+  const command = commandFor(viewer, decodeURIComponent(location.pathname.split("/").at(-1)!));
   const [isCopied, setCopied] = useState(false);
   useLayoutEffect(() => {
     // A page that came over plain HTTP has no clipboard.
@@ -113,7 +131,7 @@ export function Dialog({
   const dialog = useRef<HTMLDialogElement | null>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);
   const contents: Record<DialogName, [title: string, content: ComponentChildren]> = {
-    help: ["Keys", <Help />],
+    help: ["Keys", <Help viewer={viewer} />],
     quality: ["Quality", <Quality viewer={viewer} />],
     command: ["This view as a command", <Command viewer={viewer} />],
   };

@@ -2,12 +2,17 @@
 import type { VNode } from "preact";
 import { formatQuantity, formatShare } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
+import { SEVERAL_FILES } from "../analysis/names";
+import type { Viewer } from "./viewer";
 
 export type Fact = readonly [label: string, ...values: string[]];
 
 export function amountOf({ metric }: Analysis, weight: number): string {
   // A sum of fractions is not exact in binary.
-  return formatQuantity(Number.isInteger(weight) ? weight : Number(weight.toFixed(3)), metric.unit);
+  return formatQuantity(
+    Number.isInteger(weight) ? weight : Number(weight.toFixed(Math.abs(weight) < 100 ? 3 : 0)),
+    metric.unit,
+  );
 }
 
 /** For a table, whose heading names a unit that is only a noun. */
@@ -17,7 +22,7 @@ export function cellOf(analysis: Analysis, weight: number): string {
     ? "0"
     : isMeasure
       ? amountOf(analysis, weight)
-      : formatQuantity(Number(weight.toFixed(2)), "count");
+      : formatQuantity(Number(weight.toFixed(Math.abs(weight) < 100 ? 2 : 0)), "count");
 }
 
 /** Of what the selection keeps. */
@@ -41,6 +46,23 @@ export function describeChange(before: number, after: number): string {
   return (after > before ? "+" : "") + formatShare((after - before) / Math.abs(before));
 }
 
+/** What the selection weighs, and of how much. */
+export function summaryOf({ analysis, page }: Viewer): string {
+  const { costs, whole, metric } = analysis;
+  const total = costs.weight.total[0]!;
+  const namesMetric =
+    page.extras.metrics.length === 1 && metric.name !== metric.unit && metric.name !== "time";
+  const parts = [
+    amountOf(analysis, total) + (namesMetric ? ` of ${metric.name}` : ""),
+    costs.count && formatQuantity(costs.count.total[0]!, "samples"),
+    whole !== 0 &&
+      Math.abs(total - whole) > Math.abs(whole) * 1e-12 &&
+      `${formatShare(total / whole)} of ${amountOf(analysis, whole)}`,
+    ...page.extras.remarks,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
 export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
   return (
     <table class="facts">
@@ -62,24 +84,29 @@ export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
 export function Heading({
   analysis,
   name,
-  frame,
+  frame: own,
 }: {
   analysis: Analysis;
   name: number;
-  frame: number | undefined;
+  /** Without it, the heading is of all that have the name. */
+  frame?: number | undefined;
 }): VNode {
+  const frame = own ?? analysis.names.frameOf(name);
   const { frames, strings } = analysis.profile;
   const field = (column: Int32Array): number => column[frame ?? -1] ?? 0;
   const file =
     strings[field(frames.file)]! +
     (field(frames.firstLine) > 0 ? `:${field(frames.firstLine)}` : "");
   const kind = ["", "kernel", "JIT", "waker"][field(frames.kind)];
-  const places = [
-    strings[field(frames.module)],
-    file,
-    kind,
-    field(frames.inlined) === 1 && "inlined",
-  ];
+  const places =
+    own === undefined && analysis.names.inSeveralFiles.has(name)
+      ? [SEVERAL_FILES]
+      : [
+          !file.startsWith(strings[field(frames.module)]!) && strings[field(frames.module)],
+          file,
+          kind,
+          field(frames.inlined) === 1 && "inlined",
+        ];
   return (
     <>
       <div class="name">{name === 0 ? "all" : analysis.names.short(name, 240)}</div>

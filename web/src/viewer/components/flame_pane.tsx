@@ -1,24 +1,44 @@
 // The main flame graph of a view, with its options and the way back from a zoom.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Costs, outermost } from "../analysis/costs";
-import { callees, type FlameFrame, reversed, type SiblingOrder } from "../analysis/flame_tree";
+import { type FlameFrame, flameGraph, type SiblingOrder } from "../analysis/flame_tree";
 import { ROOTS } from "../data/profile";
 import type { FrameColors } from "../drawing/frame_colors";
-import { Check, Switch } from "./controls";
+import {
+  followPath,
+  pathOf,
+  type Place,
+  shownCosts,
+  spellKeys,
+  WHOLE,
+  windowOf,
+} from "../state/places";
+import { Check, Select, Switch } from "./controls";
 import type { Fact } from "./figures";
 import { Flames } from "./flames";
-import { useOffer } from "./hooks";
+import { isCommandKey, useListener, useMatches, useOffer } from "./hooks";
+import { useFrameMatches } from "./matches";
 import type { Viewer } from "./viewer";
 
 interface FlamePaneProps {
   viewer: Viewer;
-  costs: Costs;
+  /** Another picture of the view is the one that is saved. */
+  isSecond?: boolean;
   colors?: FrameColors | undefined;
   factsOf?: ((frame: FlameFrame) => Fact[]) | undefined;
 }
 
 const MOST_CRUMBS = 5;
+/** A match that has less of the width is zoomed to, until it has the second share. */
+const LEAST_SHOWN_SHARE = 0.02;
+const ZOOMED_SHARE = 0.1;
+
+const ROOT_LABELS = {
+  none: "No roots",
+  name: "By thread name",
+  process: "By process",
+  thread: "By thread",
+};
 
 function Breadcrumb({
   viewer,
@@ -27,85 +47,93 @@ function Breadcrumb({
 }: {
   viewer: Viewer;
   zoom: FlameFrame;
-  onZoom: (path: FlameFrame[]) => void;
+  onZoom: (frame: FlameFrame) => void;
 }): VNode {
   const { path } = zoom;
   if (path.length === 0)
     return <span class="hint grow">Double-click to zoom · right-click to filter</span>;
   const crumb = (frame: FlameFrame): VNode => (
-    <button onClick={() => onZoom(path.slice(0, frame.depth))}>
-      {viewer.analysis.names.short(frame.name, 24)}
-    </button>
+    <button onClick={() => onZoom(frame)}>{viewer.analysis.names.short(frame.name, 24)}</button>
   );
   return (
     <nav class="breadcrumb grow" aria-label="Zoom">
-      <button onClick={() => onZoom([])}>all</button>
+      <button onClick={() => onZoom(path[0]!.parent!)}>all</button>
       {path.length > MOST_CRUMBS && <span>…</span>}
       {path.slice(-MOST_CRUMBS).map(crumb)}
     </nav>
   );
 }
 
-export function useFlameRoot(
-  { analysis: { tree, names }, state }: Viewer,
-  costs: Costs,
-): FlameFrame {
-  return useMemo(
-    () => (state.reverse ? reversed : callees)({ tree, costs, names, order: state.sort }),
-    [costs, state.reverse, state.sort],
-  );
+/** Points at a frame, and zooms only if it could not be seen otherwise. */
+function placeShowing(frame: FlameFrame, root: FlameFrame, place: Place): Place {
+  const [from, to] = windowOf(followPath(root, place.zoom), place.across);
+  const seen = Math.min(frame.start + frame.width, to) - Math.max(frame.start, from);
+  const cursor = pathOf(frame);
+  if (seen >= (to - from) * LEAST_SHOWN_SHARE) return { ...place, cursor };
+  const zoom = [root, ...frame.path].find(({ width }) => frame.width >= width * ZOOMED_SHARE)!;
+  return { zoom: pathOf(zoom), cursor, across: undefined };
 }
 
-export function FlamePane({ viewer, costs, colors, factsOf }: FlamePaneProps): VNode {
-  const { state, analysis, emphasis, change } = viewer;
-  const { tree, profile } = analysis;
-  const root = useFlameRoot(viewer, costs);
-  const zoom = useMemo(
-    () => root.follow(state.zoom.split(".").map((name) => parseInt(name, 36))),
-    [root, state.zoom],
+/** A diff is searched on both sides, and shows both to reach a match that one side lacks. */
+function useSearch(viewer: Viewer, root: FlameFrame, zoom: FlameFrame): void {
+  const { analysis, state, emphasis, choose } = viewer;
+  const costs = shownCosts(analysis, { ...state, side: "change" });
+  const found = useFrameMatches(viewer, costs, state.reverse);
+  const current = useMemo(() => {
+    const cursor = followPath(root, state.zoom.cursor);
+    return found && cursor.name === emphasis.chosen ? found.indexOf(cursor) : -1;
+  }, [found, root, state.zoom.cursor, emphasis.chosen]);
+  const first = useMemo(() => Math.max(found?.firstOn(zoom) ?? 0, 0), [found, zoom]);
+  const goTo = (index: number, gesture?: string): void => {
+    const keys = found!.keysOf(index);
+    const isOnThisSide = pathOf(root.follow(keys)) === spellKeys(keys);
+    const graph = isOnThisSide
+      ? root
+      : flameGraph({ ...analysis, costs, order: state.sort }, state.reverse);
+    const frame = graph.follow(keys);
+    const side = isOnThisSide ? state.side : "change";
+    choose(frame.name, "", gesture, { zoom: placeShowing(frame, graph, state.zoom), side });
+  };
+  useMatches(viewer, found && { count: found.count, current, first, goTo });
+}
+
+export function FlamePane({ viewer, isSecond, colors, factsOf }: FlamePaneProps): VNode {
+  const { state, analysis, change, choose } = viewer;
+  const { profile, names } = analysis;
+  const costs = shownCosts(analysis, state);
+  const root = useMemo(
+    () => flameGraph({ ...analysis, costs, order: state.sort }, state.reverse),
+    [costs, state.reverse, state.sort],
   );
-  const spell = (path: readonly number[]): string =>
-    path.map((name) => name.toString(36)).join(".");
-  const zoomTo = (path: FlameFrame[]): void =>
-    change({ zoom: spell(path.map(({ name }) => name)) });
+  const zoom = useMemo(() => followPath(root, state.zoom.zoom), [root, state.zoom.zoom]);
+  const reverse = (isOn: boolean): void => change({ reverse: isOn, zoom: WHOLE });
+  useSearch(viewer, root, zoom);
+  useListener(window, "keydown", (event: KeyboardEvent) => {
+    if (event.key === "r" && isCommandKey(event)) reverse(!state.reverse);
+  });
+  const remarks = (): string[] => [
+    ...(state.reverse ? ["reversed"] : []),
+    ...(zoom.depth > 0 ? [`zoomed to ${names.short(zoom.name, 60)}`] : []),
+  ];
+  useOffer(viewer, "remarks", isSecond ? undefined : remarks);
 
-  const stepToMatch = (direction: 1 | -1): void => {
-    const nodes = outermost(tree, costs, (name) => emphasis.matches?.[name] === 1).sort(
-      (a, b) => costs.width.total[b]! - costs.width.total[a]!,
-    );
-    const current = nodes.findIndex(
-      (node) => tree.depth[node] === zoom.depth && spell(tree.path(node)) === state.zoom,
-    );
-    const node = nodes.at(
-      current < 0 ? Math.min(direction, 0) : (current + direction) % nodes.length,
-    );
-    if (node !== undefined)
-      change({ zoom: spell(tree.path(node)), function: analysis.names.text(tree.name[node]!) });
-  };
-  useOffer(viewer, "stepToMatch", state.reverse ? undefined : stepToMatch);
-
-  const rootLabels = {
-    none: "No roots",
-    name: "By thread name",
-    process: "By process",
-    thread: "By thread",
-  };
   return (
     <section class="pane">
       <div class="bar">
-        <Breadcrumb viewer={viewer} zoom={zoom} onZoom={zoomTo} />
+        <Breadcrumb
+          viewer={viewer}
+          zoom={zoom}
+          onZoom={(frame) =>
+            change({ zoom: { ...state.zoom, zoom: pathOf(frame), across: undefined } })
+          }
+        />
         {profile.tracks.length > 1 && (
-          <select
-            aria-label="Roots"
+          <Select
+            label="Roots"
             value={state.by}
-            onChange={({ currentTarget }) =>
-              change({ by: ROOTS[currentTarget.selectedIndex]!, zoom: "" })
-            }
-          >
-            {ROOTS.map((by) => (
-              <option value={by}>{rootLabels[by]}</option>
-            ))}
-          </select>
+            choices={ROOTS.map((by) => [by, ROOT_LABELS[by]])}
+            onChange={(by) => change({ by, zoom: WHOLE })}
+          />
         )}
         <Switch<SiblingOrder>
           label="Order"
@@ -125,7 +153,7 @@ export function FlamePane({ viewer, costs, colors, factsOf }: FlamePaneProps): V
           ]}
           onChange={(upright) => change({ upright })}
         />
-        <Check checked={state.reverse} onChange={(reverse) => change({ reverse, zoom: "" })}>
+        <Check checked={state.reverse} onChange={reverse}>
           Reversed
         </Check>
       </div>
@@ -133,10 +161,14 @@ export function FlamePane({ viewer, costs, colors, factsOf }: FlamePaneProps): V
         viewer={viewer}
         label="Flame graph"
         root={root}
-        zoom={zoom}
-        onZoom={({ path }) => zoomTo(path)}
+        place={state.zoom}
+        onMove={(place, gesture, pointed) =>
+          pointed
+            ? choose(pointed.name, "", gesture, { zoom: place })
+            : change({ zoom: place }, gesture)
+        }
         isUpright={state.upright}
-        isMain
+        isMain={!isSecond}
         costs={costs}
         colors={colors}
         factsOf={factsOf}

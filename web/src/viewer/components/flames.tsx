@@ -10,8 +10,8 @@ import { type FrameColors, plainColors } from "../drawing/frame_colors";
 import { ROW, type Surface } from "../drawing/surface";
 import { frameAt, placeFlames } from "../layout/flames";
 import { panned, valueAt, within, zoomed } from "../layout/window";
+import { followPath, pathOf, type Place, placeOfWindow, windowOf } from "../state/places";
 import { costFact, type Fact, Facts, Heading } from "./figures";
-import { useStateOf } from "./hooks";
 import { type Spot, Stage } from "./stage";
 import type { Viewer } from "./viewer";
 
@@ -19,9 +19,9 @@ interface FlamesProps {
   viewer: Viewer;
   label: string;
   root: FlameFrame;
-  /** The frame that fills the width. */
-  zoom: FlameFrame;
-  onZoom: (frame: FlameFrame) => void;
+  place: Place;
+  /** With `pointed`, if the cursor has gone to a frame, or off all. */
+  onMove: (place: Place, gesture?: string, pointed?: { name: number }) => void;
   isUpright: boolean;
   isMain?: boolean;
   /** In a graph of the chosen function, a click must not choose another. */
@@ -39,12 +39,19 @@ function neighbour(frame: FlameFrame, key: string, isUpright: boolean): FlameFra
   return (key === "ArrowUp") === isUpright ? frame.children[0] : frame.parent;
 }
 
+/** A step out must show more, and a caller may be no wider than its callee. */
+function widerThan(zoom: FlameFrame, [from, to]: Range): FlameFrame {
+  let frame = zoom;
+  while (frame.parent && frame.width <= (to - from) * (1 + 1e-9)) frame = frame.parent;
+  return frame;
+}
+
 export function Flames({
   viewer,
   label,
   root,
-  zoom,
-  onZoom,
+  place,
+  onMove,
   isUpright,
   isMain,
   keepsChoice,
@@ -54,10 +61,20 @@ export function Flames({
 }: FlamesProps): VNode {
   const { emphasis } = viewer;
   const analysis = { ...viewer.analysis, costs: costs ?? viewer.analysis.costs };
-  const [moved, setMoved] = useStateOf<Range>(zoom);
-  const [cursor, setCursor] = useStateOf<FlameFrame>(root);
-  const window = moved ?? [zoom.start, zoom.start + zoom.width];
-  const move = (to: Range): void => setMoved(within(to, [0, root.width]));
+  const zoom = useMemo(() => followPath(root, place.zoom), [root, place.zoom]);
+  const pointed = useMemo(() => followPath(root, place.cursor), [root, place.cursor]);
+  // The root has no path, and its cursor is spelled as a dash.
+  const isPointed = place.cursor !== "" && (keepsChoice || pointed.name === (emphasis.chosen ?? 0));
+  const cursor = isPointed ? pointed : undefined;
+  const window = windowOf(zoom, place.across);
+  const move = (to: Range): void =>
+    onMove({ ...place, ...placeOfWindow(root, within(to, [0, root.width])) }, "wheel");
+  const zoomedTo = (frame: FlameFrame): Place => ({
+    ...place,
+    zoom: pathOf(frame),
+    across: undefined,
+  });
+  const zoomTo = (frame: FlameFrame): void => onMove(zoomedTo(frame));
   const colorOf = colors ?? plainColors(viewer.page.extras, analysis);
   const frameUnder = ({ across, y }: Spot): FlameFrame | undefined =>
     frameAt(root, valueAt(window, across), Math.floor(y / ROW));
@@ -73,9 +90,15 @@ export function Flames({
         <Facts facts={(factsOf ?? plainFacts)(frame)} />
       </>
     );
-  const point = (frame: FlameFrame | undefined): void => {
-    setCursor(frame);
-    if (!keepsChoice) viewer.choose(frame?.name ?? 0);
+  const point = (frame: FlameFrame | undefined, gesture?: string): void => {
+    const isOutOfSight =
+      frame && (frame.start >= window[1] || frame.start + frame.width <= window[0]);
+    const at = frame ? pathOf(frame) || "-" : "";
+    onMove(
+      { ...(isOutOfSight ? zoomedTo(frame) : place), cursor: at },
+      gesture,
+      frame ?? { name: 0 },
+    );
   };
 
   const draw = (surface: Surface, scrolled: number): number => {
@@ -87,7 +110,7 @@ export function Flames({
       top,
       rows,
       analysis.names,
-      keepsChoice ? { ...emphasis, chosen: undefined } : emphasis,
+      keepsChoice ? { matches: undefined, chosen: undefined } : emphasis,
       (add) => {
         depths = placeFlames(root, window, surface.width, (frame, left, right) => {
           const row = frame.depth - firstDepth;
@@ -113,18 +136,21 @@ export function Flames({
   };
 
   const onKey = ({ key }: KeyboardEvent): boolean => {
-    if (key === "Enter") onZoom(cursor ?? zoom);
-    else if (key === "Backspace") onZoom(zoom.parent ?? root);
-    else if (!key.startsWith("Arrow")) return false;
-    else {
-      const next = cursor ? (neighbour(cursor, key, isUpright) ?? cursor) : zoom;
-      point(next);
-      if (next.start >= window[1] || next.start + next.width <= window[0]) onZoom(next);
-    }
+    if (key === "Enter") zoomTo(cursor ?? zoom);
+    else if (key === "Backspace") zoomTo(widerThan(zoom, window));
+    else if (key.startsWith("Arrow"))
+      point(cursor ? (neighbour(cursor, key, isUpright) ?? cursor) : zoom, "walk");
+    else return false;
     return true;
   };
 
-  const inSight = cursor && cursor.depth >= zoom.depth ? cursor : zoom;
+  // The wheel changes the zoomed frame as it goes, which must not scroll.
+  const inSight =
+    cursor && (place.across || cursor.depth >= zoom.depth)
+      ? cursor
+      : place.across
+        ? undefined
+        : zoom;
   return (
     <>
       <Stage
@@ -134,13 +160,10 @@ export function Flames({
         growsUp={isUpright}
         key={isUpright}
         draw={draw}
-        reveal={useMemo(() => ({ y: inSight.depth * ROW }), [inSight])}
+        reveal={useMemo(() => inSight && { y: inSight.depth * ROW }, [inSight])}
         describe={(spot) => describe(frameUnder(spot))}
         onClick={(spot) => point(frameUnder(spot))}
-        onDoubleClick={(spot) => {
-          setMoved(undefined);
-          onZoom(frameUnder(spot) ?? root);
-        }}
+        onDoubleClick={(spot) => zoomTo(frameUnder(spot) ?? root)}
         onMenu={(spot, event) => viewer.openMenu(frameUnder(spot)?.name ?? 0, event)}
         onDrag={({ moved: { x }, to }) => move(panned(window, -x / to.width))}
         onZoom={(factor, { across }) => move(zoomed(window, factor, across, root.width / 1e9))}

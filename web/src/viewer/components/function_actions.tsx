@@ -1,7 +1,8 @@
 // The filters that can be made from a function: by a menu, a button or a key.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { exactly } from "../analysis/patterns";
+import { exactly, splitLabel } from "../analysis/patterns";
+import { pickTracks } from "../analysis/threads";
 import { useListener } from "./hooks";
 import { useBeside } from "./tooltip";
 import type { Viewer } from "./viewer";
@@ -9,18 +10,31 @@ import type { Viewer } from "./viewer";
 export interface Action {
   key: string;
   label: string;
+  /** It has a button in the side panel. */
+  isChief?: boolean;
   run: () => void;
 }
 
-export function threadPattern({ name, tid }: { name: string; tid: number | undefined }): string {
-  return tid === undefined || tid < 0 ? exactly(name) : String(tid);
+/** Filters see frames as they were recorded, before they were renamed or made files or modules. */
+function recordedPattern(
+  { page, state, analysis }: Viewer,
+  name: number,
+  namesOnly: boolean,
+): string {
+  const { frames, strings } = page.profile;
+  const isPlace = !namesOnly && (state.granularity === "file" || state.granularity === "module");
+  const texts = new Set<string>();
+  frames.name.forEach((recorded, frame) => {
+    if (analysis.profile.frames.name[frame] !== name) return;
+    const place = (state.granularity === "file" && frames.file[frame]) || frames.module[frame];
+    texts.add(strings[(isPlace && place) || recorded]!);
+  });
+  return Array.from(texts, exactly).join("|");
 }
 
-export function actionsFor(
-  { state, analysis, change }: Viewer,
-  name: number | undefined,
-): Action[] {
-  const { names, profile } = analysis;
+export function actionsFor(viewer: Viewer, name: number | undefined): Action[] {
+  const { page, state, analysis, change } = viewer;
+  const { names } = analysis;
   const collapse = {
     key: "c",
     label: state.collapseRecursion ? "Expand recursion" : "Collapse recursion",
@@ -28,25 +42,33 @@ export function actionsFor(
   };
   if (name === undefined || name === 0 || name === names.noStack) return [collapse];
   if (names.frameOf(name) === undefined) {
-    const tracks = profile.tracks.filter((_, track) => names.roots[state.by][track] === name);
-    return [
-      {
-        key: "f",
-        label: "Only these threads",
-        run: () => change({ thread: [...new Set(tracks.map(threadPattern))] }),
-      },
-      collapse,
-    ];
+    const roots = names.roots[state.by];
+    const run = (): void =>
+      change(
+        pickTracks(
+          page,
+          [...roots.keys()].filter((track) => roots[track] === name),
+        ),
+      );
+    return [{ key: "f", label: "Only these threads", isChief: true, run }, collapse];
   }
-  const add = (list: "focus" | "ignore" | "hide") => (): void =>
+  const add = (list: "focus" | "ignore" | "hide" | "showFrom" | "pruneFrom") => (): void =>
     change({
-      [list]: [...new Set([...state[list], exactly(names.text(name))])],
-      ...(list === "focus" ? {} : { function: "" }),
+      [list]: [...new Set([...state[list], recordedPattern(viewer, name, list === "pruneFrom")])],
+      ...(list === "ignore" || list === "hide" ? { function: "" } : {}),
     });
+  const isLabel = names.frameOf(name)! >= page.profile.frames.name.length;
+  if (isLabel) {
+    const [key, value] = splitLabel(names.text(name)) ?? [];
+    const run = (): void => change({ label: [...state.label, `${key}=${exactly(value!)}`] });
+    return [...(key ? [{ key: "f", label: "Only this value", isChief: true, run }] : []), collapse];
+  }
   return [
-    { key: "f", label: "Focus", run: add("focus") },
-    { key: "i", label: "Ignore", run: add("ignore") },
-    { key: "h", label: "Hide", run: add("hide") },
+    { key: "f", label: "Focus", isChief: true, run: add("focus") },
+    { key: "i", label: "Ignore", isChief: true, run: add("ignore") },
+    { key: "h", label: "Hide", isChief: true, run: add("hide") },
+    { key: "<", label: "Start stacks here", run: add("showFrom") },
+    { key: ">", label: "End stacks here", run: add("pruneFrom") },
     collapse,
   ];
 }

@@ -1,16 +1,27 @@
 // A sortable table with a row for each function.
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { formatQuantity } from "../../shared/units";
 import { byText } from "../analysis/sorted";
+import { moduleOf, type TableRow } from "../analysis/tables";
 import { cellOf, fractionOf, percentOf } from "./figures";
+import { moveAmong } from "./focus";
+import { useKeptScroll, useMatches, useOffer } from "./hooks";
+import { byMerit } from "./matches";
+import { useTablePicture } from "./table_picture";
 import type { Viewer } from "./viewer";
 
 export interface TableColumn<Row> {
+  /** For the URL. */
+  key: string;
   heading: string;
-  /** Larger comes first. */
-  rank?: (row: Row) => number;
+  /** Larger comes first; the second settles ties. */
+  rank: (row: Row) => number;
+  secondRank?: (row: Row) => number;
   cell: (row: Row) => ComponentChildren;
-  class?: string | ((row: Row) => string);
+  /** An `optional` column gives way to the names in a narrow window. */
+  class?: string;
+  tone?: (row: Row) => string;
 }
 
 interface FunctionTableProps<Row> {
@@ -19,7 +30,11 @@ interface FunctionTableProps<Row> {
   /** In their first order. */
   rows: readonly Row[];
   columns: readonly TableColumn<Row>[];
-  firstSort?: number;
+  /** The state that holds the sorting column. */
+  sortedBy: "order" | "changeOrder";
+  toSave: (row: Row) => TableRow;
+  /** It is all that the view shows, so it is what a search steps through, and the picture. */
+  isMain?: boolean;
   /** Characters that a name may take. */
   room?: number | undefined;
 }
@@ -45,21 +60,31 @@ export function CostCell({
   );
 }
 
+interface NameButtonProps {
+  viewer: Viewer;
+  name: number;
+  room?: number | undefined;
+  /** Tab stops at one button of a table, and the arrows reach the rest. */
+  isStop?: boolean;
+  onChoose?: ((gesture?: string) => void) | undefined;
+}
+
 export function NameButton({
   viewer,
   name,
   room = 90,
-}: {
-  viewer: Viewer;
-  name: number;
-  room?: number;
-}): VNode {
+  isStop = true,
+  onChoose,
+}: NameButtonProps): VNode {
   const { names } = viewer.analysis;
+  const choose = onChoose ?? ((gesture?: string) => viewer.choose(name, "", gesture));
   return (
     <button
       class="function"
       title={names.forms(name)[0]}
-      onClick={() => viewer.choose(name)}
+      tabIndex={isStop ? 0 : -1}
+      // A run of arrow keys, whose clicks are made up, is one step back.
+      onClick={({ isTrusted }) => choose(isTrusted ? undefined : "walk")}
       onContextMenu={(event) => viewer.openMenu(name, event)}
     >
       {names.short(name, room)}
@@ -67,16 +92,26 @@ export function NameButton({
   );
 }
 
-/** The up and down keys move among the rows' last buttons. */
+/** Chooses each row that the keys reach. */
 export function moveAmongRows(event: KeyboardEvent): void {
-  const row = (event.target as Element).closest("tbody tr");
-  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[
-    event.key
-  ]?.querySelector<HTMLElement>(".function");
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
-  next.click();
+  const table = event.currentTarget as Element;
+  moveAmong(event, [...table.querySelectorAll<HTMLElement>(".function")])?.click();
+}
+
+/** Keeps a table's place, and when `current` changes brings its row into sight, and the focus along. */
+export function useCurrentRow(
+  viewer: Viewer,
+  holder: RefObject<HTMLElement | null>,
+  label: string,
+  current: unknown,
+): void {
+  const isRestored = useKeptScroll(viewer, holder, label, current);
+  useLayoutEffect(() => {
+    const row = holder.current!.querySelector("tr[aria-current=true]");
+    if (!isRestored) row?.scrollIntoView({ block: "nearest" });
+    if (holder.current!.querySelector("tbody :focus"))
+      row?.querySelector<HTMLElement>(".function")?.focus({ preventScroll: true });
+  }, [current]);
 }
 
 export function FunctionTable<Row extends { name: number }>({
@@ -84,77 +119,96 @@ export function FunctionTable<Row extends { name: number }>({
   caption,
   rows,
   columns,
-  firstSort,
+  sortedBy,
+  toSave,
+  isMain,
   room,
 }: FunctionTableProps<Row>): VNode {
-  const { names, profile } = viewer.analysis;
+  const { analysis, state, change, choose } = viewer;
+  const { names } = analysis;
   const { matches, chosen } = viewer.emphasis;
-  const [sort, setSort] = useState({ column: firstSort, isFlipped: false });
-  const [limit, setLimit] = useState(ROWS_AT_A_TIME);
+  const order = state[sortedBy];
+  const [sortKey, isFlipped] = [order.replace("-", ""), order.startsWith("-")];
   const sorted = useMemo(() => {
-    const rank = columns[sort.column ?? -1]?.rank;
+    const column = columns.find(({ key }) => key === sortKey);
+    const ranks = [column?.rank, column?.secondRank];
     const found = rows.filter(({ name }) => matches?.[name] !== 0);
-    if (sort.column !== undefined)
+    const by = (rank: (typeof ranks)[0], a: Row, b: Row): number => (rank ? rank(b) - rank(a) : 0);
+    if (column || sortKey === "name") {
       found.sort(
-        (a, b) => (rank ? rank(b) - rank(a) : 0) || byText(names.text(a.name), names.text(b.name)),
+        (a, b) =>
+          by(ranks[0], a, b) ||
+          by(ranks[1], a, b) ||
+          byText(names.text(a.name), names.text(b.name)),
       );
-    return sort.isFlipped ? found.reverse() : found;
-  }, [rows, matches, sort]);
-  const table = useRef<HTMLTableElement | null>(null);
-  useLayoutEffect(
-    () =>
-      table.current!.querySelector("tr[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
-    [chosen],
+    }
+    return isFlipped ? found.reverse() : found;
+  }, [rows, matches, order]);
+  const current = useMemo(() => sorted.findIndex(({ name }) => name === chosen), [sorted, chosen]);
+  const [asked, setLimit] = useState(ROWS_AT_A_TIME);
+  // The chosen row is listed however far down it is, but not all the rows before it.
+  const limit = current < asked * 3 ? Math.max(asked, current + 50) : asked;
+  const listed = [...sorted.slice(0, limit), ...(current >= limit ? [sorted[current]!] : [])];
+
+  const holder = useRef<HTMLDivElement | null>(null);
+  useCurrentRow(viewer, holder, caption, chosen);
+  useOffer(viewer, "table", () => sorted.map(toSave));
+  useTablePicture(viewer, holder, isMain ? caption : undefined);
+  const first = useMemo(
+    () => matches && byMerit(viewer, [...sorted.keys()], (at) => [sorted[at]!.name, -at])[0],
+    [sorted],
+  );
+  const goTo = (index: number, gesture?: string): void => choose(sorted[index]!.name, "", gesture);
+  useMatches(
+    viewer,
+    isMain && matches ? { count: sorted.length, current, first, goTo } : undefined,
   );
 
-  const heading = (text: string, column: number, className: string): VNode => {
-    const isDescending = column < columns.length !== sort.isFlipped;
+  const heading = (key: string, text: string, className: string): VNode => {
+    const isDescending = (key === "name") === isFlipped;
     return (
       <th
         scope="col"
         class={className}
-        aria-sort={sort.column !== column ? undefined : isDescending ? "descending" : "ascending"}
+        aria-sort={sortKey !== key ? undefined : isDescending ? "descending" : "ascending"}
       >
-        <button
-          onClick={() => setSort({ column, isFlipped: sort.column === column && !sort.isFlipped })}
-        >
+        <button onClick={() => change({ [sortedBy]: order === key ? `-${key}` : key })}>
           {text}
         </button>
       </th>
     );
   };
-  const moduleOf = (name: number): string =>
-    profile.strings[profile.frames.module[names.frameOf(name) ?? -1] ?? 0]!.replace(/.*[/\\]/, "");
   return (
-    <div class="table-holder">
-      <table ref={table} class="functions" aria-label={caption} onKeyDown={moveAmongRows}>
+    <div ref={holder} class="table-holder">
+      <table class="functions" aria-label={caption} onKeyDown={moveAmongRows}>
         <thead>
           <tr>
-            {columns.map((column, index) =>
-              heading(
-                column.heading,
-                index,
-                `number ${typeof column.class === "string" ? column.class : ""}`,
-              ),
+            {columns.map((column) =>
+              heading(column.key, column.heading, `number ${column.class ?? ""}`),
             )}
-            {heading("Function", columns.length, "")}
+            {heading("name", "Function", "")}
           </tr>
         </thead>
         <tbody>
-          {sorted.slice(0, limit).map((row) => (
+          {listed.map((row) => (
             <tr
               key={row.name}
               aria-current={row.name === chosen}
-              onClick={() => viewer.choose(row.name)}
+              onClick={({ target }) => (target as Element).matches("button") || choose(row.name)}
             >
               {columns.map((column) => (
-                <td class={`number ${typeof column.class === "function" ? column.class(row) : ""}`}>
+                <td class={`number ${column.class ?? ""} ${column.tone?.(row) ?? ""}`}>
                   {column.cell(row)}
                 </td>
               ))}
               <th scope="row">
-                <NameButton viewer={viewer} name={row.name} room={room} />{" "}
-                <span class="faint">{moduleOf(row.name)}</span>
+                <NameButton
+                  viewer={viewer}
+                  name={row.name}
+                  room={room}
+                  isStop={row === sorted[Math.max(current, 0)]}
+                />{" "}
+                <span class="faint optional">{moduleOf(analysis, row.name)}</span>
               </th>
             </tr>
           ))}
@@ -162,7 +216,7 @@ export function FunctionTable<Row extends { name: number }>({
       </table>
       {sorted.length > limit && (
         <button class="more" onClick={() => setLimit(limit * 3)}>
-          Show more of the {sorted.length.toLocaleString("en-US")} functions
+          Show more of the {formatQuantity(sorted.length, "functions")}
         </button>
       )}
     </div>

@@ -1,93 +1,28 @@
 // What the profile is, and the controls that hold for every view.
 import type { VNode } from "preact";
-import { formatQuantity, formatShare } from "../../shared/units";
-import { listedMetrics } from "../data/profile";
-import { SWITCHES } from "./chips";
-import { Check, Dropdown } from "./controls";
+import { Dropdown, Select } from "./controls";
 import type { DialogName } from "./dialogs";
-import { amountOf } from "./figures";
-import { threadPattern } from "./function_actions";
-import { saveFolded, savePng, saveSvg } from "./save";
+import { summaryOf } from "./figures";
+import { FilterMenu } from "./filter_menu";
+import { saveCsv, saveFolded, savePng, saveSvg } from "./save";
 import { Search } from "./search";
+import { ThreadMenu } from "./thread_menu";
 import type { Matches, Viewer } from "./viewer";
 
-const MOST_LISTED_THREADS = 300;
-
-function summaryOf({ analysis, page }: Viewer): string {
-  const { costs, whole, metric, profile } = analysis;
-  const total = costs.weight.total[0]!;
-  const namesMetric =
-    listedMetrics(profile).length === 1 && metric.name !== metric.unit && metric.name !== "time";
-  const parts = [
-    amountOf(analysis, total) + (namesMetric ? ` of ${metric.name}` : ""),
-    costs.count && formatQuantity(costs.count.total[0]!, "samples"),
-    Math.abs(total - whole) > Math.abs(whole) * 1e-12 &&
-      `${formatShare(total / whole)} of ${amountOf(analysis, whole)}`,
-    ...page.extras.remarks,
-  ];
-  return parts.filter(Boolean).join(" · ");
-}
-
-function ThreadList({ viewer: { analysis, state, change } }: { viewer: Viewer }): VNode {
-  const { profile, names, metricId } = analysis;
-  const totals = new Float64Array(profile.tracks.length);
-  for (const table of profile.tables)
-    table.weights.get(metricId)?.forEach((weight, row) => (totals[table.track[row]!]! += weight));
-  const threads = new Map<string, { title: string; total: number }>();
-  profile.tracks.forEach((track, index) => {
-    if (index === 0 || track.isAsync) return;
-    const pattern = threadPattern(track);
-    threads.set(pattern, {
-      title: names.text(names.roots.thread[index]!),
-      total: (threads.get(pattern)?.total ?? 0) + totals[index]!,
-    });
-  });
-  const toggle = (pattern: string, isOn: boolean): void =>
-    change({
-      thread: isOn ? [...state.thread, pattern] : state.thread.filter((other) => other !== pattern),
-    });
-  return (
-    <>
-      {[...threads]
-        .sort(([, a], [, b]) => b.total - a.total)
-        .slice(0, MOST_LISTED_THREADS)
-        .map(([pattern, { title, total }]) => (
-          <Check
-            checked={state.thread.includes(pattern)}
-            onChange={(isOn) => toggle(pattern, isOn)}
-          >
-            <span class="grow">{title}</span> <span class="faint">{amountOf(analysis, total)}</span>
-          </Check>
-        ))}
-      {threads.size > MOST_LISTED_THREADS && (
-        <p class="faint">
-          The {MOST_LISTED_THREADS} heaviest of {threads.size}
-        </p>
-      )}
-    </>
-  );
-}
-
-export function Header({
-  viewer,
-  found,
-  onOpen,
-}: {
+interface HeaderProps {
   viewer: Viewer;
   found: Matches | undefined;
   onOpen: (dialog: DialogName) => void;
-}): VNode {
-  const { page, state, analysis, change, hooks } = viewer;
-  const { metrics, tracks, notes } = page.profile;
-  const listed = listedMetrics(page.profile);
-  const switches = (): VNode[] =>
-    SWITCHES.map(([key, text]) => (
-      <Check checked={state[key]} onChange={(isOn) => change({ [key]: isOn })}>
-        {text}
-      </Check>
-    ));
+}
+
+export function Header({ viewer, found, onOpen }: HeaderProps): VNode {
+  const { page, analysis, change, hooks } = viewer;
+  const { metrics, tracks } = page.profile;
+  const { notes } = page.extras;
+  const listed = page.extras.metrics.map((id) => metrics[id]!.name);
   const saves = (): VNode => (
     <>
+      {hooks.table && <button onClick={() => saveCsv(viewer)}>Save as CSV</button>}
       {hooks.picture && <button onClick={() => saveSvg(viewer)}>Save as SVG</button>}
       {hooks.picture && <button onClick={() => savePng(viewer)}>Save as PNG</button>}
       <button onClick={() => saveFolded(viewer)}>Save as folded stacks</button>
@@ -101,28 +36,23 @@ export function Header({
         {summaryOf(viewer)}
       </span>
       {listed.length > 1 && (
-        <select
-          aria-label="Metric"
+        <Select
+          label="Metric"
           value={analysis.metric.name}
-          onChange={(event) => change({ metric: event.currentTarget.value })}
-        >
-          {listed.map((id) => (
-            <option value={metrics[id]!.name}>{metrics[id]!.name}</option>
-          ))}
-        </select>
+          choices={listed.map((name) => [name, name])}
+          onChange={(metric) => change({ metric })}
+        />
       )}
       {tracks.length > 2 && (
-        <Dropdown label="Threads" content={() => <ThreadList viewer={viewer} />} />
+        <Dropdown label="Threads" hotkey="t" content={() => <ThreadMenu viewer={viewer} />} />
       )}
-      <Dropdown label="Filter" content={switches} />
+      <Dropdown label="Filter" hotkey="F" content={() => <FilterMenu viewer={viewer} />} />
       <Search viewer={viewer} found={found} />
-      <Dropdown label="Export" content={saves} />
-      <button onClick={() => onOpen("quality")}>
+      <Dropdown label="Export" hotkey="e" content={saves} />
+      <button aria-keyshortcuts="q" onClick={() => onOpen("quality")}>
         Quality{" "}
         {notes.length > 0 && (
-          <span
-            class={notes.some(({ severity }) => severity !== "note") ? "badge warning" : "badge"}
-          >
+          <span class={notes.some(({ isProblem }) => isProblem) ? "badge warning" : "badge"}>
             {notes.length}
           </span>
         )}

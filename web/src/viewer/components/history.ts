@@ -2,7 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { readState, type ViewState, writeState } from "../state/view_state";
 import { useListener } from "./hooks";
-import type { Viewer } from "./viewer";
+import { FOLLOWING, type Viewer } from "./viewer";
 
 /** A longer pause ends a gesture. */
 const PAUSE_MS = 1200;
@@ -28,9 +28,10 @@ export function useUrlState(start: ViewState): [ViewState, Viewer["change"]] {
     setState(latest.current);
     const { timer, time } = last.current;
     clearTimeout(timer);
-    const goesOn = gesture !== undefined && gesture === last.current.gesture;
-    last.current = { gesture, time: now };
-    if (goesOn && now - time < PAUSE_MS) {
+    const goesOn =
+      gesture !== undefined && gesture === last.current.gesture && now - time < PAUSE_MS;
+    last.current = { gesture: gesture === FOLLOWING ? last.current.gesture : gesture, time: now };
+    if (goesOn || gesture === FOLLOWING) {
       last.current.timer = setTimeout(() => history.replaceState(null, "", url()), URL_DELAY_MS);
       return;
     }

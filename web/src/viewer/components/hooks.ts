@@ -87,5 +87,28 @@ export function useMatches({ showMatches }: Viewer, matches: Matches | undefined
     if (!matches) return undefined;
     showMatches({ ...matches, goTo: (index, gesture) => latest.current?.goTo(index, gesture) });
     return () => showMatches(undefined);
-  }, [matches?.count, matches?.current]);
+  }, [matches?.count, matches?.current, matches?.first]);
+}
+
+/**
+ * Scrolls an element back to where it was when its view was last on show. Returns true while that
+ * holds: until `subject`, which the element would otherwise scroll to, is another.
+ */
+export function useKeptScroll(
+  { kept, state }: Viewer,
+  element: RefObject<HTMLElement | null>,
+  label: string,
+  subject: unknown,
+): boolean {
+  const key = `scroll ${state.view} ${label}`;
+  const last = useMemo(() => kept.get(key) as { top: number; subject: unknown } | undefined, []);
+  const isRestored = useRef(last !== undefined);
+  isRestored.current &&= last?.subject === subject;
+  const remember = (): void => void kept.set(key, { top: element.current!.scrollTop, subject });
+  useLayoutEffect(() => {
+    if (last) element.current!.scrollTop = last.top;
+  }, []);
+  useLayoutEffect(remember, [subject]);
+  useListener(element, "scroll", remember);
+  return isRestored.current;
 }

@@ -36,7 +36,7 @@ export function rangeAfterKey(
   const [move, growth] =
     { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key] ?? [];
   if (move === undefined || growth === undefined) return undefined;
-  if (!range) return rangeBetween(0, duration / 10, duration / 1000);
+  if (!range || range[0] >= duration) return rangeBetween(0, duration / 10, duration / 1000);
   const length = Math.min((Math.min(range[1], duration) - range[0]) * 2 ** growth, duration);
   const start = Math.max(Math.min(range[0] + (move * length) / 2, duration - length), 0);
   return rangeBetween(start, start + length, length / 100);

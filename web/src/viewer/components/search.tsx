@@ -2,71 +2,122 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { formatShare } from "../../shared/units";
-import { outermost } from "../analysis/costs";
-import { fractionOf } from "./figures";
+import { type Column, outermost } from "../analysis/costs";
+import { focusView } from "./focus";
 import { isCommandKey, useListener } from "./hooks";
+import { byMerit } from "./matches";
 import type { Matches, Viewer } from "./viewer";
 
-/** For a view that has no order of its own: the matching functions, heaviest first. */
-function stepAmongFunctions({ analysis, emphasis, choose }: Viewer, direction: 1 | -1): void {
-  const { total } = analysis.functions();
-  const found = analysis
-    .listedFunctions()
-    .filter((name) => emphasis.matches?.[name] === 1)
-    .sort((a, b) => total[b]! - total[a]!);
-  const current = found.indexOf(emphasis.chosen ?? -1);
-  if (found.length > 0)
-    choose(found.at(current < 0 ? Math.min(direction, 0) : (current + direction) % found.length)!);
+/** For a view that has no order of its own: the matching functions. */
+function useFunctionMatches(viewer: Viewer, isWanted: boolean): Matches {
+  const { analysis, emphasis, choose } = viewer;
+  const { matches, chosen } = emphasis;
+  const found = useMemo(() => {
+    if (!matches || !isWanted) return [];
+    const { total } = analysis.functions();
+    const names = analysis.listedFunctions().filter((name) => matches[name] === 1);
+    return byMerit(viewer, names, (name) => [name, Math.abs(total[name]!)]);
+  }, [analysis, matches, isWanted]);
+  return {
+    count: found.length,
+    current: found.indexOf(chosen ?? -1),
+    goTo: (index, gesture) => choose(found[index]!, "", gesture),
+  };
+}
+
+/** In a diff, of each side. */
+function matchedShare({ analysis, emphasis: { matches }, state }: Viewer): string {
+  const difference = state.view === "diff" ? analysis.difference?.() : undefined;
+  const costs = difference?.costs.change() ?? analysis.costs;
+  const nodes = outermost(analysis.tree, costs, (name) => matches?.[name] === 1);
+  const shareOf = ({ total }: Column): string =>
+    formatShare(nodes.reduce((sum, node) => sum + total[node]!, 0) / (total[0]! || 1));
+  if (nodes.length === 0) return "";
+  return (difference ? [difference.before, difference.after] : [costs.width])
+    .map(shareOf)
+    .join(" → ");
 }
 
 export function Search({ viewer, found }: { viewer: Viewer; found: Matches | undefined }): VNode {
-  const { state, analysis, change, hooks } = viewer;
-  const { matches } = viewer.emphasis;
+  const { state, analysis, query, emphasis, change } = viewer;
   const input = useRef<HTMLInputElement | null>(null);
-  const matched = useMemo(() => {
-    const { tree, costs } = analysis;
-    return matches
-      ? outermost(tree, costs, (name) => matches[name] === 1).reduce(
-          (sum, node) => sum + costs.width.total[node]!,
-          0,
-        )
-      : 0;
-  }, [analysis, matches]);
-  const step = (direction: 1 | -1): void =>
-    found
-      ? found.goTo(
-          (Math.max(found.current, direction < 0 ? 0 : -1) + direction + found.count) % found.count,
-        )
-      : hooks.stepToMatch
-        ? hooks.stepToMatch(direction)
-        : stepAmongFunctions(viewer, direction);
+  const amongFunctions = useFunctionMatches(viewer, !found);
+  const matches = useRef(amongFunctions);
+  matches.current = found ?? amongFunctions;
+  const share = useMemo(
+    () => (query ? matchedShare(viewer) : ""),
+    [analysis, emphasis.matches, state.view],
+  );
+
+  // The view finds its matches as it is drawn, which is after the keystroke.
+  const pending = useRef<number | undefined>(undefined);
+  const goToFirst = (): void => {
+    if (pending.current === undefined) return;
+    clearTimeout(pending.current);
+    pending.current = undefined;
+    if (matches.current.count > 0) matches.current.goTo(matches.current.first ?? 0, "search");
+  };
+  const search = (changes: Parameters<typeof change>[0]): void => {
+    change(changes, "search");
+    clearTimeout(pending.current);
+    pending.current = setTimeout(goToFirst);
+  };
+  const step = (direction: 1 | -1): void => {
+    if (pending.current !== undefined) {
+      goToFirst();
+      return void setTimeout(() => step(direction));
+    }
+    const { count, current, goTo } = matches.current;
+    const from = current < 0 && direction < 0 ? 0 : current;
+    if (count > 0) goTo((from + direction + count) % count);
+  };
 
   useListener(window, "keydown", (event: KeyboardEvent) => {
+    const isInBox = event.target === input.current;
     if (
       (event.key === "/" && isCommandKey(event)) ||
       (event.key === "f" && (event.ctrlKey || event.metaKey))
     )
       input.current!.select();
-    else if (event.key === "Enter" && event.target === input.current) step(event.shiftKey ? -1 : 1);
-    else if (event.key === "Escape" && event.target === input.current) input.current!.blur();
-    else if (event.key.toLowerCase() === "n" && isCommandKey(event)) step(event.shiftKey ? -1 : 1);
+    else if (isInBox ? event.key === "Enter" : /^n$/i.test(event.key) && isCommandKey(event))
+      step(event.shiftKey ? -1 : 1);
+    else if (isInBox && event.key === "Escape") focusView();
+    else if (isInBox && event.altKey && event.code === "KeyR") search({ regex: !state.regex });
     else return;
     event.preventDefault();
   });
+
+  const { count, current } = matches.current;
+  const position = current < 0 ? `${count} found` : `${current + 1} of ${count}`;
   return (
     <div class="search" role="search">
       <input
         ref={input}
         type="search"
         aria-label="Search"
-        placeholder="Search  /"
+        aria-invalid={query?.fault !== undefined}
+        placeholder={state.regex ? "Pattern  /" : "Search  /"}
         spellcheck={false}
         value={state.search}
-        onInput={(event) => change({ search: event.currentTarget.value }, "search")}
+        onInput={(event) => search({ search: event.currentTarget.value })}
       />
-      {matches && (
+      <button
+        class="regex"
+        aria-label="Pattern"
+        title="Search by regular expression (Alt+R)"
+        aria-pressed={state.regex}
+        onClick={() => search({ regex: !state.regex })}
+      >
+        .*
+      </button>
+      {query && (
+        <output class={query.fault ? "worse" : ""}>
+          {query.fault ??
+            (count === 0 ? "No match" : [position, share].filter(Boolean).join(" · "))}
+        </output>
+      )}
+      {count > 1 && (
         <>
-          <output>{matched === 0 ? "No match" : formatShare(fractionOf(analysis, matched))}</output>
           <button aria-label="Previous match" onClick={() => step(-1)}>
             ‹
           </button>

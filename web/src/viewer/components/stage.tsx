@@ -3,9 +3,9 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { CanvasSurface } from "../drawing/canvas_surface";
 import { ROW, type Surface } from "../drawing/surface";
-import { isCommandKey, useListener, useOffer } from "./hooks";
+import { isCommandKey, useKeptScroll, useListener, useOffer } from "./hooks";
 import { Tooltip } from "./tooltip";
-import type { Viewer } from "./viewer";
+import type { Picture, Viewer } from "./viewer";
 
 /** A place on the stage. `y` counts through all the content, and up if that grows upward. */
 export interface Spot {
@@ -30,8 +30,10 @@ interface StageProps {
   viewer: Viewer;
   label: string;
   class?: string;
-  /** The one that WASD moves, and that is saved. */
+  /** The one that is saved, and that WASD moves unless another has the focus. */
   isMain?: boolean;
+  /** A saved picture has only what is in sight, and not all that can be scrolled to. */
+  savesSight?: boolean;
   growsUp?: boolean;
   /** Returns the content's height, if it may scroll. */
   draw: (surface: Surface, scrolled: number) => number | void;
@@ -97,18 +99,24 @@ export function Stage(props: StageProps): VNode {
     );
     content.current!.style.height = `${contentHeight ?? 0}px`;
   }, [draw, redraws]);
+  const isRestored = useKeptScroll(viewer, scroller, `${props.label} ${growsUp}`, reveal?.y);
   useLayoutEffect(() => {
     const { clientHeight } = scroller.current!;
-    if (reveal && (reveal.y < scrolled() + ROW || reveal.y + ROW > scrolled() + clientHeight))
+    if (
+      reveal &&
+      !isRestored &&
+      (reveal.y < scrolled() + ROW || reveal.y + ROW > scrolled() + clientHeight)
+    )
       scrollTo(Math.max(reveal.y - clientHeight / 3, 0));
   }, [reveal]);
 
-  const picture = (): { width: number; height: number; draw: (surface: Surface) => void } => {
+  const picture = (): Picture => {
     const { clientWidth, clientHeight } = scroller.current!;
     return {
+      label: props.label,
       width: clientWidth,
-      height: content.current!.offsetHeight || clientHeight,
-      draw: (surface) => void draw(surface, 0),
+      height: (!props.savesSight && content.current!.offsetHeight) || clientHeight,
+      draw: (surface) => void draw(surface, props.savesSight ? scrolled() : 0),
     };
   };
   useOffer(viewer, "picture", props.isMain ? picture : undefined);
@@ -125,7 +133,8 @@ export function Stage(props: StageProps): VNode {
     event.preventDefault();
   });
   useListener(window, "keydown", (event: KeyboardEvent) => {
-    if (!props.isMain || !isCommandKey(event)) return;
+    const focused = document.activeElement?.closest("[data-zooms]");
+    if (!(focused ? focused === scroller.current : props.isMain) || !isCommandKey(event)) return;
     const direction = { KeyW: 1, KeyS: -1, KeyA: -1, KeyD: 1 }[event.code] ?? 0;
     if (event.code === "KeyW" || event.code === "KeyS")
       props.onZoom?.(1.4 ** direction, hover?.spot ?? centre());
@@ -161,6 +170,8 @@ export function Stage(props: StageProps): VNode {
         class={growsUp ? "scroller upward" : "scroller"}
         role="application"
         aria-label={props.label}
+        data-main={props.isMain || undefined}
+        data-zooms={props.onZoom ? true : undefined}
         tabIndex={0}
         onScroll={() => {
           setHover(undefined);

@@ -1,13 +1,13 @@
 // Reads the content of a .flame file.
 import { lazy } from "../../shared/memo";
 import { Section, Table } from "./columns";
+import type { Extras } from "./page";
 import {
   type Counter,
   type FlowEnds,
   type Flows,
   type Frames,
   type Metric,
-  type Note,
   type Profile,
   ROOTS,
   RowKind,
@@ -49,31 +49,6 @@ function readMetrics(table: Table): Metric[] {
   }));
 }
 
-function readNotes(table: Table): Note[] {
-  const severities = table.ids();
-  const [codes, whats, cures, , details] = [
-    table.texts(),
-    table.texts(),
-    table.texts(),
-    table.texts(),
-    table.texts(),
-  ];
-  const [placeKinds, places, counts] = [table.ids(), table.numbers(), table.numbers()];
-  return codes.map((code, row) => {
-    const count = counts[row]! > 1 ? [`${counts[row]!.toLocaleString("en-US")} in all`] : [];
-    const place =
-      placeKinds[row] === 0 ? [] : [`at ${placeKinds[row] === 1 ? "line" : "byte"} ${places[row]}`];
-    const aside = [...place, ...count].join(", ");
-    return {
-      severity: (["note", "warning", "skipped"] as const)[severities[row]!] ?? "note",
-      code,
-      message:
-        whats[row]! + (details[row] ? `: ${details[row]}` : "") + (aside ? ` (${aside})` : ""),
-      cure: cures[row]!,
-    };
-  });
-}
-
 function readFrames(sections: Sections): Frames {
   const paths = new Table(sections("MODS"), 1).ids();
   const functions = new Table(sections("FUNC"));
@@ -111,12 +86,17 @@ function readStacks(table: Table): Stacks {
   return { parent, frame: table.ids() };
 }
 
-function readTracks(table: Table, strings: readonly string[]): Track[] {
+function readTracks(
+  table: Table,
+  strings: readonly string[],
+  processNames: readonly number[],
+): Track[] {
   const [names, processes, kinds, known] = [table.ids(), table.ids(), table.ids(), table.ids()];
   const [pids, tids] = [table.numbers(), table.numbers()];
   return Array.from(names, (name, row) => ({
     name: strings[name]!,
     process: strings[processes[row]!]!,
+    processName: strings[processNames[row]!]!,
     pid: known[row]! & 1 ? pids[row] : undefined,
     tid: known[row]! & 2 ? tids[row] : undefined,
     isAsync: kinds[row] === 1,
@@ -192,7 +172,7 @@ function grainOf(tables: readonly RowTable[], duration: number): number {
   return grain;
 }
 
-export function readFlameFile(bytes: Uint8Array): Profile {
+export function readFlameFile(bytes: Uint8Array, { processes, notes }: Extras): Profile {
   const sections = splitSections(bytes);
   const head = sections("HEAD")[0];
   if (!head) throw new Error("its profile has no head");
@@ -201,7 +181,6 @@ export function readFlameFile(bytes: Uint8Array): Profile {
   );
   const strings = new Table(sections("STRS"), 1).texts();
   const tags = new Table(sections("TAGS"), 1);
-  const notes = readNotes(new Table(sections("NOTE")));
   const stacks = readStacks(new Table(sections("STKS"), 1));
   const tables = readRowTables(sections("ROWS"), stacks);
   return {
@@ -211,11 +190,10 @@ export function readFlameFile(bytes: Uint8Array): Profile {
     spellsKinds: suffixes === 1,
     duration: Math.max(length, 0),
     grain: notes.some(({ code }) => code === "bucketed") ? grainOf(tables, length) : 0,
-    notes,
     strings,
     frames: readFrames(sections),
     stacks,
-    tracks: readTracks(new Table(sections("TRKS"), 1), strings),
+    tracks: readTracks(new Table(sections("TRKS"), 1), strings, processes),
     tagSets: { rest: tags.ids(), name: tags.ids(), value: tags.ids(), unit: tags.ids() },
     counters: readCounters(new Table(sections("CNTR")), new Table(sections("READ")), strings),
     tables,

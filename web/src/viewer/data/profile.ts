@@ -52,7 +52,10 @@ export interface Stacks {
 
 export interface Track {
   name: string;
+  /** As the input gave it, if it did. */
   process: string;
+  /** That, or else the name of the process's main thread. */
+  processName: string;
   pid: number | undefined;
   tid: number | undefined;
   isAsync: boolean;
@@ -103,13 +106,6 @@ export interface Flows {
   target: FlowEnds;
 }
 
-export interface Note {
-  severity: "note" | "warning" | "skipped";
-  code: string;
-  message: string;
-  cure: string;
-}
-
 export interface Profile {
   metrics: Metric[];
   defaultMetric: number;
@@ -119,7 +115,6 @@ export interface Profile {
   duration: number;
   /** Times were rounded down to multiples of this, to keep the page small; else 0. */
   grain: number;
-  notes: Note[];
   strings: string[];
   frames: Frames;
   stacks: Stacks;
@@ -144,9 +139,6 @@ export function tagsOf(
   return tags;
 }
 
-/** All but the sample counts of secondary events. */
-export function listedMetrics({ metrics }: Profile): number[] {
-  const isCountOfOther = (id: number): boolean =>
-    metrics.some((other, index) => other.count === id && index !== id);
-  return [...metrics.keys()].filter((id) => metrics[id]!.name === "samples" || !isCountOfOther(id));
+export function baseName(path: string): string {
+  return path.replace(/^.*[/\\]/s, "");
 }

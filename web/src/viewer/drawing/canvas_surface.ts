@@ -15,18 +15,20 @@ export class CanvasSurface implements Surface {
   private readonly context: CanvasRenderingContext2D;
   private font = "";
 
+  /** Above the picture there is `headroom`, at negative heights. */
   constructor(
     canvas: HTMLCanvasElement,
     readonly width: number,
     readonly height: number,
     readonly theme: Theme,
     private readonly density = devicePixelRatio,
+    headroom = 0,
   ) {
-    const [across, down] = [Math.round(width * density), Math.round(height * density)];
+    const [across, down] = [Math.round(width * density), Math.round((height + headroom) * density)];
     if (canvas.width !== across || canvas.height !== down)
       Object.assign(canvas, { width: across, height: down });
     this.context = canvas.getContext("2d")!;
-    this.context.setTransform(density, 0, 0, density, 0, 0);
+    this.context.setTransform(density, 0, 0, density, 0, headroom * density);
     this.context.textBaseline = "middle";
     this.rect(0, 0, width + 1, height + 1, theme.paper);
   }

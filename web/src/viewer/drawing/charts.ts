@@ -25,15 +25,15 @@ export function drawTimeAxis(surface: Surface, window: Range): void {
   }
 }
 
-/** `heights` are pixels, spread evenly across the width. */
+/** `heights` are pixels, each `step` wide; by default they fill the width. */
 export function drawArea(
   surface: Surface,
   heights: ArrayLike<number>,
   bottom: number,
   fill: string,
   opacity = 1,
+  step = surface.width / heights.length,
 ): void {
-  const step = surface.width / heights.length;
   let data = `M0 ${bottom}`;
   for (let index = 0; index < heights.length; index++) {
     if (heights[index] !== heights[index + 1])

@@ -31,7 +31,7 @@ export function changeColors(extras: Extras, difference: Difference): FrameColor
     const change = difference.isNoise(frame) ? 0 : (frame.weight - frame.baseline) / frame.width;
     return colorOfChange(
       extras,
-      Math.sign(change) * Math.max(Math.abs(change), difference.noise ? 0.2 : 0),
+      Math.sign(change) * Math.max(Math.abs(change), difference.canJudge ? 0.2 : 0),
     );
   };
 }

@@ -19,10 +19,12 @@ function escaped(text: string): string {
 export class SvgSurface implements Surface {
   private readonly elements: string[] = [];
 
+  /** Above the picture there is `headroom`, at negative heights. */
   constructor(
     readonly width: number,
     readonly height: number,
     readonly theme: Theme,
+    private readonly headroom: number,
   ) {
     this.rect(0, 0, width, height, theme.paper);
   }
@@ -76,7 +78,9 @@ export class SvgSurface implements Surface {
   }
 
   toString(): string {
-    const size = `width="${this.width}" height="${this.height}" viewBox="0 0 ${this.width} ${this.height}"`;
+    const { width, headroom } = this;
+    const height = this.height + headroom;
+    const size = `width="${width}" height="${height}" viewBox="0 ${-headroom} ${width} ${height}"`;
     return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${escaped(FONT_FAMILY)}">\n${this.elements.join("\n")}\n</svg>\n`;
   }
 

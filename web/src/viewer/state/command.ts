@@ -1,56 +1,110 @@
 // The flamekit line that gives what the page shows. The page itself is its input.
+import type { Analysis } from "../analysis/analyzer";
+import { flameGraph } from "../analysis/flame_tree";
+import { foldedName } from "../analysis/folded";
+import { heaviestWithLines } from "../analysis/line_costs";
 import { exactly } from "../analysis/patterns";
-import { ROW_FILTERS, STACK_FILTERS } from "../analysis/vocabulary";
+import { FILTERS, type Range } from "../analysis/vocabulary";
+import type { Page } from "../data/page";
+import { followPath, shownCosts } from "./places";
+import { spellRange } from "./ranges";
 import { optionName, spellValue, type ViewState } from "./view_state";
 
-const FILTERS = ["metric", ...ROW_FILTERS, ...STACK_FILTERS] as const;
+export interface Shown {
+  page: Page;
+  analysis: Analysis;
+  state: ViewState;
+}
 
 function quoted(word: string): string {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function option(name: string, value: string): string[] {
+  if (value === "") return [];
   return value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value];
 }
 
-function optionsFor(state: ViewState, key: keyof ViewState, name = optionName(key)): string[] {
+function optionsFor(state: ViewState, key: keyof ViewState): string[] {
+  const name = optionName(key);
   if (typeof state[key] === "boolean") return state[key] ? [`--${name}`] : [];
-  return spellValue(state, key).flatMap((value) => (value === "" ? [] : option(name, value)));
+  return spellValue(state, key).flatMap((value) => option(name, value));
 }
 
-function outputOptions(state: ViewState): string[] {
-  const rooted = option("by", state.by);
-  const picture = [
-    ...rooted,
-    ...optionsFor(state, "reverse"),
-    ...optionsFor(state, "sort"),
-    ...(state.upright ? [] : ["--icicle"]),
-  ];
+const timeOption = (range: Range | undefined): string[] =>
+  option("time", range ? spellRange(range) : "");
+
+function zoomPath({ analysis, state }: Shown): string {
+  const costs = shownCosts(analysis, state);
+  const root = flameGraph({ ...analysis, costs, order: "weight" }, state.reverse);
+  const { path } = followPath(root, state.zoom.zoom);
+  return path.map(({ name }) => foldedName(analysis.names.text(name))).join(";");
+}
+
+function outputOptions(shown: Shown): string[] {
+  const { page, analysis, state } = shown;
+  const [rooted, titled] = [option("by", state.by), option("title", page.extras.title)];
   switch (state.view) {
     case "timeline":
-      return ["--flamechart", "--icicle", "-o", "chart.svg"];
+      return ["--flamechart", "--icicle", ...titled, "-o", "chart.svg"];
     case "graph":
-      return ["-o", "graph.dot"];
-    case "source":
-      return option("source", exactly(state.function));
+      return [...optionsFor(state, "nodes"), ...titled, "-o", "graph.dot"];
+    case "source": {
+      const { names } = analysis;
+      const name = names.find(state.function) ?? heaviestWithLines(analysis, page.extras);
+      return option("source", exactly(names.text(name)));
+    }
     case "functions":
-      if (state.tree) return ["--tree", ...rooted, ...optionsFor(state, "reverse")];
-      return state.function === "" ? [] : option("calls", exactly(state.function));
+      if (state.tree) return ["--tree", ...rooted, ...(state.fromLeaves ? ["--reverse"] : [])];
+      if (state.function !== "") return option("calls", exactly(state.function));
+      return option("sort", state.order.replace("-", ""));
     default:
-      return [...picture, "-o", state.view === "diff" ? "diff.svg" : "flame.svg"];
+      return [
+        ...rooted,
+        ...optionsFor(state, "reverse"),
+        ...option("zoom", zoomPath(shown)),
+        ...optionsFor(state, "sort"),
+        ...(state.upright ? [] : ["--icicle"]),
+        ...titled,
+        "-o",
+        state.view === "diff" ? "diff.svg" : "flame.svg",
+      ];
   }
 }
 
-export function commandFor(state: ViewState, pageName: string): string {
-  const line = (...words: string[]): string => ["flamekit", ...words].map(quoted).join(" ");
-  const input = pageName.startsWith("-") ? `./${pageName}` : pageName;
-  const rest = [...FILTERS.flatMap((key) => optionsFor(state, key)), ...outputOptions(state)];
-  if (state.view === "diff" && state.base) {
-    const sides = (["base", "time"] as const).map(
-      (key) => `<(${line(input, ...optionsFor(state, key, "time"), "-q", "--to", "flame")})`,
+function comparesRanges({ view, side, base, time }: ViewState): boolean {
+  return view === "diff" && side === "change" && base !== undefined && time !== undefined;
+}
+
+/** The metric and the range that a view shows, which in a diff depend on its side. */
+function subjectOptions({ analysis, state }: Shown): string[] {
+  const { view, side, time, base, window } = state;
+  const { metric, profile } = analysis;
+  const metricOption = optionsFor(state, "metric");
+  if (comparesRanges(state))
+    return (["metric", "base", "time", "normalize"] as const).flatMap((key) =>
+      optionsFor(state, key),
     );
-    return ["flamekit diff", ...sides, ...rest.map(quoted)].join(" ");
-  }
-  const command = state.view === "functions" || state.view === "source" ? ["top"] : [];
-  return line(...command, input, ...optionsFor(state, "time"), ...rest);
+  if (view === "diff" && base && time)
+    return [...metricOption, ...timeOption(side === "before" ? base : time)];
+  if (metric.baseline === undefined)
+    return [...metricOption, ...timeOption(view === "timeline" ? (window ?? time) : time)];
+  // Without a metric, the command draws both sides.
+  if (view === "diff" && side === "change") return [];
+  const isBefore = view === "diff" && side === "before";
+  return option("metric", (isBefore ? profile.metrics[metric.baseline]! : metric).name);
+}
+
+export function commandFor(shown: Shown, pageName: string): string {
+  const { state } = shown;
+  const isTable = state.view === "functions" || state.view === "source";
+  const words = [
+    "flamekit",
+    ...(isTable ? ["top"] : comparesRanges(state) ? ["diff"] : []),
+    pageName.startsWith("-") ? `./${pageName}` : pageName,
+    ...subjectOptions(shown),
+    ...FILTERS.flatMap((key) => (key === "time" ? [] : optionsFor(state, key))),
+    ...outputOptions(shown),
+  ];
+  return words.map(quoted).join(" ");
 }

@@ -56,7 +56,7 @@ export function describeRange([start, end]: Range): string {
 
 /** Between two times in any order, rounded to about `precision`, so that it is short to spell. */
 export function rangeBetween(one: number, other: number, precision: number): Range {
-  const grain = 10 ** Math.max(Math.floor(Math.log10(precision)), 0);
+  const grain = 10 ** Math.floor(Math.log10(Math.max(precision, 1)));
   const start = Math.max(Math.round(Math.min(one, other) / grain) * grain, 0);
   return [start, Math.max(Math.round(Math.max(one, other) / grain) * grain, start + grain)];
 }

@@ -1,8 +1,13 @@
 // All that a person has chosen. It lives in the URL, under the names of the command line's options.
+import { type Stacking, STACKINGS } from "../analysis/activity";
 import type { Question } from "../analysis/analyzer";
+import { type Side, SIDES } from "../analysis/difference";
 import type { SiblingOrder } from "../analysis/flame_tree";
+import { GRANULARITIES } from "../analysis/vocabulary";
+import type { Page } from "../data/page";
 import { ROOTS } from "../data/profile";
 import { choice, type Codec, type Codecs, flag, list, range, text } from "./codecs";
+import { type Place, place } from "./places";
 import { TIMELINE_CODECS, type TimelineState } from "./timeline_state";
 
 const VIEWS = [
@@ -28,10 +33,23 @@ export interface ViewState extends Question, TimelineState {
   upright: boolean;
   sort: SiblingOrder;
   reverse: boolean;
-  /** The names on the way to the frame that fills the width. */
-  zoom: string;
+  zoom: Place;
+  side: Side;
+  /** What the strip is stacked by; empty for whatever tells the most. */
+  strip: Stacking | "";
+  /** The columns that sort the table of functions and that of changes; after a minus, the other way. */
+  order: string;
+  changeOrder: string;
+  /** In the graphs of the chosen function. */
+  callers: Place;
+  callees: Place;
+  /** The call tree is on show, with the path of its current row. */
   tree: boolean;
-  side: "change" | "before" | "after";
+  fromLeaves: boolean;
+  row: string;
+  /** How many functions the call graph has; the point of it that is in the middle, and its scale. */
+  nodes: "24" | "48" | "96";
+  camera: string;
 }
 
 const CODECS: Codecs<ViewState> = {
@@ -41,13 +59,22 @@ const CODECS: Codecs<ViewState> = {
   focus: list,
   ignore: list,
   hide: list,
+  showFrom: list,
+  pruneFrom: list,
+  rename: list,
   thread: list,
+  process: list,
+  label: list,
+  rootLabel: text,
+  granularity: choice(GRANULARITIES),
+  mergePools: flag,
   noIdle: flag,
   noInline: flag,
   noKernel: flag,
   collapseRecursion: flag,
   time: range,
   base: range,
+  normalize: flag,
   born: range,
   freed: {
     initial: undefined,
@@ -61,9 +88,18 @@ const CODECS: Codecs<ViewState> = {
   upright: flag,
   sort: choice(["weight", "name"]),
   reverse: flag,
-  zoom: text,
+  zoom: place,
+  side: choice(SIDES),
+  strip: choice(["", ...STACKINGS]),
+  order: choice(["self", "total", "name", "-self", "-total", "-name"]),
+  changeOrder: text,
+  callers: place,
+  callees: place,
   tree: flag,
-  side: choice(["change", "before", "after"]),
+  fromLeaves: flag,
+  row: text,
+  nodes: choice(["24", "48", "96"]),
+  camera: text,
   ...TIMELINE_CODECS,
 };
 
@@ -93,14 +129,15 @@ export function readState(query: string, start?: ViewState): ViewState {
   return Object.fromEntries(KEYS.map((key) => [key, valueOf(key)])) as unknown as ViewState;
 }
 
-/** A call graph has no roots, like the one that the command line draws. */
-export function questionOf(state: ViewState): Question {
-  return state.view === "graph" ? { ...state, by: "none" } : state;
+/** How a page opens. */
+export function startOf({ profile, extras }: Page): ViewState {
+  const view = profile.metrics[profile.defaultMetric]?.baseline === undefined ? "flame" : "diff";
+  return readState(extras.start, { ...readState(""), by: profile.defaultRoot, view });
 }
 
 export function writeState(state: ViewState, start: ViewState): string {
   const changed = KEYS.filter(
-    (key) => String(spellValue(state, key)) !== String(spellValue(start, key)),
+    (key) => spellValue(state, key).join("\n") !== spellValue(start, key).join("\n"),
   );
   return new URLSearchParams(
     changed.flatMap((key) => spellValue(state, key).map((word) => [optionName(key), word])),

@@ -1,15 +1,14 @@
 // Functions as boxes and calls as arrows.
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { formatShare } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
 import { callGraphOf } from "../analysis/call_graph";
 import { largestOf } from "../analysis/time_bins";
 import { Switch } from "../components/controls";
 import { amountOf, cellOf, costFact, Facts, fractionOf, Heading } from "../components/figures";
-import { useStateOf } from "../components/hooks";
 import { type Spot, Stage } from "../components/stage";
-import type { Viewer } from "../components/viewer";
+import { FOLLOWING, type Viewer } from "../components/viewer";
 import { type Camera, drawGraph, LINE_HEIGHT } from "../drawing/graph";
 import { measureText } from "../drawing/text";
 import { type GraphBox, type PlacedGraph, placeGraph } from "../layout/graph";
@@ -41,18 +40,62 @@ function placed(analysis: Analysis, mostFunctions: number): PlacedGraph {
   });
 }
 
-function fitted(graph: PlacedGraph, { width, height }: { width: number; height: number }): Camera {
-  const scale = Math.min(width / graph.width, height / graph.height, 1.2);
-  return { scale, x: (width - graph.width * scale) / 2, y: (height - graph.height * scale) / 2 };
+interface Size {
+  width: number;
+  height: number;
+}
+
+const fittingScale = (graph: PlacedGraph, { width, height }: Size): number =>
+  Math.min(width / graph.width, height / graph.height, 1.2);
+
+/** It is spelled in shares of the graph, so that it means the same in a window of any size. */
+function readCamera(text: string, graph: PlacedGraph, size: Size): Camera {
+  const numbers = text.split("_").map(parseFloat);
+  const [across = 0.5, down = 0.5, zoom = 1] = numbers.every(Number.isFinite) ? numbers : [];
+  const scale = fittingScale(graph, size) * Math.max(zoom, 0.1);
+  return {
+    scale,
+    x: size.width / 2 - across * graph.width * scale,
+    y: size.height / 2 - down * graph.height * scale,
+  };
+}
+
+function spellCamera({ x, y, scale }: Camera, graph: PlacedGraph, size: Size): string {
+  return [
+    (size.width / 2 - x) / scale / graph.width,
+    (size.height / 2 - y) / scale / graph.height,
+    scale / fittingScale(graph, size),
+  ]
+    .map((number) => number.toFixed(4))
+    .join("_");
+}
+
+/** Up and down follow the heaviest call; left and right go to the nearest box on that side. */
+function neighbour(graph: PlacedGraph, from: GraphBox, key: string): number | undefined {
+  const calls = graph.arrows.map(({ call }) => call);
+  if (key === "ArrowUp") return calls.find(({ callee }) => callee === from.name)?.caller;
+  if (key === "ArrowDown") return calls.find(({ caller }) => caller === from.name)?.callee;
+  const distance = ({ x, y }: GraphBox): number => Math.hypot(x - from.x, (y - from.y) * 3);
+  return graph.boxes
+    .filter(({ x }) => (x - from.x) * (key === "ArrowLeft" ? -1 : 1) > 0)
+    .sort((a, b) => distance(a) - distance(b))[0]?.name;
 }
 
 export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis, emphasis } = viewer;
-  const [most, setMost] = useState(24);
-  const graph = useMemo(() => placed(analysis, most), [analysis, most]);
-  const [moved, setCamera] = useStateOf<Camera>(graph);
+  const { analysis, emphasis, state, change } = viewer;
+  const graph = useMemo(() => placed(analysis, Number(state.nodes)), [analysis, state.nodes]);
   const [size] = useState({ width: 1, height: 1 });
-  const camera = (): Camera => moved ?? fitted(graph, size);
+  const camera = (): Camera => readCamera(state.camera, graph, size);
+  const setCamera = (to: Camera, gesture = "wheel"): void =>
+    change({ camera: spellCamera(to, graph, size) }, gesture);
+  const chosenBox = graph.boxes.find(({ name }) => name === emphasis.chosen);
+  useLayoutEffect(() => {
+    if (!chosenBox || state.camera === "") return;
+    const { x, y, scale } = camera();
+    const [left, top] = [chosenBox.x * scale + x, chosenBox.y * scale + y];
+    if (left > 0 && left < size.width && top > 0 && top < size.height) return;
+    setCamera({ scale, x: x + size.width / 2 - left, y: y + size.height / 2 - top }, FOLLOWING);
+  }, [emphasis.chosen]);
   const pan = (x: number, y: number): void =>
     setCamera({ ...camera(), x: camera().x + x, y: camera().y + y });
   const boxAt = (spot: Spot): GraphBox | undefined => {
@@ -73,7 +116,7 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
   const describe = (box: GraphBox | undefined): VNode | undefined =>
     box && (
       <>
-        <Heading analysis={analysis} name={box.name} frame={analysis.names.frameOf(box.name)} />
+        <Heading analysis={analysis} name={box.name} />
         <Facts
           facts={[
             costFact(analysis, "Total", total[box.name]!),
@@ -87,20 +130,23 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
     <section class="pane">
       <div class="bar">
         <span class="hint grow">
+          {emphasis.chosen !== undefined && !chosenBox && (
+            <strong>{analysis.names.short(emphasis.chosen, 32)} is not among these. </strong>
+          )}
           {graph.boxes.length} functions, with {formatShare(fractionOf(analysis, shownSelf))} of the
           self cost · size is self, colour is total · a dotted call has functions left out
         </span>
-        <Switch
+        <Switch<typeof state.nodes>
           label="Functions"
-          value={most}
+          value={state.nodes}
           choices={[
-            [24, "Few"],
-            [48, "More"],
-            [96, "Many"],
+            ["24", "Few"],
+            ["48", "More"],
+            ["96", "Many"],
           ]}
-          onChange={setMost}
+          onChange={(nodes) => change({ nodes, camera: "" })}
         />
-        <button onClick={() => setCamera(undefined)}>Fit</button>
+        <button onClick={() => change({ camera: "" })}>Fit</button>
       </div>
       <Stage
         viewer={viewer}
@@ -126,13 +172,15 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
           });
         }}
         onKey={({ key }) => {
-          const [x, y] =
-            { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key] ??
-            [];
-          if (x !== undefined && y !== undefined) pan(x * 80, y * 80);
-          return x !== undefined;
+          if (!key.startsWith("Arrow")) return false;
+          const next = chosenBox ? neighbour(graph, chosenBox, key) : graph.boxes[0]?.name;
+          if (next !== undefined) viewer.choose(next, "", "walk");
+          return true;
         }}
       />
+      <div class="unseen" aria-live="polite">
+        {describe(chosenBox)}
+      </div>
     </section>
   );
 }

@@ -1,82 +1,94 @@
 // Before, after and the change, with removed code in sight and noise in grey.
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import { costsOf } from "../analysis/costs";
-import type { Difference, FunctionChange } from "../analysis/difference";
+import { formatQuantity } from "../../shared/units";
+import type { Change, FunctionChange, Side } from "../analysis/difference";
 import type { FlameFrame } from "../analysis/flame_tree";
+import { lengthOf } from "../analysis/runs";
+import { changeRow } from "../analysis/tables";
 import { Switch } from "../components/controls";
 import { amountOf, cellOf, describeChange, type Fact } from "../components/figures";
 import { FlamePane } from "../components/flame_pane";
 import { FunctionTable, type TableColumn } from "../components/function_table";
+import { useOffer } from "../components/hooks";
 import type { Viewer } from "../components/viewer";
 import { changeColors, colorOfChange } from "../drawing/frame_colors";
 import { hexOf } from "../drawing/surface";
 
-/** Real changes come first. One in self cost shows where the cause is; totals only follow. */
-function byImportance({ functions }: Difference): FunctionChange[] {
-  const isReal = ({ verdict }: FunctionChange): number =>
-    Number(verdict !== "noise" && verdict !== "same");
-  const inSelf = (change: FunctionChange): number =>
-    isReal(change) && change.isSelfNoise ? 0 : Math.abs(change.selfChange);
-  return [...functions].sort(
-    (a, b) =>
-      isReal(b) - isReal(a) ||
-      inSelf(b) - inSelf(a) ||
-      Math.abs(b.after - b.before) - Math.abs(a.after - a.before),
-  );
-}
-
 function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
-  const signed = (change: number): string => (change > 0 ? "+" : "") + cellOf(analysis, change);
-  const toneOf = (change: number, isNoise: boolean): string =>
-    isNoise || change === 0 ? "faint" : change > 0 ? "worse" : "better";
-  const totalTone = ({ before, after, isTotalNoise }: FunctionChange): string =>
-    toneOf(after - before, isTotalNoise);
+  const signed = ({ amount }: Change): string => (amount > 0 ? "+" : "") + cellOf(analysis, amount);
+  const toneOf = ({ amount, isNoise }: Change): string =>
+    isNoise || amount === 0 ? "faint" : amount > 0 ? "worse" : "better";
+  const side = (key: "before" | "after", heading: string): TableColumn<FunctionChange> => ({
+    key,
+    heading,
+    class: "optional",
+    rank: ({ total }) => total[key],
+    cell: ({ total }) => cellOf(analysis, total[key]),
+  });
   return [
+    side("before", "Before"),
+    side("after", "After"),
     {
-      heading: "Before",
-      rank: ({ before }) => before,
-      cell: ({ before }) => cellOf(analysis, before),
-    },
-    { heading: "After", rank: ({ after }) => after, cell: ({ after }) => cellOf(analysis, after) },
-    {
+      key: "change",
       heading: "Change",
-      rank: ({ before, after }) => after - before,
-      cell: ({ before, after }) => signed(after - before),
-      class: totalTone,
+      rank: ({ total }) => total.amount,
+      cell: ({ total }) => signed(total),
+      tone: ({ total }) => toneOf(total),
     },
     {
+      key: "ratio",
       heading: "%",
-      rank: ({ before, after }) => after / (before || 1e-9),
-      cell: ({ before, after }) => describeChange(before, after),
-      class: totalTone,
+      class: "optional",
+      rank: ({ total }) => total.after / (total.before || 1e-9),
+      cell: ({ total }) => describeChange(total.before, total.after),
+      tone: ({ total }) => toneOf(total),
     },
     {
+      key: "self",
       heading: "In self",
-      rank: ({ selfChange }) => selfChange,
-      cell: ({ selfChange }) => signed(selfChange),
-      class: (row) => toneOf(row.selfChange, row.isSelfNoise),
+      rank: ({ self }) => self.amount,
+      cell: ({ self }) => signed(self),
+      tone: ({ self }) => toneOf(self),
     },
     {
+      key: "verdict",
       heading: "Verdict",
+      class: "short",
       rank: ({ verdict }) => ["same", "noise", "less", "gone", "more", "new"].indexOf(verdict),
       cell: ({ verdict }) => verdict,
     },
   ];
 }
 
+/** What was done to two ranges to compare them. */
+function describeScaling({ state: { base, time, normalize }, analysis }: Viewer): string {
+  if (!base || !time) return "";
+  const [before = 0, after = 0] = [base, time].map((range) =>
+    lengthOf(range, analysis.profile.duration),
+  );
+  if (normalize) return "before is scaled to the total after";
+  if (before === after) return "";
+  const [old, now] = [before, after].map((length) => formatQuantity(length, "ns"));
+  return `before is scaled from ${old} to ${now}`;
+}
+
+function describeOverall(viewer: Viewer): string {
+  const { analysis } = viewer;
+  const { overall, canJudge } = analysis.difference!();
+  const { before, after, amount, isNoise } = overall;
+  const parts = [
+    `${amountOf(analysis, before)} → ${amountOf(analysis, after)} (${describeChange(before, after)})` +
+      (isNoise && amount !== 0 ? ", within noise" : ""),
+    describeScaling(viewer),
+    !canJudge && "noise cannot be judged without sample counts",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
 export function DiffView({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, state, page, change } = viewer;
   const difference = analysis.difference!();
-  const { noise } = difference;
   const isChange = state.side === "change";
-  const costs = useMemo(
-    () =>
-      state.side === "change" ? difference.costs : costsOf(analysis.tree, difference[state.side]),
-    [difference, state.side],
-  );
-  const rows = useMemo(() => byImportance(difference), [difference]);
-  const [before, after] = [difference.before.total[0]!, difference.after.total[0]!];
   const factsOf = (frame: FlameFrame): Fact[] => [
     ["Before", amountOf(analysis, frame.baseline)],
     ["After", amountOf(analysis, frame.weight)],
@@ -86,22 +98,19 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
         (difference.isNoise(frame) && frame.baseline !== frame.weight ? ", within noise" : ""),
     ],
   ];
-  const verdict = !noise
-    ? " · noise cannot be judged without sample counts"
-    : noise.isWholeSteady && before !== after
-      ? ", within noise"
-      : "";
+  const side = isChange ? "The change: red is more, and blue is less" : `Only ${state.side}`;
+  useOffer(viewer, "figures", () => `${side} · ${describeOverall(viewer)}`);
   const legend = [
     [-1, "gone"],
     [-0.4, "less"],
-    [0, noise ? "same, or noise" : "same"],
+    [0, difference.canJudge ? "same, or noise" : "same"],
     [0.4, "more"],
     [1, "new"],
   ] as const;
   return (
     <>
       <div class="bar">
-        <Switch<typeof state.side>
+        <Switch<Side>
           label="Side"
           value={state.side}
           choices={[
@@ -111,10 +120,23 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
           ]}
           onChange={(side) => change({ side })}
         />
-        <output class="grow" aria-label="Change">
-          {amountOf(analysis, before)} → {amountOf(analysis, after)} (
-          {describeChange(before, after)}){verdict}
+        <output class="grow figures" aria-label="Change" title={describeOverall(viewer)}>
+          {describeOverall(viewer)}
         </output>
+        {state.base && (
+          <>
+            <Switch
+              label="Compare"
+              value={state.normalize}
+              choices={[
+                [false, "Rates"],
+                [true, "Shares"],
+              ]}
+              onChange={(normalize) => change({ normalize })}
+            />
+            <button onClick={() => change({ view: "heat" })}>Back to the heat map</button>
+          </>
+        )}
         {isChange &&
           legend.map(([strength, text]) => (
             <span class="key" style={`--color: ${hexOf(colorOfChange(page.extras, strength))}`}>
@@ -124,12 +146,18 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
       </div>
       <FlamePane
         viewer={viewer}
-        costs={costs}
         colors={isChange ? changeColors(page.extras, difference) : undefined}
         factsOf={isChange ? factsOf : undefined}
       />
       <section class="pane lesser">
-        <FunctionTable viewer={viewer} caption="Changes" rows={rows} columns={columnsOf(viewer)} />
+        <FunctionTable
+          viewer={viewer}
+          caption="Changes"
+          rows={difference.functions}
+          columns={columnsOf(viewer)}
+          sortedBy="changeOrder"
+          toSave={(row) => changeRow(analysis, difference, row)}
+        />
       </section>
     </>
   );

@@ -2,11 +2,12 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { FlameFrame } from "../analysis/flame_tree";
+import { functionRow } from "../analysis/tables";
 import { Check, Switch } from "../components/controls";
 import { useSandwich } from "../components/details";
 import { Flames } from "../components/flames";
 import { CostCell, FunctionTable, type TableColumn } from "../components/function_table";
-import { useStateOf } from "../components/hooks";
+import { isCommandKey, useListener } from "../components/hooks";
 import type { Viewer } from "../components/viewer";
 import { CallTreeTable } from "./call_tree";
 
@@ -19,18 +20,23 @@ function Half({
   label: "Callers" | "Callees";
   root: FlameFrame;
 }): VNode {
-  const [zoom, setZoom] = useStateOf<FlameFrame>(root);
+  const key = label === "Callers" ? "callers" : "callees";
+  const isOverfull =
+    root.width > Math.abs(root.weight) * (1 + 1e-9) &&
+    viewer.analysis.costs.width === viewer.analysis.costs.weight;
   return (
     <section class="pane">
-      <h3>{label}</h3>
+      <h3>
+        {label}
+        {isOverfull && <span class="hint"> · it recurs, so a stack may count under several</span>}
+      </h3>
       <Flames
         viewer={viewer}
         label={label}
         root={root}
-        zoom={zoom ?? root}
-        onZoom={setZoom}
+        place={viewer.state[key]}
+        onMove={(place, gesture) => viewer.change({ [key]: place }, gesture)}
         isUpright={label === "Callers"}
-        isMain={label === "Callees"}
         keepsChoice
       />
     </section>
@@ -50,21 +56,25 @@ function Sandwich({ viewer, name }: { viewer: Viewer; name: number }): VNode {
 function Costs({ viewer }: { viewer: Viewer }): VNode {
   const { analysis } = viewer;
   const rows = useMemo(() => analysis.listedFunctions().map((name) => ({ name })), [analysis]);
-  const column = (heading: string, weights: Float64Array): TableColumn<{ name: number }> => ({
+  const costs = analysis.functions();
+  const column = (key: "self" | "total", heading: string): TableColumn<{ name: number }> => ({
+    key,
     heading,
     class: "wide",
-    rank: ({ name }) => Math.abs(weights[name]!),
-    cell: ({ name }) => <CostCell viewer={viewer} weight={weights[name]!} />,
+    rank: ({ name }) => Math.abs(costs[key][name]!),
+    secondRank: ({ name }) => Math.abs(costs[key === "self" ? "total" : "self"][name]!),
+    cell: ({ name }) => <CostCell viewer={viewer} weight={costs[key][name]!} />,
   });
-  const { self, total } = analysis.functions();
   const room = viewer.emphasis.chosen === undefined ? undefined : 40;
   return (
     <FunctionTable
       viewer={viewer}
       caption="Functions"
       rows={rows}
-      columns={[column("Self", self), column("Total", total)]}
-      firstSort={0}
+      columns={[column("self", "Self"), column("total", "Total")]}
+      sortedBy="order"
+      toSave={({ name }) => functionRow(analysis, name)}
+      isMain
       room={room}
     />
   );
@@ -72,6 +82,10 @@ function Costs({ viewer }: { viewer: Viewer }): VNode {
 
 export function FunctionsView({ viewer }: { viewer: Viewer }): VNode {
   const { state, change, emphasis } = viewer;
+  const reverse = (fromLeaves: boolean): void => change({ tree: true, fromLeaves, row: "" });
+  useListener(window, "keydown", (event: KeyboardEvent) => {
+    if (event.key === "r" && isCommandKey(event)) reverse(!(state.tree && state.fromLeaves));
+  });
   return (
     <div class="side-by-side">
       <section class="pane">
@@ -86,7 +100,7 @@ export function FunctionsView({ viewer }: { viewer: Viewer }): VNode {
             onChange={(tree) => change({ tree })}
           />
           {state.tree && (
-            <Check checked={state.reverse} onChange={(reverse) => change({ reverse, zoom: "" })}>
+            <Check checked={state.fromLeaves} onChange={reverse}>
               Reversed
             </Check>
           )}

@@ -2,36 +2,52 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
-import { binWeights, topOfScale } from "../analysis/time_bins";
+import type { Analysis } from "../analysis/analyzer";
+import { binWeights, resolutionOf, topOfScale } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
 import { amountOf, Facts } from "../components/figures";
-import { Flames } from "../components/flames";
-import { useFlameRoot } from "../components/flame_pane";
-import { useStateOf } from "../components/hooks";
+import { FlamePane } from "../components/flame_pane";
 import { rangeAfterKey, useRangeDrag } from "../components/range_drag";
 import { type Spot, Stage } from "../components/stage";
 import type { Viewer } from "../components/viewer";
-import type { FlameFrame } from "../analysis/flame_tree";
 import { mixColors } from "../drawing/boxes";
 import { hexOf, type Surface } from "../drawing/surface";
 import { roundStep } from "../layout/window";
 import { describeRange, formatTime } from "../state/ranges";
 
-const ROWS = 50;
-const MARGIN = { left: 64, right: 12, top: 8, bottom: 24 };
+const SHADES = 24;
+const MARGIN = { left: 64, right: 96, top: 8, bottom: 24 };
 
-/** A second, as most timers count in those, unless that gives too few or too many columns. */
-function periodFor(duration: number): number {
-  return duration >= 8e9 && duration <= 300e9 ? 1e9 : Math.max(roundStep(duration / 100), ROWS);
+interface Grid {
+  period: number;
+  columns: number;
+  rows: number;
+}
+
+/**
+ * A column is a second, as most timers count in those, unless that gives too few or too many. A cell
+ * is no shorter than the profile can resolve.
+ */
+function gridFor(analysis: Analysis): Grid {
+  const { duration } = analysis.profile;
+  const leastCell = roundStep(resolutionOf(analysis) * 0.95);
+  const usual = duration >= 8e9 && duration <= 300e9 ? 1e9 : roundStep(duration / 100);
+  const period = Math.max(usual, 10 * leastCell);
+  const rows =
+    [50, 25, 20].find(
+      (count) =>
+        period / count >= leastCell && (period / count) % (analysis.profile.grain || 1) === 0,
+    ) ?? 10;
+  return { period, rows, columns: Math.floor(duration / period) + 1 };
 }
 
 function cellSize(
   { width, height }: { width: number; height: number },
-  columns: number,
+  { columns, rows }: Grid,
 ): [number, number] {
   return [
     (width - MARGIN.left - MARGIN.right) / columns,
-    (height - MARGIN.top - MARGIN.bottom) / ROWS,
+    (height - MARGIN.top - MARGIN.bottom) / rows,
   ];
 }
 
@@ -40,20 +56,43 @@ function heatColor(paper: string, share: number): string {
   return hexOf(mixColors(warm, 0xc62828, Math.max(share * 2 - 1, 0)));
 }
 
+/** Beside the cells: which colour stands for how much. */
+function drawScale(surface: Surface, label: (share: number) => string): void {
+  const { theme } = surface;
+  const [x, bottom] = [surface.width - MARGIN.right + 12, surface.height - MARGIN.bottom];
+  const step = Math.min((bottom - MARGIN.top - 6) / (SHADES + 1), 6);
+  for (let shade = 0; shade <= SHADES; shade++) {
+    const y = MARGIN.top + 6 + (SHADES - shade) * step;
+    surface.rect(
+      x,
+      y,
+      10,
+      step + 0.5,
+      shade === 0 ? theme.panel : heatColor(theme.paper, shade / SHADES),
+    );
+    if (shade % (SHADES / 2) === 0)
+      surface.text(label(shade / SHADES), x + 15, y + step / 2, { color: theme.faint, size: 11 });
+  }
+}
+
 export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, state, change } = viewer;
   const { profile, filter, metricId } = analysis;
-  const period = periodFor(profile.duration);
-  const [columns, cellTime] = [Math.floor(profile.duration / period) + 1, period / ROWS];
-  const cells = useMemo(() => binWeights(analysis, columns * ROWS, cellTime), [filter, metricId]);
+  const grid = useMemo(() => gridFor(analysis), [metricId]);
+  const { period, columns, rows } = grid;
+  const cellTime = period / rows;
+  const cells = useMemo(
+    () => binWeights(analysis, { count: columns * rows, length: cellTime })[0]!,
+    [filter, metricId],
+  );
   const hottest = useMemo(() => topOfScale(cells), [cells]);
   const cellAt = (spot: Spot): number => {
-    const [width, height] = cellSize(spot, columns);
+    const [width, height] = cellSize(spot, grid);
     const clamped = (value: number, count: number): number =>
       Math.min(Math.max(Math.floor(value), 0), count - 1);
     return (
-      clamped((spot.x - MARGIN.left) / width, columns) * ROWS +
-      clamped((spot.height - MARGIN.bottom - spot.y) / height, ROWS)
+      clamped((spot.x - MARGIN.left) / width, columns) * rows +
+      clamped((spot.height - MARGIN.bottom - spot.y) / height, rows)
     );
   };
   const rangeOf = (...ends: number[]): Range => [
@@ -68,7 +107,7 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
 
   const draw = (surface: Surface): void => {
     const { theme } = surface;
-    const [width, height] = cellSize(surface, columns);
+    const [width, height] = cellSize(surface, grid);
     const bottom = surface.height - MARGIN.bottom;
     const shades = new Map<string, string>();
     cells.forEach((weight, cell) => {
@@ -76,14 +115,14 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
       const color =
         weight === 0
           ? theme.panel
-          : heatColor(theme.paper, Math.ceil(Math.min(weight / hottest, 1) * 24) / 24);
+          : heatColor(theme.paper, Math.ceil(Math.min(weight / hottest, 1) * SHADES) / SHADES);
       const [x, y] = [
-        Math.round(MARGIN.left + Math.floor(cell / ROWS) * width),
-        Math.round(bottom - ((cell % ROWS) + 1) * height),
+        Math.round(MARGIN.left + Math.floor(cell / rows) * width),
+        Math.round(bottom - ((cell % rows) + 1) * height),
       ];
       const [right, below] = [
-        Math.round(MARGIN.left + (Math.floor(cell / ROWS) + 1) * width) - (width > 5 ? 1 : 0),
-        Math.round(bottom - (cell % ROWS) * height),
+        Math.round(MARGIN.left + (Math.floor(cell / rows) + 1) * width) - (width > 5 ? 1 : 0),
+        Math.round(bottom - (cell % rows) * height),
       ];
       shades.set(color, `${shades.get(color) ?? ""}M${x} ${y}H${right}V${below}H${x}z`);
     });
@@ -96,7 +135,7 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
       );
       const [x, y] = [
         (column: number) => MARGIN.left + column * width,
-        (at: number) => bottom - at * ROWS * height,
+        (at: number) => bottom - at * rows * height,
       ];
       const [from, last] = [Math.floor(first), Math.ceil(end) - 1];
       const tail =
@@ -109,9 +148,9 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
     outline(dragged ?? state.time, theme.accent);
 
     const label = { color: theme.faint, size: 11 };
-    for (let row = 0; row <= ROWS; row += 10)
+    for (let row = 0; row <= rows; row += rows / 5)
       surface.text(
-        formatTime(row * cellTime, cellTime * 10, period - 1),
+        formatTime(row * cellTime, period / 5, period - 1),
         MARGIN.left - 8,
         bottom - row * height,
         { ...label, align: "right" },
@@ -124,10 +163,23 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
         label,
       );
     }
+    drawScale(
+      surface,
+      (share) =>
+        `${share === 1 ? "≥ " : ""}${amountOf(analysis, Number((hottest * share).toPrecision(3)))}`,
+    );
   };
 
-  const root = useFlameRoot(viewer, analysis.costs);
-  const [zoom, setZoom] = useStateOf<FlameFrame>(root);
+  const compare = (): void => change({ base: state.time, time: undefined });
+  // Enter takes the range as the one to compare with, and then shows the comparison.
+  const onKey = ({ key }: KeyboardEvent): boolean => {
+    const time = rangeAfterKey(key, state.time, profile.duration);
+    if (time) change({ time }, "range");
+    else if (key !== "Enter" || !state.time) return false;
+    else if (state.base) select(state.time);
+    else change({ base: state.time });
+    return true;
+  };
   const hint = state.base
     ? "Now drag the range to compare it with"
     : "Drag from one cell to another to select a range";
@@ -139,12 +191,14 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
             {hint} · a column is {formatQuantity(period, "ns")}, and a cell{" "}
             {formatQuantity(cellTime, "ns")}
           </span>
-          <button
-            disabled={!state.time}
-            onClick={() => change({ base: state.time, time: undefined })}
-          >
-            Compare with another range
-          </button>
+          {state.time && !state.base && (
+            <button onClick={compare}>Compare with another range</button>
+          )}
+          {(state.time ?? state.base) && (
+            <button onClick={() => change({ time: undefined, base: undefined })}>
+              Back to the whole profile
+            </button>
+          )}
         </div>
         <Stage
           viewer={viewer}
@@ -161,23 +215,10 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
           )}
           onClick={(spot) => select(rangeOf(cellAt(spot)))}
           onDrag={onDrag}
-          onKey={({ key }) => {
-            const time = rangeAfterKey(key, state.time, profile.duration);
-            if (time) change({ time });
-            return time !== undefined;
-          }}
+          onKey={onKey}
         />
       </section>
-      <section class="pane">
-        <Flames
-          viewer={viewer}
-          label="Flame graph"
-          root={root}
-          zoom={zoom ?? root}
-          onZoom={setZoom}
-          isUpright={state.upright}
-        />
-      </section>
+      <FlamePane viewer={viewer} isSecond />
     </>
   );
 }

@@ -1,85 +1,77 @@
 // Live bytes over time, and the allocations by when they were born and freed and how long they lived.
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
 import {
   allocatedMetric,
-  LIFETIME_BINS_PER_DECADE,
-  type MemoryUse,
-  memoryUse,
+  type LifetimeBar,
+  lifetimeBars,
+  liveBytes,
+  liveOverTime,
+  peakTime,
 } from "../analysis/memory";
-import { RowFilter } from "../analysis/row_filter";
+import type { RowFilter } from "../analysis/row_filter";
 import { largestOf } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
-import { Dropdown, Switch } from "../components/controls";
-import { Facts } from "../components/figures";
+import { Switch } from "../components/controls";
+import { amountOf, type Fact, Facts } from "../components/figures";
 import { FlamePane } from "../components/flame_pane";
-import { acrossWindow, useRangeDrag } from "../components/range_drag";
+import { useKept } from "../components/hooks";
+import { acrossWindow, rangeAfterKey, useRangeDrag } from "../components/range_drag";
 import { type Spot, Stage } from "../components/stage";
 import type { Viewer } from "../components/viewer";
 import { drawArea, drawTimeAxis, pixelOf } from "../drawing/charts";
 import { ROW, type Surface } from "../drawing/surface";
-import { formatTime, parseRange, spellRange } from "../state/ranges";
-import { spellValue } from "../state/view_state";
+import { formatTime } from "../state/ranges";
 
 const BINS = 600;
 const bytes = (amount: number): string => formatQuantity(amount, "bytes");
 
 interface ChartProps {
   viewer: Viewer;
-  /** Without the choice by lifetime, and with it. */
-  all: MemoryUse;
-  kept: MemoryUse;
+  /** Without the choice by lifetime. What it keeps is drawn in grey, behind the selection. */
+  anyLifetime: RowFilter;
 }
 
-function LiveChart({ viewer, all, kept, edge }: ChartProps & { edge: "born" | "freed" }): VNode {
+function LiveChart({ viewer, anyLifetime, edge }: ChartProps & { edge: "born" | "freed" }): VNode {
   const { state, change, analysis } = viewer;
-  const whole: Range = [0, analysis.profile.duration];
+  const { profile, filter, time } = analysis;
+  const whole: Range = [0, profile.duration];
+  const all = useMemo(() => liveOverTime(profile, anyLifetime, undefined, BINS), [anyLifetime]);
+  const kept = useMemo(() => liveOverTime(profile, filter, time, BINS), [filter, time]);
+  const peak = useMemo(() => peakTime(profile, filter), []);
   const [dragged, onDrag] = useRangeDrag(acrossWindow(whole), (range) => change({ [edge]: range }));
+  const rangeOf = (key: "born" | "freed"): Range | undefined =>
+    state[key] === "never" ? undefined : state[key];
   const draw = (surface: Surface): void => {
     const { theme, width, height } = surface;
-    const scale = (height - 2 * ROW) / (all.peak.bytes || 1);
-    drawArea(
-      surface,
-      all.live.map((live) => live * scale),
-      height,
-      theme.mark,
-      0.6,
-    );
-    drawArea(
-      surface,
-      kept.live.map((live) => live * scale),
-      height,
-      theme.accent,
-      0.55,
-    );
+    const scale = (height - 2 * ROW) / (largestOf(all) || 1);
+    const heightOf = (live: number): number => live * scale;
+    drawArea(surface, all.map(heightOf), height, theme.mark, 0.6);
+    drawArea(surface, kept.map(heightOf), height, theme.accent, 0.55);
     for (const key of ["born", "freed"] as const) {
-      const range = (key === edge ? dragged : undefined) ?? state[key];
-      if (range === undefined || range === "never") continue;
-      const [left = 0, right = 0] = range.map((time) =>
-        Math.min(pixelOf(time, whole, width), width),
-      );
+      const range = (key === edge ? dragged : undefined) ?? rangeOf(key);
+      if (!range) continue;
+      const [left = 0, right = 0] = range.map((at) => Math.min(pixelOf(at, whole, width), width));
       surface.rect(left, ROW, right - left, height, theme.accent, 0.1);
       surface.text(key, left + 4, ROW * 2.5, { color: theme.accent, isBold: true });
     }
-    const x = pixelOf(kept.peak.time, whole, width);
-    surface.rect(Math.min(x, width - 1), ROW, 1, height, theme.ink, 0.5);
-    surface.text(`peak ${bytes(kept.peak.bytes)}`, x + (x > width / 2 ? -6 : 6), ROW * 1.5, {
-      color: theme.ink,
-      align: x > width / 2 ? "right" : "left",
-    });
+    if (peak !== undefined) {
+      const x = pixelOf(peak, whole, width);
+      surface.rect(Math.min(x, width - 1), ROW, 1, height, theme.ink, 0.5);
+      surface.text("the heap's peak", x + (x > width / 2 ? -6 : 6), ROW * 1.5, {
+        color: theme.ink,
+        align: x > width / 2 ? "right" : "left",
+      });
+    }
     drawTimeAxis(surface, whole);
   };
-  const describe = ({ across }: Spot): VNode => (
-    <Facts
-      facts={[
-        [
-          `Live at ${formatTime(across * whole[1], whole[1] / BINS)}`,
-          bytes(kept.live[Math.min(Math.floor(across * BINS), BINS - 1)]!),
-        ],
-      ]}
-    />
-  );
+  const describe = ({ across }: Spot): VNode => {
+    const live = kept[Math.min(Math.floor(across * BINS), BINS - 1)]!;
+    return (
+      <Facts facts={[[`Live at ${formatTime(across * whole[1], whole[1] / BINS)}`, bytes(live)]]} />
+    );
+  };
   return (
     <Stage
       viewer={viewer}
@@ -88,63 +80,76 @@ function LiveChart({ viewer, all, kept, edge }: ChartProps & { edge: "born" | "f
       draw={draw}
       describe={describe}
       onDrag={onDrag}
+      onKey={({ key }) => {
+        const range = rangeAfterKey(key, rangeOf(edge), profile.duration);
+        if (range) change({ [edge]: range }, "range");
+        return range !== undefined;
+      }}
     />
   );
 }
 
-function LifetimeChart({ viewer, all, kept }: ChartProps): VNode {
-  const first = Math.max(
-    all.byLifetime.findIndex((amount) => amount > 0),
-    0,
-  );
-  const count = all.byLifetime.length - first;
-  const startOf = (bin: number): number =>
-    Number((10 ** (bin / LIFETIME_BINS_PER_DECADE)).toPrecision(3));
-  const binAt = ({ across }: Spot): number =>
-    first + Math.min(Math.floor(across * count), count - 1);
-  const rangeOf = (...bins: number[]): Range => [
-    Math.min(...bins) === 0 ? 0 : Math.round(startOf(Math.min(...bins))),
-    Math.round(startOf(Math.max(...bins) + 1)),
+function LifetimeChart({ viewer, anyLifetime }: ChartProps): VNode {
+  const { analysis, state, change } = viewer;
+  const { profile, filter, metricId, time } = analysis;
+  // A bar shows what a click on it would select, whatever lifetimes are selected now.
+  const [all, bars] = useMemo(() => {
+    const behind = lifetimeBars(profile, anyLifetime, metricId, undefined);
+    const first = Math.max(
+      behind.findIndex(({ weight }) => weight !== 0),
+      0,
+    );
+    const selectable = lifetimeBars(profile, filter.with({ lived: undefined }), metricId, time);
+    return [behind.slice(first), selectable.slice(first)];
+  }, [analysis]);
+  const barAt = ({ across }: Spot): LifetimeBar =>
+    bars[Math.min(Math.floor(across * bars.length), bars.length - 1)]!;
+  const rangeOf = (...ends: LifetimeBar[]): Range => [
+    Math.min(...ends.map(({ lived }) => lived[0])),
+    Math.max(...ends.map(({ lived }) => lived[1])),
   ];
-  const [, onDrag] = useRangeDrag(
-    ({ from, to }) => rangeOf(binAt(from), binAt(to)),
-    (lived) => viewer.change({ lived }),
+  const [dragged, onDrag] = useRangeDrag(
+    ({ from, to }) => rangeOf(barAt(from), barAt(to)),
+    (lived) => change({ lived }),
   );
+  const selected = dragged ?? state.lived;
+  const isSelected = ({ lived }: LifetimeBar): boolean =>
+    !selected || (lived[0] < selected[1] && selected[0] < lived[1]);
   const draw = (surface: Surface): void => {
     const { theme, height } = surface;
-    const [width, scale] = [
-      surface.width / count,
-      (height - 2 * ROW - 4) / (largestOf(all.byLifetime) || 1),
-    ];
-    for (let bin = first; bin < first + count; bin++) {
-      const x = (bin - first) * width;
-      for (const [{ byLifetime }, color, opacity] of [
-        [all, theme.mark, 0.6],
-        [kept, theme.accent, 0.55],
-      ] as const) {
-        surface.rect(
-          x + 1,
-          height - ROW - byLifetime[bin]! * scale,
-          width - 2,
-          byLifetime[bin]! * scale,
-          color,
-          opacity,
-        );
+    const width = surface.width / bars.length;
+    const scale = (height - 2 * ROW - 4) / (largestOf(all.map(({ weight }) => weight)) || 1);
+    bars.forEach((bar, index) => {
+      const column = (weight: number, color: string, opacity: number): void => {
+        const length = weight > 0 ? Math.max(weight * scale, 1) : 0;
+        surface.rect(index * width + 1, height - ROW - length, width - 2, length, color, opacity);
+      };
+      column(all[index]!.weight, theme.mark, 0.6);
+      if (isSelected(bar)) column(bar.weight, theme.accent, 0.55);
+      if (isSelected(bar)) column(bar.neverFreed, theme.accent, 1);
+      if (Math.round(Math.log10(bar.lived[0]) * 2) % (width < 24 ? 6 : 2) === 0) {
+        const label = formatQuantity(bar.lived[0], "ns");
+        surface.text(label, index * width + 1, height - ROW / 2, { color: theme.faint, size: 11 });
       }
-      const isLabelled = bin % (LIFETIME_BINS_PER_DECADE * (width < 24 ? 3 : 1)) === 0;
-      if (isLabelled)
-        surface.text(formatQuantity(startOf(bin), "ns"), x + 1, height - ROW / 2, {
-          color: theme.faint,
-          size: 11,
-        });
-    }
-    surface.text("Freed bytes, by lifetime", 6, ROW / 2 + 1, { color: theme.faint, size: 11 });
+    });
+    surface.text("By lifetime; the strong part was never freed", 6, ROW / 2 + 1, {
+      color: theme.faint,
+      size: 11,
+    });
   };
-  const describe = (spot: Spot): VNode => (
-    <Facts
-      facts={[[`Lived ${spellRange(rangeOf(binAt(spot)))}`, bytes(kept.byLifetime[binAt(spot)]!)]]}
-    />
-  );
+  const describe = (spot: Spot): VNode => {
+    const { lived, weight, neverFreed } = barAt(spot);
+    const span = lived.map((length) => formatQuantity(length, "ns")).join(" to ");
+    const facts: Fact[] = [[`Lived ${span}`, amountOf(analysis, weight)]];
+    if (neverFreed !== 0) facts.push(["Never freed", amountOf(analysis, neverFreed)]);
+    return <Facts facts={facts} />;
+  };
+  const onKey = ({ key }: KeyboardEvent): boolean => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const next = step && bars[state.lived ? bars.findIndex(isSelected) + step : 0];
+    if (next) change({ lived: next.lived }, "range");
+    return step !== undefined;
+  };
   return (
     <Stage
       viewer={viewer}
@@ -152,54 +157,37 @@ function LifetimeChart({ viewer, all, kept }: ChartProps): VNode {
       class="crosshair"
       draw={draw}
       describe={describe}
-      onClick={(spot) => viewer.change({ lived: rangeOf(binAt(spot)) })}
+      onClick={(spot) => change({ lived: barAt(spot).lived })}
       onDrag={onDrag}
+      onKey={onKey}
     />
   );
 }
 
-function RangeField({ viewer, name }: { viewer: Viewer; name: "born" | "freed" | "lived" }): VNode {
-  const onChange = (input: HTMLInputElement): void => {
-    const range = name === "freed" && input.value === "never" ? "never" : parseRange(input.value);
-    input.setCustomValidity(
-      range === undefined && input.value !== "" ? "Type a range such as 1.5s..3s" : "",
-    );
-    if (input.reportValidity()) viewer.change({ [name]: range });
-  };
-  const value = spellValue(viewer.state, name)[0];
-  return (
-    <label class="check">
-      <span class="grow">{name}</span>
-      <input
-        key={value}
-        size={11}
-        placeholder={name === "freed" ? "1s..2s, never" : "1s..2s"}
-        defaultValue={value}
-        onChange={(event) => onChange(event.currentTarget)}
-      />
-    </label>
-  );
-}
-
 export function MemoryView({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis, state, page, change } = viewer;
-  const { profile, filter } = analysis;
-  const metric = allocatedMetric(profile)!;
-  const [edge, setEdge] = useState<"born" | "freed">("born");
-  const [all, kept] = useMemo(() => {
-    const anyLifetime = new RowFilter(
-      profile,
-      { ...state, born: undefined, freed: undefined, lived: undefined },
-      page.extras.idle,
-    );
-    return [
-      memoryUse(profile, anyLifetime, metric, BINS),
-      memoryUse(profile, filter, metric, BINS),
-    ];
-  }, [filter]);
+  const { analysis, change } = viewer;
+  const { profile, filter, time } = analysis;
+  const [edge, setEdge] = useKept<"born" | "freed">(viewer, "memory edge", "born");
+  const anyLifetime = useMemo(
+    () => filter.with({ born: undefined, freed: undefined, lived: undefined }),
+    [filter],
+  );
+  const live = useMemo(
+    () =>
+      (
+        [
+          ["peak", "at the peak"],
+          ["live", "at the end"],
+        ] as const
+      ).flatMap(([metric, when]) => {
+        const amount = liveBytes(profile, filter, metric, time);
+        return amount === undefined ? [] : `${bytes(amount)} ${when}`;
+      }),
+    [filter, time],
+  );
   const choices = (
     [
-      [profile.metrics[metric]!.name, "Allocated"],
+      [profile.metrics[allocatedMetric(profile)!]!.name, "Allocated"],
       ["peak", "Live at the peak"],
       ["live", "Live at the end"],
     ] as const
@@ -215,7 +203,7 @@ export function MemoryView({ viewer }: { viewer: Viewer }): VNode {
             onChange={(name) => change({ metric: name })}
           />
           <output class="faint grow" aria-label="Live">
-            {bytes(kept.peak.bytes)} at the peak · {bytes(kept.atEnd)} at the end
+            {live.join(" · ")}
           </output>
           <Switch
             label="A drag selects"
@@ -226,21 +214,13 @@ export function MemoryView({ viewer }: { viewer: Viewer }): VNode {
             ]}
             onChange={setEdge}
           />
-          <Dropdown
-            label="Ranges"
-            content={() =>
-              (["born", "freed", "lived"] as const).map((name) => (
-                <RangeField viewer={viewer} name={name} />
-              ))
-            }
-          />
         </div>
         <div class="side-by-side">
-          <LiveChart viewer={viewer} all={all} kept={kept} edge={edge} />
-          <LifetimeChart viewer={viewer} all={all} kept={kept} />
+          <LiveChart viewer={viewer} anyLifetime={anyLifetime} edge={edge} />
+          <LifetimeChart viewer={viewer} anyLifetime={anyLifetime} />
         </div>
       </section>
-      <FlamePane viewer={viewer} costs={analysis.costs} />
+      <FlamePane viewer={viewer} />
     </>
   );
 }

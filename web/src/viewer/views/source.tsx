@@ -1,23 +1,14 @@
 // What each line of the chosen function costs, beside its text if the page has that.
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type LineCost, lineCosts } from "../analysis/line_costs";
+import { heaviestWithLines, type LineCost, lineCosts } from "../analysis/line_costs";
+import { lineRows } from "../analysis/tables";
 import { CostCell } from "../components/function_table";
+import { useKeptScroll, useOffer } from "../components/hooks";
+import { useTablePicture } from "../components/table_picture";
 import type { Viewer } from "../components/viewer";
 
 const LINES_AROUND = 6;
-
-function heaviestWithLines({ analysis, page }: Viewer): number | undefined {
-  const { frames } = analysis.profile;
-  const { self } = analysis.functions();
-  const merit = (frame: number): number =>
-    frames.line[frame] === 0
-      ? -1
-      : Math.abs(self[frames.name[frame]!]!) * (page.extras.sources[frames.file[frame]!] ? 1e6 : 1);
-  return frames.name[
-    [...frames.name.keys()].reduce((best, frame) => (merit(frame) > merit(best) ? frame : best))
-  ];
-}
 
 function Listing({
   viewer,
@@ -44,7 +35,7 @@ function Listing({
     <table class="functions source" aria-label={path}>
       <thead>
         <tr>
-          <th scope="col" class="number wide">
+          <th scope="col" class="number wide optional">
             Self
           </th>
           <th scope="col" class="number wide">
@@ -63,7 +54,7 @@ function Listing({
             class={text && index > 0 && line > lines[index - 1]! + 1 ? "after-gap" : ""}
           >
             {(["self", "total"] as const).map((part) => (
-              <td class="number">
+              <td class={part === "self" ? "number optional" : "number"}>
                 {costs.has(line) && <CostCell viewer={viewer} weight={costs.get(line)![part]} />}
               </td>
             ))}
@@ -83,7 +74,7 @@ function Listing({
 export function SourceView({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, emphasis, page } = viewer;
   const name = useMemo(
-    () => emphasis.chosen ?? heaviestWithLines(viewer) ?? 0,
+    () => emphasis.chosen ?? heaviestWithLines(analysis, page.extras),
     [analysis, emphasis.chosen],
   );
   const files = useMemo(
@@ -94,10 +85,13 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
     [analysis, name],
   );
   const holder = useRef<HTMLDivElement | null>(null);
+  const isRestored = useKeptScroll(viewer, holder, "Source", name);
   useLayoutEffect(() => {
-    if (emphasis.chosen === undefined) viewer.choose(name);
-    holder.current!.querySelector("tr[aria-current=true]")?.scrollIntoView({ block: "center" });
-  }, [name, emphasis.chosen]);
+    if (!isRestored)
+      holder.current!.querySelector("tr[aria-current=true]")?.scrollIntoView({ block: "center" });
+  }, [name]);
+  useOffer(viewer, "table", () => lineRows(analysis, name));
+  useTablePicture(viewer, holder, analysis.names.short(name, 60));
   const lacksText = files.some(([file]) => page.extras.sources[file] === undefined);
   const cure =
     Object.keys(page.extras.sources).length === 0

@@ -46,7 +46,7 @@ const ALL_VIEWS: readonly View[] = [
   {
     name: "flame",
     title: "Flame graph",
-    Component: ({ viewer }) => <FlamePane viewer={viewer} costs={viewer.analysis.costs} />,
+    Component: FlamePane,
     isFed: () => true,
   },
   { name: "timeline", title: "Timeline", Component: TimelineView, isFed: hasTimeline },

@@ -1,6 +1,5 @@
 // All that the timeline shows of a selection, whatever is folded and in sight.
 import type { Analysis } from "../../analysis/analyzer";
-import { matchFrames } from "../../analysis/patterns";
 import { addTo } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
 import type { Page } from "../../data/page";
@@ -27,11 +26,11 @@ function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): U
 /** 1 for each node that `--no-idle` would drop, or that a trace calls a wait. */
 function findWaits(analysis: Analysis, { extras, profile: recorded }: Page): Uint8Array {
   const { tree } = analysis;
-  const idle = matchFrames(recorded, [extras.idle], true);
   const { strings, frames } = recorded;
   const suspends = frames.module.map((module) => Number(strings[module] === WAIT_CATEGORY));
   const waits = markedUnder(analysis, (node) => suspends[tree.frame[node]!] === 1);
-  for (let node = 1; node < tree.size; node++) if (idle[tree.frame[node]!] === 1) waits[node] = 1;
+  for (let node = 1; node < tree.size; node++)
+    if (extras.waits[tree.frame[node]!] === "1") waits[node] = 1;
   return waits;
 }
 

@@ -160,6 +160,7 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
         viewer={viewer}
         label="Timeline"
         isMain
+        savesSight
         draw={draw}
         reveal={reveal}
         describe={(spot) => {

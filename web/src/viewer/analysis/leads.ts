@@ -1,0 +1,55 @@
+// Where to look first.
+import type { Extras } from "../data/page";
+import type { Analysis } from "./analyzer";
+import { NO_FRAME } from "./call_tree";
+import { type Costs, costsOf, withTotals } from "./costs";
+import { type FlameFrame, flameGraph } from "./flame_tree";
+
+const LEAST_PATH_SHARE = 0.05;
+
+/** What the stacks weigh that end in waiting, and the costs of the others. */
+export function withoutWaiting(
+  { tree, costs }: Analysis,
+  { waits }: Extras,
+): [waiting: number, Costs] {
+  let [waiting, self] = [0, costs.weight.self];
+  for (let node = 1; node < tree.size; node++) {
+    if (self[node] === 0 || waits[tree.frame[node]!] !== "1") continue;
+    if (self === costs.weight.self) self = self.slice();
+    waiting += self[node]!;
+    self[node] = 0;
+  }
+  return [waiting, waiting === 0 ? costs : costsOf(tree, withTotals(tree, self))];
+}
+
+/** From the root through each heaviest callee, until the cost ends there or is spread thin. */
+export function heaviestPath(analysis: Analysis, costs: Costs): FlameFrame[] {
+  const root = flameGraph({ ...analysis, costs, order: "weight" }, false);
+  let frame = root;
+  for (let next; (next = frame.children[0]) && next.width > Math.abs(frame.self); frame = next)
+    if (frame.frame !== NO_FRAME && next.width < root.width * LEAST_PATH_SHARE) break;
+  return frame.path;
+}
+
+/**
+ * The user's own functions, each with its self cost and that of the libraries that it calls. The
+ * heaviest come first.
+ */
+export function ownCosts(
+  { tree }: Analysis,
+  costs: Costs,
+  { isOwn }: Extras,
+): { name: number; weight: number }[] {
+  const owners = new Int32Array(tree.size);
+  const weights = new Map<number, number>();
+  for (let node = 1; node < tree.size; node++) {
+    const frame = tree.frame[node]!;
+    const owner = (owners[node] =
+      frame !== NO_FRAME && isOwn[frame] === "1" ? tree.name[node]! : owners[tree.parent[node]!]!);
+    const self = costs.weight.self[node]!;
+    if (owner !== 0 && self !== 0) weights.set(owner, (weights.get(owner) ?? 0) + self);
+  }
+  return Array.from(weights, ([name, weight]) => ({ name, weight })).sort(
+    (a, b) => Math.abs(b.weight) - Math.abs(a.weight),
+  );
+}

@@ -1,0 +1,140 @@
+// What the side panel says while no function is chosen: where to look.
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Costs } from "../analysis/costs";
+import { hasChanged } from "../analysis/difference";
+import type { FlameFrame } from "../analysis/flame_tree";
+import { heaviestPath, ownCosts, withoutWaiting } from "../analysis/leads";
+import type { Extras } from "../data/page";
+import { pathOf, WHOLE } from "../state/places";
+import { cellOf, fractionOf, percentOf } from "./figures";
+import { type Ranked, Ranking } from "./ranking";
+import type { Viewer } from "./viewer";
+
+const MOST_STEPS = 8;
+const MOST_FUNCTIONS = 6;
+const LEAST_WAITING = 0.05;
+
+/** The path's end, its last own code, and the functions after which it loses the most weight. */
+function tellingSteps(path: readonly FlameFrame[], { isOwn }: Extras): FlameFrame[] {
+  const lastOwn = path.filter(({ frame }) => isOwn[frame] === "1").at(-1);
+  const lossAfter = (frame: FlameFrame): number =>
+    frame === lastOwn || frame === path.at(-1)
+      ? Number.MAX_VALUE
+      : frame.width - path[frame.depth]!.width;
+  const byLoss = [...path].sort((a, b) => lossAfter(b) - lossAfter(a) || b.depth - a.depth);
+  const named = new Set<number>();
+  return byLoss
+    .filter(({ name }) => !named.has(name) && named.add(name))
+    .slice(0, MOST_STEPS)
+    .sort((a, b) => a.depth - b.depth);
+}
+
+function HeaviestPath({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
+  const { analysis, state, page, change } = viewer;
+  const steps = useMemo(() => tellingSteps(heaviestPath(analysis, costs), page.extras), [costs]);
+  const entries = steps.map((frame, index): Ranked => {
+    const skipped = index === 0 ? 0 : frame.depth - steps[index - 1]!.depth - 1;
+    const zoom = { ...WHOLE, cursor: pathOf(frame) };
+    return {
+      name: frame.name,
+      figure: percentOf(analysis, frame.weight),
+      skipped,
+      onChoose: () =>
+        change({ function: analysis.names.text(frame.name), ...(state.reverse ? {} : { zoom }) }),
+    };
+  });
+  return <Ranking viewer={viewer} title="Heaviest path" entries={entries} />;
+}
+
+function OwnCode({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
+  const { analysis, page } = viewer;
+  const own = useMemo(
+    () => ownCosts(analysis, costs, page.extras).slice(0, MOST_FUNCTIONS),
+    [costs],
+  );
+  const hasLibraries = own.some(({ name, weight }) => weight !== analysis.functions().self[name]);
+  return (
+    <Ranking
+      viewer={viewer}
+      title="Your hottest code"
+      remark={hasLibraries ? "Each with the libraries that it calls" : undefined}
+      entries={own.map(({ name, weight }) => ({ name, figure: percentOf(analysis, weight) }))}
+    />
+  );
+}
+
+function Work({ viewer }: { viewer: Viewer }): VNode {
+  const { analysis, page, change } = viewer;
+  const [waiting, busy] = useMemo(() => withoutWaiting(analysis, page.extras), [analysis]);
+  // A profile of nothing but waiting is about that.
+  const isMixed =
+    fractionOf(analysis, waiting) >= LEAST_WAITING && fractionOf(analysis, waiting) < 0.999;
+  const costs = isMixed ? busy : analysis.costs;
+  return (
+    <>
+      <HeaviestPath viewer={viewer} costs={costs} />
+      <OwnCode viewer={viewer} costs={costs} />
+      {isMixed && (
+        <>
+          <h3>Waiting</h3>
+          <p class="hint">
+            {percentOf(analysis, waiting)} is waiting, which these lists leave out.
+          </p>
+          <button onClick={() => change({ noIdle: true })}>Leave it out everywhere</button>
+        </>
+      )}
+    </>
+  );
+}
+
+function Changes({ viewer }: { viewer: Viewer }): VNode {
+  const { analysis } = viewer;
+  const { functions, canJudge } = analysis.difference!();
+  const changed = functions.filter(hasChanged);
+  // A change in self cost is a cause. Without any, cost has moved between callers.
+  const causes = changed.filter(({ self }) => !self.isNoise && self.amount !== 0);
+  const part = causes.length > 0 ? "self" : "total";
+  const entriesOf = (sign: number): Ranked[] =>
+    (causes.length > 0 ? causes : changed)
+      .filter((change) => change[part].amount * sign > 0)
+      .slice(0, MOST_FUNCTIONS)
+      .map(({ name, [part]: { amount } }) => ({
+        name,
+        figure: (amount > 0 ? "+" : "") + cellOf(analysis, amount),
+      }));
+  if (changed.length === 0)
+    return <p class="faint">No function has changed{canJudge && " beyond noise"}.</p>;
+  const [more, less] = [entriesOf(1), entriesOf(-1)];
+  return (
+    <>
+      <Ranking viewer={viewer} title={`More ${part} cost`} entries={more} />
+      <Ranking viewer={viewer} title={`Less ${part} cost`} entries={less} />
+    </>
+  );
+}
+
+export function Leads({ viewer, onQuality }: { viewer: Viewer; onQuality: () => void }): VNode {
+  const { analysis, state, page } = viewer;
+  const worst = page.extras.notes.find(({ isProblem }) => isProblem);
+  const isEmpty = analysis.costs.width.total[0] === 0;
+  return (
+    <>
+      {state.view === "diff" ? (
+        <Changes viewer={viewer} />
+      ) : isEmpty ? (
+        <p class="faint">No function has any cost in this selection.</p>
+      ) : (
+        <Work viewer={viewer} />
+      )}
+      {worst && (
+        <>
+          <h3>Before you trust this</h3>
+          <button class="problem" onClick={onQuality}>
+            {worst.message}
+          </button>
+        </>
+      )}
+    </>
+  );
+}
