@@ -91,6 +91,9 @@ std::string origins_text(const Summary& summary) {
                fmt::format("{}, from {} s to {} s", format_quantity(duration, units::kNanoseconds),
                            seconds(range->first), seconds(range->last))});
   }
+  if (const size_t flows = summary.profile.flows.size(); flows > 0) {
+    table.add({"Flows", group_digits(Weight(static_cast<int64_t>(flows)))});
+  }
   return table.to_string();
 }
 
@@ -216,6 +219,7 @@ std::string summary_json(const Summary& summary) {
   } else {
     json.null();
   }
+  json.key("flows").literal(std::to_string(summary.profile.flows.size()));
   write_diagnostics(json, summary.diagnostics);
   return json.end_object().text() + "\n";
 }

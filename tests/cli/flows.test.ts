@@ -323,4 +323,11 @@ describe("on the way out", () => {
     expect(page.err).toContain("no labels or flows");
     expect(spellFlows(page.bytes)).toEqual([]);
   });
+
+  test("info counts them", () => {
+    const count = (...args: string[]) =>
+      (JSON.parse(flamekit(["info", "--json", ...args], { input }).out) as { flows: number }).flows;
+    expect([count(), count("--ignore", "main"), count("--thread", "1")]).toEqual([2, 1, 0]);
+    expect(flamekit(["info"], { input }).out).toMatch(/^Flows +2$/m);
+  });
 });

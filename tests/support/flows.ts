@@ -15,7 +15,10 @@ export interface FlowEnd {
 export function readFlows(input: Buffer | string, ...args: string[]) {
   const done = flamekit(["--to", "flame", ...args], { input });
   if (done.status !== 0) throw new Error(done.err);
-  const { flows, frames, stacks, strings, tracks } = readFlameFile(gunzipSync(done.bytes));
+  const { flows, frames, stacks, strings, tracks } = readFlameFile(gunzipSync(done.bytes), {
+    processes: [],
+    notes: [],
+  });
   const textAt = (id: number | undefined) => strings[id ?? 0] ?? "";
   const endAt = (ends: FlowEnds, row: number): FlowEnd => {
     const stack: string[] = [];

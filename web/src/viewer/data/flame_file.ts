@@ -172,7 +172,10 @@ function grainOf(tables: readonly RowTable[], duration: number): number {
   return grain;
 }
 
-export function readFlameFile(bytes: Uint8Array, { processes, notes }: Extras): Profile {
+export function readFlameFile(
+  bytes: Uint8Array,
+  { processes, notes }: Pick<Extras, "processes" | "notes">,
+): Profile {
   const sections = splitSections(bytes);
   const head = sections("HEAD")[0];
   if (!head) throw new Error("its profile has no head");
