@@ -62,6 +62,16 @@ describe("search", () => {
     await viewer.tooltip().toMatch(/^needle /);
   });
 
+  test("leaves no trace of the matches that it passed while the text was typed", async () => {
+    const viewer = await open(writePage("main;wide 100000\nmain;rare;ab 1\n"));
+    await viewer.press("/", "a", "b");
+    await viewer.crumbs().toBe("all main rare");
+    await viewer.press("c");
+    await viewer.found().toBe("No match");
+    await viewer.crumbs().toBe("");
+    await viewer.details().toMatch(/^HEAVIEST PATH/);
+  });
+
   test("opens the call tree at a match, and goes down a table", async () => {
     const viewer = await open(writePage(SERVER), "#view=functions&tree=1");
     await viewer.search("compress");

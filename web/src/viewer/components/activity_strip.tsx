@@ -81,8 +81,10 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
       drawArea(surface, weights.map(heightOf), surface.height, color, 1, step);
     for (let index = series.length - 1; index >= 0; index--)
       area(tops[index]!, colorOf(series[index]!, index, theme));
-    if (lit) surface.rect(0, 0, surface.width, surface.height, theme.paper, 0.6);
-    if (lit) area(lit, theme.accent);
+    if (lit?.some((weight) => weight > 0)) {
+      surface.rect(0, 0, surface.width, surface.height, theme.paper, 0.6);
+      area(lit, theme.accent);
+    }
     const range = dragged ?? state.time;
     if (range) drawRange(surface, range, whole, ROW);
     drawTimeAxis(surface, whole);

@@ -97,6 +97,7 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const { analysis, change } = viewer;
   const [, { weight, self, count }] = useSandwich(viewer, name);
   const [callers, callees] = useCalls(viewer, name);
+  const changes = changeFacts(viewer, name);
   const isNoStack = name === analysis.names.noStack;
   const costs: Fact[] = [
     costFact(analysis, "Total", isNoStack ? analysis.functions().total[name]! : weight),
@@ -112,7 +113,11 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
         onClick={() => change({ function: "", event: "" })}
       />
       <Heading analysis={analysis} name={name} />
-      <Facts facts={changeFacts(viewer, name) ?? costs} />
+      {changes === undefined && weight === 0 && !isNoStack ? (
+        <p class="hint">It has no {analysis.metric.name} in this selection.</p>
+      ) : (
+        <Facts facts={changes ?? costs} />
+      )}
       <div class="actions">
         {actionsFor(viewer, name)
           .filter(({ isChief }) => isChief)

@@ -64,7 +64,8 @@ export function Flames({
   const zoom = useMemo(() => followPath(root, place.zoom), [root, place.zoom]);
   const pointed = useMemo(() => followPath(root, place.cursor), [root, place.cursor]);
   // The root has no path, and its cursor is spelled as a dash.
-  const isPointed = place.cursor !== "" && (keepsChoice || pointed.name === (emphasis.chosen ?? 0));
+  const isPointed =
+    place.cursor !== "" && (keepsChoice === true || pointed.name === (emphasis.chosen ?? 0));
   const cursor = isPointed ? pointed : undefined;
   const window = windowOf(zoom, place.across);
   const move = (to: Range): void =>

@@ -26,8 +26,9 @@ function recordedPattern(
   const texts = new Set<string>();
   frames.name.forEach((recorded, frame) => {
     if (analysis.profile.frames.name[frame] !== name) return;
-    const place = (state.granularity === "file" && frames.file[frame]) || frames.module[frame];
-    texts.add(strings[(isPlace && place) || recorded]!);
+    const file = state.granularity === "file" ? frames.file[frame]! : 0;
+    const place = isPlace ? file || frames.module[frame]! : 0;
+    texts.add(strings[place || recorded]!);
   });
   return Array.from(texts, exactly).join("|");
 }

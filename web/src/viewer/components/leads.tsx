@@ -25,6 +25,7 @@ function tellingSteps(path: readonly FlameFrame[], { isOwn }: Extras): FlameFram
   const byLoss = [...path].sort((a, b) => lossAfter(b) - lossAfter(a) || b.depth - a.depth);
   const named = new Set<number>();
   return byLoss
+    .filter((frame) => path.length <= MOST_STEPS || lossAfter(frame) > 0)
     .filter(({ name }) => !named.has(name) && named.add(name))
     .slice(0, MOST_STEPS)
     .sort((a, b) => a.depth - b.depth);

@@ -18,7 +18,7 @@ const HEADROOM = 3 * ROW + 8;
 function download({ page }: Viewer, extension: string, content: Blob): void {
   const link = Object.assign(document.createElement("a"), {
     href: URL.createObjectURL(content),
-    download: `${page.extras.title.split(".")[0] || "profile"}.${extension}`,
+    download: `${page.extras.title.replace(/\..*/s, "") || "profile"}.${extension}`,
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -3,10 +3,14 @@ import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { formatShare } from "../../shared/units";
 import { type Column, outermost } from "../analysis/costs";
+import type { ViewState } from "../state/view_state";
 import { focusView } from "./focus";
 import { isCommandKey, useListener } from "./hooks";
 import { byMerit } from "./matches";
 import type { Matches, Viewer } from "./viewer";
+
+/** What going to a match may change. */
+const PLACE_KEYS = ["function", "event", "zoom", "side", "row", "window", "camera"] as const;
 
 /** For a view that has no order of its own: the matching functions. */
 function useFunctionMatches(viewer: Viewer, isWanted: boolean): Matches {
@@ -49,24 +53,28 @@ export function Search({ viewer, found }: { viewer: Viewer; found: Matches | und
     [analysis, emphasis.matches, state.view],
   );
 
+  // Each keystroke searches from where the typing began, and not from the match of a shorter text.
+  const origin = useRef<Partial<ViewState> | undefined>(undefined);
+  useListener(window, "popstate", () => (origin.current = undefined));
   // The view finds its matches as it is drawn, which is after the keystroke.
   const pending = useRef<number | undefined>(undefined);
   const goToFirst = (): void => {
-    if (pending.current === undefined) return;
-    clearTimeout(pending.current);
+    cancelAnimationFrame(pending.current!);
     pending.current = undefined;
     if (matches.current.count > 0) matches.current.goTo(matches.current.first ?? 0, "search");
   };
-  const search = (changes: Parameters<typeof change>[0]): void => {
-    change(changes, "search");
-    clearTimeout(pending.current);
-    pending.current = setTimeout(goToFirst);
+  const search = (changes: Partial<ViewState>): void => {
+    origin.current ??= Object.fromEntries(PLACE_KEYS.map((key) => [key, state[key]]));
+    change({ ...origin.current, ...changes }, "search");
+    cancelAnimationFrame(pending.current!);
+    pending.current = requestAnimationFrame(goToFirst);
   };
   const step = (direction: 1 | -1): void => {
     if (pending.current !== undefined) {
       goToFirst();
-      return void setTimeout(() => step(direction));
+      return void requestAnimationFrame(() => step(direction));
     }
+    origin.current = undefined;
     const { count, current, goTo } = matches.current;
     const from = current < 0 && direction < 0 ? 0 : current;
     if (count > 0) goTo((from + direction + count) % count);
@@ -99,6 +107,7 @@ export function Search({ viewer, found }: { viewer: Viewer; found: Matches | und
         placeholder={state.regex ? "Pattern  /" : "Search  /"}
         spellcheck={false}
         value={state.search}
+        onBlur={() => (origin.current = undefined)}
         onInput={(event) => search({ search: event.currentTarget.value })}
       />
       <button
@@ -106,7 +115,10 @@ export function Search({ viewer, found }: { viewer: Viewer; found: Matches | und
         aria-label="Pattern"
         title="Search by regular expression (Alt+R)"
         aria-pressed={state.regex}
-        onClick={() => search({ regex: !state.regex })}
+        onClick={() => {
+          input.current!.focus();
+          search({ regex: !state.regex });
+        }}
       >
         .*
       </button>

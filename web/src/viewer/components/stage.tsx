@@ -170,7 +170,7 @@ export function Stage(props: StageProps): VNode {
         class={growsUp ? "scroller upward" : "scroller"}
         role="application"
         aria-label={props.label}
-        data-main={props.isMain || undefined}
+        data-main={props.isMain ? true : undefined}
         data-zooms={props.onZoom ? true : undefined}
         tabIndex={0}
         onScroll={() => {
