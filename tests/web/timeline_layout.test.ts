@@ -27,10 +27,11 @@ async function load(input: string, query = "", ...args: string[]) {
     lane.forEachBox((item, stretch) => boxes.push(lane.boxOf(item, stretch)));
     return boxes;
   };
-  const headings = new Bands(timeline, state, timeline.openLevels).all.map(
+  const bands = new Bands(timeline, state, timeline.openLevels).all;
+  const headings = bands.map(
     ({ entry, indent }) => " ".repeat(indent) + `${entry.title} ${entry.aside}`.trim(),
   );
-  return { timeline, analysis, nameOf, boxesOf, headings };
+  return { timeline, analysis, nameOf, boxesOf, bands, headings };
 }
 
 /** `perf script` text. Without a period, samples only count. */
@@ -82,6 +83,21 @@ describe("headings", () => {
       " 1 thread clock",
       "cron 2",
     ]);
+  });
+
+  test.each([
+    ["come and go", (index: number) => index * 100, "cc 1", 1],
+    ["all run throughout", () => 0, "cc 10", 2],
+  ])("ten processes that %s", async (_, startOf, first, rowsOfFirst) => {
+    const events = times(10, (index) =>
+      [
+        { ph: "M", name: "thread_name", args: { name: "cc" } },
+        { ph: "X", name: "main", ts: startOf(index), dur: 100 + index },
+        { ph: "X", name: "parse", ts: startOf(index), dur: 50 },
+      ].map((event) => ({ ...event, pid: index + 1, tid: index + 1 })),
+    );
+    const { headings, bands } = await load(JSON.stringify(events.flat()));
+    expect([headings.length, headings[0], bands[0]!.height]).toEqual([10, first, rowsOfFirst]);
   });
 
   test.each([
@@ -188,7 +204,9 @@ describe("boxes", () => {
     ).toBe(wanted);
   });
 
-  test.each([SPANS, SERVER])(
+  const SAME_TIMES = perf(times(9, (index) => ["app 7/7", index >> 1, `main;f${index}`] as const));
+
+  test.each([SPANS, SERVER, SAME_TIMES])(
     "each is found by its id, its neighbours and its pixels (%#)",
     async (input) => {
       const { timeline, boxesOf } = await load(input);

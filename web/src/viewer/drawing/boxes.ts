@@ -53,7 +53,8 @@ export function drawBoxes(
       const isFaded = matches !== undefined && matches[name] !== 1 && !isMatch;
       const color = isFaded ? mixColors(ownColor, paper, 0.75) : ownColor;
       fill(row, left, right, color);
-      const [y, width] = [top + row * ROW, right - left];
+      const y = top + row * ROW;
+      const width = right - left;
       if (isCurrent) current = roundedBox(left + 1, y + 1, Math.max(width - 3, 2), ROW - 3, 1);
       if (name === chosen && width >= 3)
         outlines += roundedBox(left + 0.75, y + 0.75, width - 2.5, ROW - 2.5, 0);

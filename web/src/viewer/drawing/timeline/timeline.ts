@@ -30,7 +30,7 @@ export interface TimelineScene {
 }
 
 /** Pixels across each step of a group's summary. */
-const SUMMARY_STEP = 2;
+const SUMMARY_STEP = 3;
 /** Instants nearer to one another than this many pixels share a mark. */
 export const INSTANT_WIDTH = 4;
 
@@ -78,7 +78,7 @@ function veilBuckets(surface: Surface, sight: Sight, lane: Lane, y: number, heig
     const time = sight.timeAt(x + 0.5);
     const bucket = firstIndex(ends.length, (at) => ends[at]! > time);
     const isIn = x <= surface.width && starts[bucket]! <= time;
-    const step = isIn ? Math.round(shares[bucket]! * veils.length) : veils.length;
+    const step = isIn ? Math.round(shares![bucket]! * veils.length) : veils.length;
     if (step === last) continue;
     if (last < veils.length) veils[last] += `M${left} ${y}H${x}v${height}H${left}z`;
     [left, last] = [x, step];
@@ -153,11 +153,12 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
       for (const { band, top } of layer) {
         const { lane } = band.entry;
         if (!lane || lane.table.kind === RowKind.Instants) continue;
+        const x = sight.headingWidth;
         const topRow = Math.round(top - first);
         const levels =
           band.fold === Fold.Folded ? INNERMOST : Math.max(Math.min(band.height, rows - topRow), 0);
         lane.place(sight.window, sight.laneWidth, levels, (item, level, left, right) => {
-          const [node, x] = [lane.nesting.nodeOf(item), sight.headingWidth];
+          const node = lane.nesting.nodeOf(item);
           add(
             topRow + level,
             x + left,
@@ -223,8 +224,7 @@ function drawLayer(surface: Surface, scene: TimelineScene, layer: readonly Place
     if (counter) drawCounter(surface, sight, band, y);
     else if (!lane) drawSummary(surface, sight, band, y);
     else if (lane.table.kind === RowKind.Instants) drawInstants(surface, scene, lane, y);
-    else if (lane.stretches.shares.length > 0)
-      veilBuckets(surface, sight, lane, y, band.height * ROW);
+    else if (lane.stretches.shares) veilBuckets(surface, sight, lane, y, band.height * ROW);
   }
   drawChosen(surface, scene, layer);
 }
@@ -263,6 +263,12 @@ export function drawTimeline(surface: Surface, scene: TimelineScene): void {
     surface.rect(x, 4, 1, ROW - 4, theme.line);
     surface.text(label, x + 5, ROW / 2, { color: theme.faint, size: 11 });
   }
+  if (sight.bands.rows === 0)
+    surface.text("Nothing in this selection", width / 2, 60, {
+      color: theme.faint,
+      size: 14,
+      align: "center",
+    });
   if (range && range[1] < Infinity)
     surface.text(`${formatQuantity(range[1] - range[0], "ns")} selected`, 6, ROW / 2, {
       color: theme.accent,

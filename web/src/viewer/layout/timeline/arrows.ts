@@ -51,6 +51,7 @@ export class Arrows {
 
   constructor(timeline: Timeline, recorded: Profile) {
     const { flows, strings } = recorded;
+    if (flows.name.length === 0) return;
     const [sources, targets] = [flows.source, flows.target].map((ends) =>
       bindEnds(recorded, ends).map((bound, flow): ArrowEnd | undefined => {
         const box = bound && timeline.boxOfRow(bound.table.index, bound.row);

@@ -1,5 +1,5 @@
 // What one track did over time, as stretches that each have one innermost call.
-import { firstIndex } from "../../analysis/sorted";
+
 import type { Range } from "../../analysis/vocabulary";
 import { RowKind, type RowTable } from "../../data/profile";
 import { type Item, type Nesting, NO_ITEM } from "./nesting";
@@ -38,11 +38,11 @@ export class Lane {
     waits: Uint8Array,
   ) {
     const { starts, ends, shares } = stretches;
+
     this.busyBefore = new Float64Array(starts.length + 1);
     for (let stretch = 0; stretch < starts.length; stretch++) {
       const item = this.innermost(stretch);
-      const share =
-        waits[nesting.nodeOf(item)] === 1 ? 0 : shares.length > 0 ? shares[stretch]! : 1;
+      const share = waits[nesting.nodeOf(item)] === 1 ? 0 : (shares?.[stretch] ?? 1);
       this.levels = Math.max(this.levels, nesting.levelOf(item) + 1);
       this.busyBefore[stretch + 1] =
         this.busyBefore[stretch]! + (ends[stretch]! - starts[stretch]!) * share;
@@ -55,10 +55,12 @@ export class Lane {
   addBusyShares(window: Range, shares: Float64Array): void {
     const { starts, ends } = this.stretches;
     const partTime = (window[1] - window[0]) / shares.length;
-    let stretch = 0;
+    let [stretch, passed] = [0, 0];
     const busyUntil = (time: number): number => {
-      stretch = this.firstReaching(time, stretch);
-      const [before, start] = [this.busyBefore[stretch]!, starts[stretch] ?? Infinity];
+      passed = this.firstReaching(time, stretch, passed) - stretch;
+      stretch += passed;
+      const before = this.busyBefore[stretch]!;
+      const start = starts[stretch] ?? Infinity;
       if (start >= time) return before;
       return (
         before +
@@ -80,11 +82,9 @@ export class Lane {
     const { starts, ends } = this.stretches;
     const pixelTime = (window[1] - window[0]) / width;
     const [open, lefts, opened]: [Item[], number[], Item[]] = [[], [], []];
-    const show = (innermost: Item, x: number): void => {
-      let [item, level] = [
-        innermost,
-        levels === INNERMOST || innermost < 0 ? 0 : nesting.levelOf(innermost),
-      ];
+    const show = (stretch: number, x: number): void => {
+      let item = stretch < 0 ? NO_ITEM : this.innermost(stretch);
+      let level = levels === INNERMOST || item < 0 ? 0 : nesting.levelOf(item);
       for (
         ;
         item >= 0 && level >= 0 && open[level] !== item;
@@ -95,21 +95,22 @@ export class Lane {
         visit(open.pop()!, open.length, lefts.pop()!, x);
       for (; opened.length > 0; lefts.push(x)) open.push(opened.pop()!);
     };
-    for (let x = 0, first = 0; x < width;) {
+    for (let x = 0, first = 0, passed = 0; x < width;) {
       const time = window[0] + x * pixelTime;
-      first = this.firstReaching(time, first);
+      passed = this.firstReaching(time, first, passed) - first;
+      first += passed;
       const stretch = this.shownOf(first, time + pixelTime);
-      show(stretch < 0 ? NO_ITEM : this.innermost(stretch), x);
+      show(stretch, x);
       // Nothing changes until the pixel in which this stretch ends, or the next one starts.
       const change = (stretch < 0 ? starts[first] : ends[first]) ?? Infinity;
       x = Math.max(x + 1, Math.floor((change - window[0]) / pixelTime));
     }
-    show(NO_ITEM, width);
+    show(-1, width);
   }
 
   /** The box that a pixel shows at a level, or at `INNERMOST`. */
   boxAt(time: number, pixelTime: number, level: number): Box | undefined {
-    const stretch = this.shownOf(this.firstReaching(time, 0), time + pixelTime);
+    const stretch = this.shownOf(this.firstReaching(time), time + pixelTime);
     return stretch < 0 ? undefined : this.boxIn(stretch, level);
   }
 
@@ -145,7 +146,7 @@ export class Lane {
     if (item < 0) return undefined;
     const own = isSample ? row : item;
     const [start, length] = [table.time[own]!, table.length[own] ?? 0];
-    for (let at = this.firstReaching(start, 0); starts[at]! <= start + length; at++) {
+    for (let at = this.firstReaching(start); starts[at]! <= start + length; at++) {
       if (isSample ? rows[at] === row : this.itemIn(at, nesting.levelOf(item)) === item)
         return isSample ? this.boxIn(at, level) : this.boxOf(item, at);
     }
@@ -165,7 +166,9 @@ export class Lane {
     let stretch = this.stretchOf(box);
     for (; stretch >= 0 && stretch < rows.length; stretch += direction) {
       const [other, start] = [this.itemIn(stretch, level), this.stretches.starts[stretch]!];
-      const isSame = other === item && (!isSample || (start >= range[0] && start < range[1]));
+      const isSame =
+        other === item &&
+        (!isSample || start === range[0] || (start > range[0] && start < range[1]));
       if (other >= 0 && !isSame) return this.boxOf(other, stretch);
     }
     return undefined;
@@ -173,7 +176,7 @@ export class Lane {
 
   /** The first box at a level that reaches into a range. */
   firstIn([start, end]: Range, level: number, parent?: Item): Box | undefined {
-    for (let at = this.firstReaching(start, 0); this.stretches.starts[at]! <= end; at++) {
+    for (let at = this.firstReaching(start); this.stretches.starts[at]! <= end; at++) {
       const item = this.itemIn(at, level);
       if (item >= 0 && (parent === undefined || this.nesting.parentOf(item) === parent))
         return this.boxOf(item, at);
@@ -184,7 +187,7 @@ export class Lane {
   /** The outermost box that is nearest to a time. */
   nearest(time: number): Box {
     const { starts, ends } = this.stretches;
-    const after = this.firstReaching(time, 0);
+    const after = this.firstReaching(time);
     const isBefore = after === starts.length || time - ends[after - 1]! < starts[after]! - time;
     return this.boxIn(isBefore ? after - 1 : after, 0)!;
   }
@@ -210,7 +213,7 @@ export class Lane {
   }
 
   private stretchOf({ item, level, range }: Box): number {
-    let stretch = this.firstReaching(range[0], 0);
+    let stretch = this.firstReaching(range[0]);
     while (this.itemIn(stretch, level) !== item) stretch++;
     return stretch;
   }
@@ -227,16 +230,20 @@ export class Lane {
     return above === 0 ? item : NO_ITEM;
   }
 
-  /** The first stretch, of those from `from` on, that is not over at `time`. */
-  private firstReaching(time: number, from: number): number {
+  /**
+   * The first stretch, of those from `from` on, that is not over at `time`. This is most of the cost
+   * of drawing. So the search starts with a guess of how far it is, and strides ever further.
+   */
+  private firstReaching(time: number, from = 0, guess = Infinity): number {
     const { starts, ends } = this.stretches;
-    const reaches = (index: number): boolean =>
-      index >= ends.length || ends[index]! > time || starts[index]! >= time;
-    // From one pixel to the next it is seldom far, so the search starts small.
-    let reach = 1;
-    while (!reaches(from + reach - 1)) reach *= 2;
-    const passed = from + (reach >> 1);
-    return passed + firstIndex(reach >> 1, (index) => reaches(passed + index));
+    let low = from;
+    let high = ends.length;
+    for (let stride = Math.min(guess, high) + 1; low < high; stride *= 2) {
+      const probe = Math.min(low + stride - 1, (low + high) >>> 1);
+      if (ends[probe]! > time || (ends[probe] === time && starts[probe] === time)) high = probe;
+      else low = probe + 1;
+    }
+    return low;
   }
 
   /** Of a pixel's first two stretches the deeper, or a short call in a long one would never be seen. */

@@ -5,19 +5,49 @@ import { addTo } from "../../analysis/sorted";
 import { NO_TIME, RowKind, type RowTable } from "../../data/profile";
 
 /** In time order, and without overlap. */
-export class Stretches {
-  readonly rows: number[] = [];
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
+export interface Stretches {
+  track: number;
+  rows: Int32Array;
+  starts: Float64Array;
+  ends: Float64Array;
   /** Where times were rounded, the share of each stretch for which anything ran. */
-  readonly shares: number[] = [];
+  shares?: Float64Array;
+}
 
-  constructor(readonly track: number) {}
+/** Growing arrays would take as long as all the rest of making a timeline. */
+class StretchList {
+  size = 0;
+  readonly rows: Int32Array;
+  readonly starts: Float64Array;
+  readonly ends: Float64Array;
+
+  constructor(
+    readonly track: number,
+    capacity: number,
+  ) {
+    this.rows = new Int32Array(capacity);
+    this.starts = new Float64Array(capacity);
+    this.ends = new Float64Array(capacity);
+  }
 
   add(row: number, start: number, end: number): void {
-    this.rows.push(row);
-    this.starts.push(start);
-    this.ends.push(end);
+    this.rows[this.size] = row;
+    this.starts[this.size] = start;
+    this.ends[this.size++] = end;
+  }
+
+  isFreeAt(time: number): boolean {
+    return this.ends[this.size - 1]! <= time;
+  }
+
+  finish(): Stretches {
+    const { track, rows, starts, ends, size } = this;
+    return {
+      track,
+      rows: rows.subarray(0, size),
+      starts: starts.subarray(0, size),
+      ends: ends.subarray(0, size),
+    };
   }
 }
 
@@ -98,14 +128,14 @@ function joinSamples(
   rows: readonly number[],
   lengthOf: Lengths,
 ): Stretches {
-  const stretches = new Stretches(table.track[rows[0]!]!);
+  const stretches = new StretchList(table.track[rows[0]!]!, rows.length);
   rows.forEach((row, index) => {
     const [start, length] = [table.time[row]!, lengthOf(row)];
     const next = index + 1 < rows.length ? table.time[rows[index + 1]!]! : Infinity;
     if (filter.keeps(table, row))
       stretches.add(row, start, next < start + length * 1.5 ? next : start + length);
   });
-  return stretches;
+  return stretches.finish();
 }
 
 /**
@@ -119,21 +149,18 @@ function fillBuckets(
   lengthOf: Lengths,
   isPreferred: (row: number) => boolean,
 ): Stretches {
-  const stretches = new Stretches(table.track[rows[0]!]!);
-  const { starts, shares } = stretches;
+  const stretches = new StretchList(table.track[rows[0]!]!, rows.length);
+  const shares = new Float64Array(rows.length);
   for (const row of rows.filter((one) => filter.keeps(table, one))) {
     const time = table.time[row]!;
-    if (starts.at(-1) !== time) {
-      stretches.add(row, time, time + grain);
-      shares.push(0);
-    }
-    const last = starts.length - 1;
+    if (stretches.starts[stretches.size - 1] !== time) stretches.add(row, time, time + grain);
+    const last = stretches.size - 1;
     const rival = stretches.rows[last]!;
     const lead = Number(isPreferred(row)) - Number(isPreferred(rival));
     if ((lead || lengthOf(row) - lengthOf(rival)) > 0) stretches.rows[last] = row;
     shares[last] = Math.min(shares[last]! + lengthOf(row) / grain, 1);
   }
-  return stretches;
+  return { ...stretches.finish(), shares };
 }
 
 function stretchSamples(
@@ -176,35 +203,40 @@ function stretchSamples(
 }
 
 function stretchSpans(
-  { filter }: Analysis,
+  { filter, profile }: Analysis,
   table: RowTable,
   isShown: (row: number) => boolean,
 ): Stretches[] {
   const { row: rows, start, end } = table.spanTree().slices;
-  const lanes: Stretches[] = [];
-  const byTrack = new Map<number, Stretches[]>();
-  let lane: Stretches | undefined;
-  rows.forEach((row, slice) => {
-    if (!filter.keeps(table, row) || !isShown(row)) return;
-    const track = table.track[row]!;
+  const slicesLeft = new Int32Array(profile.tracks.length);
+  for (let slice = 0; slice < rows.length; slice++) slicesLeft[table.track[rows[slice]!]!]!++;
+  const byTrack = new Map<number, StretchList[]>();
+  let lane: StretchList | undefined;
+  const laneFor = (track: number, time: number): StretchList => {
     // After a merge, a track may go through its time more than once.
-    const isFree = ({ ends }: Stretches): boolean => ends[ends.length - 1]! <= start[slice]!;
-    if (lane?.track !== track || !isFree(lane)) lane = byTrack.get(track)?.find(isFree);
-    if (!lane) {
-      lanes.push((lane = new Stretches(track)));
-      addTo(byTrack, track, lane);
-    }
+    const free = byTrack.get(track)?.find((other) => other.isFreeAt(time));
+    const found = free ?? new StretchList(track, slicesLeft[track]! + 1);
+    if (!free) addTo(byTrack, track, found);
+    return found;
+  };
+  for (let slice = 0; slice < rows.length; slice++) {
+    const row = rows[slice]!;
+    const track = table.track[row]!;
+    slicesLeft[track]!--;
+    if (!filter.keeps(table, row) || !isShown(row)) continue;
+    if (lane?.track !== track || !lane.isFreeAt(start[slice]!))
+      lane = laneFor(track, start[slice]!);
     lane.add(row, start[slice]!, end[slice]!);
-  });
-  return lanes;
+  }
+  return [...byTrack.values()].flat().map((list) => list.finish());
 }
 
 function stretchInstants({ filter }: Analysis, table: RowTable): Stretches[] {
   return Array.from(timedRowsByTrack(table), ([track, rows]) => {
-    const stretches = new Stretches(track);
+    const stretches = new StretchList(track, rows.length);
     for (const row of rows)
       if (filter.keeps(table, row)) stretches.add(row, table.time[row]!, table.time[row]!);
-    return stretches;
+    return stretches.finish();
   });
 }
 

@@ -28,8 +28,11 @@ export interface Entry {
 
 /** A thread is idle if it works for less than this share of what the busiest does. */
 const IDLE_SHARE = 0.01;
-/** More processes than this, as a build has, start as one row each, in the order of their start. */
+/** Of more processes than this, the minor ones start as one row each. */
 const FEW_PROCESSES = 8;
+const MINOR_SHARE = 0.25;
+/** As a share of the profile's duration. */
+const SHORT_LIFE = 0.7;
 /** With more than these, a process's idle threads or asynchronous lanes share one folded row. */
 const FEW_THREADS = 12;
 const FEW_ASYNC_LANES = 4;
@@ -211,6 +214,15 @@ function entriesOfProcess(
   return [entryOf({ key, title, aside, fullName, children, startsFolded })];
 }
 
+/** True if most of the work is done by threads that come and go, as in a build. */
+function areShortLived(threads: readonly Entry[], duration: number): boolean {
+  const lead = threads.reduce((sum, { lane, busyTime }) => {
+    const lifetime = lane ? lane.range[1] - lane.range[0] : 0;
+    return sum + (lifetime < duration * SHORT_LIFE ? busyTime : -busyTime);
+  }, 0);
+  return lead > 0;
+}
+
 export function arrangeTracks(
   analysis: Analysis,
   lanes: readonly Lane[],
@@ -218,10 +230,12 @@ export function arrangeTracks(
 ): { roots: Entry[]; order: TimelineState["trackOrder"] } {
   const processes = gatherProcesses(analysis, lanes);
   const areMany = processes.length > FEW_PROCESSES;
-  const order = asked !== "auto" ? asked : areMany ? "start" : "busy";
   const threads = processes.flatMap((process) => process.threads);
+  const isBuild = areMany && areShortLived(threads, analysis.profile.duration);
+  const order = asked !== "auto" ? asked : isBuild ? "start" : "busy";
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
-  const isIdle = ({ busyTime }: Entry): boolean => busyTime < busiest * IDLE_SHARE;
+  const isIdle = ({ lane, busyTime }: Entry): boolean =>
+    lane !== undefined && busyTime < busiest * IDLE_SHARE;
   for (const thread of threads) thread.startsFolded = isIdle(thread);
 
   const shelve = (key: string, noun: string, children: Entry[], most: number): Entry[] =>
@@ -254,11 +268,11 @@ export function arrangeTracks(
       ...shelve(`${process.key}c`, "thread clocks", process.clocks, 0),
     ];
     const hasMore = process.async.length + process.counters.length > 0;
-    const isMinor = all.every(({ busyTime }) => busyTime < busiest / 4);
+    const isMinor = all.every(({ busyTime }) => busyTime < busiest * MINOR_SHARE);
     return entriesOfProcess(
       process,
       children,
-      (isAllIdle && !hasMore) || (areMany && (all.length === 1 || isMinor)),
+      (isAllIdle && !hasMore) || (areMany && isMinor) || (isBuild && all.length === 1),
     );
   });
   // What belongs to no process keeps the order that it was given there.
