@@ -45,6 +45,7 @@ describe("tracks", () => {
   test("fold to their innermost spans, which Back undoes and a reload keeps", async () => {
     const viewer = await openSpans();
     const rowHolds = async (name: RegExp) => {
+      await viewer.hover(TIMELINE, at(0.1), 0);
       await viewer.hover(TIMELINE, at(0.2), REQUEST);
       await viewer.tooltip().toMatch(name);
     };
@@ -139,7 +140,8 @@ describe("the window", () => {
   test("selects a range with a drag", async () => {
     const viewer = await openSpans();
     await viewer.drag(TIMELINE, at(0.25), at(0.5));
-    await viewer.summary().toMatch(/^(249|250|251) µs · /);
+    // Each end falls on a whole pixel, which is 1.3 µs.
+    await viewer.summary().toMatch(/^(24[7-9]|25[0-3]) µs · /);
   });
 });
 

@@ -160,6 +160,14 @@ describe("samples", () => {
     expect(writtenEnds(input)).toEqual([100, 9130]);
   });
 
+  test("a wait is not busy time, unless it has called something", async () => {
+    const stacks = ["main;poll", "main;poll;handle", "main;work", "main;nanosleep"];
+    const { timeline } = await load(
+      perf(stacks.map((stack, ms) => ["app 7/7", ms, stack] as const)),
+    );
+    expect(timeline.lanes.map(({ busyTime }) => busyTime / MS)).toEqual([2]);
+  });
+
   test("a filter leaves gaps, and widens nothing", async () => {
     const { timeline } = await load(SERVER, "metric=samples&focus=walk");
     expect(timeline.lanes.map(({ busyTime }) => busyTime / MS)).toEqual([1000]);

@@ -1,6 +1,7 @@
 // The colours of the timeline's boxes, and their legend.
 import type { Extras } from "../../data/page";
 import { RowKind } from "../../data/profile";
+import { Wait } from "../../layout/timeline/lane";
 import type { Timeline } from "../../layout/timeline/timeline";
 import type { TimelineState } from "../../state/timeline_state";
 import { mixColors } from "../boxes";
@@ -8,7 +9,7 @@ import { colorOfFrame } from "../frame_colors";
 import type { Theme } from "../surface";
 
 export interface TimelineColors {
-  ofNode: (node: number) => number;
+  ofNode: (node: number, isInnermost: boolean) => number;
   legend: (readonly [label: string, color: number])[];
 }
 
@@ -41,7 +42,7 @@ function rankModules({ lanes, waits, analysis: { tree, profile } }: Timeline): n
     stretches.rows.forEach((row, at) => {
       const node = nesting.nodeOf(nesting.itemOf(row));
       const module = profile.frames.module[tree.frame[node]!] ?? 0;
-      if (waits[node] === 0)
+      if (waits[node] === Wait.Never)
         times.set(module, (times.get(module) ?? 0) + stretches.ends[at]! - stretches.starts[at]!);
     });
   }
@@ -76,10 +77,12 @@ export function colorTimeline(
   } else {
     ofFrames = frames.name.map((_, frame) => colorOfFrame(extras, frame));
   }
-  if (waits.includes(1)) legend.push(["waiting", waiting]);
+  if (timeline.lanes.some(({ hasWaits }) => hasWaits)) legend.push(["waiting", waiting]);
   return {
-    ofNode: (node) =>
-      waits[node] === 1 ? waiting : (ofFrames[analysis.tree.frame[node]!] ?? extras.rootColor),
+    ofNode: (node, isInnermost) =>
+      waits[node] === Wait.Always || (isInnermost && waits[node] === Wait.IfInnermost)
+        ? waiting
+        : (ofFrames[analysis.tree.frame[node]!] ?? extras.rootColor),
     legend,
   };
 }

@@ -106,7 +106,7 @@ function drawInstants(
     const next = Math.max(firstFrom(x + INSTANT_WIDTH), at + 1);
     while (matches && at < next && !matches(lane, rows[at]!)) at++;
     const fill =
-      at < next ? hexOf(colors.ofNode(lane.nesting.nodeOf(rows[at]!))) : surface.theme.line;
+      at < next ? hexOf(colors.ofNode(lane.nesting.nodeOf(rows[at]!), true)) : surface.theme.line;
     marks.set(fill, `${marks.get(fill) ?? ""}M${x.toFixed(1)} ${y + 4}l4.5 5.5l-4.5 5.5l-4.5-5.5z`);
     at = next;
   }
@@ -164,7 +164,7 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
             x + left,
             x + right,
             tree.name[node]!,
-            colors.ofNode(node),
+            colors.ofNode(node, levels === INNERMOST),
             false,
             matches?.(lane, item),
           );
@@ -216,7 +216,7 @@ function drawLayer(surface: Surface, scene: TimelineScene, layer: readonly Place
   for (const { band, top } of layer) {
     if (band.entry.lane?.table.kind !== RowKind.Samples) continue;
     const [left, right] = pixelsOf(sight, band.entry.lane.range);
-    surface.rect(left, Math.round((top + 1) * ROW) + 7, right - left, 5, surface.theme.line);
+    surface.rect(left, Math.round((top + 1) * ROW) + 9, right - left, 2, surface.theme.line);
   }
   drawLanes(surface, scene, layer);
   for (const { band, top } of layer) {

@@ -23,18 +23,26 @@ type PlaceVisitor = (item: Item, level: number, left: number, right: number) => 
 /** A folded lane has one row, which shows the innermost call. */
 export const INNERMOST = -1;
 
+/** Whether a node of the call tree is waiting. A `poll` that calls something is at work. */
+export enum Wait {
+  Never,
+  Always,
+  IfInnermost,
+}
+
 export class Lane {
   readonly levels: number = 1;
   readonly range: Range;
   /** The time that is not spent waiting. */
   readonly busyTime: number;
+  readonly hasWaits: boolean = false;
   private readonly busyBefore: Float64Array;
 
   constructor(
     readonly table: RowTable,
     readonly stretches: Stretches,
     readonly nesting: Nesting,
-    /** 1 for each node of the call tree that is a wait. */
+    /** A `Wait` for each node of the call tree. */
     waits: Uint8Array,
   ) {
     const { starts, ends, shares } = stretches;
@@ -42,7 +50,9 @@ export class Lane {
     this.busyBefore = new Float64Array(starts.length + 1);
     for (let stretch = 0; stretch < starts.length; stretch++) {
       const item = this.innermost(stretch);
-      const share = waits[nesting.nodeOf(item)] === 1 ? 0 : (shares?.[stretch] ?? 1);
+      const isWait = waits[nesting.nodeOf(item)] !== Wait.Never;
+      this.hasWaits ||= isWait;
+      const share = isWait ? 0 : (shares?.[stretch] ?? 1);
       this.levels = Math.max(this.levels, nesting.levelOf(item) + 1);
       this.busyBefore[stretch + 1] =
         this.busyBefore[stretch]! + (ends[stretch]! - starts[stretch]!) * share;

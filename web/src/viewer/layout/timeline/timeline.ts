@@ -4,7 +4,7 @@ import { addTo } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
 import type { Page } from "../../data/page";
 import type { TimelineState } from "../../state/timeline_state";
-import { type Box, Lane } from "./lane";
+import { type Box, Lane, Wait } from "./lane";
 import { nestingsOf } from "./nesting";
 import { stretchesOf } from "./stretches";
 import { arrangeTracks, type Entry } from "./tracks";
@@ -23,14 +23,17 @@ function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): U
   return marks;
 }
 
-/** 1 for each node that `--no-idle` would drop, or that a trace calls a wait. */
+/** A `Wait` for each node: the spans that a trace calls waits, and the frames that `--no-idle` knows. */
 function findWaits(analysis: Analysis, { extras, profile: recorded }: Page): Uint8Array {
   const { tree } = analysis;
   const { strings, frames } = recorded;
   const suspends = frames.module.map((module) => Number(strings[module] === WAIT_CATEGORY));
   const waits = markedUnder(analysis, (node) => suspends[tree.frame[node]!] === 1);
-  for (let node = 1; node < tree.size; node++)
-    if (extras.waits[tree.frame[node]!] === "1") waits[node] = 1;
+  const isIdle = (node: number): boolean => extras.waits[tree.frame[node]!] === "1";
+  for (let node = 1; node < tree.size; node++) {
+    if (isIdle(node)) waits[node] = Wait.Always;
+    if (isIdle(tree.parent[node]!)) waits[tree.parent[node]!] = Wait.IfInnermost;
+  }
   return waits;
 }
 
@@ -48,7 +51,7 @@ export class Timeline {
   readonly byKey = new Map<string, Entry>();
   /** From the top down. */
   readonly lanes: Lane[] = [];
-  /** 1 for each node of the call tree that is a wait. */
+  /** A `Wait` for each node of the call tree. */
   readonly waits: Uint8Array;
   readonly whole: Range;
   readonly openLevels: number;

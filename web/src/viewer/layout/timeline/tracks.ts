@@ -236,7 +236,11 @@ export function arrangeTracks(
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
   const isIdle = ({ lane, busyTime }: Entry): boolean =>
     lane !== undefined && busyTime < busiest * IDLE_SHARE;
-  for (const thread of threads) thread.startsFolded = isIdle(thread);
+  const isMinor = ({ busyTime }: Entry): boolean => busyTime < busiest * MINOR_SHARE;
+  // The outermost frames of a few samples say less than one row of their innermost.
+  const isSeldomSampled = (thread: Entry): boolean =>
+    threads.length > FEW_THREADS && thread.lane?.table.kind === RowKind.Samples && isMinor(thread);
+  for (const thread of threads) thread.startsFolded = isIdle(thread) || isSeldomSampled(thread);
 
   const shelve = (key: string, noun: string, children: Entry[], most: number): Entry[] =>
     children.length <= most
@@ -268,11 +272,11 @@ export function arrangeTracks(
       ...shelve(`${process.key}c`, "thread clocks", process.clocks, 0),
     ];
     const hasMore = process.async.length + process.counters.length > 0;
-    const isMinor = all.every(({ busyTime }) => busyTime < busiest * MINOR_SHARE);
+
     return entriesOfProcess(
       process,
       children,
-      (isAllIdle && !hasMore) || (areMany && isMinor) || (isBuild && all.length === 1),
+      (isAllIdle && !hasMore) || (areMany && all.every(isMinor)) || (isBuild && all.length === 1),
     );
   });
   // What belongs to no process keeps the order that it was given there.

@@ -13,7 +13,7 @@ const LEAST_WINDOW = 10;
 /** Zooming stops at this many buckets of rounded times. */
 const LEAST_BUCKETS = 20;
 /** A box that takes less of the window than this is too small to read. */
-const LEAST_SHARE = 0.01;
+const LEAST_SHARE = 0.04;
 
 const timelines = new Memo<[Timeline, () => Arrows]>();
 const stacks = new Memo<Bands>();

@@ -20,7 +20,8 @@ import { Session } from "./session";
 import { Toolbar } from "./toolbar";
 
 /** More would bury the picture, so then only the chosen box's are drawn. */
-const MOST_ARROWS = 120;
+const MOST_ARROWS = 40;
+const MOST_ARROWS_OF_BOX = 500;
 
 /** Tells the search box what is found, and gives the test that it was found by. */
 function useSearch(session: Session): BoxTest | undefined {
@@ -112,7 +113,7 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
   const arrows = session.arrows();
   const strongArrows = [...arrows.of(chosen, "source"), ...arrows.of(chosen, "target")].slice(
     0,
-    MOST_ARROWS,
+    MOST_ARROWS_OF_BOX,
   );
   const faintArrows = state.noFlows ? [] : arrows.within(window, MOST_ARROWS);
   const draw = (surface: Surface, scrolled: number): number => {

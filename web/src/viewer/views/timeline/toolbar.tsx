@@ -66,7 +66,7 @@ export function Toolbar({ session, legend, hasTooManyArrows }: ToolbarProps): VN
       />
       {flows.name.length > 0 && (
         <Check checked={!state.noFlows} onChange={(isOn) => change({ noFlows: !isOn })}>
-          Flows{hasTooManyArrows && <span class="hint">zoom in for all</span>}
+          Flows{hasTooManyArrows && <span class="hint">(zoom in for all)</span>}
         </Check>
       )}
       <span class="legend" role="list" aria-label="Legend">
