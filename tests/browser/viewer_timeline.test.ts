@@ -57,7 +57,7 @@ describe("tracks", () => {
     await rowHolds(/^request/);
   });
 
-  test("stay on top when they are pinned", async () => {
+  test("stay on top when they are pinned, are saved as they are in sight, and keep their place", async () => {
     const crowd = Array.from({ length: 60 }, (_, index) => ({
       ph: "X",
       pid: 1,
@@ -76,6 +76,12 @@ describe("tracks", () => {
     await viewer.tooltip().toMatch(/^Process 1 /);
     await viewer.hover(TIMELINE, at(0.5), 3);
     await viewer.tooltip().toMatch(/^job[2-5]\d /);
+    const inSightBefore = await drawn(viewer);
+    expect(inSightBefore).toEqual(expect.arrayContaining(["job3", "Process 1", "Thread 60"]));
+    expect(inSightBefore).not.toContain("job1");
+    await viewer.page.getByRole("tab", { name: "Functions" }).click();
+    await viewer.page.getByRole("tab", { name: TIMELINE }).click();
+    await expect.poll(() => drawn(viewer)).toEqual(inSightBefore);
   });
 
   test("are coloured by name or category, and waits are grey", async () => {
@@ -154,6 +160,15 @@ describe("a search", () => {
     await viewer.press("Shift+N");
     await viewer.details().toContain("Start 100 µs");
     await inSight(viewer).toBe("800 µs in sight");
+  });
+
+  test("starts from what is in sight as it is typed, and Back undoes it", async () => {
+    const viewer = await openSpans("&window=500us..");
+    await viewer.page.getByRole("searchbox").pressSequentially("request");
+    await viewer.text(".search output").toMatch(/^2 of 2/);
+    await viewer.details().toContain("path /pay");
+    await viewer.page.goBack();
+    await viewer.details().not.toContain("THIS SPAN");
   });
 
   test.each([

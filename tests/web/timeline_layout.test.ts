@@ -9,7 +9,7 @@ import { Found, searchTest } from "../../web/src/viewer/layout/timeline/finding"
 import type { Box, Lane } from "../../web/src/viewer/layout/timeline/lane";
 import { Timeline } from "../../web/src/viewer/layout/timeline/timeline";
 import { shortProcessName } from "../../web/src/viewer/layout/timeline/tracks";
-import { questionOf, readState } from "../../web/src/viewer/state/view_state";
+import { readState } from "../../web/src/viewer/state/view_state";
 import { dataOf, SERVER, SPANS, writePage } from "../support/page";
 import { flamekit } from "../support/run";
 
@@ -18,7 +18,7 @@ const MS = 1e6;
 async function load(input: string, query = "", ...args: string[]) {
   const page = await dataOf(writePage(input, ...args));
   const state = readState(query, { ...readState(""), by: page.profile.defaultRoot });
-  const analysis = new Analyzer(page).analyze(questionOf(state));
+  const analysis = new Analyzer(page).analyze(state);
   const rootNames = analysis.names.roots[state.by];
   const timeline = new Timeline(analysis, page, { rootNames, order: state.trackOrder });
   const nameOf = ({ node }: Box) => analysis.names.text(analysis.tree.name[node]!);
@@ -201,6 +201,10 @@ describe("boxes", () => {
     ["by=thread", "request@0 query@1 request@0 query@1"],
     ["hide=request", "query@0 query@0"],
     ["hide=query&by=process", "request@0 request@0"],
+    ["show-from=query", "query@0 query@0"],
+    ["prune-from=request", "request@0 request@0"],
+    ["root-label=path", "request@0 query@1 request@0 query@1"],
+    ["rename=query=ask", "request@0 ask@1 request@0 ask@1"],
     ["focus=query", "request@0 query@1 request@0 query@1"],
   ])("spans under %s", async (query, wanted) => {
     const { timeline, boxesOf, nameOf } = await load(SPANS, query);

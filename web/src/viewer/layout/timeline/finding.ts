@@ -66,11 +66,16 @@ export class Found {
     return this.lanes[found]?.boxOf(this.items[found]!, this.stretches[found]!);
   }
 
+  /** The first that starts no earlier, or else `count`. */
+  firstFrom(time: number): number {
+    return firstIndex(this.count, (index) => this.starts[this.order[index]!]! >= time);
+  }
+
   /** -1 if it is not among them. */
   indexOf(box: Box | undefined): number {
     if (!box) return -1;
     const startAt = (index: number): number | undefined => this.starts[this.order[index] ?? -1];
-    let index = firstIndex(this.count, (one) => startAt(one)! >= box.range[0]);
+    let index = this.firstFrom(box.range[0]);
     for (; startAt(index) === box.range[0]; index++) {
       const found = this.order[index]!;
       if (this.lanes[found] === box.lane && this.items[found] === box.item) return index;

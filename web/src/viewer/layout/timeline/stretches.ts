@@ -209,7 +209,7 @@ function stretchSpans(
 ): Stretches[] {
   const { row: rows, start, end } = table.spanTree().slices;
   const slicesLeft = new Int32Array(profile.tracks.length);
-  for (let slice = 0; slice < rows.length; slice++) slicesLeft[table.track[rows[slice]!]!]!++;
+  for (const row of rows) slicesLeft[table.track[row]!]!++;
   const byTrack = new Map<number, StretchList[]>();
   let lane: StretchList | undefined;
   const laneFor = (track: number, time: number): StretchList => {

@@ -50,7 +50,8 @@ export class Session {
       () => new Bands(timeline, state, timeline.openLevels),
     );
     this.leastWindow = Math.max(LEAST_WINDOW, profile.grain * LEAST_BUCKETS);
-    this.window = this.allowed(state.window ?? timeline.whole);
+    const [start, end] = state.window ?? timeline.whole;
+    this.window = this.allowed([start, Number.isFinite(end) ? end : timeline.whole[1]]);
     const box = choices.get([timeline, state.event], () => timeline.boxOfId(state.event));
     this.chosen = box && tree.name[box.node] === emphasis.chosen ? box : undefined;
   }

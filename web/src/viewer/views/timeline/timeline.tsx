@@ -25,7 +25,7 @@ const MOST_ARROWS_OF_BOX = 500;
 
 /** Tells the search box what is found, and gives the test that it was found by. */
 function useSearch(session: Session): BoxTest | undefined {
-  const { viewer, timeline, chosen } = session;
+  const { viewer, timeline, chosen, window } = session;
   const { query, emphasis, state } = viewer;
   const test = useMemo(
     () => query && emphasis.matches && searchTest(timeline, query, emphasis.matches),
@@ -39,7 +39,12 @@ function useSearch(session: Session): BoxTest | undefined {
     const box = found?.at(index);
     if (box) session.goTo(box, gesture);
   };
-  useMatches(viewer, found && { count: found.count, current: found.indexOf(chosen), goTo });
+  // Typing goes on from what is in sight.
+  const first = useMemo(
+    () => (found?.count ? found.firstFrom(window[0]) % found.count : 0),
+    [found],
+  );
+  useMatches(viewer, found && { count: found.count, current: found.indexOf(chosen), first, goTo });
   return test;
 }
 
