@@ -195,6 +195,25 @@ describe("samples", () => {
   });
 });
 
+test("a long span keeps its length where times are rounded", async () => {
+  const spans = [
+    { name: "long", ts: 0, dur: 600_000 },
+    ...times(4000, (index) => ({ name: "short", ts: 800_000 + index * 50, dur: 25 })),
+  ].map((span) => ({ ph: "X", pid: 1, tid: 1, ...span }));
+  const { timeline, boxesOf, nameOf } = await load(
+    JSON.stringify(spans),
+    "",
+    "--page-events",
+    "1000",
+  );
+  const [lane] = timeline.lanes;
+  expect(boxesOf(lane!).map((box) => [nameOf(box), ...box.range])).toEqual([
+    ["long", 0, 600 * MS],
+    ["short", 800 * MS, 1000 * MS],
+  ]);
+  expect(lane!.busyTime / MS).toBeCloseTo(700);
+});
+
 describe("boxes", () => {
   test.each([
     ["", "request@0 query@1 request@0 query@1"],

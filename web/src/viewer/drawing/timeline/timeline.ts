@@ -75,16 +75,16 @@ function veilBuckets(surface: Surface, sight: Sight, lane: Lane, y: number, heig
   const veils = ["", "", "", ""];
   let [left, last] = [0, veils.length];
   for (let x = sight.headingWidth; x <= surface.width + 1; x++) {
-    const time = sight.timeAt(x + 0.5);
+    const time = sight.timeAt(x);
     const bucket = firstIndex(ends.length, (at) => ends[at]! > time);
-    const isIn = x <= surface.width && starts[bucket]! <= time;
+    const isIn = x <= surface.width && starts[bucket]! < time + sight.pixelTime;
     const step = isIn ? Math.round(shares![bucket]! * veils.length) : veils.length;
     if (step === last) continue;
     if (last < veils.length) veils[last] += `M${left} ${y}H${x}v${height}H${left}z`;
     [left, last] = [x, step];
   }
   veils.forEach((data, step) =>
-    surface.path(data, { fill: surface.theme.paper, opacity: 0.8 - step * 0.2 }),
+    surface.path(data, { fill: surface.theme.paper, opacity: 0.68 - step * 0.17 }),
   );
 }
 

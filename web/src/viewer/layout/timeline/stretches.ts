@@ -140,26 +140,36 @@ function joinSamples(
 
 /**
  * Nothing is known of the order within a bucket of rounded times. So each shows one stack, as a
- * pixel does: the heaviest, of the preferred ones if it has any.
+ * pixel does: the heaviest, of the preferred ones if it has any. A long span has one row where it
+ * starts, and goes on through the empty buckets after that.
  */
 function fillBuckets(
-  { filter, profile: { grain } }: Analysis,
+  { filter, profile: { grain, duration } }: Analysis,
   table: RowTable,
   rows: readonly number[],
   lengthOf: Lengths,
   isPreferred: (row: number) => boolean,
 ): Stretches {
-  const stretches = new StretchList(table.track[rows[0]!]!, rows.length);
-  const shares = new Float64Array(rows.length);
-  for (const row of rows.filter((one) => filter.keeps(table, one))) {
-    const time = table.time[row]!;
-    if (stretches.starts[stretches.size - 1] !== time) stretches.add(row, time, time + grain);
-    const last = stretches.size - 1;
-    const rival = stretches.rows[last]!;
-    const lead = Number(isPreferred(row)) - Number(isPreferred(rival));
-    if ((lead || lengthOf(row) - lengthOf(rival)) > 0) stretches.rows[last] = row;
-    shares[last] = Math.min(shares[last]! + lengthOf(row) / grain, 1);
-  }
+  const stretches = new StretchList(table.track[rows[0]!]!, 2 * rows.length);
+  const shares = new Float64Array(2 * rows.length);
+  const add = (row: number, start: number, end: number, busyTime: number): void => {
+    shares[stretches.size] = Math.min(busyTime / (end - start), 1);
+    stretches.add(row, start, end);
+  };
+  const heaviestOf = (some: readonly number[]): number =>
+    some.reduce((best, row) => (lengthOf(row) > lengthOf(best) ? row : best));
+  const buckets = new Map<number, number[]>();
+  for (const row of rows) addTo(buckets, table.time[row]!, row);
+  const times = [...buckets.keys()];
+  times.forEach((time, index) => {
+    const kept = buckets.get(time)!.filter((row) => filter.keeps(table, row));
+    if (kept.length === 0) return;
+    const preferred = kept.filter(isPreferred);
+    const busyTime = kept.reduce((sum, row) => sum + lengthOf(row), 0);
+    add(heaviestOf(preferred.length > 0 ? preferred : kept), time, time + grain, busyTime);
+    const end = Math.min(time + Math.round(busyTime / grain) * grain, times[index + 1] ?? duration);
+    if (end > time + grain) add(heaviestOf(kept), time + grain, end, busyTime - grain);
+  });
   return { ...stretches.finish(), shares };
 }
 

@@ -214,12 +214,17 @@ function entriesOfProcess(
   return [entryOf({ key, title, aside, fullName, children, startsFolded })];
 }
 
-/** True if most of the work is done by threads that come and go, as in a build. */
-function areShortLived(threads: readonly Entry[], duration: number): boolean {
-  const lead = threads.reduce((sum, { lane, busyTime }) => {
-    const lifetime = lane ? lane.range[1] - lane.range[0] : 0;
-    return sum + (lifetime < duration * SHORT_LIFE ? busyTime : -busyTime);
-  }, 0);
+/** True if most of the work is done by small processes that come and go, as in a build. */
+function areShortLived(processes: readonly Process[], duration: number): boolean {
+  let lead = 0;
+  for (const { threads } of processes) {
+    for (const { lane, busyTime } of threads) {
+      // A thread that starts another program has two tracks.
+      const isBrief =
+        threads.length <= 2 && lane && lane.range[1] - lane.range[0] < duration * SHORT_LIFE;
+      lead += isBrief ? busyTime : -busyTime;
+    }
+  }
   return lead > 0;
 }
 
@@ -231,7 +236,7 @@ export function arrangeTracks(
   const processes = gatherProcesses(analysis, lanes);
   const areMany = processes.length > FEW_PROCESSES;
   const threads = processes.flatMap((process) => process.threads);
-  const isBuild = areMany && areShortLived(threads, analysis.profile.duration);
+  const isBuild = areMany && areShortLived(processes, analysis.profile.duration);
   const order = asked !== "auto" ? asked : isBuild ? "start" : "busy";
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
   const isIdle = ({ lane, busyTime }: Entry): boolean =>
