@@ -213,8 +213,9 @@ test.each(SEEDS)("every view of random profile %i has the command line's figures
   const [kind, dice] = [kindOf(seed), new Dice(-seed)];
   const path = writePage(randomProfile(kind, seed));
   const page = await dataOf(path);
-  let kept = 0;
-  for (let selection = 0; selection < SELECTIONS; selection++) {
+  // Selections that keep nothing are checked too, but do not count.
+  for (let kept = 0, selection = 0; kept < SELECTIONS; selection++) {
+    expect(selection).toBeLessThan(10 * SELECTIONS);
     const options: Option[] = [
       ...(selection === 0 ? [] : randomFilters(kind, dice)),
       ["by", dice.pick(["none", "name", "process", "thread"])],
@@ -227,7 +228,6 @@ test.each(SEEDS)("every view of random profile %i has the command line's figures
     for (const check of kind === "allocations" ? [...checks, checkMemory] : checks)
       explained(options, () => check(one));
   }
-  expect(kept).toBeGreaterThan(1);
 });
 
 describe("a diff has the command line's verdicts", () => {
