@@ -65,6 +65,10 @@ test("--no-idle knows a suspended Eio fiber by its category", () => {
   expect(rows(JSON.stringify(events), "--no-idle")).toBe("work 2000");
 });
 
+test("a filter leaves a frame without a name as it is", () => {
+  expect(rows("a;;b 1\n", "--focus", "b")).toBe("a;;b 1");
+});
+
 test("labels select, and make roots", () => {
   const roots = fold(richProfile, "--label", "route=pay", "--root-label", "route")
     .out.trim()

@@ -80,8 +80,8 @@ FrameId StackEditor::make_frame(FrameId frame) {
   if (name != info.name) {  // or a later style would undo the change
     info.symbol = info.verbatim = {};
     info.symbol_kind = SymbolKind::label;
+    info.name = name.empty() ? kUnknownName : std::string_view(name);
   }
-  info.name = name.empty() ? kUnknownName : name;
   return target_.frame(info);
 }
 

@@ -55,7 +55,7 @@ export class Names {
       const first = this.firstFrames.get(name);
       if (first === undefined) {
         this.firstFrames.set(name, frame);
-        this.indexes.set(strings[name]!, name);
+        if (strings[name] !== "") this.indexes.set(strings[name]!, name);
         return frame;
       }
       if (lookOf(first) === lookOf(frame)) return first;

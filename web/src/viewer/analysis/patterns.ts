@@ -82,7 +82,9 @@ export function matchFrames(
   const verdicts = new Int8Array(strings.length).fill(-1, 1);
   const matches = (text: number): number => {
     if (verdicts[text]! < 0)
-      verdicts[text] = Number(compiled.some((pattern) => pattern.test(strings[text]!)));
+      verdicts[text] = Number(
+        strings[text] !== "" && compiled.some((pattern) => pattern.test(strings[text]!)),
+      );
     return verdicts[text]!;
   };
   return marks.map(

@@ -39,13 +39,16 @@ function editFrames({ profile, extras }: Page, edits: Edits, intern: Interner): 
     const [file, module] = [strings[frames.file[frame]!]!, strings[frames.module[frame]!]!];
     if (!isCode(frame)) return name;
     if (granularity === "file") return file || nameAfterModule(module);
-    if (granularity === "module") return baseName(module);
+    if (granularity === "module") return baseName(module) || UNKNOWN;
     const line = granularity === "line" && frames.line[frame]!;
     return line ? `${name} (${baseName(file)}:${line})` : name;
   };
   const cleared = (column: Int32Array, clears: boolean): Int32Array =>
     clears ? column.map((value, frame) => (isCode(frame) ? 0 : value)) : column;
-  const name = frames.name.map((id, frame) => intern(nameOf(id, frame) || UNKNOWN));
+  const name = frames.name.map((id, frame) => {
+    const edited = nameOf(id, frame);
+    return edited === strings[id] ? id : intern(edited || UNKNOWN);
+  });
   return {
     ...frames,
     name,

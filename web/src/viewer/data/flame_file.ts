@@ -49,7 +49,7 @@ function readMetrics(table: Table): Metric[] {
   }));
 }
 
-function readFrames(sections: Sections): Frames {
+function readFrames(sections: Sections, strings: string[]): Frames {
   const paths = new Table(sections("MODS"), 1).ids();
   const functions = new Table(sections("FUNC"));
   const [name, module, file, firstLine] = [
@@ -67,9 +67,11 @@ function readFrames(sections: Sections): Frames {
     frames.ids(),
     frames.ids(),
   ];
+  // Name 0 stands for everything, so a frame without a name gets an empty one of its own.
+  const blank = strings.push("") - 1;
   const ofFrames = (field: Int32Array): Int32Array => functionOf.map((id) => field[id]!);
   return {
-    name: ofFrames(name),
+    name: ofFrames(name.map((id) => id || blank)),
     symbol: Array.from(functionOf, (id) => symbols[id]!),
     module: ofFrames(module.map((id) => paths[id]!)),
     file: ofFrames(file),
@@ -194,7 +196,7 @@ export function readFlameFile(
     duration: Math.max(length, 0),
     grain: notes.some(({ code }) => code === "bucketed") ? grainOf(tables, length) : 0,
     strings,
-    frames: readFrames(sections),
+    frames: readFrames(sections, strings),
     stacks,
     tracks: readTracks(new Table(sections("TRKS"), 1), strings, processes),
     tagSets: { rest: tags.ids(), name: tags.ids(), value: tags.ids(), unit: tags.ids() },
