@@ -154,7 +154,8 @@ test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
 
 test("every link leads to a file", () => {
   for (const { path, text } of pages()) {
-    for (const [, target = ""] of text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
+    const prose = text.replace(/`[^`\n]*`/g, "");
+    for (const [, target = ""] of prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
       expect(
         () => readFileSync(join(root, dirname(path), target)),
         `${path}: ${target}`,
