@@ -107,7 +107,10 @@ export function Search({ viewer, found }: { viewer: Viewer; found: Matches | und
         placeholder={state.regex ? "Pattern  /" : "Search  /"}
         spellcheck={false}
         value={state.search}
-        onBlur={() => (origin.current = undefined)}
+        onBlur={() => {
+          if (pending.current !== undefined) goToFirst();
+          origin.current = undefined;
+        }}
         onInput={(event) => search({ search: event.currentTarget.value })}
       />
       <button
