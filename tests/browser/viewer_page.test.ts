@@ -87,7 +87,7 @@ test("the thread picker tells equal ids apart, and weighs the range", async () =
   await viewer.summary().toMatch(/^150 µs/);
   await viewer.text(".chip").toContain("thread 2/5");
   await viewer.press("ArrowDown", "Space");
-  await viewer.text(".chip").toContain("process 2");
+  await viewer.text(".chip").toContain("process app2 (2)");
 });
 
 test("the side panel says where to look", async () => {
@@ -106,6 +106,22 @@ test("the side panel says where to look", async () => {
   await viewer.rows("Your hottest code").toBe("55.6% parse 44.4% draw");
   await viewer.page.locator(".problem").click();
   await viewer.text("dialog").toContain("What to do");
+});
+
+test("the heaviest path counts a function that recurs where it is first called", async () => {
+  const viewer = await open(
+    writePage("main;fib 10\nmain;fib;fib 20\nmain;fib;fib;fib 50\nmain;io 20\n"),
+  );
+  await viewer.rows("Heaviest path").toBe("100.0% main 80.0% fib");
+});
+
+test("the side panel warns of a heavy span that never ends", async () => {
+  const events = [
+    { ph: "B", name: "stuck", ts: 0 },
+    { ph: "X", name: "work", ts: 75, dur: 25 },
+  ];
+  const viewer = await open(writePage(JSON.stringify(events)));
+  await viewer.text(".problem").toContain("75.0% is in spans that never end");
 });
 
 test("the quality panel says what info says", async () => {

@@ -27,6 +27,7 @@ describe("search", () => {
       "pattern$slice",
       "[unknown]",
       "vector<…>::push_back",
+      "vector<...>::push_back",
       "unknowab…",
     ]) {
       await viewer.search(typed);
@@ -162,7 +163,7 @@ describe("an export", () => {
     expect(textsIn(await viewer.save("SVG"))).toEqual([
       ..."all server main parse lex".split(" "),
       "Shop · Flame graph",
-      "900 ms · 90 samples · 9% of 10 s",
+      "900 ms of cpu-clock · 90 samples · 9% of 10 s",
       "time 1.00 s – 2.00 s · ignore walk · zoomed to parse",
     ]);
     const png = await viewer.save("PNG");

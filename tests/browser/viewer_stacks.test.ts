@@ -184,6 +184,7 @@ test("diff writes a page with removed code, changes and noise", async () => {
     .toMatch(/^kept Before 100 samples After 104 samples Change \+4%, within noise/);
 
   await viewer.button("Before").first().click();
+  await viewer.summary().toMatch(/^700 samples → 404 samples/);
   await viewer.hover(FLAMES, 0.5, 2);
   await viewer.tooltip().toMatch(/^gone Total 500 samples 71.4%/);
 });

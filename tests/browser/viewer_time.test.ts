@@ -82,9 +82,10 @@ test("the heat map selects a range, and compares two", async () => {
 
 test("ranges of unequal length are compared by their rates", async () => {
   const viewer = await open(writePage(SERVER), "#view=diff&base=..1s&time=1s..4s");
+  await viewer.text(viewer.page.getByLabel("Change", { exact: true })).toBe("3 s → 3 s (same)");
   await viewer
-    .text(viewer.page.getByLabel("Change", { exact: true }))
-    .toBe("3 s → 3 s (same) · before is scaled from 1 s to 3 s");
+    .text("main .bar")
+    .toContain("The range before lasts 1 s, so its costs are scaled to 3 s");
   await viewer.details().toBe("No function has changed beyond noise.");
 });
 
@@ -112,6 +113,10 @@ test("memory is selected by birth, death and lifetime", async () => {
   await viewer.summary().toMatch(/^8 kB/);
   await viewer.press("ArrowRight");
   await viewer.summary().toMatch(/^1.6 kB/);
+  await clear();
+
+  await viewer.page.getByLabel("Never freed").check();
+  await viewer.summary().toMatch(/^2.4 kB/);
   await clear();
 
   // As in `top --metric peak`, the peak is the heap's, and the range goes by birth.

@@ -353,3 +353,10 @@ test.each([3, 5, 12, 24])(
     expect(graphInPage(analysis, most)).toEqual(graph);
   },
 );
+
+test("frames that look alike have one colour, even if no stack has one of them", async () => {
+  const { analysis, page } = show(await dataOf(writePage(randomProfile("spans", 1))), []);
+  const colors = page.extras.frameColors;
+  expect(colors).not.toContain(0);
+  expect(Array.from(analysis.names.firstAlike, (first) => colors[first])).toEqual(colors);
+});

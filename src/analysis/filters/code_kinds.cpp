@@ -33,11 +33,11 @@ constexpr std::string_view kForeignNames =
     // The JVM, .NET, Go, OCaml, and the interpreters of JavaScript, Python and Ruby
     R"(^(javax?|jdk|sun|kotlin|scala|System|Microsoft|runtime|syscall|internal|sync|reflect|)"
     R"(bufio|bytes|strings|strconv|fmt|os|io|net|sort|math|encoding|crypto|Stdlib)[./_]|)"
-    R"(^(caml_|Builtins?[_:]|Py[A-Z_]|rb_|vm_|mono_|Interpreter$|call_stub$))";
+    R"(^(caml_|Builtins?[_:]|Py[A-Z_]|rb_|vm_|mono_|JVM_|jni_|Interpreter$|call_stub$|[iv]table stub$))";
 
 constexpr std::string_view kForeignPlaces =
     R"(^(/usr)?/(lib|lib32|lib64|libexec|include)/|^/(System|apex|system|rustc)/|^\[|^<frozen|^node:|)"
-    R"((^|/)(lib(c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|jvm|python[0-9.]*|ruby|coreclr|node|)"
+    R"((^|/)(lib(c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|jvm|java|nio|asyncProfiler|python[0-9.]*|ruby|coreclr|node|)"
     R"(objc|system_\w+|dyld|dispatch)[-.]|ld-)|/(site-packages|dist-packages|node_modules|gems|)"
     R"(\.cargo/registry|pkg/mod|go/src|lib/python[0-9.]+|lib/ruby|include/c\+\+)/|)"
     R"((?i:(^|[\\/])(ntdll|kernel32|kernelbase|ucrtbase|ntoskrnl|vcruntime\d+)\b))";

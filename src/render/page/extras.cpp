@@ -38,24 +38,33 @@ void write_forms(JsonWriter& json, const Profile& profile) {
   json.end_object();
 }
 
-// A frame has one colour, that of the first place where it is called.
+// Frames that look alike have one colour, that of the first place where one of them is called.
 void write_frame_colors(JsonWriter& json, const Profile& profile, const SvgOptions& look) {
-  Dictionary<FrameId, Label> labels;
-  const FrameId root = labels.intern({.kind = FrameKind::group});
-  IdVector<FrameId, FrameId> label_of(profile.frames.size(), kNo<FrameId>);
+  Dictionary<FrameId, Label> looks;
+  IdVector<FrameId, FrameId> look_of;
+  for (const FrameId id : ids_of(profile.frames)) {
+    const FrameInfo frame = describe(profile, id);
+    look_of.add(looks.intern(
+        {std::string(frame.name), std::string(frame.module), frame.kind, frame.inlined}));
+  }
+  const Label root{.kind = FrameKind::group};
+  IdVector<FrameId, std::optional<Label>> called(looks.size());
   for (const StackId stack : ids_of(profile.stacks)) {
-    if (stack == kEmptyStack || label_of[profile.stacks.frame(stack)] != kNo<FrameId>) continue;
+    if (stack == kEmptyStack) continue;
+    const FrameId id = look_of[profile.stacks.frame(stack)];
+    if (called[id]) continue;
     const StackId parent = profile.stacks.parent(stack);
-    const FrameInfo frame = describe(profile, profile.stacks.frame(stack));
-    label_of[profile.stacks.frame(stack)] = labels.intern(
-        in_context({std::string(frame.name), std::string(frame.module), frame.kind, frame.inlined},
-                   labels[parent == kEmptyStack ? root : label_of[profile.stacks.frame(parent)]]));
+    called[id] = in_context(
+        looks[id], parent == kEmptyStack ? root : *called[look_of[profile.stacks.frame(parent)]]);
   }
   IdVector<FrameId, Color> colors;
-  for (const Label& label : labels) colors.add(color_of_label(label, look));
-  json.key("rootColor").integer(as_number(colors[root])).key("frameColors").begin_array();
-  for (const FrameId label : label_of)
-    json.integer(label != kNo<FrameId> ? as_number(colors[label]) : 0);
+  for (const FrameId id : ids_of(looks))
+    colors.add(color_of_label(called[id].value_or(looks[id]), look));
+  json.key("rootColor")
+      .integer(as_number(color_of_label(root, look)))
+      .key("frameColors")
+      .begin_array();
+  for (const FrameId id : look_of) json.integer(as_number(colors[id]));
   json.end_array();
 }
 

@@ -16,8 +16,10 @@ export function faultOf(error: unknown): string {
 /** Plain text is found anywhere. The ellipsis of a label that was cut short is not part of it. */
 export function compileQuery(text: string, isPattern: boolean, matchesCase = false): Query {
   if (!isPattern) {
-    const folded = (one: string): string => (matchesCase ? one : one.toLowerCase());
-    const wanted = folded(text.replace(/(.)\u2026$/, "$1"));
+    // Few can type the ellipsis of a shortened name.
+    const folded = (one: string): string =>
+      (matchesCase ? one : one.toLowerCase()).replaceAll("\u2026", "...");
+    const wanted = folded(text).replace(/(.)\.{3}$/, "$1");
     const matches = (other: string): boolean => folded(other).includes(wanted);
     return { matches, matchesName: (forms) => forms.some(matches) };
   }

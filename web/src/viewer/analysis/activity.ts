@@ -36,7 +36,7 @@ function groupingOf({ profile, tree, names }: Analysis, { waits }: Extras, by: S
   // A span's module is its category.
   const titleOf = (frame: number): string => {
     if (waits[frame] === "1") return WAITING;
-    if (by === "function") return names.short(frames.name[frame]!, 24);
+    if (by === "function") return names.text(frames.name[frame]!);
     if (frames.kind[frame] === FrameKind.Kernel) return "kernel";
     return frames.kind[frame] === FrameKind.Jit ? "JIT" : baseName(strings[frames.module[frame]!]!);
   };

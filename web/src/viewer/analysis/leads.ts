@@ -53,3 +53,16 @@ export function ownCosts(
     (a, b) => Math.abs(b.weight) - Math.abs(a.weight),
   );
 }
+
+/** The self time of the spans that the reader had to close. */
+export function unfinishedWeight({ profile, filter, metricId, time }: Analysis): number {
+  const { tagSets, strings } = profile;
+  const isUnfinished = (set: number): boolean => strings[tagSets.name[set]!] === "unfinished";
+  if (!tagSets.name.some((_, set) => isUnfinished(set))) return 0;
+  let sum = 0;
+  // That tag is added last.
+  filter.visit(metricId, time, ({ tags }, row, weight) => {
+    if (isUnfinished(tags[row]!)) sum += weight;
+  });
+  return sum;
+}

@@ -14,8 +14,8 @@ import type { Analysis } from "../analysis/analyzer";
 import { type Bins, resolutionOf, topOfScale } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
 import { RowKind } from "../data/profile";
-import { drawArea, drawRange, drawTimeAxis } from "../drawing/charts";
-import { ROW, type Surface, type Theme } from "../drawing/surface";
+import { drawArea, drawRange, drawTimeAxis, pixelOf } from "../drawing/charts";
+import { roundedBox, ROW, type Surface, type Theme } from "../drawing/surface";
 import { describeRange } from "../state/ranges";
 import { Select } from "./controls";
 import { amountOf, type Fact, Facts } from "./figures";
@@ -72,6 +72,12 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
   );
   const [dragged, onDrag] = useRangeDrag(acrossWindow(whole), (time) => change({ time }));
 
+  // It is the end of a name that tells it from the others.
+  const labelOf = ({ title }: Pick<Series, "title">, room: number): string => {
+    const name = by === "function" ? names.find(title) : undefined;
+    const label = name === undefined ? title : names.short(name, 40);
+    return name !== undefined && label.length > room ? `…${label.slice(1 - room)}` : label;
+  };
   const draw = (surface: Surface): void => {
     const [room, top] = [surface.height - ROW - 2, topOfScale(tops.at(-1) ?? new Float64Array())];
     const heightOf = (weight: number): number =>
@@ -87,6 +93,16 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
     }
     const range = dragged ?? state.time;
     if (range) drawRange(surface, range, whole, ROW);
+    if (state.base) {
+      const [left = 0, right = 0] = state.base.map((time) =>
+        Math.min(pixelOf(time, whole, surface.width), surface.width),
+      );
+      surface.path(roundedBox(left + 1, ROW + 1, right - left - 2, room, 0), {
+        stroke: theme.ink,
+        width: 1.5,
+      });
+      surface.text("before", left + 5, ROW * 1.5, { color: theme.ink, size: 11, isBold: true });
+    }
     drawTimeAxis(surface, whole);
   };
   const factsAt = (bin: number): Fact[] => {
@@ -96,7 +112,10 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
       [range, amountOf(analysis, tops.at(-1)?.[bin] ?? 0)],
       ...parts
         .filter(({ weights }) => weights[bin]! > 0 || weights === lit)
-        .map(({ title, weights }): Fact => [title, amountOf(analysis, weights[bin]!)]),
+        .map(({ title, weights }): Fact => [
+          labelOf({ title }, 40),
+          amountOf(analysis, weights[bin]!),
+        ]),
     ];
   };
   return (
@@ -128,7 +147,7 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
         />
         {series.map((one, index) => (
           <span class="key" title={one.title} style={`--color: ${colorOf(one, index, theme)}`}>
-            {one.title}
+            {labelOf(one, 19)}
           </span>
         ))}
       </div>

@@ -114,7 +114,11 @@ function Command({ viewer }: { viewer: Viewer }): VNode {
         value={command}
         onFocus={(event) => event.currentTarget.select()}
       />
-      <p class="faint">{isCopied && "Copied. "}Run it in the folder that holds this page.</p>
+      <p class="faint">
+        {isCopied && "Copied. "}Run it in the folder that holds this page.
+        {viewer.state.view === "timeline" &&
+          " It draws a flame chart, with one thread after another. For the timeline itself, save a picture, or send the page and its link."}
+      </p>
     </>
   );
 }

@@ -46,12 +46,19 @@ export function describeChange(before: number, after: number): string {
   return (after > before ? "+" : "") + formatShare((after - before) / Math.abs(before));
 }
 
-/** What the selection weighs, and of how much. */
-export function summaryOf({ analysis, page }: Viewer): string {
+/** What the selection weighs, and of how much. On the page, a menu says which of several metrics it is. */
+export function summaryOf({ analysis, page, state }: Viewer, standsAlone = false): string {
   const { costs, whole, metric } = analysis;
+  const overall = state.view === "diff" && !state.base && analysis.difference?.().overall;
+  if (overall) {
+    const sides = [overall.before, overall.after].map((side) => amountOf(analysis, side));
+    return [sides.join(" → "), ...page.extras.remarks].join(" · ");
+  }
   const total = costs.weight.total[0]!;
   const namesMetric =
-    page.extras.metrics.length === 1 && metric.name !== metric.unit && metric.name !== "time";
+    (standsAlone || page.extras.metrics.length === 1) &&
+    metric.name !== metric.unit &&
+    metric.name !== "time";
   const parts = [
     amountOf(analysis, total) + (namesMetric ? ` of ${metric.name}` : ""),
     costs.count && formatQuantity(costs.count.total[0]!, "samples"),

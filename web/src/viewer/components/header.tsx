@@ -20,6 +20,7 @@ export function Header({ viewer, found, onOpen }: HeaderProps): VNode {
   const { metrics, tracks } = page.profile;
   const { notes } = page.extras;
   const listed = page.extras.metrics.map((id) => metrics[id]!.name);
+  const showsBothSides = viewer.state.view === "diff" && analysis.metric.baseline !== undefined;
   const saves = (): VNode => (
     <>
       {hooks.table && <button onClick={() => saveCsv(viewer)}>Save as CSV</button>}
@@ -35,7 +36,7 @@ export function Header({ viewer, found, onOpen }: HeaderProps): VNode {
       <span class="summary grow" role="status" title={summaryOf(viewer)}>
         {summaryOf(viewer)}
       </span>
-      {listed.length > 1 && (
+      {listed.length > 1 && !showsBothSides && (
         <Select
           label="Metric"
           value={analysis.metric.name}

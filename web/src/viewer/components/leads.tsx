@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Costs } from "../analysis/costs";
 import { hasChanged } from "../analysis/difference";
 import type { FlameFrame } from "../analysis/flame_tree";
-import { heaviestPath, ownCosts, withoutWaiting } from "../analysis/leads";
+import { heaviestPath, ownCosts, unfinishedWeight, withoutWaiting } from "../analysis/leads";
 import type { Extras } from "../data/page";
 import { pathOf, WHOLE } from "../state/places";
 import { cellOf, fractionOf, percentOf } from "./figures";
@@ -13,21 +13,25 @@ import type { Viewer } from "./viewer";
 
 const MOST_STEPS = 8;
 const MOST_FUNCTIONS = 6;
-const LEAST_WAITING = 0.05;
+const LEAST_TO_MENTION = 0.05;
 
-/** The path's end, its last own code, and the functions after which it loses the most weight. */
+/**
+ * The path's end, its last own code, and the functions after which it loses the most weight. One that
+ * recurs stands where it is first called.
+ */
 function tellingSteps(path: readonly FlameFrame[], { isOwn }: Extras): FlameFrame[] {
-  const lastOwn = path.filter(({ frame }) => isOwn[frame] === "1").at(-1);
-  const lossAfter = (frame: FlameFrame): number =>
-    frame === lastOwn || frame === path.at(-1)
-      ? Number.MAX_VALUE
-      : frame.width - path[frame.depth]!.width;
-  const byLoss = [...path].sort((a, b) => lossAfter(b) - lossAfter(a) || b.depth - a.depth);
   const named = new Set<number>();
-  return byLoss
-    .filter((frame) => path.length <= MOST_STEPS || lossAfter(frame) > 0)
-    .filter(({ name }) => !named.has(name) && named.add(name))
+  const steps = path.filter(({ name }) => !named.has(name) && named.add(name));
+  const lastOwn = steps.filter(({ frame }) => isOwn[frame] === "1").at(-1);
+  const losses = steps.map((frame, index) => {
+    const next = steps[index + 1];
+    return { frame, loss: next && frame !== lastOwn ? frame.width - next.width : Number.MAX_VALUE };
+  });
+  return losses
+    .filter(({ loss }) => steps.length <= MOST_STEPS || loss > 0)
+    .sort((a, b) => b.loss - a.loss)
     .slice(0, MOST_STEPS)
+    .map(({ frame }) => frame)
     .sort((a, b) => a.depth - b.depth);
 }
 
@@ -70,7 +74,7 @@ function Work({ viewer }: { viewer: Viewer }): VNode {
   const [waiting, busy] = useMemo(() => withoutWaiting(analysis, page.extras), [analysis]);
   // A profile of nothing but waiting is about that.
   const isMixed =
-    fractionOf(analysis, waiting) >= LEAST_WAITING && fractionOf(analysis, waiting) < 0.999;
+    fractionOf(analysis, waiting) >= LEAST_TO_MENTION && fractionOf(analysis, waiting) < 0.999;
   const costs = isMixed ? busy : analysis.costs;
   return (
     <>
@@ -118,6 +122,12 @@ function Changes({ viewer }: { viewer: Viewer }): VNode {
 export function Leads({ viewer, onQuality }: { viewer: Viewer; onQuality: () => void }): VNode {
   const { analysis, state, page } = viewer;
   const worst = page.extras.notes.find(({ isProblem }) => isProblem);
+  const unfinished = useMemo(() => unfinishedWeight(analysis), [analysis]);
+  const problems = [
+    fractionOf(analysis, unfinished) >= LEAST_TO_MENTION &&
+      `${percentOf(analysis, unfinished)} is in spans that never end, whose lengths are guesses`,
+    worst?.message,
+  ].filter(Boolean);
   const isEmpty = analysis.costs.width.total[0] === 0;
   return (
     <>
@@ -128,14 +138,12 @@ export function Leads({ viewer, onQuality }: { viewer: Viewer; onQuality: () => 
       ) : (
         <Work viewer={viewer} />
       )}
-      {worst && (
-        <>
-          <h3>Before you trust this</h3>
-          <button class="problem" onClick={onQuality}>
-            {worst.message}
-          </button>
-        </>
-      )}
+      {problems.length > 0 && <h3>Before you trust this</h3>}
+      {problems.map((problem) => (
+        <button class="problem" onClick={onQuality}>
+          {problem}
+        </button>
+      ))}
     </>
   );
 }

@@ -28,12 +28,10 @@ function download({ page }: Viewer, extension: string, content: Blob): void {
 function drawWithHeading(viewer: Viewer, picture: Picture, surface: Surface): void {
   const { page, state, analysis, hooks } = viewer;
   const { theme, width } = surface;
-  const filters = activeFilters(state, analysis.names).map(({ kind, text }) =>
-    `${kind} ${text}`.trim(),
-  );
+  const filters = activeFilters(state, analysis).map(({ kind, text }) => `${kind} ${text}`.trim());
   const lines = [
     `${page.extras.title} · ${picture.label}`,
-    hooks.figures?.() ?? summaryOf(viewer),
+    hooks.figures?.() ?? summaryOf(viewer, true),
     [...filters, ...(hooks.remarks?.() ?? [])].join(" · "),
   ];
   picture.draw(surface);

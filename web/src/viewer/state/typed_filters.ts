@@ -1,4 +1,5 @@
 // Filters as a person types them, and as they are said back.
+import type { Analysis } from "../analysis/analyzer";
 import type { Names } from "../analysis/names";
 import {
   describePattern,
@@ -66,7 +67,15 @@ export interface ActiveFilter {
   removal: Partial<ViewState>;
 }
 
-export function activeFilters(state: ViewState, names: Names): ActiveFilter[] {
+export function activeFilters(state: ViewState, { names, profile }: Analysis): ActiveFilter[] {
+  // An id is said with the name that it stands for.
+  const taskIn = (key: "thread" | "process", pattern: string): string => {
+    const track = profile.tracks.findIndex(({ pid, tid }) =>
+      (key === "thread" ? [`${tid}`, `${pid}/${tid ?? ""}`] : [`${pid}`]).includes(pattern),
+    );
+    const name = profile.tracks[track]?.[key === "thread" ? "name" : "processName"];
+    return name ? `${name} (${pattern})` : describePattern(pattern);
+  };
   const nameIn = (pattern: string): string => {
     const name = names.find(describePattern(pattern));
     return name === undefined ? describePattern(pattern) : names.short(name, 36);
@@ -82,7 +91,7 @@ export function activeFilters(state: ViewState, names: Names): ActiveFilter[] {
       return [{ kind, text: (key === "lived" ? spellRange : describeRange)(range), removal }];
     }
     if (key === "thread" || key === "process")
-      return [{ kind, text: value.map(describePattern).join(", "), removal }];
+      return [{ kind, text: value.map((pattern) => taskIn(key, pattern)).join(", "), removal }];
     return value.map((pattern) => ({
       kind,
       text: nameIn(pattern),

@@ -125,6 +125,7 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
         />
       </>
     );
+  const [topmost] = [...graph.boxes].sort((a, b) => a.y - b.y);
   const shownSelf = graph.boxes.reduce((sum, { name }) => sum + Math.abs(self[name]!), 0);
   return (
     <section class="pane">
@@ -173,7 +174,7 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
         }}
         onKey={({ key }) => {
           if (!key.startsWith("Arrow")) return false;
-          const next = chosenBox ? neighbour(graph, chosenBox, key) : graph.boxes[0]?.name;
+          const next = chosenBox ? neighbour(graph, chosenBox, key) : topmost?.name;
           if (next !== undefined) viewer.choose(next, "", "walk");
           return true;
         }}

@@ -66,10 +66,10 @@ function describeScaling({ state: { base, time, normalize }, analysis }: Viewer)
   const [before = 0, after = 0] = [base, time].map((range) =>
     lengthOf(range, analysis.profile.duration),
   );
-  if (normalize) return "before is scaled to the total after";
-  if (before === after) return "";
+  if (normalize) return "The costs before are scaled to the total after";
+  if (before === after) return "The two ranges are equally long";
   const [old, now] = [before, after].map((length) => formatQuantity(length, "ns"));
-  return `before is scaled from ${old} to ${now}`;
+  return `The range before lasts ${old}, so its costs are scaled to ${now}`;
 }
 
 function describeOverall(viewer: Viewer): string {
@@ -79,7 +79,6 @@ function describeOverall(viewer: Viewer): string {
   const parts = [
     `${amountOf(analysis, before)} → ${amountOf(analysis, after)} (${describeChange(before, after)})` +
       (isNoise && amount !== 0 ? ", within noise" : ""),
-    describeScaling(viewer),
     !canJudge && "noise cannot be judged without sample counts",
   ];
   return parts.filter(Boolean).join(" · ");
@@ -99,7 +98,9 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
     ],
   ];
   const side = isChange ? "The change: red is more, and blue is less" : `Only ${state.side}`;
-  useOffer(viewer, "figures", () => `${side} · ${describeOverall(viewer)}`);
+  useOffer(viewer, "figures", () =>
+    [side, describeOverall(viewer), describeScaling(viewer)].filter(Boolean).join(" · "),
+  );
   const legend = [
     [-1, "gone"],
     [-0.4, "less"],
@@ -109,6 +110,21 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
   ] as const;
   return (
     <>
+      {state.base && (
+        <div class="bar">
+          <span class="faint grow figures">{describeScaling(viewer)}</span>
+          <Switch
+            label="Compare"
+            value={state.normalize}
+            choices={[
+              [false, "Rates"],
+              [true, "Shares"],
+            ]}
+            onChange={(normalize) => change({ normalize })}
+          />
+          <button onClick={() => change({ view: "heat" })}>Back to the heat map</button>
+        </div>
+      )}
       <div class="bar">
         <Switch<Side>
           label="Side"
@@ -120,29 +136,18 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
           ]}
           onChange={(side) => change({ side })}
         />
-        <output class="grow figures" aria-label="Change" title={describeOverall(viewer)}>
+        <output class="grow figures" aria-label="Change">
           {describeOverall(viewer)}
         </output>
-        {state.base && (
-          <>
-            <Switch
-              label="Compare"
-              value={state.normalize}
-              choices={[
-                [false, "Rates"],
-                [true, "Shares"],
-              ]}
-              onChange={(normalize) => change({ normalize })}
-            />
-            <button onClick={() => change({ view: "heat" })}>Back to the heat map</button>
-          </>
+        {isChange && (
+          <span class="keys-row">
+            {legend.map(([strength, text]) => (
+              <span class="key" style={`--color: ${hexOf(colorOfChange(page.extras, strength))}`}>
+                {text}
+              </span>
+            ))}
+          </span>
         )}
-        {isChange &&
-          legend.map(([strength, text]) => (
-            <span class="key" style={`--color: ${hexOf(colorOfChange(page.extras, strength))}`}>
-              {text}
-            </span>
-          ))}
       </div>
       <FlamePane
         viewer={viewer}
@@ -155,6 +160,7 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
           caption="Changes"
           rows={difference.functions}
           columns={columnsOf(viewer)}
+          room={70}
           sortedBy="changeOrder"
           toSave={(row) => changeRow(analysis, difference, row)}
         />

@@ -157,7 +157,7 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
       );
     for (let column = 0, step = roundStep(70 / width); column < columns; column += step) {
       surface.text(
-        formatTime(column * period, step * period, profile.duration),
+        formatTime(column * period, step % 10 === 0 ? 10 * period : period, profile.duration),
         MARGIN.left + column * width,
         bottom + 13,
         label,

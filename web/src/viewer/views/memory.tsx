@@ -13,7 +13,7 @@ import {
 import type { RowFilter } from "../analysis/row_filter";
 import { largestOf } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
-import { Switch } from "../components/controls";
+import { Check, Switch } from "../components/controls";
 import { amountOf, type Fact, Facts } from "../components/figures";
 import { FlamePane } from "../components/flame_pane";
 import { useKept } from "../components/hooks";
@@ -22,6 +22,7 @@ import { type Spot, Stage } from "../components/stage";
 import type { Viewer } from "../components/viewer";
 import { drawArea, drawTimeAxis, pixelOf } from "../drawing/charts";
 import { ROW, type Surface } from "../drawing/surface";
+import { roundStep } from "../layout/window";
 import { formatTime } from "../state/ranges";
 
 const BINS = 600;
@@ -63,6 +64,11 @@ function LiveChart({ viewer, anyLifetime, edge }: ChartProps & { edge: "born" | 
         color: theme.ink,
         align: x > width / 2 ? "right" : "left",
       });
+    }
+    const tick = roundStep(largestOf(all) / 3);
+    for (let live = tick; live <= largestOf(all); live += tick) {
+      surface.rect(0, height - heightOf(live), width, 1, theme.ink, 0.12);
+      surface.text(bytes(live), 4, height - heightOf(live) - 7, { color: theme.faint, size: 11 });
     }
     drawTimeAxis(surface, whole);
   };
@@ -132,10 +138,15 @@ function LifetimeChart({ viewer, anyLifetime }: ChartProps): VNode {
         surface.text(label, index * width + 1, height - ROW / 2, { color: theme.faint, size: 11 });
       }
     });
-    surface.text("By lifetime; the strong part was never freed", 6, ROW / 2 + 1, {
-      color: theme.faint,
-      size: 11,
-    });
+    surface.text(
+      `By lifetime${surface.width > 260 ? "; the strong part was never freed" : ""}`,
+      6,
+      ROW / 2 + 1,
+      {
+        color: theme.faint,
+        size: 11,
+      },
+    );
   };
   const describe = (spot: Spot): VNode => {
     const { lived, weight, neverFreed } = barAt(spot);
@@ -165,7 +176,7 @@ function LifetimeChart({ viewer, anyLifetime }: ChartProps): VNode {
 }
 
 export function MemoryView({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis, change } = viewer;
+  const { analysis, state, change } = viewer;
   const { profile, filter, time } = analysis;
   const [edge, setEdge] = useKept<"born" | "freed">(viewer, "memory edge", "born");
   const anyLifetime = useMemo(
@@ -202,7 +213,13 @@ export function MemoryView({ viewer }: { viewer: Viewer }): VNode {
             choices={choices}
             onChange={(name) => change({ metric: name })}
           />
-          <output class="faint grow" aria-label="Live">
+          <Check
+            checked={state.freed === "never"}
+            onChange={(isOn) => change({ freed: isOn ? "never" : undefined })}
+          >
+            Never freed
+          </Check>
+          <output class="faint grow figures" aria-label="Live">
             {live.join(" · ")}
           </output>
           <Switch

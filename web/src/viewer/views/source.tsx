@@ -108,7 +108,11 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
           <Listing viewer={viewer} file={file} costs={costs} />
         ))}
         {files.length === 0 && (
-          <p class="notice">The profile has no lines for this function. Choose another.</p>
+          <p class="notice">
+            {analysis.functions().total[name] === 0
+              ? "This function has no cost in the selection."
+              : "The profile has no lines for this function. Choose another."}
+          </p>
         )}
       </div>
     </section>
