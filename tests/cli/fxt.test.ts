@@ -8,6 +8,7 @@ import {
   log,
   nameProcess,
   nameThread,
+  provider,
   record,
   section,
   tickRate,
@@ -68,6 +69,21 @@ describe("reading", () => {
       ...[event("async-end", 10, "fetch", one), event("async-end", 100, "decode", one)],
     );
     expect(fold(input).out).toBe("decode 95\nfetch 9\nfetch;connect 1\n");
+  });
+
+  test("takes the names of magic-trace's calls for symbols, and no others", () => {
+    const args = { address: { pointer: 0x4010 } };
+    const spans = [
+      span("sort.isra.0", 0, 10, { args }),
+      span("sort.cold", 10, 15, { args }),
+      span("_ZN2db4scanEi", 20, 27, { args }),
+      span("cache.cold", 30, 31),
+    ];
+    const input = trace(provider("jane_tracing"), ...spans);
+    const asWritten = "_ZN2db4scanEi 7\ncache.cold 1\nsort.cold 5\nsort.isra.0 10\n";
+    expect(fold(input).out).toBe("cache.cold 1\ndb::scan 7\nsort 15\n");
+    expect(fold(input, "--names", "raw").out).toBe(asWritten);
+    expect(fold(trace(provider("other"), ...spans)).out).toBe(asWritten);
   });
 
   test("keeps magic-trace's span up to the snapshot out of the time", () => {

@@ -100,6 +100,8 @@ const kernelObject = (type: number, id: number, name: string, args: Arguments) =
 export const trace = (...records: Buffer[]) =>
   Buffer.concat([words(0x0016547846040010n), ...records]);
 export const section = (provider: number) => record(0, bits(2, 16) | bits(provider, 20));
+export const provider = (name: string) =>
+  record(0, bits(1, 16) | bits(name.length, 52), stream(name));
 export const tickRate = (perSecond: Word) => record(1, 0n, words(perSecond));
 export const defineString = (index: number, text: string) =>
   record(2, bits(index, 16) | bits(Buffer.byteLength(text), 32), stream(text));

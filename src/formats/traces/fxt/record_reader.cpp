@@ -8,6 +8,9 @@ namespace {
 // magic-trace makes up a process, whose spans only frame what the program's threads did.
 constexpr std::string_view kProcessOfHits = "Snapshot symbol hits";
 
+// The library with which magic-trace writes, as other programs may.
+constexpr std::string_view kJaneTracingProvider = "jane_tracing";
+
 void skip_inline_string(StringRef ref, ByteReader& record) {
   if (ref >= kInlineString) take_text(record, ref - kInlineString);
 }
@@ -50,13 +53,24 @@ inline FrameId RecordReader::read_frame(uint64_t header, ByteReader& record) {
   const StringRef category = event_bits::kCategory.of(header);
   const StringRef name = event_bits::kName.of(header);
   const FrameId known = provider_->known_frame(category, name);
-  return known != kNo<FrameId> ? known : read_new_frame(category, name, record);
+  return known != kNo<FrameId> ? known : read_new_frame(header, record);
 }
 
-FrameId RecordReader::read_new_frame(StringRef category, StringRef name, ByteReader& record) {
+// magic-trace names the span of a call by its symbol, and gives the address first.
+bool RecordReader::is_traced_call(uint64_t header, ByteReader arguments) const {
+  if (!is_from_jane_tracing_ || event_bits::kArguments.of(header) == 0) return false;
+  const Argument first = read_argument(*provider_, arguments);
+  return first.type == ArgumentType::pointer && first.name == "address";
+}
+
+FrameId RecordReader::read_new_frame(uint64_t header, ByteReader& record) {
+  const StringRef category = event_bits::kCategory.of(header);
+  const StringRef name = event_bits::kName.of(header);
   const std::string_view category_text = provider_->string(category, record);
   const std::string_view name_text = provider_->string(name, record);
-  const FrameId frame = frame_with_eio_waits(events_, name_text, category_text);
+  const FrameId frame = category_text.empty() && is_traced_call(header, record)
+                            ? profile_.symbol_frame({.symbol = name_text})
+                            : frame_with_eio_waits(events_, name_text, category_text);
   if (category_text == kEioCategory && name_text == kEioContext) eio_context_frame_ = frame;
   if (category_text == kEioCategory && name_text == kEioDomainSpawn) eio_spawn_frame_ = frame;
   if (const Reason* loss = loss_marked_by(name_text, category_text)) loss_markers_[frame] = loss;
@@ -238,7 +252,11 @@ void RecordReader::read_metadata(uint64_t header, const ByteReader& record) {
   if (type == MetadataType::provider_info || type == MetadataType::provider_section) {
     switch_provider(metadata_bits::kProvider.of(header));
   }
-  if (type == MetadataType::provider_info) is_own_file_ = record.rest() == kOwnProvider;
+  if (type == MetadataType::provider_info) {
+    const std::string_view name = record.rest().substr(0, metadata_bits::kNameSize.of(header));
+    is_own_file_ = name == kOwnProvider;
+    is_from_jane_tracing_ = name == kJaneTracingProvider;
+  }
 }
 
 void RecordReader::read_kernel_object(uint64_t header, ByteReader& record) {

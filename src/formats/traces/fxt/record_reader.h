@@ -35,7 +35,8 @@ class RecordReader {
   void read_flow(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   void read_counter(uint64_t header, ByteReader& record, Thread& thread, Nanoseconds time);
   FrameId read_frame(uint64_t header, ByteReader& record);
-  FrameId read_new_frame(StringRef category, StringRef name, ByteReader& record);
+  FrameId read_new_frame(uint64_t header, ByteReader& record);
+  bool is_traced_call(uint64_t header, ByteReader arguments) const;
   TagSetId read_tags(uint64_t header, ByteReader& record);
 
   void read_other(uint64_t header, ByteReader& record);
@@ -63,6 +64,7 @@ class RecordReader {
   FrameId eio_spawn_frame_ = kNo<FrameId>;
   HashMap<FrameId, const Reason*> loss_markers_;
   std::optional<int64_t> process_of_hits_;
+  bool is_from_jane_tracing_ = false;
   bool is_own_file_ = false;  // in which an id alone stands for an asynchronous track
   HashMap<std::tuple<int64_t, uint64_t>, TrackId> own_async_tracks_;  // by process and id
   HashMap<int64_t, std::string> names_without_process_;               // by thread id
