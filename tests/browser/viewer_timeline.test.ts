@@ -28,6 +28,8 @@ describe("tracks", () => {
     );
     await viewer.click(TIMELINE, at(0.2), QUERY);
     await viewer.details().toContain("THIS SPAN Start 100 µs Duration 200 µs Track front 2 rows 3");
+    await viewer.click(TIMELINE, at(0.05), REQUEST);
+    await viewer.details().toContain("Duration 400 µs Self 200 µs");
     await viewer.hover(TIMELINE, at(0.7), HEAP);
     await viewer.tooltip().toBe("heap: used 20");
     await viewer.hover(TIMELINE, 0.05, REQUEST);
@@ -40,6 +42,13 @@ describe("tracks", () => {
     const viewer = await open(writePage(SERVER), "#view=timeline&window=..100ms");
     await viewer.hover(TIMELINE, at(0.3, SHORT_HEADINGS), 3);
     await viewer.tooltip().toMatch(/^parse .* For 60 ms$/);
+  });
+
+  test("name the frames of a thread that keeps losing its CPU", async () => {
+    const sample = (_: unknown, index: number) =>
+      `cc 7/7 ${(1 + index / 250).toFixed(6)}: 1000000 cpu-clock:\n\t1 parse (/bin/cc)\n\n`;
+    const viewer = await openSpans("", Array.from({ length: 100 }, sample).join(""));
+    expect((await drawn(viewer)).filter((text) => text === "parse")).toHaveLength(1);
   });
 
   test("fold to their innermost spans, which Back undoes and a reload keeps", async () => {
@@ -141,6 +150,32 @@ describe("the window", () => {
     );
     await viewer.text(".legend").toContain("The heaviest stack of each 100 ms");
     await inSight(viewer).toBe("2 s in sight");
+  });
+
+  test("zooms to the selection", async () => {
+    const viewer = await openSpans("&time=100us..350us");
+    await viewer.button("Zoom to selection").click();
+    await inSight(viewer).toBe("250 µs in sight");
+    await viewer.page.goBack();
+    await inSight(viewer).toBe("1 ms in sight");
+    await viewer.press("z");
+    await inSight(viewer).toBe("250 µs in sight");
+  });
+
+  test("unfolds all that is inside a span that it zooms to", async () => {
+    const spans = Array.from({ length: 60 }, (_, index) => ({
+      ph: "X",
+      pid: 1,
+      tid: 2 + (index % 2),
+      name: `call${index >> 1}`,
+      ts: index,
+      dur: 1000 - 2 * index,
+    }));
+    const viewer = await openSpans("", JSON.stringify(spans));
+    expect(await drawn(viewer)).not.toContain("call21");
+    await viewer.click(TIMELINE, at(0.5), 2);
+    await viewer.press("Enter");
+    await expect.poll(() => drawn(viewer)).toContain("call21");
   });
 
   test("selects a range with a drag", async () => {

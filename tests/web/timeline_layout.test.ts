@@ -4,6 +4,7 @@ import { compileQuery } from "../../web/src/shared/query";
 import { Analyzer } from "../../web/src/viewer/analysis/analyzer";
 import { RowKind } from "../../web/src/viewer/data/profile";
 import { Bands } from "../../web/src/viewer/layout/timeline/bands";
+import { bridgesOf } from "../../web/src/viewer/layout/timeline/bridges";
 import { Durations } from "../../web/src/viewer/layout/timeline/durations";
 import { Found, searchTest } from "../../web/src/viewer/layout/timeline/finding";
 import type { Box, Lane } from "../../web/src/viewer/layout/timeline/lane";
@@ -100,6 +101,28 @@ describe("headings", () => {
     expect([headings.length, headings[0], bands[0]!.height]).toEqual([10, first, rowsOfFirst]);
   });
 
+  test("a job of a build is one row, even if it was sampled before it started its program", async () => {
+    const samples = times(10, (job) => [
+      [`make ${job + 1}/${job + 1}`, job * 100, "main;execve"] as const,
+      ...times(20, (ms) => [`cc ${job + 1}/${job + 1}`, job * 100 + ms + 1, "main;parse"] as const),
+    ]);
+    const { bands } = await load(perf(samples.flat(), "1000000"));
+    expect(bands.map(({ height }) => height)).toEqual(times(10, () => 1));
+  });
+
+  test("a few threads of one process come by start", async () => {
+    const spans = [10, 20].map((dur, ts) => ({
+      ph: "X",
+      pid: 1,
+      tid: ts + 2,
+      name: "gc",
+      ts,
+      dur,
+    }));
+    const { headings } = await load(JSON.stringify(spans));
+    expect(headings).toEqual(["Process 1", " Thread 2", " Thread 3"]);
+  });
+
   test.each([
     ["track-order=start", ["shop 1", " Thread 5", " Thread 40"]],
     ["track-order=name", ["cron 2", "shop 1", " Thread 5", " Thread 40"]],
@@ -155,17 +178,48 @@ describe("samples", () => {
       ...times(20, (index) => ["timer 7/8", index * index * 20 + index * 100, "tick"] as const),
     ]);
     const { timeline } = await load(input);
-    expect(timeline.lanes.map(({ busyTime }) => busyTime / MS)).toEqual([200, 100]);
+    expect(timeline.lanes.map(({ busyTime }) => busyTime / MS)).toEqual([100, 200]);
     expect(drawnEnds(timeline)).toEqual([100, 9130]);
     expect(writtenEnds(input)).toEqual([100, 9130]);
   });
 
-  test("a wait is not busy time, unless it has called something", async () => {
+  test.each([
+    "",
+    "granularity=module",
+    "rename=poll|nanosleep=work",
+    "prune-from=main",
+    "hide=poll",
+  ])("a wait is not busy time, unless it has called something, under '%s'", async (query) => {
     const stacks = ["main;poll", "main;poll;handle", "main;work", "main;nanosleep"];
     const { timeline } = await load(
       perf(stacks.map((stack, ms) => ["app 7/7", ms, stack] as const)),
+      query,
     );
     expect(timeline.lanes.map(({ busyTime }) => busyTime / MS)).toEqual([2]);
+  });
+
+  test("those of one frame are joined across short gaps, and not across other samples", async () => {
+    const samples = [
+      [0, "main;f"],
+      [5, "main;f"],
+      [10, "main"],
+      [15, "main;f"],
+      [50, "main;f"],
+    ] as const;
+    const { timeline } = await load(
+      perf(
+        samples.map((sample) => ["app 7/7", ...sample] as const),
+        "1000000",
+      ),
+    );
+    const bridges = bridgesOf(timeline.lanes[0]!, [0, 100 * MS], 100, 2);
+    expect(bridges.map(({ level, edges }) => `${level}: ${edges.join(" ")}`).sort()).toEqual([
+      "0: 0 1 5 6 10 11 15 16",
+      "0: 50 51",
+      "1: 0 1 5 6",
+      "1: 15 16",
+      "1: 50 51",
+    ]);
   });
 
   test("a filter leaves gaps, and widens nothing", async () => {
@@ -193,6 +247,24 @@ describe("samples", () => {
     ]);
     expect(lane!.busyTime / MS).toBeCloseTo(4000);
   });
+});
+
+test.each([
+  ["", "sleep gc"],
+  ["rename=sleep=nap", "nap gc"],
+  ["granularity=module", "eio.suspend runtime"],
+])("a suspension and all inside it are waits, under '%s'", async (query, wanted) => {
+  const spans = [
+    { name: "run", cat: "eio", ts: 0, dur: 100 },
+    { name: "sleep", cat: "eio.suspend", ts: 10, dur: 50 },
+    { name: "gc", cat: "runtime", ts: 20, dur: 5 },
+    { name: "gc", cat: "runtime", ts: 70, dur: 5 },
+  ].map((span) => ({ ph: "X", pid: 1, tid: 1, ...span }));
+  const { timeline, boxesOf, nameOf } = await load(JSON.stringify(spans), query);
+  const waits = boxesOf(timeline.lanes[0]!).filter(({ node }) =>
+    timeline.waits.hasNode(node, false),
+  );
+  expect(waits.map(nameOf).join(" ")).toBe(wanted);
 });
 
 test("a long span keeps its length where times are rounded", async () => {
@@ -233,6 +305,23 @@ describe("boxes", () => {
         .map((box) => `${nameOf(box)}@${box.level}`)
         .join(" "),
     ).toBe(wanted);
+  });
+
+  test.each([
+    ["", 200],
+    ["focus=query", 200],
+    ["hide=query", 400],
+  ])("a span's self time under '%s'", async (query, wanted) => {
+    const { timeline, boxesOf } = await load(SPANS, query);
+    const lane = timeline.lanes[0]!;
+    expect(lane.selfTime(boxesOf(lane)[0]!)).toBe(wanted * 1000);
+  });
+
+  test("a span that a filter cuts in two is still one", async () => {
+    const { timeline } = await load(SPANS, "label=path=/cart");
+    expect(bridgesOf(timeline.lanes[0]!, [0, MS], 1000, 2).map(({ edges }) => edges)).toEqual([
+      [0, 100, 300, 400],
+    ]);
   });
 
   const SAME_TIMES = perf(times(9, (index) => ["app 7/7", index >> 1, `main;f${index}`] as const));

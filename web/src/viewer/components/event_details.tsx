@@ -1,5 +1,6 @@
 // The chosen span, sample or instant in the side panel: its figures, its flows and its namesakes.
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { RowKind } from "../data/profile";
 import { overlaps } from "../layout/timeline/finding";
 import type { Box } from "../layout/timeline/lane";
@@ -59,10 +60,17 @@ function Flows({
 function ChosenBox({ session, box }: { session: Session; box: Box }): VNode {
   const { timeline } = session;
   const tags = argumentsOf(timeline, box);
+  const facts = boxFacts(timeline, box);
+  const { lane, range } = box;
+  const self = useMemo(
+    () => (lane.table.kind === RowKind.Spans ? lane.selfTime(box) : Infinity),
+    [box],
+  );
+  if (self < range[1] - range[0]) facts.push(["Self", duration(self)]);
   return (
     <>
       <h3>{["These samples", "This span", "This event"][box.lane.table.kind]}</h3>
-      <Facts facts={[...boxFacts(timeline, box), ["Track", trackName(timeline, box)]]} />
+      <Facts facts={[...facts, ["Track", trackName(timeline, box)]]} />
       {tags.length > 0 && (
         <dl class="arguments" aria-label="Arguments">
           {tags.map(([name, value]) => (

@@ -14,7 +14,7 @@ export interface TimelineState {
   /** The keys of the tracks that stay on top. */
   pins: string[];
   trackOrder: "auto" | "busy" | "start" | "name";
-  colorBy: "name" | "category" | "flames";
+  colorBy: "auto" | "name" | "category" | "flames";
   noFlows: boolean;
 }
 
@@ -25,6 +25,6 @@ export const TIMELINE_CODECS: Codecs<TimelineState> = {
   folds: list,
   pins: list,
   trackOrder: choice(["auto", "busy", "start", "name"]),
-  colorBy: choice(["name", "category", "flames"]),
+  colorBy: choice(["auto", "name", "category", "flames"]),
   noFlows: flag,
 };

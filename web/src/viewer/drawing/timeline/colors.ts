@@ -1,7 +1,7 @@
 // The colours of the timeline's boxes, and their legend.
 import type { Extras } from "../../data/page";
 import { RowKind } from "../../data/profile";
-import { Wait } from "../../layout/timeline/lane";
+
 import type { Timeline } from "../../layout/timeline/timeline";
 import type { TimelineState } from "../../state/timeline_state";
 import { mixColors } from "../boxes";
@@ -10,6 +10,8 @@ import type { Theme } from "../surface";
 
 export interface TimelineColors {
   ofNode: (node: number, isInnermost: boolean) => number;
+  /** For the gaps in a box. */
+  paleOf: (color: number) => number;
   legend: (readonly [label: string, color: number])[];
 }
 
@@ -27,26 +29,43 @@ function distinctColor(ordinal: number): number {
   );
 }
 
-/** Frames are numbered as they were met, so a span and those around it get colours far apart. */
-function ordinalsOf(column: Int32Array): Int32Array {
-  const seen = new Map<number, number>();
-  return column.map((value) => seen.get(value) ?? seen.set(value, seen.size).size - 1);
+/** Those that are ranked get the colours that differ most. The rest follow as they were met. */
+function colorsOf(column: Int32Array, ranked: readonly number[]): Int32Array {
+  const ranks = new Map([...new Set([...ranked, ...column])].map((value, rank) => [value, rank]));
+  return column.map((value) => distinctColor(ranks.get(value)!));
+}
+
+function longestFirst(times: ReadonlyMap<number, number>): number[] {
+  return [...times.keys()].sort((a, b) => times.get(b)! - times.get(a)!);
+}
+
+/** By the room that their spans take, kept or not, so that picking rows changes no colour. */
+function rankNames({ analysis: { tree, profile } }: Timeline): number[] {
+  const times = new Map<number, number>();
+  for (const { kind, index, length } of profile.tables) {
+    if (kind !== RowKind.Spans) continue;
+    tree.rowNodes[index]!.forEach((node, row) => {
+      const name = tree.name[node]!;
+      times.set(name, (times.get(name) ?? 0) + length[row]!);
+    });
+  }
+  return longestFirst(times);
 }
 
 /** The modules that most time is spent in come first. */
 function rankModules({ lanes, waits, analysis: { tree, profile } }: Timeline): number[] {
   const times = new Map<number, number>();
-  for (const { stretches, nesting } of lanes.filter(
+  for (const { table, stretches, nesting } of lanes.filter(
     ({ table }) => table.kind !== RowKind.Instants,
   )) {
     stretches.rows.forEach((row, at) => {
       const node = nesting.nodeOf(nesting.itemOf(row));
       const module = profile.frames.module[tree.frame[node]!] ?? 0;
-      if (waits[node] === Wait.Never)
+      if (!waits.hasRow(table, row))
         times.set(module, (times.get(module) ?? 0) + stretches.ends[at]! - stretches.starts[at]!);
     });
   }
-  return [...times.keys()].sort((a, b) => times.get(b)! - times.get(a)!);
+  return longestFirst(times);
 }
 
 export function colorTimeline(
@@ -63,26 +82,25 @@ export function colorTimeline(
   let ofFrames: ArrayLike<number>;
   if (colorBy === "category") {
     const ranked = rankModules(timeline);
-    const ranks = new Map(
-      [...new Set([...ranked, ...frames.module])].map((module, rank) => [module, rank]),
-    );
-    ofFrames = frames.module.map((module) => distinctColor(ranks.get(module)!));
-    for (const module of ranked.slice(0, MOST_IN_LEGEND))
-      legend.push([
-        strings[module]!.replace(/.*[/\\]/, "") || "none",
-        distinctColor(ranks.get(module)!),
-      ]);
+    ofFrames = colorsOf(frames.module, ranked);
+    ranked
+      .slice(0, MOST_IN_LEGEND)
+      .forEach((module, rank) =>
+        legend.push([strings[module]!.replace(/.*[/\\]/, "") || "none", distinctColor(rank)]),
+      );
   } else if (colorBy === "name") {
-    ofFrames = ordinalsOf(frames.name).map(distinctColor);
+    ofFrames = colorsOf(frames.name, rankNames(timeline));
   } else {
     ofFrames = frames.name.map((_, frame) => colorOfFrame(extras, frame));
   }
   if (timeline.lanes.some(({ hasWaits }) => hasWaits)) legend.push(["waiting", waiting]);
   return {
     ofNode: (node, isInnermost) =>
-      waits[node] === Wait.Always || (isInnermost && waits[node] === Wait.IfInnermost)
+      waits.hasNode(node, isInnermost)
         ? waiting
         : (ofFrames[analysis.tree.frame[node]!] ?? extras.rootColor),
+    // On dark paper it must stay light enough for the dark label of its pieces.
+    paleOf: (color) => mixColors(color, paper, paper > 0x800000 ? 0.65 : 0.3),
     legend,
   };
 }

@@ -5,6 +5,7 @@ import type { Range } from "../../analysis/vocabulary";
 import { RowKind } from "../../data/profile";
 import type { Arrow } from "../../layout/timeline/arrows";
 import { type Band, Fold, type Placed } from "../../layout/timeline/bands";
+import { bridgesOf } from "../../layout/timeline/bridges";
 import type { BoxTest } from "../../layout/timeline/finding";
 import { type Box, INNERMOST, type Lane } from "../../layout/timeline/lane";
 import type { Sight } from "../../layout/timeline/sight";
@@ -33,6 +34,9 @@ export interface TimelineScene {
 const SUMMARY_STEP = 3;
 /** Instants nearer to one another than this many pixels share a mark. */
 export const INSTANT_WIDTH = 4;
+
+/** No name has this index. */
+const NO_LABEL = -1;
 
 /** Cut off just out of sight. */
 function pixelsOf(sight: Sight, [start, end]: Range): Range {
@@ -157,18 +161,22 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
         const topRow = Math.round(top - first);
         const levels =
           band.fold === Fold.Folded ? INNERMOST : Math.max(Math.min(band.height, rows - topRow), 0);
-        lane.place(sight.window, sight.laneWidth, levels, (item, level, left, right) => {
+        for (const { item, level, edges } of bridgesOf(
+          lane,
+          sight.window,
+          sight.laneWidth,
+          levels,
+        )) {
           const node = lane.nesting.nodeOf(item);
-          add(
-            topRow + level,
-            x + left,
-            x + right,
-            tree.name[node]!,
-            colors.ofNode(node, levels === INNERMOST),
-            false,
-            matches?.(lane, item),
-          );
-        });
+          const [name, color] = [tree.name[node]!, colors.ofNode(node, levels === INNERMOST)];
+          const isMatch = matches?.(lane, item);
+          const addBox = (left: number, right: number, label: number, fill: number): void =>
+            add(topRow + level, x + left, x + right, label, fill, false, isMatch);
+          const isBridged = edges.length > 2;
+          if (isBridged) addBox(edges[0]!, edges.at(-1)!, name, colors.paleOf(color));
+          for (let at = 0; at < edges.length; at += 2)
+            addBox(edges[at]!, edges[at + 1]!, isBridged ? NO_LABEL : name, color);
+        }
       }
     },
   );

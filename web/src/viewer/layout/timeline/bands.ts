@@ -72,7 +72,9 @@ export class Bands {
     // The tree of headings is at most four deep, whatever the profile.
     const add = (entry: Entry, indent: number, head: Band | undefined): void => {
       const fold = foldOf(entry);
-      const levels = Math.min(entry.lane?.levels ?? 1, fold === Fold.Whole ? Infinity : openLevels);
+      const all = entry.lane?.levels ?? 1;
+      // It is not worth a click to save one row.
+      const levels = fold === Fold.Whole || all <= openLevels + 1 ? all : openLevels;
       const height = fold === Fold.Folded ? 1 : entry.counter ? COUNTER_ROWS : levels;
       const band = { entry, top, height, indent, fold, isPinned: pinned.has(entry), head };
       this.all.push(band);

@@ -4,6 +4,7 @@ import type { Range } from "../../analysis/vocabulary";
 import { RowKind, type RowTable } from "../../data/profile";
 import { type Item, type Nesting, NO_ITEM } from "./nesting";
 import type { Stretches } from "./stretches";
+import type { Waits } from "./waits";
 
 /** A span, an instant, or a run of samples that have a frame in common. */
 export interface Box {
@@ -18,17 +19,16 @@ export interface Box {
   id: string;
 }
 
-type PlaceVisitor = (item: Item, level: number, left: number, right: number) => void;
+type PlaceVisitor = (
+  item: Item,
+  level: number,
+  left: number,
+  right: number,
+  outermostLeft: number,
+) => void;
 
 /** A folded lane has one row, which shows the innermost call. */
 export const INNERMOST = -1;
-
-/** Whether a node of the call tree is waiting. A `poll` that calls something is at work. */
-export enum Wait {
-  Never,
-  Always,
-  IfInnermost,
-}
 
 export class Lane {
   readonly levels: number = 1;
@@ -42,16 +42,15 @@ export class Lane {
     readonly table: RowTable,
     readonly stretches: Stretches,
     readonly nesting: Nesting,
-    /** A `Wait` for each node of the call tree. */
-    waits: Uint8Array,
+    waits: Waits,
   ) {
-    const { starts, ends, shares } = stretches;
+    const { rows, starts, ends, shares } = stretches;
 
     this.busyBefore = new Float64Array(starts.length + 1);
     for (let stretch = 0; stretch < starts.length; stretch++) {
       const item = this.innermost(stretch);
-      const isWait = waits[nesting.nodeOf(item)] !== Wait.Never;
-      this.hasWaits ||= isWait;
+      const isWait = waits.hasRow(table, rows[stretch]!);
+      this.hasWaits ||= isWait && waits.hasNode(nesting.nodeOf(item), true);
       const share = isWait ? 0 : (shares?.[stretch] ?? 1);
       this.levels = Math.max(this.levels, nesting.levelOf(item) + 1);
       this.busyBefore[stretch + 1] =
@@ -86,7 +85,10 @@ export class Lane {
     }
   }
 
-  /** Visits the boxes in the first `levels`, or `INNERMOST`. It looks at one stretch for each pixel. */
+  /**
+   * Visits the boxes in the first `levels`, or `INNERMOST`, each before the one around it.
+   * It looks at one stretch for each pixel.
+   */
   place(window: Range, width: number, levels: number, visit: PlaceVisitor): void {
     const { nesting } = this;
     const { starts, ends } = this.stretches;
@@ -101,8 +103,8 @@ export class Lane {
         item = nesting.parentOf(item), level--
       )
         if (level < Math.abs(levels)) opened.push(item);
-      for (const kept = item < 0 ? 0 : level + 1; open.length > kept;)
-        visit(open.pop()!, open.length, lefts.pop()!, x);
+      for (const kept = item < 0 ? 0 : level + 1; open.length > kept; lefts.pop())
+        visit(open.pop()!, open.length, lefts.at(-1)!, x, lefts[0]!);
       for (; opened.length > 0; lefts.push(x)) open.push(opened.pop()!);
     };
     for (let x = 0, first = 0, passed = 0; x < width;) {
@@ -161,6 +163,16 @@ export class Lane {
         return isSample ? this.boxIn(at, level) : this.boxOf(item, at);
     }
     return undefined;
+  }
+
+  /** The part of a span that the spans shown inside it leave over. */
+  selfTime({ item, range }: Box): number {
+    const { nesting } = this;
+    return this.table.length.reduce(
+      (rest, length, row) =>
+        nesting.parentOf(row) === item && nesting.itemOf(row) === row ? rest - length : rest,
+      range[1] - range[0],
+    );
   }
 
   /** The box that holds this one, which must not be outermost. */

@@ -4,13 +4,12 @@ import { addTo } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
 import type { Page } from "../../data/page";
 import type { TimelineState } from "../../state/timeline_state";
-import { type Box, Lane, Wait } from "./lane";
+import { type Box, Lane } from "./lane";
 import { nestingsOf } from "./nesting";
 import { stretchesOf } from "./stretches";
 import { arrangeTracks, type Entry } from "./tracks";
+import { Waits } from "./waits";
 
-/** As in src/formats/shared/spans/trace_events.h: spans of it, and all inside them, are waits. */
-const WAIT_CATEGORY = "eio.suspend";
 /** An open track shows the levels that let this many rows hold all the open ones, within bounds. */
 const OPEN_ROWS = 40;
 const [LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS] = [5, 20];
@@ -21,20 +20,6 @@ function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): U
   for (let node = 1; node < tree.size; node++)
     marks[node] = marks[tree.parent[node]!]! || Number(isMarked(node));
   return marks;
-}
-
-/** A `Wait` for each node: the spans that a trace calls waits, and the frames that `--no-idle` knows. */
-function findWaits(analysis: Analysis, { extras, profile: recorded }: Page): Uint8Array {
-  const { tree } = analysis;
-  const { strings, frames } = recorded;
-  const suspends = frames.module.map((module) => Number(strings[module] === WAIT_CATEGORY));
-  const waits = markedUnder(analysis, (node) => suspends[tree.frame[node]!] === 1);
-  const isIdle = (node: number): boolean => extras.waits[tree.frame[node]!] === "1";
-  for (let node = 1; node < tree.size; node++) {
-    if (isIdle(node)) waits[node] = Wait.Always;
-    if (isIdle(tree.parent[node]!)) waits[tree.parent[node]!] = Wait.IfInnermost;
-  }
-  return waits;
 }
 
 export interface TimelineOptions {
@@ -48,11 +33,12 @@ export interface TimelineOptions {
 export class Timeline {
   readonly roots: Entry[];
   readonly order: TimelineState["trackOrder"];
+  /** Many small processes come and go. */
+  readonly isBuild: boolean;
   readonly byKey = new Map<string, Entry>();
   /** From the top down. */
   readonly lanes: Lane[] = [];
-  /** A `Wait` for each node of the call tree. */
-  readonly waits: Uint8Array;
+  readonly waits: Waits;
   readonly whole: Range;
   readonly openLevels: number;
   /** The characters of the longest heading. */
@@ -66,7 +52,7 @@ export class Timeline {
     { rootNames, order, preferred }: TimelineOptions,
   ) {
     const { profile, tree } = analysis;
-    this.waits = findWaits(analysis, page);
+    this.waits = new Waits(page, tree);
     const wanted = preferred && markedUnder(analysis, (node) => preferred[tree.name[node]!] === 1);
     const lanes = profile.tables.flatMap((table) => {
       const nestingOf = nestingsOf(analysis, table, page.profile);
@@ -78,7 +64,11 @@ export class Timeline {
         (row) => wanted?.[tree.rowNodes[table.index]![row]!] === 1,
       ).map((one) => new Lane(table, one, nestingOf(rootNames[one.track] !== 0), this.waits));
     });
-    ({ roots: this.roots, order: this.order } = arrangeTracks(analysis, lanes, order));
+    ({
+      roots: this.roots,
+      order: this.order,
+      isBuild: this.isBuild,
+    } = arrangeTracks(analysis, lanes, order));
 
     let openLanes = 0;
     const enter = (entry: Entry, isHidden: boolean): void => {

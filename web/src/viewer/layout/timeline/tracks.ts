@@ -207,11 +207,23 @@ function entriesOfProcess(
   if (pid === undefined && fullName === "") return children;
   const title = shortProcessName(fullName) || `Process ${pid}`;
   const aside = fullName === "" ? "" : String(pid ?? "");
-  const [only] = children;
   // Linux cuts a thread's name short.
-  if (children.length === 1 && only!.aside === aside && title.startsWith(only!.title))
-    return [Object.assign(only!, { title, fullName, startsFolded })];
+  const main = children.find((child) => child.aside === aside && title.startsWith(child.title));
+  const others = children.filter((child) => child !== main);
+  // Any other track of that thread is the program that it ran before.
+  const isPrelude = (other: Entry): boolean =>
+    aside !== "" && other.aside === aside && other.busyTime < main!.busyTime * MINOR_SHARE;
+  if (main && others.every(isPrelude)) {
+    const workLanes = children.flatMap((child) => child.workLanes);
+    const under = [...main.children, ...others];
+    return [entryOf({ ...main, title, fullName, startsFolded, workLanes, children: under })];
+  }
   return [entryOf({ key, title, aside, fullName, children, startsFolded })];
+}
+
+/** A thread that starts another program has two tracks. */
+function hasOneThread({ tracks }: Process): boolean {
+  return new Set(tracks.flatMap(({ tid }) => tid ?? [])).size <= 1;
 }
 
 /** True if most of the work is done by small processes that come and go, as in a build. */
@@ -219,7 +231,6 @@ function areShortLived(processes: readonly Process[], duration: number): boolean
   let lead = 0;
   for (const { threads } of processes) {
     for (const { lane, busyTime } of threads) {
-      // A thread that starts another program has two tracks.
       const isBrief =
         threads.length <= 2 && lane && lane.range[1] - lane.range[0] < duration * SHORT_LIFE;
       lead += isBrief ? busyTime : -busyTime;
@@ -232,12 +243,14 @@ export function arrangeTracks(
   analysis: Analysis,
   lanes: readonly Lane[],
   asked: TimelineState["trackOrder"],
-): { roots: Entry[]; order: TimelineState["trackOrder"] } {
+): { roots: Entry[]; order: TimelineState["trackOrder"]; isBuild: boolean } {
   const processes = gatherProcesses(analysis, lanes);
   const areMany = processes.length > FEW_PROCESSES;
   const threads = processes.flatMap((process) => process.threads);
   const isBuild = areMany && areShortLived(processes, analysis.profile.duration);
-  const order = asked !== "auto" ? asked : isBuild ? "start" : "busy";
+  // A few threads are all in sight in any order, and by start their arrows lead downward.
+  const isSmall = processes.length === 1 && threads.length <= FEW_THREADS;
+  const order = asked !== "auto" ? asked : isBuild || isSmall ? "start" : "busy";
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
   const isIdle = ({ lane, busyTime }: Entry): boolean =>
     lane !== undefined && busyTime < busiest * IDLE_SHARE;
@@ -281,9 +294,11 @@ export function arrangeTracks(
     return entriesOfProcess(
       process,
       children,
-      (isAllIdle && !hasMore) || (areMany && all.every(isMinor)) || (isBuild && all.length === 1),
+      (isAllIdle && !hasMore) ||
+        (areMany && all.every(isMinor)) ||
+        (isBuild && hasOneThread(process)),
     );
   });
   // What belongs to no process keeps the order that it was given there.
-  return { roots: processes.length > 1 ? sorted(roots, order) : roots, order };
+  return { roots: processes.length > 1 ? sorted(roots, order) : roots, order, isBuild };
 }

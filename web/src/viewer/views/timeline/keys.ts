@@ -18,6 +18,7 @@ export const TIMELINE_KEYS: readonly (readonly [keys: string, effect: string])[]
   ["Space", "Fold or unfold the track"],
   ["p", "Pin the track on top"],
   ["m", "Select the span's time, or else what is in sight"],
+  ["z", "Zoom to the selected time"],
 ];
 
 /** A run of steps is undone as one. */
@@ -133,6 +134,7 @@ export function actOnKey(
     " ": toggleFold,
     p: () => entry && session.togglePin(entry),
     m: () => selectTime(session),
+    z: () => session.zoomToSelection(),
   };
   actions[key]?.();
   return key in actions;

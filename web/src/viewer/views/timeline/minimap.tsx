@@ -5,7 +5,7 @@ import { topOfScale } from "../../analysis/time_bins";
 import { Stage } from "../../components/stage";
 import { drawArea, drawRange } from "../../drawing/charts";
 import type { Surface } from "../../drawing/surface";
-import { INNERMOST, Wait } from "../../layout/timeline/lane";
+import { INNERMOST } from "../../layout/timeline/lane";
 import type { Timeline } from "../../layout/timeline/timeline";
 import { panned, valueAt } from "../../layout/window";
 import type { Session } from "./session";
@@ -21,8 +21,9 @@ function outlinesOf({ roots, whole, waits }: Timeline): Float64Array[] {
   lanes.forEach((lane, index) => {
     const depths = lines[Math.floor((index * count) / lanes.length)]!;
     lane.place(whole, PARTS, INNERMOST, (item, _, left, right) => {
-      const depth =
-        waits[lane.nesting.nodeOf(item)] !== Wait.Never ? 0 : lane.nesting.levelOf(item) + 1;
+      const depth = waits.hasNode(lane.nesting.nodeOf(item), true)
+        ? 0
+        : lane.nesting.levelOf(item) + 1;
       for (let part = left; part < right; part++) depths[part] = Math.max(depths[part]!, depth);
     });
   });

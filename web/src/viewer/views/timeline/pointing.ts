@@ -5,6 +5,7 @@ import { hiddenLevelsOf, PIN_WIDTH } from "../../drawing/timeline/headings";
 import { INSTANT_WIDTH, type TimelineScene } from "../../drawing/timeline/timeline";
 import type { Arrow } from "../../layout/timeline/arrows";
 import { type Band, Fold } from "../../layout/timeline/bands";
+import { WIDEST_SAMPLE_GAP } from "../../layout/timeline/bridges";
 import { type Box, INNERMOST } from "../../layout/timeline/lane";
 import { distanceToLine, type Point, type Sight } from "../../layout/timeline/sight";
 
@@ -29,7 +30,10 @@ function boxAt(
     const box = lane.nearest(sight.timeAt(x));
     return Math.abs(sight.xOf(box.range[0]) - x) <= INSTANT_WIDTH + 1 ? box : undefined;
   }
-  for (const miss of [0, -1, 1, -2, 2]) {
+  const most =
+    lane.table.kind === RowKind.Samples && fold !== Fold.Folded ? WIDEST_SAMPLE_GAP / 2 : 2;
+  // 0, 1, -1, 2, -2 and so on.
+  for (let miss = 0; miss <= most; miss = miss > 0 ? -miss : 1 - miss) {
     const box = lane.boxAt(
       sight.timeAt(Math.floor(x) + miss),
       sight.pixelTime,

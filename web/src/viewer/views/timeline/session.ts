@@ -2,12 +2,14 @@
 import { lazy, Memo } from "../../../shared/memo";
 import type { Range } from "../../analysis/vocabulary";
 import type { Viewer } from "../../components/viewer";
+import { RowKind } from "../../data/profile";
 import { type Arrow, Arrows, boxAtEnd } from "../../layout/timeline/arrows";
 import { Bands, Fold, foldReader, withFold } from "../../layout/timeline/bands";
 import type { Box } from "../../layout/timeline/lane";
 import { Timeline } from "../../layout/timeline/timeline";
 import type { Entry } from "../../layout/timeline/tracks";
 import { valueAt, within, zoomed } from "../../layout/window";
+import type { TimelineState } from "../../state/timeline_state";
 
 const LEAST_WINDOW = 10;
 /** Zooming stops at this many buckets of rounded times. */
@@ -29,6 +31,7 @@ export class Session {
   readonly bands: Bands;
   readonly window: Range;
   readonly leastWindow: number;
+  readonly colorBy: TimelineState["colorBy"];
   /** None if the filters leave it out, or another function was chosen since. */
   readonly chosen: Box | undefined;
 
@@ -49,6 +52,9 @@ export class Session {
       [timeline, state.allTracks, state.folds, state.pins],
       () => new Bands(timeline, state, timeline.openLevels),
     );
+    // The rows of a build are too low for names, so a legend has to tell what its samples are.
+    const needsLegend = timeline.isBuild && timeline.lanes[0]!.table.kind === RowKind.Samples;
+    this.colorBy = state.colorBy !== "auto" ? state.colorBy : needsLegend ? "category" : "name";
     this.leastWindow = Math.max(LEAST_WINDOW, profile.grain * LEAST_BUCKETS);
     const [start, end] = state.window ?? timeline.whole;
     this.window = this.allowed([start, Number.isFinite(end) ? end : timeline.whole[1]]);
@@ -64,10 +70,19 @@ export class Session {
     this.look(zoomed(this.window, factor, fraction, this.leastWindow), "window");
   }
 
-  /** An instant has no length to fit, so the window closes in on it. */
-  zoomTo({ range }: Box): void {
+  /** Shows all that is inside a box. An instant has no length to fit, so the window closes in on it. */
+  zoomTo(box: Box): void {
+    const { range, lane } = box;
     const length = (range[1] - range[0]) * 1.25 || (this.window[1] - this.window[0]) / 8;
-    this.look(around(range, length));
+    this.viewer.change({
+      window: this.spelled(around(range, length)),
+      folds: this.foldsToSee({ lane, level: lane.levels - 1 }),
+    });
+  }
+
+  zoomToSelection(): void {
+    const [start, end] = this.viewer.state.time ?? this.window;
+    this.look([start, Math.min(end, this.timeline.whole[1])]);
   }
 
   /** Moves nothing, as a click must not. */
@@ -140,7 +155,7 @@ export class Session {
     return { function: box ? names.text(tree.name[box.node]!) : "", event: box?.id ?? "" };
   }
 
-  private foldsToSee({ lane, level }: Box): string[] {
+  private foldsToSee({ lane, level }: Pick<Box, "lane" | "level">): string[] {
     const { state } = this.viewer;
     const foldOf = foldReader(state);
     const own = this.timeline.entryOf(lane);

@@ -107,8 +107,8 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
   const cursor = useCursor(session);
   const reveal = useReveal(session, cursor, drawn.current?.sight);
   const colors = useMemo(
-    () => colorTimeline(timeline, state.colorBy, page.extras, theme),
-    [timeline, state.colorBy, theme],
+    () => colorTimeline(timeline, session.colorBy, page.extras, theme),
+    [timeline, session.colorBy, theme],
   );
   const [dragged, onRangeDrag] = useRangeDrag(
     (drag) => acrossWindow(drawn.current!.sight.wideWindow)(drag),
@@ -154,7 +154,7 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
   };
   // After a search or a click in the side panel, the focus is elsewhere. No control uses these keys.
   useListener(globalThis, "keydown", (event: KeyboardEvent) => {
-    const isFree = /^[mp,.[\]]$/.test(event.key) || event.target === document.body;
+    const isFree = /^[mpz,.[\]]$/.test(event.key) || event.target === document.body;
     if (isFree && isCommandKey(event) && actOnKey(session, cursor, event)) event.preventDefault();
   });
 

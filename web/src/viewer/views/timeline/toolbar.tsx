@@ -56,7 +56,7 @@ export function Toolbar({ session, legend, hasTooManyArrows }: ToolbarProps): VN
       <button onClick={() => setAll("folded")}>Fold all</button>
       <Picker
         label="Colour"
-        value={state.colorBy}
+        value={session.colorBy}
         choices={[
           ["name", "Colour by name"],
           ["category", "Colour by category"],
@@ -84,6 +84,7 @@ export function Toolbar({ session, legend, hasTooManyArrows }: ToolbarProps): VN
       <output aria-label="In sight" aria-live="off" class="faint">
         {duration(window[1] - window[0])} in sight
       </output>
+      {state.time && <button onClick={() => session.zoomToSelection()}>Zoom to selection</button>}
       <button onClick={() => session.look(timeline.whole)}>Show all</button>
     </div>
   );

@@ -1,0 +1,51 @@
+// What the timeline takes for waiting. It goes by the stacks as they were recorded, since a filter
+// that renames or removes frames turns no wait into work.
+import type { CallTree } from "../../analysis/call_tree";
+import type { Page } from "../../data/page";
+import { RowKind, type RowTable } from "../../data/profile";
+
+/** As in src/formats/shared/spans/trace_events.h: spans of it, and all inside them, are waits. */
+const WAIT_CATEGORY = "eio.suspend";
+
+/** What a node's rows do, as bits. */
+const [WAITS, WORKS, WORKS_INSIDE] = [1, 2, 4];
+
+export class Waits {
+  private readonly ofStacks: Uint8Array;
+  private readonly ofNodes: Uint8Array;
+
+  constructor(
+    private readonly page: Page,
+    tree: CallTree,
+  ) {
+    const { stacks, frames, strings, tables } = page.profile;
+    const isSuspended = new Uint8Array(stacks.parent.length);
+    this.ofStacks = new Uint8Array(isSuspended.length);
+    for (let stack = 1; stack < isSuspended.length; stack++) {
+      const frame = stacks.frame[stack]!;
+      isSuspended[stack] =
+        isSuspended[stacks.parent[stack]!]! ||
+        Number(strings[frames.module[frame]!] === WAIT_CATEGORY);
+      this.ofStacks[stack] = isSuspended[stack]! || Number(page.extras.waits[frame] === "1");
+    }
+
+    const ofNodes = (this.ofNodes = new Uint8Array(tree.size));
+    for (const table of tables.filter(
+      ({ kind }) => kind === RowKind.Samples || kind === RowKind.Spans,
+    ))
+      tree.rowNodes[table.index]!.forEach(
+        (node, row) => (ofNodes[node]! |= this.hasRow(table, row) ? WAITS : WORKS),
+      );
+    for (let node = tree.size - 1; node > 0; node--)
+      if (ofNodes[node]! >= WORKS) ofNodes[tree.parent[node]!]! |= WORKS_INSIDE;
+  }
+
+  hasRow({ index }: RowTable, row: number): boolean {
+    return this.ofStacks[this.page.profile.tables[index]!.stack[row]!] === 1;
+  }
+
+  /** A `poll` that sometimes calls a handler is a wait only where it is innermost. */
+  hasNode(node: number, isInnermost: boolean): boolean {
+    return (this.ofNodes[node]! & ~(isInnermost ? WORKS_INSIDE : 0)) === WAITS;
+  }
+}
