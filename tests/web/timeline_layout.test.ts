@@ -4,7 +4,7 @@ import { compileQuery } from "../../web/src/shared/query";
 import { Analyzer } from "../../web/src/viewer/analysis/analyzer";
 import { RowKind } from "../../web/src/viewer/data/profile";
 import { Bands } from "../../web/src/viewer/layout/timeline/bands";
-import { bridgesOf } from "../../web/src/viewer/layout/timeline/bridges";
+import { placeBridges } from "../../web/src/viewer/layout/timeline/bridges";
 import { Durations } from "../../web/src/viewer/layout/timeline/durations";
 import { Found, searchTest } from "../../web/src/viewer/layout/timeline/finding";
 import type { Box, Lane } from "../../web/src/viewer/layout/timeline/lane";
@@ -44,6 +44,14 @@ const perf = (samples: (readonly [thread: string, ms: number, stack: string])[],
       return `${thread} ${(100 + ms / 1000).toFixed(6)}: ${period} cpu-clock:\n${frames.reverse().join("")}\n`;
     })
     .join("");
+/** Of the first lane: each one's level and edges. */
+function bridgesOf({ lanes }: Timeline, end: number, width: number) {
+  const bridges: string[] = [];
+  placeBridges(lanes[0]!, [0, end], width, 2, (_, level, edges) =>
+    bridges.push(`${level}: ${edges.join(" ")}`),
+  );
+  return bridges.sort();
+}
 const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 
@@ -212,8 +220,7 @@ describe("samples", () => {
         "1000000",
       ),
     );
-    const bridges = bridgesOf(timeline.lanes[0]!, [0, 100 * MS], 100, 2);
-    expect(bridges.map(({ level, edges }) => `${level}: ${edges.join(" ")}`).sort()).toEqual([
+    expect(bridgesOf(timeline, 100 * MS, 100)).toEqual([
       "0: 0 1 5 6 10 11 15 16",
       "0: 50 51",
       "1: 0 1 5 6",
@@ -319,9 +326,7 @@ describe("boxes", () => {
 
   test("a span that a filter cuts in two is still one", async () => {
     const { timeline } = await load(SPANS, "label=path=/cart");
-    expect(bridgesOf(timeline.lanes[0]!, [0, MS], 1000, 2).map(({ edges }) => edges)).toEqual([
-      [0, 100, 300, 400],
-    ]);
+    expect(bridgesOf(timeline, MS, 1000)).toEqual(["0: 0 100 300 400"]);
   });
 
   const SAME_TIMES = perf(times(9, (index) => ["app 7/7", index >> 1, `main;f${index}`] as const));

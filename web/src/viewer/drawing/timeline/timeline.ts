@@ -5,7 +5,7 @@ import type { Range } from "../../analysis/vocabulary";
 import { RowKind } from "../../data/profile";
 import type { Arrow } from "../../layout/timeline/arrows";
 import { type Band, Fold, type Placed } from "../../layout/timeline/bands";
-import { bridgesOf } from "../../layout/timeline/bridges";
+import { placeBridges } from "../../layout/timeline/bridges";
 import type { BoxTest } from "../../layout/timeline/finding";
 import { type Box, INNERMOST, type Lane } from "../../layout/timeline/lane";
 import type { Sight } from "../../layout/timeline/sight";
@@ -45,7 +45,12 @@ function pixelsOf(sight: Sight, [start, end]: Range): Range {
 }
 
 /** Fills under a line of steps, which are `step` pixels wide. */
-function stepsPath(left: number, bottom: number, step: number, heights: Float64Array): string {
+export function stepsPath(
+  left: number,
+  bottom: number,
+  step: number,
+  heights: Float64Array,
+): string {
   let data = `M${left} ${bottom}`;
   heights.forEach((height, at) => {
     if (height !== heights[at + 1]) data += `V${bottom - height}H${left + (at + 1) * step}`;
@@ -161,22 +166,17 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
         const topRow = Math.round(top - first);
         const levels =
           band.fold === Fold.Folded ? INNERMOST : Math.max(Math.min(band.height, rows - topRow), 0);
-        for (const { item, level, edges } of bridgesOf(
-          lane,
-          sight.window,
-          sight.laneWidth,
-          levels,
-        )) {
+        placeBridges(lane, sight.window, sight.laneWidth, levels, (item, level, edges) => {
           const node = lane.nesting.nodeOf(item);
-          const [name, color] = [tree.name[node]!, colors.ofNode(node, levels === INNERMOST)];
+          const color = colors.ofNode(node, levels === INNERMOST);
           const isMatch = matches?.(lane, item);
-          const addBox = (left: number, right: number, label: number, fill: number): void =>
-            add(topRow + level, x + left, x + right, label, fill, false, isMatch);
+          const row = topRow + level;
           const isBridged = edges.length > 2;
-          if (isBridged) addBox(edges[0]!, edges.at(-1)!, name, colors.paleOf(color));
-          for (let at = 0; at < edges.length; at += 2)
-            addBox(edges[at]!, edges[at + 1]!, isBridged ? NO_LABEL : name, color);
-        }
+          const fill = isBridged ? colors.paleOf(color) : color;
+          add(row, x + edges[0]!, x + edges.at(-1)!, tree.name[node]!, fill, false, isMatch);
+          for (let at = 0; isBridged && at < edges.length; at += 2)
+            add(row, x + edges[at]!, x + edges[at + 1]!, NO_LABEL, color, false, isMatch);
+        });
       }
     },
   );

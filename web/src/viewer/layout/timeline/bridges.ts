@@ -3,30 +3,39 @@
 import type { Range } from "../../analysis/vocabulary";
 import { RowKind } from "../../data/profile";
 import { INNERMOST, type Lane } from "./lane";
-import type { Item } from "./nesting";
+import { type Item, NO_ITEM } from "./nesting";
 
 /** Samples that are more pixels apart than this may well be two calls. */
 export const WIDEST_SAMPLE_GAP = 32;
 
-export interface Bridge {
-  item: Item;
-  level: number;
-  /** The left and the right edge of each piece in turn. */
-  edges: number[];
-}
+/** `edges` has the left and the right edge of each piece in turn, and lasts only for the call. */
+type BridgeVisitor = (item: Item, level: number, edges: readonly number[]) => void;
 
-/** What `Lane.place` visits. Most boxes are a bridge of one piece. */
-export function bridgesOf(lane: Lane, window: Range, width: number, levels: number): Bridge[] {
+/** Visits what `Lane.place` does. Most boxes are a bridge of one piece, and allocate nothing. */
+export function placeBridges(
+  lane: Lane,
+  window: Range,
+  width: number,
+  levels: number,
+  visit: BridgeVisitor,
+): void {
   const widestGap =
     levels === INNERMOST ? -1 : lane.table.kind === RowKind.Samples ? WIDEST_SAMPLE_GAP : Infinity;
-  const [bridges, lastOfLevel]: [Bridge[], Bridge[]] = [[], []];
+  const lastOfLevel: { item: Item; edges: number[] }[] = [];
   let blankFrom = -1;
   lane.place(window, width, levels, (item, level, left, right, outermostLeft) => {
-    const last = lastOfLevel[level];
-    const goesOn = last?.item === item && last.edges.at(-1) === blankFrom && left === outermostLeft;
-    if (goesOn && left - blankFrom <= widestGap) last.edges.push(left, right);
-    else bridges.push((lastOfLevel[level] = { item, level, edges: [left, right] }));
+    const last = (lastOfLevel[level] ??= { item: NO_ITEM, edges: [0, 0] });
+    const { edges } = last;
+    const goesOn = last.item === item && edges.at(-1) === blankFrom && left === outermostLeft;
+    if (goesOn && left - blankFrom <= widestGap) edges.push(left, right);
+    else {
+      if (last.item !== NO_ITEM) visit(last.item, level, edges);
+      if (edges.length > 2) edges.length = 2;
+      last.item = item;
+      edges[0] = left;
+      edges[1] = right;
+    }
     if (level === 0) blankFrom = right;
   });
-  return bridges;
+  lastOfLevel.forEach(({ item, edges }, level) => visit(item, level, edges));
 }

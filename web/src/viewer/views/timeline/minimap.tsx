@@ -1,10 +1,12 @@
 // The whole timeline in small: the depth of each track, and a frame around what is in sight.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { Memo } from "../../../shared/memo";
 import { topOfScale } from "../../analysis/time_bins";
 import { Stage } from "../../components/stage";
-import { drawArea, drawRange } from "../../drawing/charts";
+import { drawRange } from "../../drawing/charts";
 import type { Surface } from "../../drawing/surface";
+import { stepsPath } from "../../drawing/timeline/timeline";
 import { INNERMOST } from "../../layout/timeline/lane";
 import type { Timeline } from "../../layout/timeline/timeline";
 import { panned, valueAt } from "../../layout/window";
@@ -12,6 +14,9 @@ import type { Session } from "./session";
 
 const PARTS = 400;
 const MOST_LINES = 6;
+
+/** Every step of a zoom draws the same shape. */
+const shapes = new Memo<string>();
 
 /** How deep the work is, from 0 to 1, from the top down. Where lanes are many, neighbours share a line. */
 function outlinesOf({ roots, whole, waits }: Timeline): Float64Array[] {
@@ -38,11 +43,16 @@ export function Minimap({ session }: { session: Session }): VNode {
   const { whole } = timeline;
   const lines = useMemo(() => outlinesOf(timeline), [timeline]);
   const draw = (surface: Surface): void => {
-    const pitch = (surface.height - 2) / lines.length;
-    lines.forEach((depths, line) => {
+    const { width, height, theme } = surface;
+    const pitch = (height - 2) / lines.length;
+    const shapeOf = (depths: Float64Array, line: number): string => {
       const heights = depths.map((depth) => Math.ceil(depth * Math.floor(pitch - 1)));
-      drawArea(surface, heights, Math.round(1 + (line + 1) * pitch), surface.theme.mark);
-    });
+      return stepsPath(0, Math.round(1 + (line + 1) * pitch), width / PARTS, heights);
+    };
+    surface.path(
+      shapes.get([timeline, width, height], () => lines.map(shapeOf).join("")),
+      { fill: theme.mark },
+    );
     drawRange(surface, window, whole, 0);
   };
   const centreOn = (across: number): void =>
