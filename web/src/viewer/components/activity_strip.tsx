@@ -72,11 +72,11 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
   );
   const [dragged, onDrag] = useRangeDrag(acrossWindow(whole), (time) => change({ time }));
 
-  // It is the end of a name that tells it from the others.
-  const labelOf = ({ title }: Pick<Series, "title">, room: number): string => {
+  // The shortest form of a name, unless that is too little to know it by.
+  const labelOf = (title: string): string => {
     const name = by === "function" ? names.find(title) : undefined;
-    const label = name === undefined ? title : names.short(name, 40);
-    return name !== undefined && label.length > room ? `…${label.slice(1 - room)}` : label;
+    const forms = name === undefined ? [title] : names.forms(name);
+    return forms.filter((form) => form.length >= 10).at(-1) ?? forms[0]!;
   };
   const draw = (surface: Surface): void => {
     const [room, top] = [surface.height - ROW - 2, topOfScale(tops.at(-1) ?? new Float64Array())];
@@ -112,10 +112,7 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
       [range, amountOf(analysis, tops.at(-1)?.[bin] ?? 0)],
       ...parts
         .filter(({ weights }) => weights[bin]! > 0 || weights === lit)
-        .map(({ title, weights }): Fact => [
-          labelOf({ title }, 40),
-          amountOf(analysis, weights[bin]!),
-        ]),
+        .map(({ title, weights }): Fact => [labelOf(title), amountOf(analysis, weights[bin]!)]),
     ];
   };
   return (
@@ -147,7 +144,7 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
         />
         {series.map((one, index) => (
           <span class="key" title={one.title} style={`--color: ${colorOf(one, index, theme)}`}>
-            {labelOf(one, 19)}
+            {labelOf(one.title)}
           </span>
         ))}
       </div>

@@ -114,8 +114,9 @@ export function App({ page }: { page: Page }): VNode {
   };
   views.forEach(({ name }, index) => {
     commands[index + 1] = (): void => {
-      change({ view: name });
+      if (name === state.view) return focusView();
       focusNewView();
+      change({ view: name });
     };
   });
   useListener(window, "keydown", (event: KeyboardEvent) => {

@@ -96,7 +96,9 @@ export function Dropdown({ label, hotkey, content }: DropdownProps): VNode {
     else setOpener(document.activeElement!);
   });
   useListener(holder, "keydown", (event: KeyboardEvent) => {
-    if (event.key.startsWith("Arrow")) moveAmong(event, items());
+    // An input that has suggestions needs the arrows for those.
+    if (event.key.startsWith("Arrow") && !(event.target as Element).matches("[list]"))
+      moveAmong(event, items());
     if (event.key !== "Escape" || !opener) return;
     event.preventDefault();
     close();

@@ -50,7 +50,7 @@ function FilterForm({ viewer: { page, state, analysis, change } }: { viewer: Vie
         aria-label="Filter"
         aria-invalid={fault !== undefined}
         placeholder={TYPED_FILTERS[key][1]}
-        list="labels"
+        list={labels.length > 0 ? "labels" : undefined}
         spellcheck={false}
       />
       <datalist id="labels">

@@ -27,7 +27,7 @@ export function focusNextPart(): void {
   else focusView();
 }
 
-/** Returns a function that sends the focus to the view, once that has been drawn. */
+/** Returns a function that sends the focus to the view that is drawn next. */
 export function useFocusKeeper(): () => void {
   const held = useRef<{ element: Element; isInPanel: boolean } | undefined>(undefined);
   const isWanted = useRef(false);
@@ -41,11 +41,7 @@ export function useFocusKeeper(): () => void {
     else if (isLost || isWanted.current) focusView();
     isWanted.current = false;
   });
-  return () => {
-    isWanted.current = true;
-    setTimeout(() => (isWanted.current = false));
-    focusView();
-  };
+  return () => void (isWanted.current = true);
 }
 
 /** Moves among `items` by the up and down keys and their kin. Returns the item that it went to. */
