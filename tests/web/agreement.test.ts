@@ -171,7 +171,7 @@ function checkBins(one: Case) {
     total: number;
     rows: { function: string; total: number }[];
   };
-  const series = stackActivity(analysis, page.extras, dice.pick(STACKINGS), bins);
+  const series = stackActivity(analysis, dice.pick(STACKINGS), bins);
   expect(sum(series.map(({ weights }) => weights[bin]))).toBe(total);
   const row = rows.find((one) => one.function !== "[no stack]");
   if (row)

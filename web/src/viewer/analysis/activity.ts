@@ -1,5 +1,4 @@
 // Splits the activity over time into a few series, to be stacked.
-import type { Extras } from "../data/page";
 import { baseName, FrameKind, type RowTable } from "../data/profile";
 import type { Analysis } from "./analyzer";
 import { NO_FRAME } from "./call_tree";
@@ -24,7 +23,7 @@ interface Grouping {
   titleOf: (group: number) => string;
 }
 
-function groupingOf({ profile, tree, names }: Analysis, { waits }: Extras, by: Stacking): Grouping {
+function groupingOf({ profile, tree, names, filter }: Analysis, by: Stacking): Grouping {
   const { frames, strings, tracks } = profile;
   if (by === "thread") {
     return {
@@ -35,15 +34,19 @@ function groupingOf({ profile, tree, names }: Analysis, { waits }: Extras, by: S
   }
   // A span's module is its category.
   const titleOf = (frame: number): string => {
-    if (waits[frame] === "1") return WAITING;
     if (by === "function") return names.text(frames.name[frame]!);
     if (frames.kind[frame] === FrameKind.Kernel) return "kernel";
     return frames.kind[frame] === FrameKind.Jit ? "JIT" : baseName(strings[frames.module[frame]!]!);
   };
+  const busy = filter.with({ noIdle: true });
+  const [noStack, waiting] = [frames.name.length, frames.name.length + 1];
   return {
-    count: frames.name.length + 1,
-    groupOf: (table, row) => tree.frame[tree.rowNodes[table.index]![row]!]! - NO_FRAME,
-    titleOf: (group) => (group === 0 ? "" : titleOf(group + NO_FRAME)),
+    count: waiting + 1,
+    groupOf(table, row) {
+      const frame = tree.frame[tree.rowNodes[table.index]![row]!]!;
+      return !busy.keeps(table, row) ? waiting : frame === NO_FRAME ? noStack : frame;
+    },
+    titleOf: (group) => (group === waiting ? WAITING : group === noStack ? "" : titleOf(group)),
   };
 }
 
@@ -67,22 +70,17 @@ function rank(
 }
 
 /** The first way of stacking that does not give one block. */
-export function tellingStacking(analysis: Analysis, extras: Extras): Stacking {
+export function tellingStacking(analysis: Analysis): Stacking {
   const tells = (by: Stacking): boolean => {
-    const [shares] = rank(analysis, groupingOf(analysis, extras, by));
+    const [shares] = rank(analysis, groupingOf(analysis, by));
     return shares.length > 1 && shares[0]![1] < 0.85;
   };
   return STACKINGS.slice(0, -1).find(tells) ?? "function";
 }
 
 /** The heaviest series first, and then the rest as one. */
-export function stackActivity(
-  analysis: Analysis,
-  extras: Extras,
-  by: Stacking,
-  bins: Bins,
-): Series[] {
-  const grouping = groupingOf(analysis, extras, by);
+export function stackActivity(analysis: Analysis, by: Stacking, bins: Bins): Series[] {
+  const grouping = groupingOf(analysis, by);
   const [shares, titles] = rank(analysis, grouping);
   const shown = shares.slice(0, MOST_SERIES).map(([title]) => title);
   const seriesOfGroup = titles.map((title) =>

@@ -17,7 +17,7 @@ export interface Costs {
   baseline: Column | undefined;
 }
 
-export function withTotals({ parent }: CallTree, self: Float64Array): Column {
+function withTotals({ parent }: CallTree, self: Float64Array): Column {
   const total = self.slice();
   for (let node = total.length - 1; node > 0; node--) total[parent[node]!]! += total[node]!;
   return { self, total };

@@ -2,24 +2,17 @@
 import type { Extras } from "../data/page";
 import type { Analysis } from "./analyzer";
 import { NO_FRAME } from "./call_tree";
-import { type Costs, costsOf, withTotals } from "./costs";
+import { type Costs, costsOf, weigh } from "./costs";
 import { type FlameFrame, flameGraph } from "./flame_tree";
 
 const LEAST_PATH_SHARE = 0.05;
 
-/** What the stacks weigh that end in waiting, and the costs of the others. */
-export function withoutWaiting(
-  { tree, costs }: Analysis,
-  { waits }: Extras,
-): [waiting: number, Costs] {
-  let [waiting, self] = [0, costs.weight.self];
-  for (let node = 1; node < tree.size; node++) {
-    if (self[node] === 0 || waits[tree.frame[node]!] !== "1") continue;
-    if (self === costs.weight.self) self = self.slice();
-    waiting += self[node]!;
-    self[node] = 0;
-  }
-  return [waiting, waiting === 0 ? costs : costsOf(tree, withTotals(tree, self))];
+/** What `--no-idle` would drop, and the costs of the rest. */
+export function withoutWaiting(analysis: Analysis, { waits }: Extras): [waiting: number, Costs] {
+  const { tree, costs, filter, metricId, time } = analysis;
+  const busy = filter.with({ noIdle: true });
+  const waiting = waits.includes("1") ? costs.weight.total[0]! - busy.totalOf(metricId, time) : 0;
+  return [waiting, waiting === 0 ? costs : costsOf(tree, weigh(tree, busy, metricId, time))];
 }
 
 /** From the root through each heaviest callee, until the cost ends there or is spread thin. */

@@ -55,15 +55,15 @@ function stacked(series: readonly Series[]): Float64Array[] {
 }
 
 export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
-  const { analysis, state, page, theme, change } = viewer;
+  const { analysis, state, theme, change } = viewer;
   const { profile, tree, filter, metricId, names } = analysis;
   const { chosen } = viewer.emphasis;
   const whole: Range = [0, profile.duration];
   const bins = useMemo(() => binsFor(analysis), [metricId]);
-  const usual = useMemo(() => tellingStacking(analysis, page.extras), [filter, metricId]);
+  const usual = useMemo(() => tellingStacking(analysis), [filter, metricId]);
   const by = state.strip || usual;
   const [series, tops] = useMemo(() => {
-    const all = stackActivity(analysis, page.extras, by, bins);
+    const all = stackActivity(analysis, by, bins);
     return [all, stacked(all)];
   }, [tree, filter, metricId, by]);
   const lit = useMemo(
@@ -105,6 +105,8 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
     }
     drawTimeAxis(surface, whole);
   };
+  // Zooming another view must not draw the strip again.
+  const drawOnChange = useMemo(() => draw, [tops, lit, dragged, state.time, state.base, theme]);
   const factsAt = (bin: number): Fact[] => {
     const range = describeRange([bin * bins.length, (bin + 1) * bins.length]);
     const parts = [...series, ...(lit ? [{ title: names.short(chosen!, 40), weights: lit }] : [])];
@@ -121,7 +123,7 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
         viewer={viewer}
         label="Activity over time"
         class="strip"
-        draw={draw}
+        draw={drawOnChange}
         describe={({ across }) => (
           <Facts
             facts={factsAt(Math.min(Math.floor((across * whole[1]) / bins.length), bins.count - 1))}

@@ -114,7 +114,7 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
       />
       <Heading analysis={analysis} name={name} />
       {changes === undefined && weight === 0 && !isNoStack ? (
-        <p class="hint">It has no {analysis.metric.name} in this selection.</p>
+        <p class="hint">It does not count toward {analysis.metric.name} here.</p>
       ) : (
         <Facts facts={changes ?? costs} />
       )}
