@@ -13,6 +13,16 @@ function grown(column: Int32Array): Int32Array {
   return larger;
 }
 
+/** As with most folded stacks: there are no roots, no empty stacks, and no two frames look alike. */
+function needsNoMerging({ stacks, tables }: Profile, names: Names, by: RootBy): boolean {
+  return (
+    stacks.areDistinct &&
+    names.roots[by].every((root) => root === 0) &&
+    names.firstAlike.every((first, frame) => first === frame) &&
+    tables.every(({ stack }) => !stack.includes(0))
+  );
+}
+
 /** Node 0 stands for everything. A parent comes before its children. */
 export class CallTree {
   size = 1;
@@ -28,7 +38,7 @@ export class CallTree {
   /** For each table, each row's node. */
   readonly rowNodes: Int32Array[];
   /** An open-addressed set of the nodes that do not directly follow their parent. */
-  private readonly branches: Int32Array;
+  private branches = new Int32Array();
 
   constructor(profile: Profile, names: Names, by: RootBy) {
     const capacity = profile.stacks.parent.length + profile.tracks.length + 1;
@@ -37,14 +47,9 @@ export class CallTree {
     this.frame = new Int32Array(capacity).fill(NO_FRAME, 0, 1);
     this.label = new Int32Array(capacity);
     this.depth = new Int32Array(capacity);
-    // Each row adds at most one branch, and so does each root.
-    const rows = profile.tables.reduce(
-      (sum, table) => sum + table.stack.length,
-      profile.tracks.length,
-    );
-    this.branches = new Int32Array(2 ** Math.ceil(Math.log2(rows * 1.5 + 2)));
-    this.rowNodes = profile.tables.map((table) => new Int32Array(table.stack.length));
-    this.addRows(profile, names, by);
+    this.rowNodes = needsNoMerging(profile, names, by)
+      ? this.copyStacks(profile)
+      : this.addRows(profile, names, by);
 
     this.firstChild = new Int32Array(this.size);
     this.nextSibling = new Int32Array(this.size);
@@ -75,8 +80,23 @@ export class CallTree {
     return nodes.reverse();
   }
 
-  private addRows(profile: Profile, names: Names, by: RootBy): void {
+  private copyStacks({ stacks, frames, tables }: Profile): Int32Array[] {
+    for (let stack = 1; stack < stacks.parent.length; stack++) {
+      const frame = stacks.frame[stack]!;
+      this.append(stacks.parent[stack]!, frames.name[frame]!, frame, 2 * frame);
+    }
+    return tables.map(({ stack }) => stack);
+  }
+
+  private addRows(profile: Profile, names: Names, by: RootBy): Int32Array[] {
     const { frames, stacks } = profile;
+    // Each row adds at most one branch, and so does each root.
+    const rows = profile.tables.reduce(
+      (sum, { stack }) => sum + stack.length,
+      profile.tracks.length,
+    );
+    this.branches = new Int32Array(2 ** Math.ceil(Math.log2(rows * 1.5 + 2)));
+    const rowNodes = profile.tables.map((table) => new Int32Array(table.stack.length));
     // A call tree's own row for the thread gives way to the root that was asked for.
     const step = (top: number, root: number, frame: number): number =>
       top === root && root !== 0 && frames.kind[frame] === FrameKind.Group
@@ -99,11 +119,11 @@ export class CallTree {
           for (let next; (next = pending.pop()) !== undefined; mappedUnder[next] = root) {
             mapped[next] = top = step(top, root, stacks.frame[next]!);
           }
-          this.rowNodes[table.index]![row] =
-            top === 0 ? this.child(0, names.noStack, NO_FRAME) : top;
+          rowNodes[table.index]![row] = top === 0 ? this.child(0, names.noStack, NO_FRAME) : top;
         }
       }
     }
+    return rowNodes;
   }
 
   /** Most nodes directly follow their parent, and are found without hashing. */

@@ -24,27 +24,32 @@ export function heaviestPath(analysis: Analysis, costs: Costs): FlameFrame[] {
   return frame.path;
 }
 
+export interface OwnCost {
+  name: number;
+  weight: number;
+  callsLibraries: boolean;
+}
+
 /**
  * The user's own functions, each with its self cost and that of the libraries that it calls. The
  * heaviest come first.
  */
-export function ownCosts(
-  { tree }: Analysis,
-  costs: Costs,
-  { isOwn }: Extras,
-): { name: number; weight: number }[] {
-  const owners = new Int32Array(tree.size);
-  const weights = new Map<number, number>();
-  for (let node = 1; node < tree.size; node++) {
-    const frame = tree.frame[node]!;
-    const owner = (owners[node] =
-      frame !== NO_FRAME && isOwn[frame] === "1" ? tree.name[node]! : owners[tree.parent[node]!]!);
+export function ownCosts({ tree }: Analysis, costs: Costs, { isOwn }: Extras): OwnCost[] {
+  const marks = Uint8Array.from(isOwn, Number);
+  const { parent, frame, name, size } = tree;
+  const owners = new Int32Array(size);
+  const found = new Map<number, OwnCost>();
+  for (let node = 1; node < size; node++) {
+    const isOwner = frame[node] !== NO_FRAME && marks[frame[node]!] === 1;
+    const owner = (owners[node] = isOwner ? name[node]! : owners[parent[node]!]!);
     const self = costs.weight.self[node]!;
-    if (owner !== 0 && self !== 0) weights.set(owner, (weights.get(owner) ?? 0) + self);
+    if (owner === 0 || self === 0) continue;
+    let cost = found.get(owner);
+    if (!cost) found.set(owner, (cost = { name: owner, weight: 0, callsLibraries: false }));
+    cost.weight += self;
+    cost.callsLibraries ||= !isOwner;
   }
-  return Array.from(weights, ([name, weight]) => ({ name, weight })).sort(
-    (a, b) => Math.abs(b.weight) - Math.abs(a.weight),
-  );
+  return [...found.values()].sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
 }
 
 /** The self time of the spans that the reader had to close. */

@@ -162,7 +162,10 @@ function editStacks(
     }
     return places;
   });
-  return [{ parent: Int32Array.from(parents), frame: Int32Array.from(leaves) }, rowStacks];
+  return [
+    { parent: Int32Array.from(parents), frame: Int32Array.from(leaves), areDistinct: false },
+    rowStacks,
+  ];
 }
 
 export function reshape(page: Page, edits: Edits): Profile {

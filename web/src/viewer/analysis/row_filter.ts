@@ -56,8 +56,8 @@ function judgeRoots({ stacks, frames, strings }: Profile, criteria: Criteria): U
 }
 
 /** Undefined if all stay. */
-function judgeStacks({ profile, extras }: Page, criteria: Criteria): Uint8Array | undefined {
-  const { focus, ignore, showFrom, noIdle, thread, process } = criteria;
+function judgeStacks(profile: Profile, criteria: Criteria): Uint8Array | undefined {
+  const { focus, ignore, showFrom, thread, process } = criteria;
   let keeps: Uint8Array | undefined;
   const keepWhere = (found: Uint8Array, wanted: number): void => {
     keeps ??= new Uint8Array(found.length).fill(1);
@@ -69,11 +69,6 @@ function judgeStacks({ profile, extras }: Page, criteria: Criteria): Uint8Array 
   for (const pattern of focus) keepWhere(having([pattern]), 1);
   if (showFrom.length > 0) keepWhere(having(showFrom), 1);
   if (ignore.length > 0) keepWhere(having(ignore), 0);
-  if (noIdle) {
-    const waits = (frame: number, stack: number): number =>
-      Number(stack > 0 && extras.waits[frame] === "1");
-    keepWhere(Uint8Array.from(profile.stacks.frame, waits), 0);
-  }
   if (profile.tracks.length === 1 && thread.length + process.length > 0)
     keepWhere(judgeRoots(profile, criteria), 1);
   return keeps;
@@ -110,7 +105,7 @@ export class RowFilter {
     private readonly profile: Profile,
     private readonly criteria: Criteria,
   ) {
-    this.keepsStack = judgeStacks(page, criteria);
+    this.keepsStack = judgeStacks(page.profile, criteria);
     this.keepsTrack = judgeTracks(page.profile.tracks, criteria);
     this.keepsTags = judgeTags(page.profile, criteria.label);
     this.goesByLifetime = (criteria.born ?? criteria.freed ?? criteria.lived) !== undefined;
@@ -130,6 +125,7 @@ export class RowFilter {
       this.keepsStack?.[table.stack[row]!] !== 0 &&
       this.keepsTrack[table.track[row]!]! &&
       this.keepsTags[table.tags[row]!] === 1 &&
+      !(this.criteria.noIdle && this.waits(table.stack[row]!)) &&
       // An instant's leaf is its name.
       (table.kind !== RowKind.Instants || this.profile.tables[index]!.stack[row] !== 0) &&
       (!this.goesByLifetime || this.keepsLifetime(table, row))
@@ -172,6 +168,10 @@ export class RowFilter {
       if (end > start && weights[row] !== 0 && this.keeps(table, row))
         visit(table, row, end - start, start, end);
     }
+  }
+
+  private waits(stack: number): boolean {
+    return stack > 0 && this.page.extras.waits[this.page.profile.stacks.frame[stack]!] === "1";
   }
 
   private keepsLifetime(table: RowTable, row: number): boolean {

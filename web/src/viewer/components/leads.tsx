@@ -58,7 +58,7 @@ function OwnCode({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
     () => ownCosts(analysis, costs, page.extras).slice(0, MOST_FUNCTIONS),
     [costs],
   );
-  const hasLibraries = own.some(({ name, weight }) => weight !== analysis.functions().self[name]);
+  const hasLibraries = own.some(({ callsLibraries }) => callsLibraries);
   return (
     <Ranking
       viewer={viewer}

@@ -85,7 +85,7 @@ function readFrames(sections: Sections, strings: string[]): Frames {
 function readStacks(table: Table): Stacks {
   const parent = table.ids();
   for (let stack = 1; stack < parent.length; stack++) parent[stack] = stack - parent[stack]!;
-  return { parent, frame: table.ids() };
+  return { parent, frame: table.ids(), areDistinct: true };
 }
 
 function readTracks(

@@ -48,6 +48,8 @@ export interface Frames {
 export interface Stacks {
   parent: Int32Array;
   frame: Int32Array;
+  /** No two have the same parent and frame. */
+  areDistinct: boolean;
 }
 
 export interface Track {

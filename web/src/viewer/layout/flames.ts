@@ -30,7 +30,7 @@ export function placeFlames(
     rows = Math.max(rows, frame.depth + 1);
     const { children } = frame;
     for (
-      let index = firstEndingAfter(children, from);
+      let index = frame.start >= from ? 0 : firstEndingAfter(children, from);
       index < children.length && children[index]!.start < to;
       index++
     ) {
@@ -39,7 +39,8 @@ export function placeFlames(
         pending.push(child);
         continue;
       }
-      index = Math.max(index, firstEndingAfter(children, child.start + 1 / scale) - 1);
+      if (index + 1 < children.length)
+        index = Math.max(index, firstEndingAfter(children, child.start + 1 / scale) - 1);
       visit(child, pixelOf(child.start), pixelOf(children[index]!.start + children[index]!.width));
       rows = Math.max(rows, child.depth + 1);
     }
