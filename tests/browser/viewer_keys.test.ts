@@ -21,6 +21,7 @@ test("a function is found, focused on and let go, and the focus is never lost", 
 
 test("g leads to the side panel, whose lists are walked and followed, and on to the strip", async () => {
   const viewer = await open(writePage(SERVER), "#by=none");
+  await viewer.details().toMatch(/^HEAVIEST PATH/);
   await viewer.press("1", "g");
   await viewer.focused().toBe("main");
   await viewer.press("ArrowDown", "Enter");

@@ -1,6 +1,6 @@
 // The panel beside every view: the chosen function, or else where to look.
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { formatQuantity } from "../../shared/units";
 import { NO_FRAME } from "../analysis/call_tree";
 import type { Change } from "../analysis/difference";
@@ -137,10 +137,13 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
 
 export function Details({ viewer, onQuality }: { viewer: Viewer; onQuality: () => void }): VNode {
   const { chosen } = viewer.emphasis;
+  // The leads go through the whole tree again, which the first picture need not wait for.
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
   return (
     <aside aria-label="Details" tabIndex={-1}>
       {chosen === undefined ? (
-        <Leads viewer={viewer} onQuality={onQuality} />
+        isPainted && <Leads viewer={viewer} onQuality={onQuality} />
       ) : (
         <Chosen viewer={viewer} name={chosen} />
       )}
