@@ -74,3 +74,18 @@ describe("view", () => {
     expect(existsSync(join(cwd, "opened"))).toBe(false);
   });
 });
+
+test("the user's own code is told from libraries and runtimes", async () => {
+  const own = ["main", "sort_rows", "shop::Cart::add", "io.netty.Pool.get", "app`parse"];
+  const foreign = [
+    "[unknown]",
+    "std::sort",
+    "malloc",
+    "java.util.HashMap.get",
+    "app`runtime.gcDrain",
+    "uv_run",
+  ];
+  const { profile, extras } = await dataOf(writePage(`${[...own, ...foreign].join(";")} 1\n`));
+  const names = Array.from(profile.frames.name, (name) => profile.strings[name]);
+  expect(names.filter((_, frame) => extras.isOwn[frame] === "1")).toEqual(own);
+});

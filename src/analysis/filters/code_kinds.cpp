@@ -24,22 +24,27 @@ constexpr std::string_view kWaitingNames =
     ")$";
 
 constexpr std::string_view kForeignNames =
+    // DTrace puts the module first
+    R"(^([^`]*`)?()"
     // No symbol, or no code
-    R"(^(\[|0x|\?|-+$|\((root|program|idle|garbage collector)\))|)"
+    R"(\[|0x|\?|-+$|<(built-in|method) |\((root|program|idle|garbage collector|V8 API)\)|)"
     // C, C++ and Rust
-    R"(^<?(_|(std|core|alloc|hashbrown|boost|absl|v8|node|tokio)::|operator (new|delete)))"
-    R"(|^(start|start_thread|thread_start|clone3?|malloc|calloc|realloc|c?free|read|write|)"
-    R"(mem(cpy|move|set|cmp|chr)|str(len|cmp|cpy))$|^(pthread|dispatch|objc|swift|mach)_|)"
-    // The JVM, .NET, Go, OCaml, and the interpreters of JavaScript, Python and Ruby
-    R"(^(javax?|jdk|sun|kotlin|scala|System|Microsoft|runtime|syscall|internal|sync|reflect|)"
-    R"(bufio|bytes|strings|strconv|fmt|os|io|net|sort|math|encoding|crypto|Stdlib)[./_]|)"
-    R"(^(caml_|Builtins?[_:]|Py[A-Z_]|rb_|vm_|mono_|JVM_|jni_|Interpreter$|call_stub$|[iv]table stub$))";
+    R"([<&]*(_|(std|core|alloc|hashbrown|boost|absl|v8|node|tokio)::|operator (new|delete))|)"
+    R"((start|start_thread|thread_start|clone3?|calloc|realloc|c?free|read|write|v?[fs]?n?printf|)"
+    R"(mem(cpy|move|set|cmp|chr)|str(len|cmp|cpy))$|malloc|(pthread|dispatch|objc|swift|mach|uv)_|)"
+    // The JVM, .NET, Go and OCaml
+    R"((L?(javax?|jdk|sun|kotlin|scala)|System|Microsoft|runtime|syscall|internal|sync|reflect|)"
+    R"(bufio|bytes|strings|strconv|fmt|os|net|sort|math|encoding|crypto|Stdlib)[./]|)"
+    R"(caml_|mono_|JVM_|jni_|JavaCalls::|Interpreter$|call_stub$|[iv]table stub$|)"
+    // The interpreters of JavaScript, Python and Ruby
+    R"(Builtins?[_:]|RegExp:|[Vv]8\.|Py[A-Z_]|rb_|vm_))";
 
 constexpr std::string_view kForeignPlaces =
     R"(^(/usr)?/(lib|lib32|lib64|libexec|include)/|^/(System|apex|system|rustc)/|^\[|^<frozen|^node:|)"
     R"((^|/)(lib(c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|jvm|java|nio|asyncProfiler|python[0-9.]*|ruby|coreclr|node|)"
     R"(objc|system_\w+|dyld|dispatch)[-.]|ld-)|/(site-packages|dist-packages|node_modules|gems|)"
     R"(\.cargo/registry|pkg/mod|go/src|lib/python[0-9.]+|lib/ruby|include/c\+\+)/|)"
+    R"(/(node|deno|python[0-9.]*|ruby[0-9.]*|java|dotnet|mono(-sgen)?)$|)"
     R"((?i:(^|[\\/])(ntdll|kernel32|kernelbase|ucrtbase|ntoskrnl|vcruntime\d+)\b))";
 
 }  // namespace
@@ -62,7 +67,8 @@ FrameMarks own_frames(const Profile& profile) {
   FrameMarks own;
   for (const FrameId frame : ids_of(profile.frames)) {
     const FrameKind kind = profile.frames[frame].kind;
-    const bool is_users = kind == FrameKind::user || kind == FrameKind::jit;
+    const bool is_users =
+        (kind == FrameKind::user || kind == FrameKind::jit) && !profile.name_of(frame).empty();
     own.add(is_users && by_name[frame] == 0 && by_place[frame] == 0 ? 1 : 0);
   }
   return own;
