@@ -48,7 +48,7 @@ test("any filter can be typed, and a bad one says why", async () => {
   const viewer = await open(writePage(SPANS), "#by=none");
   const add = async (kind: string, text: string) => {
     await viewer.page.getByLabel("Kind of filter").selectOption({ label: kind });
-    await viewer.page.getByRole("combobox", { name: "Filter", exact: true }).fill(text);
+    await viewer.page.getByLabel("Filter", { exact: true }).fill(text);
     await viewer.press("Enter");
   };
   await viewer.button(/^Filter/).click();
