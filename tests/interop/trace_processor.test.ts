@@ -26,19 +26,20 @@ const selfTimes = `
   from paths join slice using (id) left join inside using (id)
   group by path having sum(slice.dur - ifnull(inside.dur, 0)) != 0`;
 
-const faults = "select name from stats where severity != 'info' and value > 0";
+const faults = "select name || ' ' || value from stats where severity != 'info' and value > 0";
 
 test.each([
-  ["spans", fixture("fxt/magic-trace.fxt")],
-  ["fibers, with spans that never end", fixture("fxt/eio.fxt")],
-  ["Chromium's spans", fixture("perfetto/chromium.pftrace")],
-  ["timed samples", join(root, "examples/search.perf.gz")],
-])("finds the same self times in %s", async (_, path) => {
+  ["spans", fixture("fxt/magic-trace.fxt"), []],
+  // Its one flow starts after its thread's last span, which we keep and Perfetto cannot.
+  ["fibers, with spans that never end", fixture("fxt/eio.fxt"), ["flow_no_enclosing_slice 1"]],
+  ["Chromium's spans", fixture("perfetto/chromium.pftrace"), []],
+  ["timed samples", join(root, "examples/search.perf.gz"), []],
+])("finds the same self times in %s", async (_, path, complaints) => {
   const input = readFileSync(path);
   const query = await openInTraceProcessor(convert(input, "fxt").bytes);
   expect(fold(input)).not.toEqual([]);
   expect(query(selfTimes).sort()).toEqual(fold(input));
-  expect(query(faults)).toEqual([]);
+  expect(query(faults)).toEqual(complaints);
 });
 
 test("sees that untimed stacks are synthetic, with more names than the string table holds", async () => {
