@@ -57,10 +57,12 @@ void WallClock::switch_in(int32_t tid, TrackId track) {
   enter(thread(tid, track, State::waiting), State::running);
 }
 
+// The thread is remembered as gone even if it is unknown, as one that another sampler took over
+// long ago is. Else its last switch would pass for the end of a sleep since the start.
 void WallClock::exit(int32_t tid) {
-  if (const auto found = threads_.find(tid); found != threads_.end()) {
-    enter(found->second, State::exited);
-  }
+  Thread& gone = threads_.try_emplace(tid, Thread{State::exited, now_, TrackId{}}).first->second;
+  enter(gone, State::exited);
+  gone.since = now_;
 }
 
 void WallClock::book_waits(Nanoseconds now) {
