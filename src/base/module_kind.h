@@ -30,4 +30,7 @@ bool is_packaged(std::string_view path);
 // The C and C++ libraries and the loader, whose code starts every thread.
 bool is_system_runtime(std::string_view path);
 
+// Spans of this category, and all inside them, are waits. It survives conversion like any other.
+inline constexpr std::string_view kWaitCategory = "eio.suspend";
+
 }  // namespace flamekit

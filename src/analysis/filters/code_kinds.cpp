@@ -1,5 +1,7 @@
 #include "analysis/filters/code_kinds.h"
 
+#include "base/module_kind.h"
+
 namespace flamekit {
 namespace {
 
@@ -54,7 +56,7 @@ FrameMarks waiting_frames(const Profile& profile) {
   FrameMarks waits = match_frames(profile, {&names, 1}, MatchIn::name);
   // Eio names the span of a suspended fiber after what it waits for, so only its category tells.
   for (const FrameId frame : ids_of(profile.frames)) {
-    if (profile.module_of(frame) == "eio.suspend") waits[frame] = 1;
+    if (profile.module_of(frame) == kWaitCategory) waits[frame] = 1;
   }
   return waits;
 }

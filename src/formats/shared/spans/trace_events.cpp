@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/module_kind.h"
 #include "formats/shared/spans/summaries.h"
 
 namespace flamekit {

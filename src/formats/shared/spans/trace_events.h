@@ -17,9 +17,6 @@
 
 namespace flamekit {
 
-// Spans of this category, and all inside them, are waits. It survives conversion like any other.
-inline constexpr std::string_view kWaitCategory = "eio.suspend";
-
 class TraceEvents {
  public:
   explicit TraceEvents(ReadContext& context) : context_(context) {}

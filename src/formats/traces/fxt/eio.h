@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "base/module_kind.h"
 #include "formats/shared/spans/trace_events.h"
 
 namespace flamekit::fxt {

@@ -4,7 +4,7 @@ import type { CallTree } from "../../analysis/call_tree";
 import type { Page } from "../../data/page";
 import { RowKind, type RowTable } from "../../data/profile";
 
-/** As in src/formats/shared/spans/trace_events.h: spans of it, and all inside them, are waits. */
+/** As in src/base/module_kind.h: spans of it, and all inside them, are waits. */
 const WAIT_CATEGORY = "eio.suspend";
 
 /** What a node's rows do, as bits. */

@@ -1,32 +1,11 @@
 // The bar above the timeline: its legend, and how it is sorted, coloured and folded.
 import type { VNode } from "preact";
-import { Check } from "../../components/controls";
+import { Check, Select } from "../../components/controls";
 import { hexOf } from "../../drawing/surface";
 import type { TimelineColors } from "../../drawing/timeline/colors";
 import type { TimelineState } from "../../state/timeline_state";
 import { duration } from "./descriptions";
 import type { Session } from "./session";
-
-interface PickerProps<T> {
-  label: string;
-  value: T;
-  choices: readonly (readonly [value: T, text: string])[];
-  onChange: (value: T) => void;
-}
-
-function Picker<T extends string>({ label, value, choices, onChange }: PickerProps<T>): VNode {
-  return (
-    <select
-      aria-label={label}
-      value={value}
-      onChange={(event) => onChange(event.currentTarget.value as T)}
-    >
-      {choices.map(([choice, text]) => (
-        <option value={choice}>{text}</option>
-      ))}
-    </select>
-  );
-}
 
 interface ToolbarProps {
   session: Session;
@@ -42,7 +21,7 @@ export function Toolbar({ session, legend, hasTooManyArrows }: ToolbarProps): VN
   const setAll = (allTracks: TimelineState["allTracks"]): void => change({ allTracks, folds: [] });
   return (
     <div class="bar timeline-bar">
-      <Picker
+      <Select
         label="Order of tracks"
         value={timeline.order}
         choices={[
@@ -54,7 +33,7 @@ export function Toolbar({ session, legend, hasTooManyArrows }: ToolbarProps): VN
       />
       <button onClick={() => setAll("whole")}>Unfold all</button>
       <button onClick={() => setAll("folded")}>Fold all</button>
-      <Picker
+      <Select
         label="Colour"
         value={session.colorBy}
         choices={[
