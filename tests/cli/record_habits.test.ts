@@ -72,7 +72,8 @@ describe.skipIf(lacksLinuxCode())("record", () => {
     const name = "-it's $(here).flame";
     const done = flamekit(["record", `--output=${name}`, "--", "./paths", "outer"], { cwd });
     expect(done.out).toBe("");
-    expect(done.err).toMatch(/Function.*\n.*% +spin /);
+    // The column of modules gives way if a sample falls in a kernel function with a long name.
+    expect(done.err).toMatch(/Function.*\n.*% +spin\s/);
     expect(done.err.split("\n").length).toBeLessThan(14);
     const command = /to open it: (.*)\n$/.exec(done.err)?.[1] ?? "";
     const env = { PATH: `${dirname(binary)}:/bin`, DISPLAY: "", WAYLAND_DISPLAY: "" };
