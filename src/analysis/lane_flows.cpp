@@ -6,16 +6,6 @@
 namespace flamekit {
 namespace {
 
-// The frames under a stack's leaf, as a lane counts a span's depth.
-LargeIdVector<StackId, uint32_t> leaf_depths(const StackTable& stacks) {
-  LargeIdVector<StackId, uint32_t> depths(stacks.size());
-  for (const StackId stack : ids_of(stacks)) {
-    const bool has_caller = stack != kEmptyStack && stacks.parent(stack) != kEmptyStack;
-    depths[stack] = has_caller ? depths[stacks.parent(stack)] + 1 : 0;
-  }
-  return depths;
-}
-
 // Nothing lies under an instant but its thread's frame.
 bool could_be_of_instant(const Profile& profile, StackId stack) {
   const StackId parent = profile.stacks.parent(stack);
@@ -32,12 +22,12 @@ size_t number_in_lane(const Lane& lane, const TimelineSpan* span) {
 IdVector<FlowEndId, LaneFlows::Holder> LaneFlows::find_holders(const Profile& profile,
                                                                const Timeline& timeline) {
   const FlowEndIndex ends(profile);
-  const LargeIdVector<StackId, uint32_t> depths = leaf_depths(profile.stacks);
+  const LargeIdVector<StackId, uint32_t> depths = profile.stacks.depths();
   IdVector<FlowEndId, Holder> holders(2 * profile.flows.size());
   for (const Lane& lane : timeline.lanes) {
     for (const TimelineSpan& span : lane.spans) {
       for (const auto& end : ends.within(lane.track, span.frame, span.start, span.end)) {
-        if (depths[end.stack] == span.depth) holders[end.id] = {.lane = &lane, .span = &span};
+        if (depths[end.stack] == span.depth + 1) holders[end.id] = {.lane = &lane, .span = &span};
       }
     }
     for (const TimelineInstant& instant : lane.instants) {

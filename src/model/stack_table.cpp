@@ -34,17 +34,14 @@ void StackTable::grow() {
   nodes_.reserve(std::min(size() * (size() < kBoldUpTo ? 16 : 2), kMost));
 }
 
-size_t StackTable::greatest_depth() const {
+LargeIdVector<StackId, uint32_t> StackTable::depths() const {
   LargeIdVector<StackId, uint32_t> depths;
   depths.reserve(size());
-  uint32_t greatest = 0;
-  for (const Node& node : nodes_) {
-    const uint32_t depth = depths.empty() ? 0 : depths[node.parent] + 1;
-    depths.add(depth);
-    greatest = std::max(greatest, depth);
-  }
-  return greatest;
+  for (const Node& node : nodes_) depths.add(depths.empty() ? 0 : depths[node.parent] + 1);
+  return depths;
 }
+
+size_t StackTable::greatest_depth() const { return std::ranges::max(depths()); }
 
 void StackTable::copy_frames(StackId stack, std::vector<FrameId>& frames) const {
   frames.clear();

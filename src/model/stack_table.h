@@ -55,7 +55,8 @@ class StackTable {
   size_t size() const { return nodes_.size(); }
   void reserve(size_t capacity) { nodes_.reserve(capacity); }
 
-  // The number of frames in the deepest stack.
+  // The number of frames in each stack, and in the deepest.
+  LargeIdVector<StackId, uint32_t> depths() const;
   size_t greatest_depth() const;
 
   // Replaces the contents of `frames` with those of `stack`, root first.

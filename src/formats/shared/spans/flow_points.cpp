@@ -43,23 +43,12 @@ IdVector<TrackId, TrackRows> rows_by_track(const Profile& profile, FlowPoints& p
   return tracks;
 }
 
-LargeIdVector<StackId, uint32_t> frame_counts(const StackTable& stacks) {
-  LargeIdVector<StackId, uint32_t> counts(stacks.size());
-  for (const StackId stack : ids_of(stacks)) {
-    counts[stack] = stack == kEmptyStack ? 0 : counts[stacks.parent(stack)] + 1;
-  }
-  return counts;
-}
-
 // Moves through one track's time, and knows at each moment what could hold a point.
 class HolderSweep {
  public:
-  HolderSweep(const StackTable& stacks, const LargeIdVector<StackId, uint32_t>& frame_counts,
+  HolderSweep(const StackTable& stacks, const LargeIdVector<StackId, uint32_t>& depths,
               const TrackRows& track)
-      : stacks_(stacks),
-        frame_counts_(frame_counts),
-        later_spans_(track.spans),
-        instants_(track.instants) {}
+      : stacks_(stacks), depths_(depths), later_spans_(track.spans), instants_(track.instants) {}
 
   // Points must come in time order.
   void bind(FlowPoint& point) {
@@ -116,7 +105,7 @@ class HolderSweep {
 
   void add_candidate(const HolderRow& row, bool is_instant) {
     const FlowHolder holder{stacks_.frame(row.stack), is_instant, row.start,
-                            frame_counts_[row.stack] - 1};
+                            depths_[row.stack] - 1};
     candidates_.push_back({holder, row.stack});
   }
 
@@ -130,7 +119,7 @@ class HolderSweep {
   }
 
   const StackTable& stacks_;
-  const LargeIdVector<StackId, uint32_t>& frame_counts_;
+  const LargeIdVector<StackId, uint32_t>& depths_;
   std::span<const HolderRow> later_spans_;  // which start now or later
   std::span<const HolderRow> instants_;
   std::vector<HolderRow> open_;
@@ -173,11 +162,11 @@ FlowHolder HolderTracker::holder_at(Nanoseconds time) const {
 }
 
 void bind_flow_points(const Profile& profile, FlowPoints& points) {
-  const LargeIdVector<StackId, uint32_t> counts = frame_counts(profile.stacks);
+  const LargeIdVector<StackId, uint32_t> depths = profile.stacks.depths();
   for (TrackRows& track : rows_by_track(profile, points)) {
     std::ranges::stable_sort(track.instants, {}, &HolderRow::start);
     std::ranges::sort(track.points, {}, [](const FlowPoint* point) { return point->end.time; });
-    HolderSweep sweep(profile.stacks, counts, track);
+    HolderSweep sweep(profile.stacks, depths, track);
     for (FlowPoint* point : track.points) sweep.bind(*point);
   }
 }
