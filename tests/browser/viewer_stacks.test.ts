@@ -207,6 +207,7 @@ test("a diff shows cost that moved between callers, and lists no threads", async
     .getByRole("button", { name: "render" })
     .boundingBox();
   expect([name!.width > 30, name!.x + name!.width < 400]).toEqual([true, true]);
+  expect((await viewer.page.getByRole("searchbox").boundingBox())!.width).toBeGreaterThan(100);
   const [red = 0, , blue = 0] = await viewer.colorAt(FLAMES, 0.4, 3);
   expect(red - blue).toBeGreaterThan(60);
 
