@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lacksLinuxCode } from "../support/machine.ts";
-import { buildPaths, expectPath, totalOf } from "../support/programs.ts";
+import { buildPaths, expectPath, framesIn, totalOf } from "../support/programs.ts";
 import { binary, fixture, flamekit, scratch } from "../support/run.ts";
 
 const PATH = ";main;outer;inner;spin";
@@ -288,7 +288,9 @@ onLinux("a long recording", () => {
     const folded = read(cwd, output);
     if (options.includes("--reverse" as never)) {
       expect(totalOf(folded, /^spin;outer;main;/) / totalOf(folded)).toBeGreaterThan(0.8);
-      expect(folded).not.toContain("worker");
+      // The thread of that name may have a sample before or after its function.
+      expect(framesIn(folded)).not.toContain("worker");
+      expect(framesIn(folded)).not.toContain("inner");
     } else {
       expectPath(folded, ";inner", PATH);
       expect(totalOf(folded, "worker;spin") / NS_PER_CALL).toBeGreaterThan(0.8);

@@ -23,6 +23,12 @@ export function totalOf(folded: string, path: string | RegExp = "") {
   return weights.reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(" "))), 0);
 }
 
+/**
+ * The whole names of the frames. A recording can catch any function of the kernel or of libc, so a
+ * test that something is absent must not look for a part of a name.
+ */
+export const framesIn = (folded: string) => [...new Set(folded.split(/;| \S+\n/))];
+
 /** Checks that nearly all of the stacks which have `frame` reach it by `path`. */
 export function expectPath(folded: string, frame: string, path: string | RegExp) {
   const all = totalOf(folded, frame);
