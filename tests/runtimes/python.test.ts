@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { installed, lineOf, ready, record } from "../support/recording.ts";
+import { expectReplaced, installed, lineOf, ready, record } from "../support/recording.ts";
 import { scratch } from "../support/run.ts";
 
 const scenes = source("scenes.py");
@@ -55,8 +55,7 @@ describe.for(pythons)("%s", (python) => {
     const made = [..."abcd"].map((letter) => totalOf(folded, `;reuse;made_${letter};spin`));
     expect(Math.min(...made) / totalOf(folded, ";reuse;")).toBeGreaterThan(0.08);
 
-    // Perf events sample a new process until it is known for a Python.
-    expect(totalOf(folded, /EvalFrame|Vectorcall|pymain_/) / totalOf(folded)).toBeLessThan(0.02);
+    expectReplaced(fold, /EvalFrame|Vectorcall|pymain_/);
     if (python !== system) {
       expectPath(folded, ";key;", /;callback;builtin_sorted[^;]*;.*list_sort[^;]*;key;spin/);
       expect(totalOf(folded, /;collecting;gc_collect/) / totalOf(folded, ";collecting")) //

@@ -2,8 +2,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { expectPath, source, tool, totalOf } from "../support/programs.ts";
-import { installed, lineOf, ready, record } from "../support/recording.ts";
+import { expectPath, source, tool } from "../support/programs.ts";
+import { expectReplaced, installed, lineOf, ready, record } from "../support/recording.ts";
 import { scratch } from "../support/run.ts";
 
 const fromConda = (version: string) => installed(`ruby${version}/bin/ruby`);
@@ -56,7 +56,7 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
     expectAround(folded, ";Object#compressing;*Zlib.deflate*;…deflate");
     expectAround(folded, ";Object#forking;Kernel#fork;…;*Object#in_child*;Object#spin");
     expectAround(folded, ";block in Object#ractors;*Object#in_ractor*;Object#spin");
-    expect(totalOf(folded, /;(rb_)?vm_exec|\[unreadable]/) / totalOf(folded)).toBeLessThan(0.02);
+    expectReplaced(fold, /;(rb_)?vm_exec|\[unreadable]/);
 
     const lines = fold("--granularity", "line");
     const at = (text: string) => `[^;]*scenes\\.rb:${lineOf("scenes.rb", text)}\\b[^;]*`;
@@ -88,11 +88,9 @@ describe.for(rubies)("$name", ({ ruby, hasYjit }) => {
       scenes,
       ...Object.keys(plainPaths),
     ]);
-    const folded = fold();
-    expectPlainPaths(folded);
-    expect(
-      totalOf(folded, /\[truncated];.*Object#|\[perf-\d+\.map]/) / totalOf(folded),
-    ).toBeLessThan(0.02);
+    // YJIT compiles a method on the stack of its first caller.
+    expectPlainPaths(fold("--ignore", "mprotect|yjit"));
+    expectReplaced(fold, /\[truncated];.*Object#|\[perf-\d+\.map]/);
     expect(err).not.toContain("JIT left no map");
   });
 });

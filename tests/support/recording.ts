@@ -25,6 +25,17 @@ export function record(cwd: string, args: string[], env: RunOptions["env"] = {})
   return { ...done, convert, fold };
 }
 
+/**
+ * Checks that a runtime's own frames have replaced these native ones. Perf events sample a new
+ * process until it is recognised, which takes longer on a busy machine, so its start has a limit of
+ * its own.
+ */
+export function expectReplaced(fold: (...options: string[]) => string, native: RegExp) {
+  const later = fold("--time", "0.4s..");
+  expect(totalOf(later, native) / totalOf(later)).toBeLessThan(0.02);
+  expect(totalOf(fold("--time", "..0.4s"), native)).toBeLessThan(0.15e9);
+}
+
 /** Starts a program for the length of the test. */
 export function started(program: string, args: string[], { cwd, env }: RunOptions = {}) {
   const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
