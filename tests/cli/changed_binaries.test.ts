@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { lacksPerfEvents } from "../support/machine.ts";
-import { buildPaths, framesIn, source, tool, totalOf } from "../support/programs.ts";
+import { buildPaths, source, tool, totalOf } from "../support/programs.ts";
 import { flamekit, scratch } from "../support/run.ts";
 
 function twins(buildId: string, ...flags: string[]) {
@@ -70,7 +70,7 @@ describe.skipIf(lacksPerfEvents())("record", () => {
     ({ change, buildId }) => {
       const { out, err } = record(twins(buildId), `./program; ${change}`);
       expect(runsOf(out, "main;plugin_entry;alpha;inlined"), out + err).toBe(1);
-      expect(framesIn(out)).not.toContain("omega");
+      expect(out).not.toContain("omega");
     },
   );
 
@@ -100,8 +100,7 @@ describe.skipIf(lacksPerfEvents())("record", () => {
     (buildId) => {
       const unseen = "kill -STOP $PPID; ./program; cp omega program; kill -CONT $PPID";
       const { out, err } = record(twins(buildId), unseen);
-      expect(framesIn(out)).not.toContain("alpha");
-      expect(framesIn(out)).not.toContain("omega");
+      expect(out).not.toMatch(/alpha|omega/);
       expect(err).toMatch(changed);
     },
   );
@@ -158,7 +157,7 @@ describe.skipIf(lacksPerfEvents())("record", () => {
     record(cwd, "kill -STOP $PPID; ./program; cp omega program; kill -CONT $PPID", "out.pb.gz");
     const { out } = fold(cwd, "out.pb.gz");
     expect(out).toContain("[program]");
-    expect(framesIn(out)).not.toContain("omega");
+    expect(out).not.toContain("omega");
   });
 });
 
@@ -185,7 +184,7 @@ describe.skipIf(lacksPerfEvents())("perf.data", () => {
       "perf record -e cpu-clock -o - ./program > perf.data; sleep 0.02; cp omega program",
     );
     const { out, err } = fold(cwd);
-    expect(framesIn(out)).not.toContain("omega");
+    expect(out).not.toContain("omega");
     expect(err).toMatch(changed);
   });
 
@@ -213,7 +212,7 @@ test.skipIf(lacksPerfEvents())(
     expect(fold(cwd, "cpu.prof").out).toContain(";alpha");
     tool(cwd, "sh", "-c", "sleep 0.02; cp omega program");
     const { out, err } = fold(cwd, "cpu.prof");
-    expect(framesIn(out)).not.toContain("omega");
+    expect(out).not.toContain("omega");
     expect(err).toMatch(changed);
     tool(cwd, "sh", "-c", "mkdir old; cp alpha old/program");
     expect(fold(cwd, "cpu.prof", "--symfs", "old").out).toContain(";alpha");

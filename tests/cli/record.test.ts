@@ -20,7 +20,7 @@ import {
   lacksRoot,
   lacksUsualParanoia,
 } from "../support/machine.ts";
-import { buildPaths, expectPath, framesIn, source, tool, totalOf } from "../support/programs.ts";
+import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { binary, flamekit, run, scratch } from "../support/run.ts";
 
 function record(cwd: string, args: string[], env: Record<string, string> = {}) {
@@ -186,7 +186,7 @@ describe.skipIf(lacksPerfEvents())("a stripped program", () => {
     const client = `#!/bin/sh\necho "$@" >> asked\n[ "$*" = "debuginfo abcdef12" ] && echo "$PWD/paths.debug"\n`;
     writeFileSync(join(cwd, "debuginfod-find"), client, { mode: 0o755 });
     const env = { PATH: `${cwd}:${process.env.PATH}` };
-    expect(framesIn(record(cwd, ["--", "./paths", "inlining"], env).folded)).not.toContain("spin");
+    expect(record(cwd, ["--", "./paths", "inlining"], env).folded).not.toContain(";spin");
     expect(existsSync(join(cwd, "asked"))).toBe(false);
     expectPath(
       record(cwd, ["--debuginfod", "--", "./paths", "inlining"], env).folded,

@@ -23,10 +23,7 @@ export function totalOf(folded: string, path: string | RegExp = "") {
   return weights.reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(" "))), 0);
 }
 
-/**
- * The whole names of the frames. A recording can catch any function of the kernel or of libc, so a
- * test that something is absent must not look for a part of a name.
- */
+/** The whole names of the frames, for a word that is also part of a thread's name. */
 export const framesIn = (folded: string) => [...new Set(folded.split(/;| \S+\n/))];
 
 /** Checks that nearly all of the stacks which have `frame` reach it by `path`. */

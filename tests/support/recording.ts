@@ -33,7 +33,7 @@ export function record(cwd: string, args: string[], env: RunOptions["env"] = {})
 export function expectReplaced(fold: (...options: string[]) => string, native: RegExp) {
   const later = fold("--time", "0.4s..");
   expect(totalOf(later, native) / totalOf(later)).toBeLessThan(0.02);
-  expect(totalOf(fold("--time", "..0.4s"), native)).toBeLessThan(0.15e9);
+  expect(totalOf(fold("--time", "..0.4s"), native)).toBeLessThan(0.1e9);
 }
 
 /** Starts a program for the length of the test. */
