@@ -15,6 +15,7 @@ namespace {
 LoadOptions load_options(const ReadOptions& options) {
   LoadOptions load{.needs = Needs::everything(), .strict = options.strict, .explains = true};
   load.needs.places_in_names = true;  // until an output says otherwise
+  load.needs.inputs = true;
   if (!options.format.empty()) load.format = &input_format_named(options.format);
   load.read.unit = options.unit;
   load.read.symbols.symfs = options.symfs;

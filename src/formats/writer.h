@@ -84,6 +84,7 @@ struct Writer {
   CarriedSymbols carries_symbols = CarriedSymbols::none;
   bool carries_spans = false;         // else they arrive as timed samples, or as totals
   bool carries_empty_stacks = false;  // else they arrive as a `[no stack]` frame
+  bool carries_inputs = false;        // else the tracks of all inputs are merged
 
   // What nobody expects in this output, such as times in a flame graph. Their loss alone is not
   // worth a message.

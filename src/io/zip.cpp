@@ -1,6 +1,5 @@
 #include "io/zip.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,26 +7,19 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/shared_library.h"
 
 namespace flamekit {
 namespace {
 
 class Libzip {
-  static void* require(void* found) {
-    if (found != nullptr) return found;
-    throw ContentError(
-        fmt::format("reading a zip needs libzip, which cannot be loaded ({}); install it, or unzip "
-                    "the file first",
-                    dlerror()));
-  }
-
-  void* library_ = require(dlopen(FLAMEKIT_LIBZIP_FILE, RTLD_NOW));
+  SharedLibrary library_{FLAMEKIT_LIBZIP_FILE, "reading a zip needs libzip",
+                         "install it, or unzip the file first"};
 
  public:
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that is declared
 #define FLAMEKIT_ZIP_FUNCTION(name) \
-  decltype(&zip_##name) name =      \
-      reinterpret_cast<decltype(name)>(require(dlsym(library_, "zip_" #name)))
+  decltype(&zip_##name) name = library_.function<decltype(zip_##name)>("zip_" #name)
   // NOLINTEND(bugprone-macro-parentheses)
   FLAMEKIT_ZIP_FUNCTION(fdopen);
   FLAMEKIT_ZIP_FUNCTION(discard);

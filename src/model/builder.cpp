@@ -65,14 +65,14 @@ StackId ProfileBuilder::stack(std::span<const FrameId> root_first) {
 }
 
 TrackId ProfileBuilder::thread(const ThreadInfo& info) {
-  const TrackId track =
-      profile_.tracks.intern({.name = profile_.strings.intern(info.name),
-                              .process_name = profile_.strings.intern(info.process_name),
-                              .pid = info.pid,
-                              .tid = info.tid,
-                              .kind = info.kind});
-  if (track != TrackId{}) profile_.details.add(Detail::threads);
-  return track;
+  const Track track{.name = profile_.strings.intern(info.name),
+                    .process_name = profile_.strings.intern(info.process_name),
+                    .pid = info.pid,
+                    .tid = info.tid,
+                    .kind = info.kind,
+                    .input = needs_.inputs ? profile_.strings.intern(info.input) : StringId{}};
+  if (track.is_known()) profile_.details.add(Detail::threads);
+  return profile_.tracks.intern(track);
 }
 
 void ProfileBuilder::rename_tracks(const std::function<void(ThreadInfo&)>& rename) {

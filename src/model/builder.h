@@ -29,6 +29,9 @@ struct Needs {
   // A name such as `run (job.py:12)` as it came, and not as a function, a file and a line.
   bool places_in_names = false;
 
+  bool inputs = false;  // which one each track, and so each row, came from
+
+  // All that one input can hold.
   static constexpr Needs everything() { return {true, true, true, true, true, true, true}; }
 
   bool tells_frames_apart() const { return files || locations; }

@@ -30,7 +30,8 @@ ThreadInfo describe(const Profile& profile, TrackId track) {
           .process_name = profile.strings[details.process_name],
           .pid = details.pid,
           .tid = details.tid,
-          .kind = details.kind};
+          .kind = details.kind,
+          .input = profile.strings[details.input]};
 }
 
 std::vector<TagInfo> describe(const Profile& profile, TagSetId tags) {

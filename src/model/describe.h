@@ -31,6 +31,7 @@ struct ThreadInfo {
   int64_t pid = kUnknownTaskId;
   int64_t tid = kUnknownTaskId;
   TrackKind kind = TrackKind::thread;
+  std::string_view input;
 };
 
 struct TagInfo {

@@ -120,7 +120,13 @@ struct Track {
   int64_t tid = kUnknownTaskId;
   TrackKind kind = TrackKind::thread;
 
-  auto key() const { return std::tie(name, process_name, pid, tid, kind); }
+  // The input's name, if inputs are told apart. Each then has its own track for "no thread" too.
+  StringId input{};
+
+  // False for "no thread".
+  bool is_known() const { return Track{name, process_name, pid, tid, kind} != Track(); }
+
+  auto key() const { return std::tie(name, process_name, pid, tid, kind, input); }
   bool operator==(const Track&) const = default;
 };
 

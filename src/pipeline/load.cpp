@@ -101,9 +101,16 @@ LoadedProfile read_input(Input& input, const LoadOptions& options, int zips = 0)
   }
 }
 
+LoadedProfile with_input_on_tracks(LoadedProfile loaded, const LoadOptions& options) {
+  if (!options.needs.inputs) return loaded;
+  const StringId input = loaded.profile.strings.intern(loaded.origins.front().name);
+  loaded.profile.tracks.edit_all([&](TrackId, Track& track) { track.input = input; });
+  return loaded;
+}
+
 LoadedProfile read_path(const std::string& path, const LoadOptions& options) {
   Input input = open_input(path, options);
-  return read_input(input, options);
+  return with_input_on_tracks(read_input(input, options), options);
 }
 
 // After the merge, nothing would show which input lacks names. Bare addresses may yet get theirs.
@@ -156,11 +163,11 @@ LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& option
 LoadedProfile complete_profile(LoadedProfile loaded, const LoadOptions& options) {
   judge(loaded.origins.front().format, loaded.profile.is_empty(), options.strict,
         loaded.diagnostics);
-  return named_and_filtered(std::move(loaded), options);
+  return named_and_filtered(with_input_on_tracks(std::move(loaded), options), options);
 }
 
 LoadedProfile load_profile(Input& input, const LoadOptions& options) {
-  return named_and_filtered(read_input(input, options), options);
+  return named_and_filtered(with_input_on_tracks(read_input(input, options), options), options);
 }
 
 LoadedProfile load_profile(const std::vector<std::string>& paths, const LoadOptions& options) {

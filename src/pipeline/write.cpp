@@ -61,7 +61,8 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .flows = writer.carries.has(Detail::flows),
           .input_order = is_chart,
           // Folded stacks have nowhere else for them, and must come back from `.flame` unchanged.
-          .places_in_names = format.name.starts_with("folded") || format.name == "flame"};
+          .places_in_names = format.name.starts_with("folded") || format.name == "flame",
+          .inputs = writer.carries_inputs};
 }
 
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,

@@ -29,7 +29,8 @@ std::vector<ThreadTotal> thread_totals(const Summary& summary) {
   }
   std::vector<ThreadTotal> tracks;
   for (const TrackId track : ids_of(profile.tracks)) {
-    const bool is_thread = track != TrackId{} && profile.tracks[track].kind == TrackKind::thread;
+    const bool is_thread =
+        profile.tracks[track].is_known() && profile.tracks[track].kind == TrackKind::thread;
     if (is_thread) tracks.push_back({describe(profile, track), totals[track]});
   }
   std::ranges::stable_sort(tracks, std::greater(), &ThreadTotal::total);
