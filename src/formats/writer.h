@@ -5,12 +5,14 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 
 #include "analysis/timeline.h"
 #include "analysis/view.h"
 #include "io/output.h"
 #include "model/diagnostics.h"
+#include "model/origin.h"
 
 namespace flamekit {
 
@@ -47,6 +49,7 @@ struct WriteContext {
   // It has been read with the detail that the writer carries, and no more.
   const Profile& profile;
   MetricId metric;  // the one to write, or to make the default
+  std::span<const Origin> origins;
 
   const ViewOptions& view;
   const FoldOptions& folding;
@@ -85,6 +88,7 @@ struct Writer {
   bool carries_spans = false;         // else they arrive as timed samples, or as totals
   bool carries_empty_stacks = false;  // else they arrive as a `[no stack]` frame
   bool carries_inputs = false;        // else the tracks of all inputs are merged
+  bool lists_spans = false;           // as rows of a table, so filters need not slice them
 
   // What nobody expects in this output, such as times in a flame graph. Their loss alone is not
   // worth a message.

@@ -31,6 +31,9 @@ struct Needs {
 
   bool inputs = false;  // which one each track, and so each row, came from
 
+  // Filters keep or drop spans whole, even if those that stay no longer nest.
+  bool whole_spans = false;
+
   // All that one input can hold.
   static constexpr Needs everything() { return {true, true, true, true, true, true, true}; }
 

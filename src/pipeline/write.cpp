@@ -62,7 +62,8 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .input_order = is_chart,
           // Folded stacks have nowhere else for them, and must come back from `.flame` unchanged.
           .places_in_names = format.name.starts_with("folded") || format.name == "flame",
-          .inputs = writer.carries_inputs};
+          .inputs = writer.carries_inputs,
+          .whole_spans = writer.lists_spans};
 }
 
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
@@ -81,6 +82,7 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
 
   WriteContext context{.profile = loaded.profile,
                        .metric = choose_metric(loaded.profile, options.view),
+                       .origins = loaded.origins,
                        .view = options.view,
                        .folding = options.folding,
                        .drawing = options.drawing,

@@ -6,16 +6,10 @@
 #include <vector>
 
 #include "model/diagnostics.h"
+#include "model/origin.h"
 #include "model/profile.h"
 
 namespace flamekit {
-
-// Where a profile came from.
-struct Origin {
-  std::string name;
-  std::string_view format;
-  std::vector<std::string_view> wrappings;
-};
 
 struct Summary {
   const Profile& profile;

@@ -6,6 +6,7 @@
 #include "analysis/filters/row_selector.h"
 #include "analysis/filters/stack_editor.h"
 #include "analysis/filters/thread_pools.h"
+#include "analysis/filters/whole_spans.h"
 #include "analysis/span_tree.h"
 #include "model/merge.h"
 
@@ -42,11 +43,17 @@ void clip(SampleTable& slices, TimeRange window) {
   }
 }
 
-void slice_and_clip(Profile& profile, const std::optional<Interval>& time) {
+bool has_timed_spans(const SampleTable& table) {
+  return table.kind == RowKind::spans && !table.times.empty();
+}
+
+void prepare_spans(Profile& profile, const std::optional<Interval>& time, bool stay_whole) {
   for (SampleTable& table : profile.tables) {
-    if (table.kind != RowKind::spans || table.times.empty()) continue;
-    table = slices_of(profile.stacks, table);
-    if (time) clip(table, window_of(profile, *time));
+    if (!has_timed_spans(table)) continue;
+    if (!stay_whole) table = slices_of(profile.stacks, table);
+    if (!time) continue;
+    const TimeRange window = window_of(profile, *time);
+    stay_whole ? weigh_within(profile.stacks, table, window) : clip(table, window);
   }
 }
 
@@ -70,6 +77,19 @@ LargeVector<StackId> edit_rows(const SampleTable& table, const RowSelector& sele
   return stacks;
 }
 
+// `stacks` has what `edit_rows` gave for each table, and grows with the tables.
+void dissolve_spans(Profile& profile, std::vector<LargeVector<StackId>>& stacks,
+                    StackEditor& editor) {
+  for (size_t i = 0; i < stacks.size(); ++i) {
+    SampleTable& table = profile.tables[id_at<TableId>(i)];
+    if (!has_timed_spans(table)) continue;
+    SampleTable rest = dissolve_hidden_spans(profile.stacks, table, stacks[i], editor);
+    if (rest.size() == 0) continue;
+    stacks.push_back(rest.stacks);
+    profile.tables.add(std::move(rest));
+  }
+}
+
 void rename_pools(Profile& profile) {
   const HashMap<StringId, std::string> pools = pool_names(profile);
   profile.tracks.edit_all([&](TrackId, Track& track) {
@@ -83,8 +103,8 @@ void rename_pools(Profile& profile) {
 Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
   const RowSelector selector(source, filters.select);
   FlowFilter flows(source);
-  const bool spans_stay = !breaks_spans(filters);
-  if (!spans_stay) slice_and_clip(source, filters.select.time);
+  const bool spans_stay = needs.whole_spans || !breaks_spans(filters);
+  prepare_spans(source, filters.select.time, spans_stay);
   std::erase_if(source.readings,
                 [&](const CounterReading& reading) { return !selector.keeps(reading); });
 
@@ -93,6 +113,7 @@ Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
   std::vector<LargeVector<StackId>> stacks;
   for (const SampleTable& table : source.tables)
     stacks.push_back(edit_rows(table, selector, editor));
+  if (filters.edit.moves_frames()) dissolve_spans(source, stacks, editor);
   flows.edit(source.flows, selector, editor, spans_stay);
   if (filters.edit.merge_pools) rename_pools(source);
   if (filters.select.time) source.time_range = window_of(source, *filters.select.time);

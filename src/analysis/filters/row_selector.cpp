@@ -142,8 +142,12 @@ bool RowSelector::keeps(const SampleTable& table, size_t row) const {
   }
   if (!selection_.goes_by_time()) return true;
   const Nanoseconds time = table.time_at(row);
-  if (time == kNoTime || (selection_.time && !selection_.time->holds(since_start(time))))
-    return false;
+  if (time == kNoTime) return false;
+  if (const auto& range = selection_.time; range && !range->holds(since_start(time))) {
+    const bool reaches_in = table.kind == RowKind::spans && since_start(time) < range->start &&
+                            since_start(table.ends[row]) > range->start;
+    if (!reaches_in) return false;
+  }
   return !selection_.goes_by_lifetime() || keeps_lifetime(table, row);
 }
 
