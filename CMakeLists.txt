@@ -53,10 +53,9 @@ endif()
 add_library(flamekit_core STATIC ${core_sources} ${FLAMEKIT_WEB_SOURCES})
 target_include_directories(flamekit_core PUBLIC src)
 target_include_directories(flamekit_core SYSTEM PUBLIC ${FAST_FLOAT_INCLUDE} ${PROTOZERO_INCLUDE})
-target_include_directories(flamekit_core SYSTEM PRIVATE ${babeltrace2_INCLUDE_DIRS} ${libzip_INCLUDE_DIRS})
-target_compile_definitions(flamekit_core PRIVATE FLAMEKIT_LIBZIP_FILE="${FLAMEKIT_LIBZIP_FILE}")
+target_include_directories(flamekit_core SYSTEM PRIVATE ${babeltrace2_INCLUDE_DIRS})
 target_link_libraries(flamekit_core
-  PUBLIC fmt::fmt tsl::robin_map Threads::Threads
+  PUBLIC fmt::fmt loaded_libraries tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
           Iconv::Iconv PkgConfig::utf8proc flamekit_platform ${CMAKE_DL_LIBS})
 

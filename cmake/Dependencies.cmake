@@ -19,15 +19,24 @@ pkg_check_modules(babeltrace2 babeltrace2)
 # Installing them later makes the next build configure again.
 file(GLOB babeltrace2_headers CONFIGURE_DEPENDS
   /usr/include/babeltrace2/babeltrace.h /usr/local/include/babeltrace2/babeltrace.h)
-# libzip is loaded when a zip is met: on Linux by its soname, and on macOS by its path, as the
-# loader there does not search Homebrew's folders.
-pkg_check_modules(libzip REQUIRED libzip)
-find_library(LIBZIP_LIBRARY zip HINTS ${libzip_LIBRARY_DIRS} REQUIRED)
-file(REAL_PATH ${LIBZIP_LIBRARY} libzip_file)
-string(REGEX MATCH "libzip\\.so\\.[0-9]+" FLAMEKIT_LIBZIP_FILE ${libzip_file})
-if(NOT FLAMEKIT_LIBZIP_FILE)
-  set(FLAMEKIT_LIBZIP_FILE ${LIBZIP_LIBRARY})
-endif()
+# A library that few commands need is loaded when they do: on Linux by its soname, and on macOS by
+# its path, as the loader there does not search Homebrew's folders. This gives the sources its
+# headers, and the name to load as FLAMEKIT_<NAME>_FILE.
+add_library(loaded_libraries INTERFACE)
+function(load_on_demand name module)
+  pkg_check_modules(${name} REQUIRED ${module})
+  list(GET ${name}_LINK_LIBRARIES 0 library)
+  file(REAL_PATH ${library} file)
+  string(REGEX MATCH "lib[a-z0-9]+\\.so\\.[0-9]+" soname ${file})
+  if(NOT soname)
+    string(REGEX REPLACE ".*/(.*)\\.tbd$" "/usr/lib/\\1.dylib" soname ${library}) # the SDK has only stubs
+  endif()
+  target_include_directories(loaded_libraries SYSTEM INTERFACE ${${name}_INCLUDE_DIRS})
+  target_compile_definitions(loaded_libraries INTERFACE FLAMEKIT_${name}_FILE="${soname}")
+endfunction()
+load_on_demand(LIBZIP libzip)
+load_on_demand(SQLITE sqlite3>=3.38)
+load_on_demand(LIBEDIT libedit)
 # Some releases of RE2 ask for an older C++ standard.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 

@@ -22,6 +22,8 @@ class Flamekit < Formula
   depends_on "xz"
   depends_on "zstd"
 
+  uses_from_macos "libedit"
+  uses_from_macos "sqlite"
   uses_from_macos "zlib"
 
   on_linux do

@@ -15,9 +15,11 @@ build  /usr/include/elfutils/libdw.h            libdw-dev         -
 build  /usr/include/fast_float/fast_float.h     libfast-float-dev fast_float
 build  /usr/include/fmt/format.h                libfmt-dev        fmt
 build  /usr/include/libdeflate.h                libdeflate-dev    -
+build  /usr/include/histedit.h                  libedit-dev       -
 build  /usr/include/lzma.h                      liblzma-dev       xz
 build  /usr/include/protozero/pbf_reader.hpp    libprotozero-dev  protozero
 build  /usr/include/re2/re2.h                   libre2-dev        re2
+build  /usr/include/sqlite3.h                   libsqlite3-dev    -
 build  /usr/include/tsl/robin_map.h             robin-map-dev     robin-map
 build  /usr/include/utf8proc.h                  libutf8proc-dev   utf8proc
 build  /usr/include/xxhash.h                    libxxhash-dev     xxhash
@@ -50,6 +52,7 @@ test   ps                                       procps            -
 test   python3                                  python3           python
 test   rsvg-convert                             librsvg2-bin      librsvg
 test   script                                   bsdutils          -
+test   sqlite3                                  sqlite3           -
 test   xmllint                                  libxml2-utils     -
 test   xz                                       xz-utils          xz
 test   xxd                                      xxd               -

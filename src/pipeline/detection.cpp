@@ -36,6 +36,8 @@ constexpr ForeignFormat kForeignFormats[] = {
     {"Time and Allocation Profiling Report", "a GHC .prof report", kSeeFormats},
     {"\ntime_unit: ", "massif's output", kSeeFormats},
     {"\nReport Version: ", "a spindump or crash report", kSeeFormats},
+    {"SQLite format 3", "an SQLite database",
+     "open it with sqlite3, or name the profile that it was made of"},
     {"Flat profile:\n", "gprof's report", kSeeFormats},
 };
 

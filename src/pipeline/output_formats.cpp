@@ -13,6 +13,7 @@
 #include "formats/traces/ctf/writer.h"
 #include "formats/traces/fxt/writer.h"
 #include "pipeline/named.h"
+#include "query/writer.h"
 #include "render/dot.h"
 #include "render/page/writer.h"
 #include "render/svg/writer.h"
@@ -39,6 +40,8 @@ constexpr OutputFormat kOutputFormats[] = {
      ctf::is_written_trace},
     {"perf-script", ".perf", "perf script text, which FlameScope reads", perf_script::kWriter},
     {"callgrind", ".callgrind", "a callgrind call graph, for KCachegrind", callgrind::kWriter},
+    {"sqlite", ".sqlite .sqlite3 .db", "an SQLite database with the tables of `query`",
+     query::kSqliteWriter, Content::binary},
 };
 
 }  // namespace

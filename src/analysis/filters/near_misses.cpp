@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "analysis/filters/frame_match.h"
 #include "analysis/filters/row_selector.h"
+#include "base/nearest.h"
 #include "base/text.h"
 #include "model/diagnostics.h"
 
@@ -15,57 +15,12 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 
-// The edit distance from `wanted` to the part of `text` that is most like it. To swap two letters
-// is one edit.
-size_t edits_to_contain(std::string_view text, std::string_view wanted) {
-  std::vector<size_t> row(wanted.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<size_t> last = row;
-  std::vector<size_t> before_last = row;
-  size_t best = wanted.size();
-  for (size_t t = 0; t < text.size(); ++t) {
-    before_last.swap(last);
-    last.swap(row);
-    for (size_t w = 1; w <= wanted.size(); ++w) {
-      row[w] =
-          std::min({last[w - 1] + (text[t] == wanted[w - 1] ? 0 : 1), last[w] + 1, row[w - 1] + 1});
-      if (t > 0 && w > 1 && text[t] == wanted[w - 2] && text[t - 1] == wanted[w - 1]) {
-        row[w] = std::min(row[w], before_last[w - 2] + 1);
-      }
-    }
-    best = std::min(best, row.back());
-  }
-  return best;
-}
-
-// The few that take the fewest edits to contain the pattern's text, whatever its case.
-std::vector<std::string> nearest_names(std::string_view pattern, Names names) {
-  constexpr size_t kMostNames = 5;
-  constexpr size_t kMostLetters = 64;
-  std::string wanted = to_lower(replace_all(pattern, ".*", "").substr(0, kMostLetters));
-  std::erase_if(wanted, [](char c) { return c == '^' || c == '$' || c == '\\'; });
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  std::erase(names, "");
-
-  std::vector<std::tuple<size_t, size_t, std::string_view>> ranked;
-  for (const std::string_view name : names) {
-    ranked.emplace_back(edits_to_contain(to_lower(name), wanted), name.size(), name);
-  }
-  std::ranges::sort(ranked);
-  std::vector<std::string> nearest;
-  for (const auto& [edits, size, name] : ranked) {
-    // Where something is close, what is far only distracts.
-    const size_t least = std::get<0>(ranked.front());
-    if (nearest.size() == kMostNames || (edits > least && least <= wanted.size() / 3)) break;
-    nearest.push_back(excerpt(name));
-  }
-  return nearest;
-}
-
 std::string describe(std::string_view option, std::string_view text, std::string_view noun,
                      Names names) {
-  const std::vector<std::string> nearest = nearest_names(text, std::move(names));
+  std::string letters = replace_all(text, ".*", "");
+  std::erase_if(letters, [](char c) { return c == '^' || c == '$' || c == '\\'; });
+  std::vector<std::string> nearest;
+  for (const auto name : nearest_names(letters, std::move(names))) nearest.push_back(excerpt(name));
   return fmt::format(
       "{} '{}' matches no {}{}{}", option, text, noun,
       nearest.empty() ? ", as the profile has none" : "; the nearest: ", join(nearest, ", "));

@@ -6,8 +6,8 @@ namespace flamekit::cli {
 namespace {
 
 constexpr const Command* kCommands[] = {&kConvertCommand, &kRecordCommand,  &kViewCommand,
-                                        &kTopCommand,     &kDiffCommand,    &kInfoCommand,
-                                        &kFormatsCommand, &kGenerateCommand};
+                                        &kTopCommand,     &kDiffCommand,    &kQueryCommand,
+                                        &kInfoCommand,    &kFormatsCommand, &kGenerateCommand};
 
 }  // namespace
 

@@ -37,6 +37,7 @@ const Command kConvertCommand{.name = "convert",
   flamekit perf.data -o cpu.pb.gz           convert it
   flamekit top perf.data                    list the costliest functions
   flamekit diff old.data new.data           compare two profiles
+  flamekit query perf.data                  ask it anything, in SQL
   flamekit info perf.data                   see what it holds
   flamekit formats                          list the formats)",
                               .usage = "[INPUT...] [-o FILE] [OPTIONS]",

@@ -38,10 +38,10 @@ void ReportDestination::write(const Report& report) const {
   output.finish();
 }
 
-ReportOptions::ReportOptions(CommandLine& command_line) {
-  command_line.number(
-      "-n,--rows", "Rows to show; 0 for all (default: 25, but all for scripts)", {0, 1e9},
-      [this](double rows) { most_rows_ = rows == 0 ? SIZE_MAX : static_cast<size_t>(rows); });
+ReportOptions::ReportOptions(CommandLine& command_line, const std::string& help_on_rows) {
+  command_line.number("-n,--rows", help_on_rows, {0, 1e9}, [this](double rows) {
+    most_rows_ = rows == 0 ? SIZE_MAX : static_cast<size_t>(rows);
+  });
   command_line.flag("--json", "Write JSON, with exact numbers",
                     [this] { style_ = ReportStyle::json; });
   command_line.flag("--csv", "Write CSV, with exact numbers",
@@ -51,14 +51,14 @@ ReportOptions::ReportOptions(CommandLine& command_line) {
 }
 
 std::optional<ReportDestination> ReportOptions::choose(const std::string& path,
-                                                       const Arguments& inputs) const {
-  constexpr size_t kRowsForPeople = 25;
+                                                       const Arguments& inputs,
+                                                       size_t rows_for_people) const {
   const std::string target(path.empty() ? kStandardStream : path);
   const std::optional<ReportStyle> style = style_ ? style_ : style_of_path(target);
   if (!style) return std::nullopt;
   refuse_to_replace_an_input(target, inputs);
   return ReportDestination{
-      target, *style, most_rows_.value_or(*style < ReportStyle::json ? kRowsForPeople : SIZE_MAX)};
+      target, *style, most_rows_.value_or(*style < ReportStyle::json ? rows_for_people : SIZE_MAX)};
 }
 
 }  // namespace flamekit::cli

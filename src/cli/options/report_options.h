@@ -25,10 +25,15 @@ struct ReportDestination {
 
 class ReportOptions {
  public:
-  explicit ReportOptions(CommandLine& command_line);
+  explicit ReportOptions(CommandLine& command_line,
+                         const std::string& help_on_rows =
+                             "Rows to show; 0 for all (default: 25, but all for scripts)");
+
+  bool names_style() const { return style_.has_value(); }
 
   // Nothing if neither a flag nor the path's extension asks for a report. No path asks for text.
-  std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs) const;
+  std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs,
+                                          size_t rows_for_people = 25) const;
 
  private:
   std::optional<ReportStyle> style_;

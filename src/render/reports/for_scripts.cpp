@@ -1,4 +1,6 @@
 // JSON and CSV: exact numbers in the base unit, and shares as fractions.
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "base/json_writer.h"
@@ -13,6 +15,11 @@ namespace {
 std::optional<std::string> literal_of(const Cell& cell) {
   if (const auto* weight = std::get_if<Weight>(&cell.value)) return weight->to_string();
   if (const auto* flag = std::get_if<bool>(&cell.value)) return *flag ? "true" : "false";
+  if (const auto* real = std::get_if<Real>(&cell.value)) {
+    // JSON has no infinity, but this reads as one.
+    if (std::isinf(real->value)) return real->value < 0 ? "-9e999" : "9e999";
+    return fmt::to_string(real->value);
+  }
   const auto* fraction = std::get_if<double>(&cell.value);
   if (fraction == nullptr) return std::nullopt;
   return Weight::from_double(std::round(*fraction * 1e6) / 1e6).to_string();
@@ -34,36 +41,49 @@ std::string csv_field(const Cell& cell) {
                                                  : '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
+template <class Speller>
+std::string spelled_by(Speller speller, const Report& report) {
+  std::string text = speller.start();
+  for (const ReportRow& row : report.rows) text += speller.row(row);
+  return text + speller.end();
+}
+
 }  // namespace
 
-std::string as_json(const Report& report) {
-  JsonWriter json;
-  json.begin_object().key("unit").string(report.unit);
-  for (const auto& [key, cell] : report.facts) write_cell(json, key, cell);
-  json.key("rows").begin_array();
-  for (const ReportRow& row : report.rows) {
-    json.begin_object();
-    for (size_t i = 0; i < report.columns.size(); ++i) {
-      if (!report.columns[i].key.empty()) write_cell(json, report.columns[i].key, row.cells[i]);
-    }
-    json.end_object();
-  }
-  return json.end_array().end_object().text() + "\n";
+std::string JsonSpeller::start() {
+  json_.begin_object();
+  if (!report_.unit.empty()) json_.key("unit").string(report_.unit);
+  for (const auto& [key, cell] : report_.facts) write_cell(json_, key, cell);
+  return json_.key("rows").begin_array().take();
 }
 
-std::string as_csv(const Report& report) {
-  std::string csv;
-  const auto add_line = [&](const auto& field_at) {
-    std::vector<std::string> fields;
-    for (size_t i = 0; i < report.columns.size(); ++i) {
-      if (!report.columns[i].key.empty()) fields.push_back(field_at(i));
-    }
-    csv += join(fields, ",") + "\n";
-  };
-  add_line([&](size_t i) { return std::string(report.columns[i].key); });
-  for (const ReportRow& row : report.rows)
-    add_line([&](size_t i) { return csv_field(row.cells[i]); });
-  return csv;
+std::string JsonSpeller::row(const ReportRow& row) {
+  json_.begin_object();
+  for (size_t i = 0; i < report_.columns.size(); ++i) {
+    if (!report_.columns[i].key.empty()) write_cell(json_, report_.columns[i].key, row.cells[i]);
+  }
+  return json_.end_object().take();
 }
+
+std::string JsonSpeller::end() { return json_.end_array().end_object().take() + "\n"; }
+
+std::string CsvSpeller::start() const {
+  ReportRow keys;
+  for (const Column& column : report_.columns) keys.cells.push_back({std::string(column.key)});
+  return row(keys);
+}
+
+std::string CsvSpeller::row(const ReportRow& row) const {
+  std::string line;
+  std::string_view separator;
+  for (size_t i = 0; i < report_.columns.size(); ++i) {
+    if (report_.columns[i].key.empty()) continue;
+    line.append(std::exchange(separator, ",")).append(csv_field(row.cells[i]));
+  }
+  return line += '\n';
+}
+
+std::string as_json(const Report& report) { return spelled_by(JsonSpeller(report), report); }
+std::string as_csv(const Report& report) { return spelled_by(CsvSpeller(report), report); }
 
 }  // namespace flamekit

@@ -49,7 +49,7 @@ std::string as_markdown(const Report& report) {
     const bool is_first = &row == &report.rows.front();
     if (!row.caption.empty()) text += (is_first ? "" : "\n") + code_span(row.caption) + "\n\n";
     if (is_first || !row.caption.empty()) {
-      add_line([&](size_t i) { return std::string(report.columns[i].heading); });
+      add_line([&](size_t i) { return escaped(report.columns[i].heading); });
       add_line([&](size_t i) {
         return std::string(is_numeric(report.columns[i].kind) ? "--:" : "---");
       });

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/json_writer.h"
 #include "model/weight.h"
 
 namespace flamekit {
@@ -18,6 +19,7 @@ enum class ColumnKind : uint8_t {
   name,          // a function's: shortened to fit
   code,          // a line of source: cut to fit
   text,
+  value,  // of a query: whole, unless a terminal is too narrow
 };
 
 // People get the columns that have a heading, and scripts those that have a key.
@@ -29,8 +31,13 @@ struct Column {
 
 enum class Tone : uint8_t { plain, faint, strong, worse, better };
 
+// A number that is not exact. A bare double is a share.
+struct Real {
+  double value;
+};
+
 struct Cell {
-  std::variant<std::monostate, std::string, Weight, double, bool> value;
+  std::variant<std::monostate, std::string, Weight, double, bool, Real> value;
   Tone tone = Tone::plain;
 };
 
@@ -65,6 +72,32 @@ std::string as_text(const Report& report, const TerminalStyle& style);
 std::string as_markdown(const Report& report);
 std::string as_json(const Report& report);
 std::string as_csv(const Report& report);
+
+// The same two a row at a time, for rows that are not in the report.
+class JsonSpeller {
+ public:
+  explicit JsonSpeller(const Report& report) : report_(report) {}
+
+  std::string start();
+  std::string row(const ReportRow& row);
+  std::string end();
+
+ private:
+  const Report& report_;
+  JsonWriter json_;
+};
+
+class CsvSpeller {
+ public:
+  explicit CsvSpeller(const Report& report) : report_(report) {}
+
+  std::string start() const;
+  std::string row(const ReportRow& row) const;
+  static std::string end() { return ""; }
+
+ private:
+  const Report& report_;
+};
 
 // `1.24 s`, `+12.5%`. Not yet safe for any output.
 std::string spell_for_people(const Cell& cell, ColumnKind kind, std::string_view unit);

@@ -54,10 +54,29 @@ class TextLayout {
       for (const ReportRow& row : report.rows)
         width = std::max(width, column_width(whole_text(row, i)));
       if (report.columns[i].kind == ColumnKind::text) width = std::min(width, kMostTextWidth);
-      if (width > 0)
+      if (width > 0 || (report.columns[i].kind == ColumnKind::value))
         shown_.push_back({i, std::max(width, column_width(report.columns[i].heading))});
     }
     fit_to_width();
+  }
+
+  // The widest give way first, down to a width that still says something. Returns true if any did.
+  bool cut_values() {
+    static constexpr size_t kLeastValueWidth = 12;
+    size_t total = 0;
+    for (const Shown& column : shown_) total += column.width + kGap;
+    const auto slack = [this](const Shown& column) {
+      const bool is_value = report_.columns[column.index].kind == ColumnKind::value;
+      return is_value ? column.width - std::min(column.width, kLeastValueWidth) : 0;
+    };
+    bool has_cut = false;
+    for (; total > style_.width + kGap; --total) {
+      Shown& widest = *std::ranges::max_element(shown_, {}, slack);
+      if (slack(widest) == 0) break;
+      --widest.width;
+      has_cut = true;
+    }
+    return has_cut;
   }
 
   bool shortens_names() const { return shortens_names_; }
@@ -136,8 +155,9 @@ class TextLayout {
     size_t owed = 0;  // no line ends in spaces
     for (const Shown& column : shown_) {
       const Column& shape = report_.columns[column.index];
-      const std::string cell =
-          row != nullptr ? fitted_text(*row, column) : std::string(shape.heading);
+      const std::string cell = row != nullptr
+                                   ? fitted_text(*row, column)
+                                   : cut_to_width(printable(shape.heading), column.width);
       const size_t edge = std::min(column.width, column.padded_width);
       const size_t padding = edge - std::min(edge, column_width(cell));
       if (is_numeric(shape.kind)) owed += padding;
@@ -167,9 +187,13 @@ std::string spell_for_people(const Cell& cell, ColumnKind kind, std::string_view
     return std::abs(*fraction) < 0.0005 ? "<0.1%"
                                         : fmt::format("{}{:.1f}%", sign, 100 * std::abs(*fraction));
   }
+  if (const auto* real = std::get_if<Real>(&cell.value)) {
+    const bool is_large = std::abs(real->value) >= 1000 && std::abs(real->value) < 1e18;
+    return is_large ? fmt::format("{:.0f}", real->value) : fmt::format("{:.4g}", real->value);
+  }
   const auto* weight = std::get_if<Weight>(&cell.value);
   if (weight == nullptr) return "";
-  if (kind == ColumnKind::number || weight->is_zero()) return weight->to_string();
+  if (kind >= ColumnKind::number || weight->is_zero()) return weight->to_string();
   // The preface names a unit that is only a noun, so the rows need not.
   const bool is_measure = unit == units::kNanoseconds || unit == units::kBytes;
   return (kind == ColumnKind::change && *weight > Weight() ? "+" : "") +
@@ -183,9 +207,13 @@ std::string as_text(const Report& report, const TerminalStyle& style) {
   }
   const bool is_file = style.width == TerminalStyle{}.width;
   const TerminalStyle bounded{is_file ? kWidthOfFiles : style.width, style.has_color};
-  const TextLayout layout(report, bounded);
-  text += layout.table();
+  TextLayout layout(report, bounded);
   std::vector<std::string> footnotes = report.footnotes;
+  if (!is_file && layout.cut_values()) {
+    footnotes.emplace_back("Long values are cut; a file or a pipe gets them whole");
+  }
+  text += layout.table();
+  if (text.starts_with('\n')) text.erase(0, 1);
   if (is_file && layout.shortens_names()) {
     footnotes.emplace_back("Long names are shortened; --csv and --json have them whole");
   }

@@ -1,0 +1,35 @@
+#include "pipeline/querying.h"
+
+#include "analysis/view.h"
+#include "query/result_profile.h"
+
+namespace flamekit {
+namespace {
+
+constexpr Reason kNothingSelected{Severity::warning, "nothing-selected",
+                                  "the statement gives no rows with a weight", ""};
+
+}  // namespace
+
+query::Subject subject_of(const LoadedProfile& loaded, const std::string& metric) {
+  return {loaded.profile, loaded.origins, choose_metric(loaded.profile, {metric}), !metric.empty()};
+}
+
+LoadedProfile select_profile(const LoadedProfile& loaded, const query::Script& script,
+                             const std::string& metric, Needs needs) {
+  query::Subject subject = subject_of(loaded, metric);
+  subject.has_one_metric |= !query::Database::survey(script).mentions.has("sample", "metric");
+  query::Database database(subject);
+  query::Statement statement = database.prepare_last(script);
+  LoadedProfile result{as_profile(database, statement, needs), loaded.origins, loaded.diagnostics};
+  if (result.profile.is_empty()) result.diagnostics.report(kNothingSelected);
+  return result;
+}
+
+Needs needs_of_selecting(const query::Script& script) {
+  const query::Survey survey = query::Database::survey(script);
+  query::check_is_profile(survey.last_columns);
+  return survey.mentions.needs();
+}
+
+}  // namespace flamekit

@@ -1,0 +1,121 @@
+#include "query/plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace flamekit::query {
+namespace {
+
+// A condition that the statement has, and its place in the request.
+struct Offer {
+  Condition condition;
+  size_t place;
+};
+
+bool is_equality(const Condition& condition) {
+  return condition.bounds_below && condition.bounds_above;
+}
+
+const Column* indexable_column(const Table& table, int number) {
+  if (number < 0) return nullptr;
+  const Column& column = table.columns[static_cast<size_t>(number)];
+  return column.type == ColumnType::any ? nullptr : &column;
+}
+
+std::vector<Offer> offers_in(const Table& table, sqlite3_index_info& request) {
+  std::vector<Offer> offers;
+  for (int i = 0; i < request.nConstraint; ++i) {
+    const auto& constraint = request.aConstraint[i];
+    const auto is = [&](auto... operators) { return ((constraint.op == operators) || ...); };
+    const Condition condition{
+        indexable_column(table, constraint.iColumn),
+        is(SQLITE_INDEX_CONSTRAINT_EQ, SQLITE_INDEX_CONSTRAINT_GE, SQLITE_INDEX_CONSTRAINT_GT),
+        is(SQLITE_INDEX_CONSTRAINT_EQ, SQLITE_INDEX_CONSTRAINT_LE, SQLITE_INDEX_CONSTRAINT_LT)};
+    if (constraint.usable == 0 || !(condition.bounds_below || condition.bounds_above)) continue;
+    if (condition.column == nullptr) continue;
+    if (condition.column->type == ColumnType::text &&
+        (!is_equality(condition) ||
+         std::string_view(sqlite().vtab_collation(&request, i)) != "BINARY")) {
+      continue;
+    }
+    offers.push_back({condition, static_cast<size_t>(i)});
+  }
+  return offers;
+}
+
+std::vector<Offer> best_of(std::vector<Offer> offers) {
+  const auto ranges = std::ranges::stable_partition(offers, is_equality, &Offer::condition).begin();
+  const auto by_number = std::find_if(offers.begin(), ranges, [](const Offer& offer) {
+    return offer.condition.column->type == ColumnType::row_number;
+  });
+  if (by_number != ranges) return {*by_number};
+
+  std::vector<Offer> best(offers.begin(), ranges);
+  const std::span bounds(ranges, offers.end());
+  const auto column_of = [](const Offer& offer) { return offer.condition.column; };
+  const auto most_bounded = std::ranges::max_element(bounds, {}, [&](const Offer& offer) {
+    return std::ranges::count(bounds, column_of(offer), column_of);
+  });
+  for (const Offer& offer : bounds) {
+    if (column_of(offer) == column_of(*most_bounded)) best.push_back(offer);
+  }
+  return best;
+}
+
+// Those of a GROUP BY or a DISTINCT. For an ORDER BY, SQLite's own sorting does better.
+std::vector<const Column*> groups_in(const Table& table, sqlite3_index_info& request) {
+  std::vector<const Column*> groups;
+  if (sqlite().vtab_distinct(&request) == 0) return groups;
+  for (const auto& term : std::span(request.aOrderBy, static_cast<size_t>(request.nOrderBy))) {
+    groups.push_back(indexable_column(table, term.iColumn));
+    const bool must_descend = term.desc != 0 && sqlite().vtab_distinct(&request) == 3;
+    if (groups.back() == nullptr || must_descend) return {};
+  }
+  return groups;
+}
+
+double expected_rows(const Table& table, const Plan& plan) {
+  if (plan.picks_row()) return 1;
+  auto rows = static_cast<double>(table.size());
+  for (const Condition& condition : plan.conditions) {
+    const bool is_telling = is_equality(condition) && condition.column->sharing == Sharing::few;
+    rows = is_telling ? std::cbrt(rows) : rows / (is_equality(condition) ? 2 : 8);
+  }
+  return std::max(rows, 1.0);
+}
+
+}  // namespace
+
+bool Plan::picks_row() const {
+  return !conditions.empty() && is_equality(conditions.front()) &&
+         conditions.front().column->type == ColumnType::row_number;
+}
+
+std::vector<const Column*> Plan::index_columns() const {
+  std::vector<const Column*> columns;
+  const auto add = [&](const Column* column) {
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  };
+  for (const Condition& condition : conditions) add(condition.column);
+  for (const Column* column : groups) add(column);
+  return columns;
+}
+
+Plan choose_plan(const Table& table, sqlite3_index_info& request) {
+  Plan plan;
+  for (const Offer& offer : best_of(offers_in(table, request))) {
+    plan.conditions.push_back(offer.condition);
+    request.aConstraintUsage[offer.place].argvIndex = static_cast<int>(plan.conditions.size());
+  }
+  if (std::ranges::all_of(plan.conditions, is_equality)) plan.groups = groups_in(table, request);
+  request.orderByConsumed = plan.groups.empty() ? 0 : 1;
+
+  const double rows = expected_rows(table, plan);
+  const bool searches = !plan.conditions.empty() && !plan.picks_row();
+  request.estimatedRows = static_cast<sqlite3_int64>(rows);
+  request.estimatedCost = rows + (searches ? std::log2(static_cast<double>(table.size()) + 1) : 0);
+  return plan;
+}
+
+}  // namespace flamekit::query

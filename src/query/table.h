@@ -1,0 +1,39 @@
+// A table of SQL that holds nothing: each column is a way to read the value of a numbered row.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "query/value.h"
+
+namespace flamekit::query {
+
+enum class ColumnType : uint8_t {
+  row_number,
+  integer,
+  number,  // an integer or a double
+  text,
+  any,
+};
+
+// How many rows may share a value. It only guides the order of joins.
+enum class Sharing : uint8_t { few, many };
+
+struct Column {
+  std::string_view name;
+  ColumnType type;
+  std::function<Value(size_t row)> at;
+  Sharing sharing = Sharing::few;
+};
+
+struct Table {
+  // `(id INTEGER PRIMARY KEY, name TEXT)`.
+  std::string declaration() const;
+
+  std::string_view name;
+  std::function<size_t()> size;
+  std::vector<Column> columns;
+};
+
+}  // namespace flamekit::query
