@@ -4,7 +4,17 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { flamekit, root, run, scratch } from "../support/run.ts";
 
-const COMMANDS = ["convert", "record", "view", "top", "diff", "info", "formats", "generate"];
+const COMMANDS = [
+  "convert",
+  "record",
+  "view",
+  "top",
+  "diff",
+  "query",
+  "info",
+  "formats",
+  "generate",
+];
 
 function generated(what: string, name = what) {
   const path = join(scratch(), name);

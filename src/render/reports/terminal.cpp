@@ -188,8 +188,7 @@ std::string spell_for_people(const Cell& cell, ColumnKind kind, std::string_view
                                         : fmt::format("{}{:.1f}%", sign, 100 * std::abs(*fraction));
   }
   if (const auto* real = std::get_if<Real>(&cell.value)) {
-    const bool is_large = std::abs(real->value) >= 1000 && std::abs(real->value) < 1e18;
-    return is_large ? fmt::format("{:.0f}", real->value) : fmt::format("{:.4g}", real->value);
+    return fmt::format("{:.15g}", real->value);  // further digits are only the noise of sums
   }
   const auto* weight = std::get_if<Weight>(&cell.value);
   if (weight == nullptr) return "";
