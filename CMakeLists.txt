@@ -70,9 +70,8 @@ target_link_libraries(flamekit_library PRIVATE flamekit_core)
 set_target_properties(flamekit_library PROPERTIES
   OUTPUT_NAME flamekit EXPORT_NAME flamekit VERSION ${PROJECT_VERSION} SOVERSION 0.${PROJECT_VERSION_MINOR})
 
-foreach(target flamekit flamekit_library)
-  target_compile_definitions(${target} PRIVATE FLAMEKIT_VERSION="${PROJECT_VERSION}")
-endforeach()
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/release.cpp PROPERTIES
+  COMPILE_DEFINITIONS FLAMEKIT_VERSION="${PROJECT_VERSION}")
 foreach(target flamekit_core flamekit flamekit_library)
   compile_by_folder(${target})
   precompile_unless_release(${target})

@@ -2,6 +2,7 @@
 
 #include "analysis/function_table.h"
 #include "api/content.h"
+#include "base/release.h"
 #include "io/folder_sink.h"
 #include "io/system.h"
 #include "model/merge.h"
@@ -72,7 +73,7 @@ std::vector<Message> write_copy(const LoadedProfile& source, const OutputFormat&
 
 }  // namespace
 
-std::string_view version() { return FLAMEKIT_VERSION; }
+std::string_view version() { return release_number(); }
 
 Profile Profile::read(const std::vector<std::string>& paths, const ReadOptions& options) {
   if (paths.empty()) throw Error("no input; name a profile");

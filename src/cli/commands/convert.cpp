@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "base/release.h"
 #include "base/unicode.h"
 #include "cli/commands/commands.h"
 #include "cli/options/input_options.h"
@@ -14,7 +17,7 @@ int run_convert(CommandLine& command_line, const Arguments& arguments, Console& 
   const PictureOptions picture(command_line);
   if (!command_line.parse(arguments)) return kDone;
   if (wants_version) {
-    print_result("flamekit " FLAMEKIT_VERSION "\n");
+    print_result(fmt::format("flamekit {}\n", release_number()));
     return kDone;
   }
 

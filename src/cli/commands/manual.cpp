@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/release.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "compat/scripts.h"
@@ -123,13 +124,13 @@ std::string manual_page() {
           fmt::format(".PP\nIt also takes these groups of options:\n{}.\n", join(titles, ", "));
     }
   }
-  return fmt::format(".TH FLAMEKIT 1 \"\" \"flamekit " FLAMEKIT_VERSION
-                     "\"\n"
-                     ".SH NAME\nflamekit \\- record, draw, compare and convert profiles\n"
-                     ".SH SYNOPSIS\n{}{}.SH COMMANDS\n{}.SH OPTIONS\n{}"
-                     ".SH FORMATS\nAny input converts to any output.\n{}{}{}",
-                     synopsis, kDescription, described, groups.text(), roff_block(list_formats()),
-                     roff_scripts(), kClosing);
+  return fmt::format(
+      ".TH FLAMEKIT 1 \"\" \"flamekit {}\"\n"
+      ".SH NAME\nflamekit \\- record, draw, compare and convert profiles\n"
+      ".SH SYNOPSIS\n{}{}.SH COMMANDS\n{}.SH OPTIONS\n{}"
+      ".SH FORMATS\nAny input converts to any output.\n{}{}{}",
+      release_number(), synopsis, kDescription, described, groups.text(),
+      roff_block(list_formats()), roff_scripts(), kClosing);
 }
 
 }  // namespace flamekit::cli
