@@ -17,13 +17,14 @@ std::string with_id(std::string_view name, std::string_view noun, int64_t id) {
 IdVector<TrackId, StringId> process_names(const Profile& profile) {
   std::map<std::pair<StringId, int64_t>, StringId> by_process;
   for (const Track& track : profile.tracks) {
+    if (track.kind != TrackKind::thread) continue;
     const auto [entry, is_new] = by_process.try_emplace({track.input, track.pid}, track.name);
     if (track.pid == track.tid) entry->second = track.name;
   }
   IdVector<TrackId, StringId> names;
   for (const Track& track : profile.tracks) {
     const StringId guess =
-        track.pid == kUnknownTaskId ? track.name : by_process.at({track.input, track.pid});
+        track.pid == kUnknownTaskId ? track.name : by_process[{track.input, track.pid}];
     names.add(track.process_name != StringId{} ? track.process_name : guess);
   }
   return names;

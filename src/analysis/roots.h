@@ -6,7 +6,7 @@
 namespace flamekit {
 
 // Unless the input names it, a process goes by the last name of its main thread, or else by the
-// first name seen in it.
+// first name of a thread seen in it.
 IdVector<TrackId, StringId> process_names(const Profile& profile);
 
 // By name: `worker`. By thread: `worker (4108)`. By process: `server (4100)`, or the thread's name
