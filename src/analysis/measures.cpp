@@ -1,5 +1,7 @@
 #include "analysis/measures.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -27,18 +29,15 @@ bool fires_as_code_runs(std::string_view event) {
 }
 
 // A bare count does not say what it counts, so it may be samples.
-bool have_one_unit(const Metric& a, const Metric& b) {
-  const auto counts = [](const Metric& metric) {
-    return metric.unit == units::kCount || metric.unit == units::kSamples;
-  };
-  return a.unit == b.unit || (counts(a) && counts(b));
+std::string_view common_unit(const Metric& metric) {
+  return metric.unit == units::kSamples ? units::kCount : std::string_view(metric.unit);
 }
 
 }  // namespace
 
 bool is_sample_count(const Metric& metric) {
   return (metric.name == units::kSamples || metric.name.ends_with(kCountSuffix)) &&
-         have_one_unit(metric, {.unit = std::string(units::kSamples)});
+         common_unit(metric) == units::kCount;
 }
 
 std::optional<MetricId> weight_behind(const Profile& profile, MetricId count) {
@@ -61,17 +60,19 @@ std::string_view subject_of(const Profile& profile, MetricId count) {
   return fires_as_code_runs(event) ? "running code" : event;
 }
 
+std::string measure_of(const Profile& profile, MetricId id) {
+  const Metric& metric = profile.metrics[id];
+  if (is_sample_count(metric)) return fmt::format("samples of {}", subject_of(profile, id));
+  if (is_running_time(metric)) return "running time";
+  const std::string_view unit = common_unit(metric);
+  return metric.name == unit ? metric.name : fmt::format("{} in {}", metric.name, unit);
+}
+
 std::optional<MetricId> find_equivalent(const Profile& profile, const Profile& source,
                                         MetricId wanted) {
   const Metric& model = source.metrics[wanted];
-  const auto is_equivalent = [&](MetricId id) {
-    const Metric& metric = profile.metrics[id];
-    if (is_sample_count(model)) {
-      return is_sample_count(metric) && subject_of(profile, id) == subject_of(source, wanted);
-    }
-    return (metric.name == model.name && have_one_unit(metric, model)) ||
-           (is_running_time(metric) && is_running_time(model));
-  };
+  const std::string measure = measure_of(source, wanted);
+  const auto is_equivalent = [&](MetricId id) { return measure_of(profile, id) == measure; };
   // Of several, the one of the same name, and then the one that the profile is about.
   const MetricId main = profile.default_metric;
   for (const MetricId id : {profile.find_metric(model.name).value_or(main), main,

@@ -18,6 +18,10 @@ std::optional<MetricId> weight_behind(const Profile& profile, MetricId count);
 // first.
 std::string_view subject_of(const Profile& profile, MetricId count);
 
+// `running time`, `samples of running code`, `alloc_space in bytes`. Metrics can be added up if and
+// only if this is the same for them.
+std::string measure_of(const Profile& profile, MetricId id);
+
 // The metric of `profile` that measures the same as `wanted` does in `source`.
 std::optional<MetricId> find_equivalent(const Profile& profile, const Profile& source,
                                         MetricId wanted);

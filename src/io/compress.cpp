@@ -3,11 +3,13 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <new>
 
 #include "base/error.h"
 #include "io/sink.h"
+#include "io/zstd_blocks.h"
 
 namespace flamekit {
 namespace {
@@ -56,6 +58,13 @@ class GzipSink final : public Sink {
   std::array<char, kChunkBytes> chunk_{};
 };
 
+size_t checked_zstd(size_t result) {
+  if (ZSTD_isError(result) != 0) {
+    throw Error(std::string("cannot compress the output: ") + ZSTD_getErrorName(result));
+  }
+  return result;
+}
+
 class ZstdSink final : public Sink {
  public:
   explicit ZstdSink(std::unique_ptr<Sink> sink) : sink_(std::move(sink)) {
@@ -80,10 +89,7 @@ class ZstdSink final : public Sink {
   // Returns how much is still to be flushed.
   size_t compress(ZSTD_inBuffer& input, ZSTD_EndDirective directive) {
     ZSTD_outBuffer output{chunk_.data(), chunk_.size(), 0};
-    const size_t status = ZSTD_compressStream2(context_, &output, &input, directive);
-    if (ZSTD_isError(status) != 0) {
-      throw Error(std::string("cannot compress the output: ") + ZSTD_getErrorName(status));
-    }
+    const size_t status = checked_zstd(ZSTD_compressStream2(context_, &output, &input, directive));
     sink_->write({chunk_.data(), output.pos});
     return status;
   }
@@ -101,6 +107,17 @@ std::unique_ptr<Sink> gzip_sink(std::unique_ptr<Sink> sink) {
 
 std::unique_ptr<Sink> zstd_sink(std::unique_ptr<Sink> sink) {
   return std::make_unique<ZstdSink>(std::move(sink));
+}
+
+ZstdBlocks::ZstdBlocks() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  if (context_ == nullptr) throw std::bad_alloc();
+}
+
+std::string_view ZstdBlocks::compress(std::string_view bytes) {
+  packed_.resize(std::max(packed_.size(), ZSTD_compressBound(bytes.size())));
+  const size_t size = checked_zstd(
+      ZSTD_compress2(context_.get(), packed_.data(), packed_.size(), bytes.data(), bytes.size()));
+  return {packed_.data(), size};
 }
 
 }  // namespace flamekit

@@ -39,6 +39,9 @@ constexpr ForeignFormat kForeignFormats[] = {
     {"SQLite format 3", "an SQLite database",
      "open it with sqlite3, or name the profile that it was made of"},
     {"Flat profile:\n", "gprof's report", kSeeFormats},
+    // The magic number, and the first byte of a page's header or of the footer.
+    {"PAR1\x15", "a Parquet file",
+     "query it with DuckDB or Spark, or use the profile that it was made from"},
 };
 
 [[noreturn]] void refuse(const Input& input, std::string_view cause_and_cure) {

@@ -4,6 +4,7 @@
 
 #include "formats/interchange/firefox/writer.h"
 #include "formats/interchange/folded/writer.h"
+#include "formats/interchange/parquet/writer.h"
 #include "formats/interchange/pprof/writer.h"
 #include "formats/interchange/speedscope/writer.h"
 #include "formats/native/callgrind/writer.h"
@@ -42,6 +43,8 @@ constexpr OutputFormat kOutputFormats[] = {
     {"callgrind", ".callgrind", "a callgrind call graph, for KCachegrind", callgrind::kWriter},
     {"sqlite", ".sqlite .sqlite3 .db", "an SQLite database with the tables of `query`",
      query::kSqliteWriter, Content::binary},
+    {"parquet", ".parquet", "a Parquet table, for DuckDB or Spark", parquet::kWriter,
+     Content::binary},
 };
 
 }  // namespace

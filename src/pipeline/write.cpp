@@ -60,8 +60,10 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .verbatim = writer.carries_symbols == CarriedSymbols::verbatim,
           .flows = writer.carries.has(Detail::flows),
           .input_order = is_chart,
-          // Folded stacks have nowhere else for them, and must come back from `.flame` unchanged.
-          .places_in_names = format.name.starts_with("folded") || format.name == "flame",
+          // Folded stacks and Parquet have nowhere else for them, and folded stacks must come back
+          // from `.flame` unchanged.
+          .places_in_names = format.name.starts_with("folded") || format.name == "parquet" ||
+                             format.name == "flame",
           .inputs = writer.carries_inputs,
           .whole_spans = writer.lists_spans};
 }

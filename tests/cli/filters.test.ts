@@ -101,7 +101,7 @@ describe("what was kept", () => {
     );
   });
 
-  test.for(STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "html"].includes(name)))(
+  test.for(STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "parquet", "html"].includes(name)))(
     "is said for %s, which holds only that",
     (format) => {
       const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });

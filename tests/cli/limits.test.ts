@@ -151,15 +151,14 @@ describe("nothing recurses on the input", () => {
 
   const deep = `${Array.from({ length: 100_000 }, (_, i) => `f${i % 5000}`).join(";")} 7\n`;
 
-  test.each(STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "callgrind"].includes(name)))(
-    "a stack of 100,000 frames goes through %s",
-    (format) => {
-      const written = flamekit(["--to", format, "--unit", "ns"], { input: deep });
-      expect(
-        flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep,
-      ).toBe(true);
-    },
-  );
+  test.each(
+    STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "parquet", "callgrind"].includes(name)),
+  )("a stack of 100,000 frames goes through %s", (format) => {
+    const written = flamekit(["--to", format, "--unit", "ns"], { input: deep });
+    expect(
+      flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep,
+    ).toBe(true);
+  });
 
   test.each([
     "--to svg",

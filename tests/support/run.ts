@@ -31,6 +31,7 @@ export interface RunOptions {
   input?: string | Buffer;
   cwd?: string;
   env?: Record<string, string>;
+  timeout?: number;
 }
 
 export function run(program: string, args: string[], options: RunOptions = {}) {
@@ -40,7 +41,7 @@ export function run(program: string, args: string[], options: RunOptions = {}) {
     env: { ...process.env, ...options.env },
     maxBuffer: 1 << 28,
     // A test's own time limit cannot end a call that blocks.
-    timeout: 120_000,
+    timeout: options.timeout ?? 120_000,
     killSignal: "SIGKILL",
   });
   // A program may rightly fail before it has read all its input.

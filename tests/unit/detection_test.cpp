@@ -57,6 +57,7 @@ TEST(Detection, RefusesTheReportsOfOtherProfilers) {
        "    100  main + 20 (mill + 4000) [0x100003fa0]\n",
        "spindump"},
       {"Nettrace\x14\0\0\0!FastSerialization.1\5\5\1\4\0\0\0"sv, "dotnet-trace convert"},
+      {"PAR1\x15\x04\x15\x18\x15\x2a\x4c\x15\x02\x15\0\0\0"sv, "Parquet"},
   };
   for (const auto& [text, name] : kCases) EXPECT_PRED2(contains, refusal_of(text), name);
 }
