@@ -39,6 +39,7 @@ DRAW = ("inferno-flamegraph", "flamegraph.pl")
 COLLAPSE_AND_DRAW = tuple(f"{collapse} | {draw}" for collapse, draw in zip(COLLAPSE, DRAW))
 
 SAMPLY = "samply import --save-only -o /dev/null"  # which finds no symbols
+BY_NAME = "SELECT name, count(*), sum(dur), sum(self_dur) FROM span GROUP BY name"
 
 JOBS = {
     "text": Job(TEXT, "--to folded", COLLAPSE),
@@ -57,6 +58,7 @@ JOBS = {
     "sample": Job(SAMPLE, "--to folded", ("inferno-collapse-sample", "stackcollapse-sample.awk")),
     "xctrace": Job(XCTRACE, "--to folded", ("inferno-collapse-xctrace",)),
     "trace": Job(TRACE, "--to folded", ()),
+    "query": Job(TRACE, f"query --csv --sql '{BY_NAME}'", (), yardstick="flamekit --to folded"),
     "fxt": Job(FXT, "--to folded", ()),
     "dwarf": Job(DWARF, "--to svg", (SAMPLY,), yardstick="perf script --no-inline -i"),
     "frame-pointer": Job(FRAME_POINTER, "--to svg", (), yardstick="perf script --no-inline -i"),

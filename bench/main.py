@@ -29,7 +29,7 @@ def is_real_peer(program: str) -> bool:
 
 def contenders(job: Job, flamekit: Path) -> dict[str, Pipeline]:
     pipelines = {job.yardstick: [job.yardstick.replace("flamekit", str(flamekit)).split()]}
-    pipelines[f"flamekit {job.arguments}"] = [[str(flamekit), *job.arguments.split()]]
+    pipelines[f"flamekit {job.arguments}"] = [[str(flamekit), *shlex.split(job.arguments)]]
     for peer in job.peers:
         pipeline = [command.split() for command in peer.split("|")]
         if all(is_real_peer(command[0]) for command in pipeline):

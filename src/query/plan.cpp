@@ -64,13 +64,12 @@ std::vector<Offer> best_of(std::vector<Offer> offers) {
 }
 
 // Those of a GROUP BY or a DISTINCT. For an ORDER BY, SQLite's own sorting does better.
-std::vector<const Column*> groups_in(const Table& table, sqlite3_index_info& request) {
-  std::vector<const Column*> groups;
+std::vector<SortKey> groups_in(const Table& table, sqlite3_index_info& request) {
+  std::vector<SortKey> groups;
   if (sqlite().vtab_distinct(&request) == 0) return groups;
   for (const auto& term : std::span(request.aOrderBy, static_cast<size_t>(request.nOrderBy))) {
-    groups.push_back(indexable_column(table, term.iColumn));
-    const bool must_descend = term.desc != 0 && sqlite().vtab_distinct(&request) == 3;
-    if (groups.back() == nullptr || must_descend) return {};
+    groups.push_back({indexable_column(table, term.iColumn), term.desc != 0});
+    if (groups.back().column == nullptr) return {};
   }
   return groups;
 }
@@ -92,14 +91,14 @@ bool Plan::picks_row() const {
          conditions.front().column->type == ColumnType::row_number;
 }
 
-std::vector<const Column*> Plan::index_columns() const {
-  std::vector<const Column*> columns;
-  const auto add = [&](const Column* column) {
-    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+std::vector<SortKey> Plan::index_keys() const {
+  std::vector<SortKey> keys;
+  const auto add = [&](SortKey key) {
+    if (std::ranges::count(keys, key.column, &SortKey::column) == 0) keys.push_back(key);
   };
-  for (const Condition& condition : conditions) add(condition.column);
-  for (const Column* column : groups) add(column);
-  return columns;
+  for (const Condition& condition : conditions) add({condition.column});
+  std::ranges::for_each(groups, add);
+  return keys;
 }
 
 Plan choose_plan(const Table& table, sqlite3_index_info& request) {

@@ -6,8 +6,8 @@
 
 #include <vector>
 
+#include "query/row_index.h"
 #include "query/sqlite.h"
-#include "query/table.h"
 
 namespace flamekit::query {
 
@@ -23,11 +23,11 @@ struct Plan {
   // One for each value that SQLite will pass. Equalities come first, and then one column's range.
   std::vector<Condition> conditions;
 
-  // Rows that are alike in these must come together.
-  std::vector<const Column*> groups;
+  // The order in which rows must come, for a GROUP BY or a DISTINCT.
+  std::vector<SortKey> groups;
 
   bool picks_row() const;
-  std::vector<const Column*> index_columns() const;
+  std::vector<SortKey> index_keys() const;
   bool operator==(const Plan&) const = default;
 };
 

@@ -24,11 +24,11 @@ struct Distinct {
 };
 
 // A counting sort, so that only distinct values are compared: a million spans have few names.
-void sort_stably(LargeVector<uint32_t>& rows, const Column& column) {
+void sort_stably(LargeVector<uint32_t>& rows, SortKey key) {
   Dictionary<DistinctId, Distinct> values;
   LargeVector<DistinctId> value_of_row(rows.size());
   for (size_t row = 0; row < rows.size(); ++row)
-    value_of_row[row] = values.intern({column.at(row)});
+    value_of_row[row] = values.intern({key.column->at(row)});
 
   std::vector<DistinctId> in_order;
   in_order.reserve(values.size());
@@ -36,6 +36,7 @@ void sort_stably(LargeVector<uint32_t>& rows, const Column& column) {
   std::ranges::sort(in_order, [&](DistinctId a, DistinctId b) {
     return std::is_lt(compare(values[a].value, values[b].value));
   });
+  if (key.descends) std::ranges::reverse(in_order);
 
   IdVector<DistinctId, uint32_t> places(values.size());
   for (const DistinctId id : value_of_row) ++places[id];
@@ -49,10 +50,10 @@ void sort_stably(LargeVector<uint32_t>& rows, const Column& column) {
 
 }  // namespace
 
-LargeVector<uint32_t> sort_rows(size_t count, std::span<const Column* const> columns) {
+LargeVector<uint32_t> sort_rows(size_t count, std::span<const SortKey> keys) {
   LargeVector<uint32_t> rows(count);
   std::iota(rows.begin(), rows.end(), 0U);
-  for (size_t i = columns.size(); i-- > 0;) sort_stably(rows, *columns[i]);
+  for (size_t i = keys.size(); i-- > 0;) sort_stably(rows, keys[i]);
   return rows;
 }
 

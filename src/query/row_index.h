@@ -13,8 +13,16 @@ namespace flamekit::query {
 
 using RowNumbers = std::span<const uint32_t>;
 
+struct SortKey {
+  const Column* column = nullptr;
+  bool descends = false;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison
+  auto operator<=>(const SortKey&) const = default;
+};
+
 // Rows that are alike in all the columns keep their order.
-LargeVector<uint32_t> sort_rows(size_t count, std::span<const Column* const> columns);
+LargeVector<uint32_t> sort_rows(size_t count, std::span<const SortKey> keys);
 
 // Of rows that are in the column's order, those that are at least, or at most, the bound.
 RowNumbers rows_from(RowNumbers rows, const Column& column, const Value& bound);

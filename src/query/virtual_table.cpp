@@ -5,7 +5,6 @@
 #include <new>
 
 #include "query/plan.h"
-#include "query/row_index.h"
 
 namespace flamekit::query {
 namespace {
@@ -35,6 +34,8 @@ class VirtualTable : public sqlite3_vtab {
     const Plan plan = choose_plan(table_, request);
     auto known = std::ranges::find(plans_, plan, &UsedPlan::plan);
     if (known == plans_.end()) known = plans_.insert(known, {plan});
+    known->was_used =
+        false;  // so that a statement gives its rows in one order, each time it is run
     request.idxNum = static_cast<int>(known - plans_.begin());
   }
 
@@ -79,16 +80,16 @@ class VirtualTable : public sqlite3_vtab {
     cursor.end = rows.size();
   }
 
-  RowNumbers index_by(const std::vector<const Column*>& columns) {
-    auto index = indexes_.find(columns);
+  RowNumbers index_by(const std::vector<SortKey>& keys) {
+    auto index = indexes_.find(keys);
     if (index == indexes_.end()) {
-      index = indexes_.emplace(columns, sort_rows(table_.size(), columns)).first;
+      index = indexes_.emplace(keys, sort_rows(table_.size(), keys)).first;
     }
     return index->second;
   }
 
   RowNumbers search(UsedPlan& used) {
-    if (!used.index) used.index = index_by(used.plan.index_columns());
+    if (!used.index) used.index = index_by(used.plan.index_keys());
     RowNumbers rows = *used.index;
     for (size_t i = 0; i < values_.size(); ++i) {
       const Condition& condition = used.plan.conditions[i];
@@ -100,7 +101,7 @@ class VirtualTable : public sqlite3_vtab {
 
   const Table& table_;
   std::vector<UsedPlan> plans_;
-  std::map<std::vector<const Column*>, LargeVector<uint32_t>> indexes_;
+  std::map<std::vector<SortKey>, LargeVector<uint32_t>> indexes_;
   std::vector<Value> values_;
 };
 

@@ -1,0 +1,71 @@
+// The manual's recipes give the same answers in Perfetto's trace processor. They run there as they
+// stand, over its own tables in the shape of ours.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fixture, root } from "../support/run.ts";
+import { ask, RECIPES, serverTrace, type Value, valuesOf } from "../support/sql.ts";
+import { openInTraceProcessor } from "../support/trace_processor.ts";
+
+// Perfetto cannot tell an instant from a span of no length, and gives no length to one that never
+// ends. So both sides leave those out.
+const OUR_SPANS = `CREATE TEMP VIEW span AS
+  SELECT * FROM main.span WHERE dur > 0 AND label(labels, 'unfinished') IS NULL;`;
+
+const PERFETTOS_TABLES = `WITH
+  inside AS MATERIALIZED (SELECT parent_id AS id, sum(dur) AS dur FROM slice WHERE dur > 0 GROUP BY 1),
+  span AS MATERIALIZED (
+    SELECT s.id, parent_id AS parent, track_id AS track, s.name, ts AS time, s.dur, depth,
+      s.dur - ifnull(inside.dur, 0) AS self_dur, arg_set_id AS labels,
+      iif(track_id IN (SELECT min(id) FROM thread_track GROUP BY utid), 'time', 'async-time') AS metric
+    FROM slice s LEFT JOIN inside USING (id) WHERE s.dur > 0),
+  track AS (
+    SELECT thread_track.id, tid, pid FROM thread_track JOIN thread USING (utid) LEFT JOIN process USING (upid)),
+  flow AS (SELECT slice_out AS source, slice_in AS target FROM main.flow),
+  counter AS (
+    SELECT name, NULL AS series, value FROM main.counter c JOIN counter_track t ON t.id = c.track_id)`;
+
+const ABOUT_TRACES = [...RECIPES].filter(([, sql]) => !/\b(sample|allocation)\b/.test(sql));
+
+const inOrder = (rows: Value[][]) =>
+  rows
+    .map((row) => JSON.stringify(row.map((v) => (typeof v === "number" ? +v.toPrecision(12) : v))))
+    .sort();
+
+async function compare(trace: Buffer) {
+  const perfetto = await openInTraceProcessor(trace);
+  let answered = 0;
+  for (const [question, text] of ABOUT_TRACES) {
+    const sql = text.replace(/( LIMIT \d+)?;\s*$/, "");
+    const ours = ask(trace, OUR_SPANS + sql);
+    const columns = Object.keys(ours[0] ?? {}).map((name) => `"${name}"`);
+    const translated = sql
+      .replace("label(labels, '", "extract_arg(labels, 'args.")
+      .replace("median(dur)", "percentile(dur, 50)");
+    const theirs = perfetto(
+      `${PERFETTOS_TABLES} SELECT json_array(${columns.join()}) || '' FROM (${translated})`,
+    ).map((row) => JSON.parse(row) as Value[]);
+    expect.soft(inOrder(valuesOf(ours)), question).toEqual(inOrder(theirs));
+    if (ours.length > 0) answered++;
+  }
+  return answered;
+}
+
+test("every recipe about traces, on one that has an answer for each", async () => {
+  expect(ABOUT_TRACES.length).toBeGreaterThanOrEqual(8);
+  expect(await compare(serverTrace())).toBe(ABOUT_TRACES.length);
+});
+
+const corpus = join(root, "../shared/corpus");
+const realTraces = ["chrome-trace", "fxt", "perfetto"].flatMap((format) =>
+  existsSync(join(corpus, format))
+    ? readdirSync(join(corpus, format))
+        .filter((name) => !name.includes(".folded"))
+        .map((name) => join(corpus, format, name))
+    : [],
+);
+
+test.each([fixture("fxt/olly.fxt"), fixture("perfetto/chromium.pftrace"), ...realTraces])(
+  "%s",
+  async (path) => expect(await compare(readFileSync(path))).toBeGreaterThan(0),
+);
