@@ -1,6 +1,6 @@
 // The filters' flags and messages. tests/unit/filters_test.cpp holds their meaning to a model.
 import { describe, expect, test } from "vitest";
-import { STREAMED_OUTPUTS } from "../support/formats.ts";
+import { READ_BACK_OUTPUTS } from "../support/formats.ts";
 import { TRACE } from "../support/kinds.ts";
 import { richProfile } from "../support/pprof.ts";
 import { flamekit } from "../support/run.ts";
@@ -101,7 +101,7 @@ describe("what was kept", () => {
     );
   });
 
-  test.for(STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "parquet", "html"].includes(name)))(
+  test.for(READ_BACK_OUTPUTS.filter((name) => name !== "html"))(
     "is said for %s, which holds only that",
     (format) => {
       const { bytes, err } = flamekit(["--to", format, "--focus", "parse"], { input: STACKS });

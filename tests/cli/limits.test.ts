@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { STREAMED_OUTPUTS } from "../support/formats.ts";
+import { READ_BACK_OUTPUTS } from "../support/formats.ts";
 import { varint } from "../support/protobuf.ts";
 import { binary, flamekit, isSanitized, run, scratch } from "../support/run.ts";
 
@@ -151,14 +151,15 @@ describe("nothing recurses on the input", () => {
 
   const deep = `${Array.from({ length: 100_000 }, (_, i) => `f${i % 5000}`).join(";")} 7\n`;
 
-  test.each(
-    STREAMED_OUTPUTS.filter((name) => !["svg", "dot", "parquet", "callgrind"].includes(name)),
-  )("a stack of 100,000 frames goes through %s", (format) => {
-    const written = flamekit(["--to", format, "--unit", "ns"], { input: deep });
-    expect(
-      flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep,
-    ).toBe(true);
-  });
+  test.each(READ_BACK_OUTPUTS.filter((name) => name !== "callgrind"))(
+    "a stack of 100,000 frames goes through %s",
+    (format) => {
+      const written = flamekit(["--to", format, "--unit", "ns"], { input: deep });
+      expect(
+        flamekit(["--to", "folded", "--by", "none"], { input: written.bytes }).out === deep,
+      ).toBe(true);
+    },
+  );
 
   test.each([
     "--to svg",

@@ -12,3 +12,8 @@ export const OUTPUTS = writes;
 
 /** Those that take a single profile, and that need no folder. */
 export const STREAMED_OUTPUTS = OUTPUTS.filter((name) => !["folded-diff", "ctf"].includes(name));
+
+/** Those of them that flamekit also reads. */
+export const READ_BACK_OUTPUTS = STREAMED_OUTPUTS.filter((name) =>
+  INPUTS.includes(name.replace(/-json$/, "")),
+);
