@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/tag_maker.h"
 #include "io/block_reader.h"
 #include "io/input.h"
 #include "model/builder.h"
@@ -22,6 +23,8 @@ struct ReadOptions {
   // Keep what a tool printed only for the eye: bcc's dividers, the labels and numbers around a
   // thread's name, sample's `<unknown binary>`.
   bool keeps_filler = false;
+
+  size_t most_tag_values = 0;  // as `TagMaker` takes it
 
   bool merge_hybrid_events = true;
   SymbolOptions symbols;
@@ -41,6 +44,7 @@ struct ReadContext {
   Diagnostics& diagnostics;
   const ReadOptions& options;
   LineUse lines{};  // the shared readers of stacks, dumps and trees fill it in
+  TagMaker tags{profile, options.most_tag_values};
 
   // For input of which nothing sensible can be made.
   [[noreturn]] void fail(Place place, std::string_view cause_and_cure) const;

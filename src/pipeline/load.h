@@ -18,6 +18,11 @@ struct LoadOptions {
   Needs reading_needs() const { return names.reading_needs(named_needs()); }
   Needs named_needs() const { return filters.needs(needs); }
 
+  // Keeps only so many values of each label, unless the filters go by labels and need them all.
+  void keep_only_tag_values(size_t most) {
+    read.most_tag_values = filters.needs({}).tags ? 0 : most;
+  }
+
   const InputFormat* format = nullptr;  // null: recognise each input by its content
   ReadOptions read;
   NameOptions names;

@@ -4,6 +4,7 @@
 #include <queue>
 #include <utility>
 
+#include "base/label_marks.h"
 #include "base/text.h"
 #include "formats/interchange/firefox/layout.h"
 #include "formats/interchange/firefox/rows.h"
@@ -184,7 +185,7 @@ void MarkerReader::add_spans(const Thread& thread) {
   const TimeRange range = range_.value_or(TimeRange{});
   for (SpanEvent& span : spans_) {
     if (span.time != kNoTime && span.end != kNoTime) continue;
-    span.tags = profile.tag(span.tags, {"unfinished", "true", TagKind::boolean});
+    span.tags = profile.tag(span.tags, {kUnfinishedKey, "true", TagKind::boolean});
     if (span.time == kNoTime) span.time = range.first;
     if (span.end == kNoTime) span.end = range.last;
   }

@@ -80,10 +80,10 @@ class SampleReader {
 
   TagSetId add_tag(TagSetId tags, const LabelMessage& label) {
     const std::string_view key = document_.text(label.key);
-    if (label.text != 0) return profile_.tag(tags, {key, document_.text(label.text)});
+    if (label.text != 0) return context_.tags.tag(tags, {key, document_.text(label.text)});
     // An empty text looks the same as a zero, and pprof drops both.
     if (label.number == 0 && label.unit == 0) return tags;
-    return profile_.tag(
+    return context_.tags.tag(
         tags, {key, std::to_string(label.number), TagKind::integer, document_.text(label.unit)});
   }
 

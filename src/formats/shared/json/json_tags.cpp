@@ -100,11 +100,11 @@ TagInfo read_json_tag(JsonReader& json, std::string_view name) {
   }
 }
 
-TagSetId read_json_tags(JsonReader& json, ProfileBuilder& profile, TagSetId rest) {
+TagSetId read_json_tags(JsonReader& json, TagMaker& tags, TagSetId rest) {
   std::string name;  // reading the value may overwrite the key
   json.object([&](std::string_view key) {
     name = key;
-    rest = profile.tag(rest, read_json_tag(json, name));
+    rest = tags.tag(rest, read_json_tag(json, name));
   });
   return rest;
 }

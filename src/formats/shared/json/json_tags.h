@@ -3,7 +3,7 @@
 
 #include "base/json_reader.h"
 #include "base/json_writer.h"
-#include "model/builder.h"
+#include "formats/tag_maker.h"
 
 namespace flamekit {
 
@@ -11,7 +11,7 @@ namespace flamekit {
 TagInfo read_json_tag(JsonReader& json, std::string_view name);
 
 // Reads the next object, adding each member to `rest`.
-TagSetId read_json_tags(JsonReader& json, ProfileBuilder& profile, TagSetId rest = kNoTags);
+TagSetId read_json_tags(JsonReader& json, TagMaker& tags, TagSetId rest = kNoTags);
 
 // Always valid JSON: a value that is not what its kind says is written as a string.
 void write_tag_value(JsonWriter& json, const TagInfo& tag);

@@ -4,6 +4,8 @@
 #include <queue>
 #include <utility>
 
+#include "base/label_marks.h"
+
 namespace flamekit {
 namespace {
 
@@ -17,13 +19,17 @@ std::string name_of(const SpanEvent& event, const ProfileBuilder& profile) {
   return excerpt(profile.profile().name_of(event.frame));
 }
 
+TagSetId as_unfinished(TagSetId tags, ProfileBuilder& profile) {
+  return profile.tag(tags, {kUnfinishedKey, "true", TagKind::boolean});
+}
+
 void close_unfinished(SpanEvents& events, const std::vector<size_t>& unfinished, Nanoseconds last,
                       ProfileBuilder& profile, Diagnostics& diagnostics) {
   if (unfinished.empty()) return;
   diagnostics.report(kUnfinished, {}, name_of(events[unfinished[0]], profile), unfinished.size());
   for (const size_t index : unfinished) {
     events[index].end = last;
-    events[index].tags = profile.tag(events[index].tags, {"unfinished", "true", TagKind::boolean});
+    events[index].tags = as_unfinished(events[index].tags, profile);
   }
 }
 
@@ -247,7 +253,7 @@ void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
   if (open.empty()) return;
   const FrameId outermost = profile.profile().stacks.frame(open.front().stack);
   diagnostics.report(kUnfinished, {}, excerpt(profile.profile().name_of(outermost)), open.size());
-  profile.note({Detail::tags});
+  for (NestedSpan& span : open) span.tags = as_unfinished(span.tags, profile);
   while (!open.empty()) take(now, kNo<FrameId>);
 }
 

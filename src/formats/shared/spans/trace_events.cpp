@@ -112,9 +112,7 @@ HolderTracker& TraceEvents::holders(TrackId track) {
   return holders_[track];
 }
 
-bool TraceEvents::are_totals_enough() const {
-  return !context_.profile.needs().timeline && !context_.profile.needs().tags;
-}
+bool TraceEvents::are_totals_enough() const { return !context_.profile.needs().timeline; }
 
 void TraceEvents::add_tracks_up_to(TrackId track) {
   while (spans_.size() <= index_of(track)) {
@@ -204,7 +202,7 @@ void TraceEvents::add_spans(Tracks& tracks, TrackKind kind, const std::vector<Me
       profile.add(table, sample, std::span(weights).first(metrics.size()));
     };
     const auto add = [&](const NestedSpan& span) {
-      if (adds_up) return totals.add(span);
+      if (adds_up && span.tags == kNoTags) return totals.add(span);
       add_row({span.stack, track, span.start, span.end, span.tags}, span.self_time());
     };
     nest(tracks[track], add);

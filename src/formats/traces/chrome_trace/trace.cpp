@@ -107,7 +107,7 @@ TagSetId Trace::tags_of(const Event& event) {
   if (event.args.empty()) return tags;
   context_.profile.note({Detail::tags});
   if (!context_.profile.needs().tags) return tags;
-  read_args(event, [&](JsonReader json) { tags = read_json_tags(json, context_.profile); });
+  read_args(event, [&](JsonReader json) { tags = read_json_tags(json, context_.tags); });
   return tags;
 }
 

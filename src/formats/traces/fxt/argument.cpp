@@ -48,9 +48,9 @@ Argument read_argument(const Provider& provider, ByteReader& record) {
   return argument;
 }
 
-TagSetId add_tag(ProfileBuilder& profile, TagSetId rest, const Argument& argument) {
+TagSetId add_tag(TagMaker& tags, TagSetId rest, const Argument& argument) {
   const auto tag = [&](std::string_view value, TagKind kind) {
-    return profile.tag(rest, {argument.name, value, kind});
+    return tags.tag(rest, {argument.name, value, kind});
   };
   const uint64_t bits = argument.bits;
   switch (argument.type) {

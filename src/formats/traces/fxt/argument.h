@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "formats/tag_maker.h"
 #include "formats/traces/fxt/provider.h"
-#include "model/builder.h"
 
 namespace flamekit::fxt {
 
@@ -27,6 +27,6 @@ inline void skip_argument(ByteReader& record) {
   record.bytes((words - 1) * kWordBytes);
 }
 
-TagSetId add_tag(ProfileBuilder& profile, TagSetId rest, const Argument& argument);
+TagSetId add_tag(TagMaker& tags, TagSetId rest, const Argument& argument);
 
 }  // namespace flamekit::fxt

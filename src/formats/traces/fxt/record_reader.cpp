@@ -82,7 +82,7 @@ inline TagSetId RecordReader::read_tags(uint64_t header, ByteReader& record) {
   TagSetId tags = kNoTags;
   for (uint32_t left = event_bits::kArguments.of(header); left > 0; --left) {
     if (profile_.needs().tags) {
-      tags = add_tag(profile_, tags, read_argument(*provider_, record));
+      tags = add_tag(context_.tags, tags, read_argument(*provider_, record));
     } else {
       profile_.note({Detail::tags});
       skip_argument(record);
@@ -305,7 +305,7 @@ void RecordReader::read_log(uint64_t header, ByteReader& record) {
   const Nanoseconds time = provider_->time(record);
   Thread& thread = provider_->thread(log_bits::kThread.of(header), record);
   const std::string_view message = take_text(record, log_bits::kSize.of(header));
-  const TagSetId tags = profile_.tag(kNoTags, {"message", message});
+  const TagSetId tags = context_.tags.tag(kNoTags, {"message", message});
   events_.instant(track_of(thread), time, events_.frame("log", ""), tags);
 }
 

@@ -127,26 +127,24 @@ bool is_argument(const Field& field) {
          field.number == kSourceLocation || field.number == kSourceLocationId;
 }
 
-TagSetId add_argument(ProfileBuilder& profile, TagSetId rest, const Field& field,
-                      const Sequence& sequence) {
+TagSetId add_argument(TagMaker& tags, TagSetId rest, const Field& field, const Sequence& sequence) {
   const Message message(field);
   const auto location = [&](uint64_t id) {
     return describe_location(sequence.message(interned::kSourceLocation, id));
   };
   switch (field.number) {
     case track_event::kTask:
-      return profile.tag(
+      return tags.tag(
           rest, {"posted_from", location(message.integer(task_execution::kSourceLocationId))});
     case track_event::kLogMessage:
-      return profile.tag(rest, {"message", sequence.text(interned::kLogMessage,
-                                                         message.integer(log_message::kBodyId))});
+      return tags.tag(rest, {"message", sequence.text(interned::kLogMessage,
+                                                      message.integer(log_message::kBodyId))});
     case track_event::kSourceLocation:
-      return profile.tag(rest, {"source", describe_location(message)});
-    case track_event::kSourceLocationId:
-      return profile.tag(rest, {"source", location(field.value)});
+      return tags.tag(rest, {"source", describe_location(message)});
+    case track_event::kSourceLocationId: return tags.tag(rest, {"source", location(field.value)});
     default: {
       const Annotation read = read_annotation(message, sequence);
-      return profile.tag(rest, {read.name, read.value, read.kind});
+      return tags.tag(rest, {read.name, read.value, read.kind});
     }
   }
 }

@@ -1,16 +1,15 @@
 // An event's arguments as tags. A dictionary or an array becomes one tag, in JSON.
 #pragma once
 
+#include "formats/tag_maker.h"
 #include "formats/traces/perfetto/sequence.h"
-#include "model/builder.h"
 
 namespace flamekit::perfetto {
 
 // True for the fields of a track event that `add_argument` reads.
 bool is_argument(const Field& field);
 
-TagSetId add_argument(ProfileBuilder& profile, TagSetId rest, const Field& field,
-                      const Sequence& sequence);
+TagSetId add_argument(TagMaker& tags, TagSetId rest, const Field& field, const Sequence& sequence);
 
 struct Annotation {
   std::string_view name;

@@ -200,7 +200,7 @@ class TraceReader {
   Clocks clocks_;
   std::map<SequenceId, Sequence> sequences_;
   Tracks tracks_{context_};
-  TrackEvents events_{context_.profile, tracks_, clocks_, unread_};
+  TrackEvents events_{context_, tracks_, clocks_, unread_};
   ChromeEvents chrome_events_{context_, tracks_, clocks_, unread_};
   Samples samples_{context_, tracks_.threads(), unread_};
 };

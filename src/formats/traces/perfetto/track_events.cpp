@@ -142,7 +142,7 @@ Event TrackEvents::make(Event::Kind kind, const Sequence& sequence) {
   if (!event_.arguments.empty()) profile_.note({Detail::tags});
   if (!profile_.needs().tags) return event;
   for (const Field& argument : event_.arguments) {
-    event.tags = add_argument(profile_, event.tags, argument, sequence);
+    event.tags = add_argument(tags_, event.tags, argument, sequence);
   }
   return event;
 }

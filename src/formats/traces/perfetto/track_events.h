@@ -8,8 +8,12 @@ namespace flamekit::perfetto {
 
 class TrackEvents {
  public:
-  TrackEvents(ProfileBuilder& profile, Tracks& tracks, const Clocks& clocks, UnreadKinds& unread)
-      : profile_(profile), tracks_(tracks), clocks_(clocks), unread_(unread) {}
+  TrackEvents(ReadContext& context, Tracks& tracks, const Clocks& clocks, UnreadKinds& unread)
+      : profile_(context.profile),
+        tags_(context.tags),
+        tracks_(tracks),
+        clocks_(clocks),
+        unread_(unread) {}
 
   // `time` is the packet's. Throws Damage if neither it nor the event has one.
   void read(Message message, std::optional<Nanoseconds> time, Sequence& sequence);
@@ -54,6 +58,7 @@ class TrackEvents {
   Task task(const Sequence& sequence) const;
 
   ProfileBuilder& profile_;
+  TagMaker& tags_;
   Tracks& tracks_;
   const Clocks& clocks_;
   UnreadKinds& unread_;

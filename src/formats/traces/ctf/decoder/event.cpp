@@ -126,27 +126,27 @@ void Field::write(JsonWriter& json, int depth) const {
 }
 // NOLINTEND(misc-no-recursion)
 
-TagSetId Field::add_as_tag(ProfileBuilder& profile, TagSetId tags, std::string_view name) const {
-  if (!profile.needs().tags) return profile.tag(tags, {});  // only to say that there was one
+TagSetId Field::add_as_tag(TagMaker& maker, TagSetId tags, std::string_view name) const {
+  if (!maker.are_needed()) return maker.tag(tags, {});  // only to say that there was one
   if (const auto value = label(); value || is(BT_FIELD_CLASS_TYPE_STRING)) {
-    return profile.tag(tags, {name, value.value_or(text())});
+    return maker.tag(tags, {name, value.value_or(text())});
   }
-  if (is(bt::Library::kBlobType)) return profile.tag(tags, {name, hex()});
+  if (is(bt::Library::kBlobType)) return maker.tag(tags, {name, hex()});
   if (is(BT_FIELD_CLASS_TYPE_BOOL)) {
-    return profile.tag(tags, {name, bits() == 1U ? "true" : "false", TagKind::boolean});
+    return maker.tag(tags, {name, bits() == 1U ? "true" : "false", TagKind::boolean});
   }
   if (const auto number = digits()) {
-    return profile.tag(tags, {name, *number, bits() ? TagKind::integer : TagKind::real});
+    return maker.tag(tags, {name, *number, bits() ? TagKind::integer : TagKind::real});
   }
   JsonWriter json;
   write(json, 0);
-  return profile.tag(tags, {name, json.text(), TagKind::json});
+  return maker.tag(tags, {name, json.text(), TagKind::json});
 }
 
-TagSetId Field::add_members(ProfileBuilder& profile, TagSetId tags, FieldNames except) const {
+TagSetId Field::add_members(TagMaker& maker, TagSetId tags, FieldNames except) const {
   for_each_member([&](std::string_view name, const Field& member) {
     if (std::ranges::find(except, name) == except.end()) {
-      tags = member.add_as_tag(profile, tags, name);
+      tags = member.add_as_tag(maker, tags, name);
     }
   });
   return tags;
@@ -181,11 +181,12 @@ int64_t Event::pid() const {
 
 int64_t Event::tid() const { return task_id("vtid", "tid").value_or(kUnknownTaskId); }
 
-TagSetId Event::tags(ProfileBuilder& profile, FieldNames except) const {
-  if (!profile.needs().tags && profile.profile().details.has(Detail::tags)) return kNoTags;
-  TagSetId all = payload().add_members(profile, kNoTags, except);
-  all = Field(bt_, bt_.event_borrow_specific_context_field_const(event_)).add_members(profile, all);
-  return context().add_members(profile, all, {"vpid", "pid", "vtid", "tid", "procname"});
+TagSetId Event::tags(ReadContext& reading, FieldNames except) const {
+  TagMaker& maker = reading.tags;
+  if (!maker.are_needed() && reading.profile.profile().details.has(Detail::tags)) return kNoTags;
+  TagSetId all = payload().add_members(maker, kNoTags, except);
+  all = Field(bt_, bt_.event_borrow_specific_context_field_const(event_)).add_members(maker, all);
+  return context().add_members(maker, all, {"vpid", "pid", "vtid", "tid", "procname"});
 }
 
 }  // namespace flamekit::ctf

@@ -9,8 +9,8 @@
 #include <string_view>
 
 #include "base/json_writer.h"
+#include "formats/reader.h"
 #include "formats/traces/ctf/decoder/babeltrace.h"
-#include "model/builder.h"
 
 namespace flamekit::ctf {
 
@@ -40,7 +40,7 @@ class Field {
   std::string hex() const;
 
   // Adds the members of a structure to `tags`, but for those named.
-  TagSetId add_members(ProfileBuilder& profile, TagSetId tags, FieldNames except = {}) const;
+  TagSetId add_members(TagMaker& maker, TagSetId tags, FieldNames except = {}) const;
 
  private:
   bool is(bt_field_class_type type) const { return bt_field_class_type_is(type_, type) == BT_TRUE; }
@@ -50,7 +50,7 @@ class Field {
 
   std::optional<std::string_view> label() const;
   std::optional<std::string> digits() const;
-  TagSetId add_as_tag(ProfileBuilder& profile, TagSetId tags, std::string_view name) const;
+  TagSetId add_as_tag(TagMaker& maker, TagSetId tags, std::string_view name) const;
   void write(JsonWriter& json, int depth) const;
 
   const bt::Library* bt_;
@@ -76,7 +76,7 @@ class Event {
   std::string_view thread_name() const { return context()["procname"].text(); }
 
   // The payload, but for the members named, and the contexts, but for the thread.
-  TagSetId tags(ProfileBuilder& profile, FieldNames except = {}) const;
+  TagSetId tags(ReadContext& reading, FieldNames except = {}) const;
 
  private:
   std::optional<int64_t> task_id(const char* in_namespace, const char* global) const;

@@ -56,7 +56,7 @@ void FunctionCalls::enter(const Event& event, TrackId track) {
   const uint64_t address = event["addr"].bits().value_or(0);
   open_addresses_[track].push_back(address);
   edges_.push_back({event.time(), track, sites_.intern({pid, address, spaces_.find(pid, address)}),
-                    event.tags(context_.profile, {"addr"})});
+                    event.tags(context_, {"addr"})});
 }
 
 // An exit that names its function also ends the calls that longjmp left open inside it.

@@ -51,8 +51,8 @@ void PerfSamples::read_sample(const Event& event) {
       .stack = read_stack(event, pid),
       .track = profile.thread({.name = thread_names_[tid], .pid = pid, .tid = tid}),
       .time = event.time(),
-      .tags = event.tags(profile, {"perf_ip", "perf_pid", "perf_tid", "perf_id", "perf_stream_id",
-                                   "perf_period", "perf_callchain_size", "perf_callchain"})};
+      .tags = event.tags(context_, {"perf_ip", "perf_pid", "perf_tid", "perf_id", "perf_stream_id",
+                                    "perf_period", "perf_callchain_size", "perf_callchain"})};
   const std::optional<uint64_t> period = event["perf_period"].bits();
   if (!first_metric_) first_metric_ = id_at<MetricId>(profile.profile().metrics.size());
   events_.add_sample(event.name(), sample, period ? Weight::from_digits(*period, 0) : std::nullopt);

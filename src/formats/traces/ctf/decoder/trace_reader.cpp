@@ -45,8 +45,7 @@ class TraceReader {
   }
 
   void add_instant(const Event& event, TrackId track) {
-    ProfileBuilder& profile = context_.profile;
-    const TagSetId tags = event.packet_context().add_members(profile, event.tags(profile));
+    const TagSetId tags = event.packet_context().add_members(context_.tags, event.tags(context_));
     events_.instant(track, event.time(), events_.frame(event.name(), ""), tags);
   }
 
