@@ -102,10 +102,11 @@ void RowSelector::judge_roots() {
 
 void RowSelector::judge_tracks() {
   const auto processes = process_spellings(profile_);
+  const bool goes_by_roots = !has_tracks(profile_);
   for (const TrackId track : ids_of(profile_.tracks)) {
     const bool is_picked = picks(selection_.threads, thread_spellings(profile_, track)) &&
                            picks(selection_.processes, processes[track]);
-    keeps_track_.add(is_picked || !has_tracks(profile_) ? 1 : 0);
+    keeps_track_.add(is_picked || goes_by_roots ? 1 : 0);
   }
 }
 

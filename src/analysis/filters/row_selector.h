@@ -1,6 +1,8 @@
 // Decides which rows a Selection keeps.
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/filters/filters.h"
 
 namespace flamekit {
@@ -29,7 +31,9 @@ class RowSelector {
 };
 
 // Folded stacks have no threads but their root frames.
-inline bool has_tracks(const Profile& profile) { return profile.tracks.size() > 1; }
+inline bool has_tracks(const Profile& profile) {
+  return std::ranges::any_of(profile.tracks, &Track::is_known);
+}
 
 // What `--thread` and `--process` see of a track: its name, and its id where that is known. A
 // thread is also `PID/TID`, since a trace may use one thread id in several processes.

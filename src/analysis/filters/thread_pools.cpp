@@ -26,10 +26,11 @@ HashMap<StringId, std::string> pool_names(const Profile& profile) {
     pools[without_numbers(profile.strings[name])].insert(name);
   };
   for (const Track& track : profile.tracks) add(track.name);
+  const bool roots_are_threads = !has_tracks(profile);
   for (const StackId stack : ids_of(profile.stacks)) {
     if (stack == kEmptyStack || profile.stacks.parent(stack) != kEmptyStack) continue;
     const Frame& root = profile.frames[profile.stacks.frame(stack)];
-    if (!has_tracks(profile) || root.kind == FrameKind::group)
+    if (roots_are_threads || root.kind == FrameKind::group)
       add(profile.functions[root.function].name);
   }
 

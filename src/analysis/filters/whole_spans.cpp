@@ -31,7 +31,7 @@ SampleTable dissolve_hidden_spans(const StackTable& stacks, SampleTable& spans,
     const StackId stack = edited[row];
     if (stack == kNo<StackId> || spans.stacks[row] == kEmptyStack) continue;
     const StackId root = editor.root_for(spans.tags_at(row));
-    if (editor.edit(stacks.parent(spans.stacks[row]), root) != stack) continue;
+    if (stack != root && editor.edit(stacks.parent(spans.stacks[row]), root) != stack) continue;
 
     edited[row] = kNo<StackId>;
     const bool has_heir = parents[row] != kNoParentRow && edited[parents[row]] == stack;
