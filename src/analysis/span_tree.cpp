@@ -79,7 +79,7 @@ SampleTable slices_of(const StackTable& stacks, const SampleTable& spans) {
 
 void slice_spans(Profile& profile) {
   for (SampleTable& table : profile.tables) {
-    if (table.kind != RowKind::spans || table.times.empty()) continue;
+    if (!has_timed_spans(table)) continue;
     table = slices_of(profile.stacks, table);
   }
 }

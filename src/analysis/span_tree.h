@@ -7,6 +7,11 @@ namespace flamekit {
 
 inline constexpr uint32_t kNoParentRow = UINT32_MAX;
 
+// False where spans were added up as they were read.
+inline bool has_timed_spans(const SampleTable& table) {
+  return table.kind == RowKind::spans && !table.times.empty();
+}
+
 // For each row, the row of the span that directly encloses it. The table must have its times.
 LargeVector<uint32_t> find_parent_rows(const StackTable& stacks, const SampleTable& spans);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/filters/apply.h"
 #include "analysis/filters/near_misses.h"
+#include "analysis/span_table.h"
 #include "analysis/view.h"
 #include "analysis/weighed_stacks.h"
 #include "base/text.h"
@@ -29,7 +30,10 @@ void report_kept(LoadedProfile& loaded, MetricId metric) {
 void filter_profile(LoadedProfile& loaded, const LoadOptions& options) {
   const Filters& filters = options.filters;
   if (filters.is_empty() || loaded.profile.is_empty()) return;
-  const MetricId metric = choose_metric(loaded.profile, {.metric = options.metric});
+  const std::optional<MetricId> of_spans =
+      options.needs.whole_spans ? find_span_metric(loaded.profile, options.metric) : std::nullopt;
+  const MetricId metric =
+      of_spans ? *of_spans : choose_metric(loaded.profile, {.metric = options.metric});
   const std::string misses = join(describe_misses(loaded.profile, filters), "; ");
   for (const MetricId id : ids_of(loaded.profile.metrics))
     loaded.unfiltered.add(loaded.profile.total(id));

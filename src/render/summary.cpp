@@ -6,6 +6,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "render/label_summary.h"
 #include "render/notes.h"
 #include "render/text_table.h"
 
@@ -200,7 +201,7 @@ void write_diagnostics(JsonWriter& json, const Diagnostics& diagnostics) {
 
 std::string summary_text(const Summary& summary) {
   return origins_text(summary) + metrics_text(summary) + threads_text(summary) +
-         diagnostics_text(summary.diagnostics);
+         labels_text(summary.profile, summary.metric) + diagnostics_text(summary.diagnostics);
 }
 
 std::string summary_json(const Summary& summary) {
@@ -209,6 +210,7 @@ std::string summary_json(const Summary& summary) {
   write_origins(json, summary);
   write_metrics(json, summary.profile);
   write_threads(json, summary);
+  write_labels(json, summary.profile, summary.metric);
   json.key("time_range");
   if (const auto range = summary.profile.time_range) {
     json.begin_object()

@@ -13,7 +13,7 @@ namespace flamekit {
 
 struct Summary {
   const Profile& profile;
-  MetricId metric;  // weighs the threads
+  MetricId metric;  // weighs the threads and the labels
   std::span<const Origin> origins;
   const Diagnostics& diagnostics;
 };

@@ -43,10 +43,6 @@ void clip(SampleTable& slices, TimeRange window) {
   }
 }
 
-bool has_timed_spans(const SampleTable& table) {
-  return table.kind == RowKind::spans && !table.times.empty();
-}
-
 void prepare_spans(Profile& profile, const std::optional<Interval>& time, bool stay_whole) {
   for (SampleTable& table : profile.tables) {
     if (!has_timed_spans(table)) continue;

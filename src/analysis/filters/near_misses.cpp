@@ -73,10 +73,9 @@ class MissFinder {
       std::ranges::copy(of_threads ? thread_spellings(profile_, track) : processes[track],
                         std::back_inserter(all));
     }
+    if (has_tracks(profile_)) return all;
     for (const StackId stack : ids_of(profile_.stacks)) {
-      if (has_tracks(profile_) || stack == kEmptyStack ||
-          profile_.stacks.parent(stack) != kEmptyStack)
-        continue;
+      if (stack == kEmptyStack || profile_.stacks.parent(stack) != kEmptyStack) continue;
       all.emplace_back(profile_.name_of(profile_.stacks.frame(stack)));
     }
     return all;
@@ -93,6 +92,13 @@ std::string describe_miss(std::string_view option, const Pattern& pattern, const
   for (const Function& function : profile.functions)
     names.push_back(profile.strings[function.name]);
   return describe(option, pattern.text(), "function", std::move(names));
+}
+
+std::string describe_key_miss(std::string_view option, std::string_view key,
+                              const Profile& profile) {
+  MissFinder finder(profile);
+  finder.check_key(option, key);
+  return join(finder.take(), "");
 }
 
 std::vector<std::string> describe_misses(const Profile& profile, const Filters& filters) {

@@ -1,5 +1,7 @@
 #include "render/reports/top.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/options/given_options.h"
@@ -8,6 +10,8 @@
 #include "cli/options/report_options.h"
 #include "pipeline/captions.h"
 #include "pipeline/filtering.h"
+#include "render/reports/labels.h"
+#include "render/reports/spans.h"
 #include "render/source_files.h"
 
 namespace flamekit::cli {
@@ -16,9 +20,17 @@ namespace {
 class TopOptions {
  public:
   explicit TopOptions(CommandLine& command_line) {
-    command_line.choice<TopOrder>(
-        "--sort", "The order",
-        {{"self", TopOrder::self}, {"total", TopOrder::total}, {"name", TopOrder::name}}, order_);
+    command_line.choice<TopOrder>("--sort", "The order (the last six for --spans)",
+                                  {{"self", TopOrder::self},
+                                   {"total", TopOrder::total},
+                                   {"name", TopOrder::name},
+                                   {"count", TopOrder::count},
+                                   {"mean", TopOrder::mean},
+                                   {"p50", TopOrder::p50},
+                                   {"p90", TopOrder::p90},
+                                   {"p99", TopOrder::p99},
+                                   {"max", TopOrder::max}},
+                                  order_);
     command_line.flag("--tree", "Show the call tree", shows_tree_);
     command_line.percentage("--min-share", "Leave smaller paths out of it (default: 1%)",
                             least_share_);
@@ -26,24 +38,47 @@ class TopOptions {
                         [this](const std::string& text) { calls_.emplace(text); });
     command_line.option("--source", "PATTERN", "Show these functions' lines",
                         [this](const std::string& text) { source_.emplace(text); });
+    command_line.flag("--spans", "Show how long the spans of each name last", shows_spans_);
+    command_line.option("--by-label", "KEY", "Split the cost, or the spans, by this label's values",
+                        [this](const std::string& key) { key_ = key; });
   }
 
-  Needs needs() const {
-    if ((shows_tree_ && (calls_ || source_)) || (calls_ && source_)) {
-      throw UsageError("--tree, --calls and --source are different reports; pass one of them");
-    }
-    return {.locations = source_.has_value()};
+  LoadOptions loading(const InputOptions& inputs) const {
+    refuse_mixtures(inputs.filters());
+    LoadOptions options = inputs.for_loading({.timeline = shows_spans_,
+                                              .locations = source_.has_value(),
+                                              .tags = shows_spans_ || key_.has_value(),
+                                              .whole_spans = shows_spans_});
+    // Without a key, tags only tell which spans are unfinished.
+    constexpr size_t kFewValues = 4;
+    if (!key_) options.keep_only_tag_values(kFewValues);
+    return options;
   }
 
-  Report report(const TopSubject& subject, size_t most_rows, const SourceOptions& sources) const {
+  ViewOptions view_of(const Profile& profile, ViewOptions view) const {
+    if (shows_spans_) view.metric = profile.metrics[choose_span_metric(profile, view.metric)].name;
+    return view;
+  }
+
+  Report report(const TopSubject& subject, const Filters& filters, size_t most_rows,
+                const SourceOptions& sources) const {
+    const TopOrder order = order_.value_or(shows_spans_ ? TopOrder::total : TopOrder::self);
+    if (shows_spans_) return spans_report(subject, {filters, key_, order, most_rows});
+    if (key_) return labels_report(subject, *key_, order, most_rows);
     if (shows_tree_) return tree_report(subject, least_share_);
     if (calls_) return calls_report(subject, *calls_, most_rows);
-    if (!source_) return functions_report(subject, order_, most_rows);
+    if (!source_) return functions_report(subject, order, most_rows);
     Report report = source_report(subject, *source_, most_rows, [&](std::string_view file) {
       return sources.embeds ? read_source_file(file, sources.root) : "";
     });
     if (!sources.embeds) report.footnotes.emplace_back("--embed-source adds the text of the lines");
     return report;
+  }
+
+  // Scripts get no footnotes, and must not take one kind of span for all.
+  void note_other_spans(const TopSubject& subject, Console& console) const {
+    const std::string others = shows_spans_ ? describe_other_spans(subject) : "";
+    if (!others.empty()) console.note("other spans are in " + others);
   }
 
   void report_idle(const CommandLine& command_line, Diagnostics& diagnostics) const {
@@ -53,7 +88,23 @@ class TopOptions {
   }
 
  private:
-  TopOrder order_ = TopOrder::self;
+  void refuse_mixtures(const Filters& filters) const {
+    const bool reports[] = {shows_tree_, calls_.has_value(), source_.has_value(),
+                            shows_spans_ || key_};
+    if (std::ranges::count(reports, true) > 1) {
+      throw UsageError(
+          "--tree, --calls and --source are different reports, and go with neither --spans nor "
+          "--by-label; pass one of them");
+    }
+    if (order_ > TopOrder::name && !shows_spans_)
+      throw UsageError("only spans have that order; add --spans, or sort by self, total or name");
+    if (shows_spans_ && !filters.edit.root_label.empty())
+      throw UsageError("a table of spans shows no roots; pass --by-label, not --root-label");
+  }
+
+  std::optional<TopOrder> order_;
+  bool shows_spans_ = false;
+  std::optional<std::string> key_;
   bool shows_tree_ = false;
   double least_share_ = 0.01;
   std::optional<Pattern> calls_;
@@ -73,12 +124,14 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
   if (!destination)
     throw UsageError(path + ": top writes tables; end the name in .txt, .md, .json or .csv");
 
-  LoadedProfile loaded = inputs.load(top.needs());
-  const double kept = kept_share(loaded, choose_metric(loaded.profile, inputs.view()));
-  const TopSubject subject{loaded.profile, inputs.view(), title_for(loaded.origins),
-                           remarks_on(loaded), kept};
-  destination->write(top.report(subject, destination->most_rows, sources));
+  LoadedProfile loaded = inputs.load(inputs.paths(), top.loading(inputs));
+  const ViewOptions view = top.view_of(loaded.profile, inputs.view());
+  const double kept = kept_share(loaded, choose_metric(loaded.profile, view));
+  const TopSubject subject{loaded.profile, view, title_for(loaded.origins), remarks_on(loaded),
+                           kept};
+  destination->write(top.report(subject, inputs.filters(), destination->most_rows, sources));
   if (destination->shows_remarks()) loaded.diagnostics.remove(kFiltered);
+  if (destination->style >= ReportStyle::json) top.note_other_spans(subject, console);
   top.report_idle(command_line, loaded.diagnostics);
   console.report(loaded.diagnostics);
   return kDone;
@@ -93,9 +146,11 @@ const Command kTopCommand{
   flamekit top perf.data                    self and total cost of each
   flamekit top perf.data --tree             the call tree
   flamekit top perf.data --calls parse      callers and callees
-  flamekit top perf.data --source parse     cost of each line)",
+  flamekit top perf.data --source parse     cost of each line
+  flamekit top trace.json --spans           durations, such as GC pauses
+  flamekit top cpu.pb.gz --by-label route   cost of each value)",
     .usage = "[INPUT...] [OPTIONS]",
-    .featured = "--rows --json --sort --tree --calls --source --embed-source --metric --focus",
+    .featured = "--rows --json --tree --calls --source --spans --by-label --metric --focus",
     .body = run_top};
 
 }  // namespace flamekit::cli

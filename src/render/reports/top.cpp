@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/module_kind.h"
 #include "base/text.h"
-#include "render/captions.h"
+#include "render/reports/top_table.h"
 
 namespace flamekit {
 namespace {
@@ -22,56 +22,6 @@ constexpr Column kSelfShare{"self_share", "%", ColumnKind::share};
 constexpr Column kTotal{"total", "Total", ColumnKind::amount};
 constexpr Column kTotalShare{"total_share", "%", ColumnKind::share};
 constexpr Column kFunction{"function", "Function", ColumnKind::name};
-
-Cell text_cell(std::string_view text, Tone tone = Tone::plain) { return {std::string(text), tone}; }
-
-// What all four reports start from.
-class Top {
- public:
-  Top(const TopSubject& subject, std::vector<Column> columns)
-      : profile(subject.profile),
-        metric(choose_metric(profile, subject.view)),
-        whole(magnitude_of(profile, metric)),
-        report{.unit = profile.metrics[metric].unit, .columns = std::move(columns)} {
-    std::vector<std::string> headline{describe_total(profile, metric)};
-    if (!subject.title.empty()) headline.front().insert(0, subject.title + ": ");
-    std::ranges::copy(subject.remarks, std::back_inserter(headline));
-    report.preface = {join(headline, kCaptionDot)};
-    report.facts = {{"metric", {profile.metrics[metric].name}},
-                    {"total", {profile.total(metric)}},
-                    {"kept_share", {subject.kept_share}}};
-  }
-
-  // An amount and its share. What matters stands out, and what is nothing recedes.
-  void add_amount(ReportRow& row, Weight amount, bool may_stand_out = true) const {
-    const double fraction = share(amount, whole);
-    Tone tone = may_stand_out && std::abs(fraction) >= 0.05 ? Tone::strong : Tone::plain;
-    if (amount.is_zero()) tone = Tone::faint;
-    row.cells.insert(row.cells.end(), {{amount, tone}, {fraction, tone}});
-  }
-
-  ReportRow& add_row(Weight self, Weight total) {
-    ReportRow& row = report.rows.emplace_back();
-    add_amount(row, self);
-    add_amount(row, total, false);
-    return row;
-  }
-
-  std::string describe_costs(const Cost& self, const Cost& total) const {
-    return fmt::format("self {}, total {}", describe_part(self.weight, whole, report.unit),
-                       describe_part(total.weight, whole, report.unit));
-  }
-
-  void say_left_out(size_t all, size_t shown, std::string_view noun) {
-    if (shown < all)
-      report.footnotes.push_back(fmt::format("{} of {} {}; -n 0 shows all", shown, all, noun));
-  }
-
-  const Profile& profile;
-  MetricId metric;
-  Weight whole;
-  Report report;
-};
 
 // Only the first `most_rows` are in order: sorting a million names would take longer than reading
 // them.
@@ -156,7 +106,7 @@ std::map<uint32_t, LineCost> lines_to_show(const FunctionLines& function, size_t
 }  // namespace
 
 Report functions_report(const TopSubject& subject, TopOrder order, size_t most_rows) {
-  Top top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
+  TopTable top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
   const FunctionTable table(top.profile, WeighedStacks(top.profile, top.metric));
   const std::vector<GroupId> ids = sorted_functions(top.profile, table, order, most_rows);
   const IdVector<GroupId, std::string_view> modules = modules_of(top.profile, table);
@@ -170,8 +120,9 @@ Report functions_report(const TopSubject& subject, TopOrder order, size_t most_r
 }
 
 Report tree_report(const TopSubject& subject, double least_share) {
-  Top top(subject,
-          {kSelf, kSelfShare, kTotal, kTotalShare, {"depth", "", ColumnKind::number}, kFunction});
+  TopTable top(
+      subject,
+      {kSelf, kSelfShare, kTotal, kTotalShare, {"depth", "", ColumnKind::number}, kFunction});
   TreeShape shape = shape_for(top.profile, subject.view);
   shape.baseline = shape.counts = std::nullopt;
   const CallTree tree(top.profile, shape, subject.view.reverse);
@@ -193,7 +144,7 @@ Report tree_report(const TopSubject& subject, double least_share) {
 }
 
 Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t most_rows) {
-  Top top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, kFunction});
+  TopTable top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, kFunction});
   const WeighedStacks stacks(top.profile, top.metric);
   const FunctionTable table(top.profile, stacks);
   std::vector<GroupId> ids = sorted_functions(top.profile, table, TopOrder::total);
@@ -229,14 +180,14 @@ Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t mo
 
 Report source_report(const TopSubject& subject, const Pattern& pattern, size_t most_functions,
                      const std::function<std::string(std::string_view file)>& read_source) {
-  Top top(subject, {kSelf,
-                    kSelfShare,
-                    kTotal,
-                    kTotalShare,
-                    {"function", ""},
-                    {"file", ""},
-                    {"line", "Line", ColumnKind::number},
-                    {"source", "Source", ColumnKind::code}});
+  TopTable top(subject, {kSelf,
+                         kSelfShare,
+                         kTotal,
+                         kTotalShare,
+                         {"function", ""},
+                         {"file", ""},
+                         {"line", "Line", ColumnKind::number},
+                         {"source", "Source", ColumnKind::code}});
   const std::vector<FunctionLines> functions =
       line_costs(top.profile, WeighedStacks(top.profile, top.metric),
                  match_frames(top.profile, {&pattern, 1}, MatchIn::name));

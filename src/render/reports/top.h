@@ -1,4 +1,4 @@
-// The reports of `flamekit top`.
+// The reports of `flamekit top` on functions.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,8 @@ struct TopSubject {
   double kept_share = 1;  // by the filters
 };
 
-enum class TopOrder : uint8_t { self, total, name };
+// Only spans have the orders that follow `name`.
+enum class TopOrder : uint8_t { self, total, name, count, mean, p50, p90, p99, max };
 
 Report functions_report(const TopSubject& subject, TopOrder order, size_t most_rows);
 Report tree_report(const TopSubject& subject, double least_share);
