@@ -67,8 +67,9 @@ add_library(flamekit_library SHARED ${api_sources})
 target_include_directories(flamekit_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(flamekit_library PUBLIC cxx_std_20)
 target_link_libraries(flamekit_library PRIVATE flamekit_core)
-set_target_properties(flamekit_library PROPERTIES
-  OUTPUT_NAME flamekit EXPORT_NAME flamekit VERSION ${PROJECT_VERSION} SOVERSION 0.${PROJECT_VERSION_MINOR})
+# Raise SOVERSION whenever a public struct changes, so that a program which was built with the old
+# layout does not load this library.
+set_target_properties(flamekit_library PROPERTIES OUTPUT_NAME flamekit EXPORT_NAME flamekit SOVERSION 1)
 
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/release.cpp PROPERTIES
   COMPILE_DEFINITIONS FLAMEKIT_VERSION="${PROJECT_VERSION}")

@@ -44,15 +44,16 @@ debian_dependencies() (
 
 # make_deb VERSION
 make_deb() {
-  local stage=$package_dir/stage/deb architecture depends
+  local stage=$package_dir/stage/deb architecture depends library
   architecture=$(dpkg --print-architecture)
   install_into "$stage/usr"
   mv "$stage"/usr/share/zsh/{site-functions,vendor-completions} # where Debian's zsh looks
   gzip -9n "$stage/usr/share/man/man1/flamekit.1"
-  depends=$(debian_dependencies "$stage/usr/bin/flamekit" "$stage/usr/lib/libflamekit.so.$1")
+  library=$(readlink "$stage/usr/lib/libflamekit.so")
+  depends=$(debian_dependencies "$stage/usr/bin/flamekit" "$stage/usr/lib/$library")
   mkdir "$stage/DEBIAN"
   echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"
-  echo "libflamekit ${1%.*} flamekit (>= $1)" >"$stage/DEBIAN/shlibs"
+  echo "libflamekit ${library##*.so.} flamekit (>= $1)" >"$stage/DEBIAN/shlibs"
   cat >"$stage/DEBIAN/control" <<END
 Package: flamekit
 Version: $1

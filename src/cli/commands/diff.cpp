@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/diff/verdict.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
@@ -72,9 +73,7 @@ LoadedComparison load_comparison(const InputOptions& inputs, const DiffOptions& 
 
 int judge_gate(const Comparison& comparison, double most_growth, Console& console) {
   const Change& overall = comparison.overall();
-  const bool is_over =
-      overall.amount().to_double() > most_growth * overall.before.magnitude().to_double();
-  if (most_growth == HUGE_VAL || !is_over || overall.is_noise) return kDone;
+  if (most_growth == HUGE_VAL || !has_grown_by_more_than(overall, most_growth)) return kDone;
   console.error(
       fmt::format("the cost grew by more than {}: {}", format_share(most_growth),
                   describe_change(overall.before, overall.after, comparison.metric().unit)));

@@ -1,5 +1,7 @@
 #include "cli/options/filter_options.h"
 
+#include "pipeline/words.h"
+
 namespace flamekit::cli {
 namespace {
 
@@ -58,11 +60,7 @@ void declare_edits(CommandLine& command_line, StackEdits& edit) {
   command_line.flag("--merge-pools", "Name worker-1 and worker-2 alike", edit.merge_pools);
   command_line.option("--root-label", "KEY", "Put this label's value under each stack",
                       edit.root_label);
-  command_line.choice<Granularity>("--granularity", "What a frame is",
-                                   {{"function", Granularity::function},
-                                    {"line", Granularity::line},
-                                    {"file", Granularity::file},
-                                    {"module", Granularity::module}},
+  command_line.choice<Granularity>("--granularity", "What a frame is", granularity_words(),
                                    edit.granularity);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/options/filter_options.h"
 #include "io/system.h"
+#include "pipeline/words.h"
 
 namespace flamekit::cli {
 namespace {
@@ -35,12 +36,7 @@ void ProfileOptions::declare_viewing(CommandLine& command_line) {
   command_line.section("Viewing");
   command_line.option("--metric", "NAME", "What to weigh by; `flamekit info` lists the metrics",
                       view_.metric);
-  command_line.choice<RootBy>("--by", "Root frames",
-                              {{"none", RootBy::none},
-                               {"name", RootBy::name},
-                               {"process", RootBy::process},
-                               {"thread", RootBy::thread}},
-                              view_.root);
+  command_line.choice<RootBy>("--by", "Root frames", root_words(), view_.root);
   command_line.flag("--reverse", "Merge stacks from the leaf, to see who calls it", view_.reverse);
   command_line.option("--zoom", "PATH", "Show only what starts with these frames, as in main;parse",
                       view_.zoom);
@@ -48,11 +44,7 @@ void ProfileOptions::declare_viewing(CommandLine& command_line) {
 
 void ProfileOptions::declare_naming(CommandLine& command_line) {
   command_line.section("Naming");
-  command_line.choice<NameStyle>("--names", "Function names",
-                                 {{"raw", NameStyle::raw},
-                                  {"full", NameStyle::full},
-                                  {"tidy", NameStyle::tidy},
-                                  {"short", NameStyle::compact}},
+  command_line.choice<NameStyle>("--names", "Function names", name_style_words(),
                                  load_.names.style);
   command_line.flag("--mono-names", "Read Mono AOT symbols even where no module shows Mono",
                     load_.names.expects_mono);

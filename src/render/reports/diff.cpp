@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/diff/verdict.h"
 #include "base/text.h"
 #include "render/captions.h"
 
@@ -15,40 +16,9 @@ Tone tone_of(const Change& change) {
   return change.amount().is_negative() ? Tone::better : Tone::worse;
 }
 
-std::string_view verdict_of(const FunctionChange& function) {
-  const Change& change =
-      function.total.is_noise || function.total.amount().is_zero() ? function.self : function.total;
-  if (change.amount().is_zero() && function.total.amount().is_zero()) return "same";
-  if (function.is_noise()) return "noise";
-  if (function.total.after.is_zero()) return "gone";
-  if (function.total.before.is_zero()) return "new";
-  return change.amount().is_negative() ? "less" : "more";
-}
-
-bool has_changed(const FunctionChange& function) {
-  return verdict_of(function) != "same" && !function.is_noise();
-}
-
 Cell relative_change(const Change& change) {
   if (change.before.is_zero()) return {};
   return {share(change.amount(), change.before.magnitude()), tone_of(change)};
-}
-
-// A change in self cost shows where the cause is; its callers' totals only follow.
-std::vector<const FunctionChange*> by_importance(const Comparison& comparison) {
-  std::vector<const FunctionChange*> functions;
-  for (const FunctionChange& function : comparison.functions()) functions.push_back(&function);
-  const auto importance = [](const FunctionChange* function) {
-    const Weight self = function->self.amount().magnitude();
-    const Weight total = function->total.amount().magnitude();
-    const bool is_real = !function->is_noise();
-    return std::tuple(is_real, is_real && function->self.is_noise ? Weight() : self, total);
-  };
-  std::ranges::sort(functions, [&](const FunctionChange* a, const FunctionChange* b) {
-    const auto order = importance(a) <=> importance(b);
-    return std::is_neq(order) ? std::is_gt(order) : a->name < b->name;
-  });
-  return functions;
 }
 
 ReportRow row_of(const FunctionChange& function, const Change& overall, bool judges_noise) {
