@@ -45,6 +45,21 @@ struct FoldOptions {
   bool annotate = false;        // frames get `_[k]`-style suffixes
 };
 
+// What a fleet's backend has to know of a profile, and few profiles say: whose it is, and when.
+struct FleetOptions {
+  // Such as `service.name`. They replace the profile's own labels of the same keys.
+  std::vector<std::pair<std::string, std::string>> attributes;
+
+  bool needs_service = false;  // one that has no name is `unknown_service`
+
+  // Dates for a profile whose times are none. The first is used if it is known.
+  std::optional<Nanoseconds> clock_start;  // when its clock stood at zero
+  std::optional<Nanoseconds> end;
+};
+
+// Earlier times, before 2001, count from a boot or a program's start.
+constexpr bool is_date(Nanoseconds time) { return time >= 1'000'000'000'000'000'000; }
+
 struct WriteContext {
   // It has been read with the detail that the writer carries, and no more.
   const Profile& profile;
@@ -54,6 +69,7 @@ struct WriteContext {
   const ViewOptions& view;
   const FoldOptions& folding;
   const DrawOptions& drawing;
+  const FleetOptions& fleet;
   Settings chosen;  // by the user; the others are at their defaults
 
   std::string title;                 // the user's, or else the input's name; may be empty

@@ -8,6 +8,7 @@
 #include "formats/dumps/jstack/reader.h"
 #include "formats/interchange/firefox/reader.h"
 #include "formats/interchange/folded/reader.h"
+#include "formats/interchange/otlp/reader.h"
 #include "formats/interchange/pprof/reader.h"
 #include "formats/interchange/speedscope/reader.h"
 #include "formats/native/callgrind/reader.h"
@@ -49,6 +50,7 @@ constexpr InputFormat kInputFormats[] = {
     {"ctf", "a Common Trace Format folder: LTTng, perf data convert", ctf::kReader},
     {"jfr", "Java Flight Recorder", jfr::kReader},
     {"pprof-legacy", "gperftools CPU profiles", gperftools::kReader},
+    {"otlp", "OpenTelemetry profiles, as protobuf or JSON", otlp::kReader},
     {"perfetto", "Perfetto protobuf traces", perfetto::kReader},
     {"pprof", "pprof protobuf, from a file or a /debug/pprof URL", pprof::kReader},
     {"speedscope", "speedscope JSON", speedscope::kReader},

@@ -4,6 +4,7 @@
 
 #include "formats/interchange/firefox/writer.h"
 #include "formats/interchange/folded/writer.h"
+#include "formats/interchange/otlp/writer.h"
 #include "formats/interchange/parquet/writer.h"
 #include "formats/interchange/pprof/writer.h"
 #include "formats/interchange/speedscope/writer.h"
@@ -33,6 +34,8 @@ constexpr OutputFormat kOutputFormats[] = {
     {"flame", ".flame", "flamekit's own format, which loses nothing", flame::kWriter,
      Content::binary, nullptr, flame::write_streamed},
     {"pprof", ".pb .pprof", "pprof protobuf", pprof::kWriter, Content::binary},
+    {"otlp", ".otlp", "OpenTelemetry profiles as protobuf", otlp::kWriter, Content::binary},
+    {"otlp-json", ".otlp.json", "OpenTelemetry profiles as JSON", otlp::kJsonWriter},
     {"speedscope", ".speedscope.json", "speedscope JSON", speedscope::kWriter},
     {"firefox", ".firefox.json", "Firefox Profiler JSON", firefox::kWriter},
     {"chrome-trace", ".json", "Chrome Trace Event JSON", chrome_trace::kWriter},

@@ -4,6 +4,7 @@
 #include "analysis/span_tree.h"
 #include "analysis/time_buckets.h"
 #include "analysis/whole_weights.h"
+#include "model/merge.h"
 #include "pipeline/captions.h"
 #include "pipeline/losses.h"
 
@@ -68,6 +69,20 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
           .whole_spans = writer.lists_spans};
 }
 
+Needs needs_of_both(Needs first, Needs second) {
+  for (bool Needs::*const detail :
+       {&Needs::timeline, &Needs::files, &Needs::locations, &Needs::tags, &Needs::symbols,
+        &Needs::verbatim, &Needs::flows, &Needs::inputs}) {
+    first.*detail = first.*detail || second.*detail;
+  }
+  return first;
+}
+
+LoadedProfile copy_for(const LoadedProfile& loaded, Needs needs) {
+  return {copy_profile(loaded.profile, needs), loaded.origins, loaded.diagnostics,
+          loaded.unfiltered};
+}
+
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
                           const WriteOptions& options, Output& output) {
   const Writer& writer = format.writer;
@@ -88,6 +103,7 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
                        .view = options.view,
                        .folding = options.folding,
                        .drawing = options.drawing,
+                       .fleet = options.fleet,
                        .chosen = settings_in(options.given),
                        .title = options.title.empty() ? title_for(loaded.origins) : options.title,
                        .remarks = std::move(remarks),

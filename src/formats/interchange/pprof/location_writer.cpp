@@ -1,6 +1,7 @@
 #include "formats/interchange/pprof/location_writer.h"
 
 #include "base/module_kind.h"
+#include "formats/shared/frames/mapped_code.h"
 
 namespace flamekit::pprof {
 namespace {
@@ -24,45 +25,20 @@ LocationWriter::LocationWriter(WriteContext& context, Encoder& encoder)
       profile_(context.profile),
       encoder_(encoder),
       mappings_(profile_, encoder),
-      splits_(profile_.stacks.size(), {kEmptyStack, kEmptyStack}),
-      function_ids_(profile_.functions.size()) {
-  split_stacks();
-  location_ids_ = IdVector<StackId, uint32_t>(locations_.size());
-}
-
-void LocationWriter::split_stacks() {
-  const StackTable& stacks = profile_.stacks;
-  for (const StackId stack : ids_of(stacks)) {
-    if (stack == kEmptyStack) continue;
-    const StackId parent = stacks.parent(stack);
-    const FrameId frame = stacks.frame(stack);
-    const bool joins = parent != kEmptyStack && can_inline(frame, stacks.frame(parent));
-    const Split below = joins ? splits_[parent] : Split{kEmptyStack, parent};
-    splits_[stack] = {locations_.intern(below.location, frame), below.rest};
-  }
-}
-
-// A location has one address and one mapping.
-bool LocationWriter::can_inline(FrameId inner, FrameId host) const {
-  if (!profile_.frames[inner].inlined) return false;
-  const FrameInfo callee = describe(profile_, inner);
-  const FrameInfo caller = describe(profile_, host);
-  return (callee.address == 0 || callee.address == caller.address) &&
-         (callee.module.empty() || callee.module == caller.module);
-}
+      locations_(profile_),
+      location_ids_(locations_.size()),
+      function_ids_(profile_.functions.size()) {}
 
 void LocationWriter::copy_locations(StackId stack, std::vector<uint64_t>& ids) {
   ids.clear();
-  for (; stack != kEmptyStack; stack = splits_[stack].rest) {
-    const StackId location = splits_[stack].location;
+  locations_.for_each_from_leaf(stack, [&](LocationId location) {
     if (location_ids_[location] == 0) write_location(location);
     ids.push_back(location_ids_[location]);
-  }
+  });
 }
 
-void LocationWriter::write_location(StackId location) {
-  std::vector<FrameId> frames;
-  locations_.copy_frames(location, frames);
+void LocationWriter::write_location(LocationId location) {
+  std::vector<FrameId> frames = locations_.frames_of(location);
   const FrameInfo host = describe(profile_, frames.front());
   const ModuleId module = profile_.functions[profile_.frames[frames.front()].function].module;
   if (host.inlined || !keeps_its_kind(host)) context_.lost.add(Detail::frame_kinds);

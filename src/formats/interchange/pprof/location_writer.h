@@ -1,8 +1,8 @@
 // Writes a profile's frames as pprof's locations and functions, each when a stack first needs it.
-// A location is a frame together with those that are inlined into it.
 #pragma once
 
 #include "formats/interchange/pprof/mapping_writer.h"
+#include "formats/shared/frames/stack_locations.h"
 #include "formats/writer.h"
 
 namespace flamekit::pprof {
@@ -15,24 +15,17 @@ class LocationWriter {
   void copy_locations(StackId stack, std::vector<uint64_t>& ids);
 
  private:
-  // A stack, split into its last location and the rest.
-  struct Split {
-    StackId location;  // in `locations_`
-    StackId rest;
-  };
+  using LocationId = StackLocations::LocationId;
 
-  void split_stacks();
-  bool can_inline(FrameId inner, FrameId host) const;
-  void write_location(StackId location);
+  void write_location(LocationId location);
   uint64_t function_id(FunctionId id);
 
   WriteContext& context_;
   const Profile& profile_;
   Encoder& encoder_;
   MappingWriter mappings_;
-  StackTable locations_;  // each is a short stack of its own
-  LargeIdVector<StackId, Split> splits_;
-  IdVector<StackId, uint32_t> location_ids_;  // 0 until written
+  StackLocations locations_;
+  IdVector<LocationId, uint32_t> location_ids_;  // 0 until written
   IdVector<FunctionId, uint32_t> function_ids_;
   uint32_t written_locations_ = 0;
   uint32_t written_functions_ = 0;

@@ -24,12 +24,6 @@ bool is_program(std::string_view path) {
 
 }  // namespace
 
-bool awaits_symbol(const FrameInfo& frame) {
-  const bool can_be_placed = frame.module.empty() || frame.mapping.end != 0;
-  return can_be_placed && !frame.inlined && frame.file.empty() && frame.line == 0 &&
-         is_bare_address(frame);
-}
-
 MappingWriter::MappingWriter(const Profile& profile, Encoder& encoder)
     : profile_(profile), entries_(profile.modules.size()) {
   uint64_t count = 0;

@@ -32,7 +32,4 @@ class MappingWriter {
   IdVector<ModuleId, Entry> entries_;
 };
 
-// Whether the frame is written without a function, so that pprof can look one up.
-bool awaits_symbol(const FrameInfo& frame);
-
 }  // namespace flamekit::pprof

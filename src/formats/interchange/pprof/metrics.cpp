@@ -3,37 +3,13 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "formats/shared/tables/value_unit.h"
 
 namespace flamekit::pprof {
 namespace {
 
-struct Unit {
-  std::string_view word;
-  std::string_view base;
-  int64_t scale = 1;
-};
-
-constexpr Unit kUnits[] = {
-    {"", units::kCount},
-    {"nanoseconds", units::kNanoseconds},
-    {"microseconds", units::kNanoseconds, 1'000},
-    {"us", units::kNanoseconds, 1'000},
-    {"milliseconds", units::kNanoseconds, 1'000'000},
-    {"ms", units::kNanoseconds, 1'000'000},
-    {"seconds", units::kNanoseconds, 1'000'000'000},
-    {"s", units::kNanoseconds, 1'000'000'000},
-    {"byte", units::kBytes},
-    {"kilobytes", units::kBytes, 1 << 10},
-    {"megabytes", units::kBytes, 1 << 20},
-};
-
-Unit unit_of(const Document& document, const ValueTypeMessage& type) {
-  const std::string_view word = document.text(type.unit);
-  if (word == units::kCount && document.text(type.name) == units::kSamples) {
-    return {word, units::kSamples};
-  }
-  const auto* const known = std::ranges::find(kUnits, word, &Unit::word);
-  return known != std::end(kUnits) ? *known : Unit{word, word};
+ValueUnit unit_of(const Document& document, const ValueTypeMessage& type) {
+  return read_value_unit(document.text(type.name), document.text(type.unit));
 }
 
 // A name may be missing or repeated. The column's number then tells the metrics apart.
@@ -50,7 +26,7 @@ std::optional<MetricId> set_periods(const Document& document, const Columns& col
                                     ProfileBuilder& profile) {
   const Header& header = document.header();
   const std::string_view event = document.text(header.period_type.name);
-  const Unit unit = unit_of(document, header.period_type);
+  const ValueUnit unit = unit_of(document, header.period_type);
   const Weight period = Weight(header.period).times(unit.scale).value_or(Weight());
   const std::optional<MetricId> named =
       event.empty() ? std::nullopt : profile.profile().find_metric(event);
@@ -93,7 +69,7 @@ void link_sample_counts(const Columns& columns, std::optional<MetricId> sampled,
 void add_implied_weight(const Document& document, Columns& columns, ProfileBuilder& profile) {
   const Header& header = document.header();
   const std::string_view event = document.text(header.period_type.name);
-  const Unit unit = unit_of(document, header.period_type);
+  const ValueUnit unit = unit_of(document, header.period_type);
   const bool has_only_count = columns.metrics.size() == 1 &&
                               profile.profile().metrics[columns.metrics[0]].unit == units::kSamples;
   int64_t period = 0;
@@ -111,7 +87,7 @@ Columns define_metrics(const Document& document, ProfileBuilder& profile) {
   Columns columns;
   StringTable names;
   for (const ValueTypeMessage& type : document.header().sample_types) {
-    const Unit unit = unit_of(document, type);
+    const ValueUnit unit = unit_of(document, type);
     columns.metrics.push_back(add_metric(document.text(type.name), unit.base, profile, names));
     columns.scales.push_back(unit.scale);
   }
@@ -129,12 +105,6 @@ Columns define_metrics(const Document& document, ProfileBuilder& profile) {
   if (const auto count = profile.profile().find_metric(units::kSamples); count && !sampled)
     profile.set_event(*count, event);
   return columns;
-}
-
-std::string_view unit_in_file(const Metric& metric) {
-  if (metric.unit == units::kNanoseconds) return "nanoseconds";
-  if (metric.unit == units::kSamples && metric.name == units::kSamples) return units::kCount;
-  return metric.unit;
 }
 
 }  // namespace flamekit::pprof

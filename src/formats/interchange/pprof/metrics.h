@@ -1,4 +1,4 @@
-// pprof's sample types as metrics, and back.
+// pprof's sample types as metrics.
 #pragma once
 
 #include "formats/interchange/pprof/document.h"
@@ -16,8 +16,5 @@ struct Columns {
 
 // Also sets the default metric and the period.
 Columns define_metrics(const Document& document, ProfileBuilder& profile);
-
-// The word that pprof has for the metric's unit.
-std::string_view unit_in_file(const Metric& metric);
 
 }  // namespace flamekit::pprof

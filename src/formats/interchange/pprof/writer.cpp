@@ -3,13 +3,10 @@
 #include "analysis/measures.h"
 #include "base/text.h"
 #include "formats/interchange/pprof/location_writer.h"
-#include "formats/interchange/pprof/metrics.h"
+#include "formats/shared/tables/value_unit.h"
 
 namespace flamekit::pprof {
 namespace {
-
-// Earlier times, before 2001, count from a boot or a program's start. pprof would show 1970.
-constexpr Nanoseconds kEarliestDate = 1'000'000'000'000'000'000;
 
 class ProfileWriter {
  public:
@@ -33,7 +30,7 @@ class ProfileWriter {
   void write_value_type(ProfileField field, std::string_view name, const Metric& metric) {
     protobuf::Builder<ValueTypeField> type;
     type.number(ValueTypeField::name, encoder_.text(name))
-        .number(ValueTypeField::unit, encoder_.text(unit_in_file(metric)));
+        .number(ValueTypeField::unit, encoder_.text(spell_value_unit(metric)));
     encoder_.bytes(field, type.bytes());
   }
 
@@ -57,7 +54,8 @@ class ProfileWriter {
     if (!profile_.time_range) return;
     const auto first = static_cast<uint64_t>(profile_.time_range->first);
     const auto last = static_cast<uint64_t>(profile_.time_range->last);
-    if (profile_.time_range->first >= kEarliestDate) encoder_.number(ProfileField::time, first);
+    // pprof would show any other time as a day in 1970.
+    if (is_date(profile_.time_range->first)) encoder_.number(ProfileField::time, first);
     encoder_.number(ProfileField::duration, std::min<uint64_t>(last - first, INT64_MAX));
   }
 

@@ -43,4 +43,10 @@ bool is_bare_address(const FrameInfo& frame) {
          (frame.module.empty() ? spell_address(frame.address) : name_after_module(frame.module));
 }
 
+bool awaits_symbol(const FrameInfo& frame) {
+  const bool can_be_placed = frame.module.empty() || frame.mapping.end != 0;
+  return can_be_placed && !frame.inlined && frame.file.empty() && frame.line == 0 &&
+         is_bare_address(frame);
+}
+
 }  // namespace flamekit

@@ -16,6 +16,9 @@ FrameId mapped_frame(ProfileBuilder& profile, FrameInfo info);
 // Whether the frame's name only stands in for a missing one.
 bool is_bare_address(const FrameInfo& frame);
 
+// Whether the frame is best written without a function, so that its reader can look one up.
+bool awaits_symbol(const FrameInfo& frame);
+
 // Whether the module is a program or a library, as opposed to the kernel or anonymous memory.
 bool is_mapped_file(std::string_view module);
 
