@@ -10,6 +10,7 @@
 #include "cli/commands/commands.h"
 #include "compat/scripts.h"
 #include "io/process.h"
+#include "io/url.h"
 
 namespace flamekit::cli {
 namespace {
@@ -72,5 +73,7 @@ int run(std::string_view program, const Arguments& arguments) {
 int main(int argc, char** argv) {
   for (const int signal : flamekit::kWriteFailureSignals) (void)std::signal(signal, SIG_IGN);
   if (argc < 1) return flamekit::cli::kBadUsage;
-  return flamekit::cli::run(argv[0], {argv + 1, argv + argc});
+  const flamekit::Arguments arguments(argv + 1, argv + argc);
+  std::for_each(argv + 1, argv + argc, flamekit::blank_secrets_of_url);
+  return flamekit::cli::run(argv[0], arguments);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "base/text.h"
 #include "base/unicode.h"
 #include "io/transcode.h"
@@ -20,6 +22,18 @@ std::string without_markup(std::string_view html) {
   return text;
 }
 
+// HTTP has one way to write a date, and two old ones that must still be read.
+std::optional<time_t> parse_http_date(std::string_view text) {
+  const std::string date(text);
+  for (const char* const form :
+       {"%a, %d %b %Y %H:%M:%S GMT", "%A, %d-%b-%y %H:%M:%S GMT", "%a %b %d %H:%M:%S %Y"}) {
+    std::tm parts{};
+    const char* const end = strptime(date.c_str(), form, &parts);
+    if (end != nullptr && *end == '\0') return timegm(&parts);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view HttpAnswer::cure() const {
@@ -30,11 +44,33 @@ std::string_view HttpAnswer::cure() const {
   return "check the address and the server";
 }
 
+std::string_view HttpAnswer::header(std::string_view name) const {
+  for (const auto& [key, value] : headers) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+// A date is held against the server's own clock, which need not agree with ours.
+std::optional<std::chrono::seconds> HttpAnswer::retry_after() const {
+  const std::string_view value = header("retry-after");
+  if (const auto seconds = parse_integer<uint32_t>(value)) return std::chrono::seconds(*seconds);
+  const std::optional<time_t> date = parse_http_date(value);
+  if (!date) return std::nullopt;
+  const time_t now = parse_http_date(header("date")).value_or(std::time(nullptr));
+  return std::chrono::seconds(std::clamp<int64_t>(*date - now, 0, UINT32_MAX));
+}
+
 std::optional<HttpAnswer> last_answer_in(std::string_view headers) {
   std::optional<HttpAnswer> answer;
   while (!headers.empty()) {
     std::string_view line = take_line(headers);
-    if (!take_word(line).starts_with("HTTP/")) continue;
+    if (!line.starts_with("HTTP/")) {
+      const std::string_view name = take_until(line, ':');
+      if (answer && !name.empty()) answer->headers.emplace_back(to_lower(name), trim(line));
+      continue;
+    }
+    take_word(line);
     const std::string_view status = trim(line);
     if (const std::optional<int> code = parse_integer<int>(take_word(line))) {
       answer = {*code, fmt::format("HTTP {}", status)};

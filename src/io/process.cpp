@@ -1,12 +1,14 @@
 #include "io/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -77,6 +79,11 @@ Pipe open_pipe(const std::string& name) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw_system_error(name, "run");
   return {close_on_exec(ends[0], name), close_on_exec(ends[1], name)};
+}
+
+bool is_readable_within(const File& pipe, std::chrono::milliseconds time) {
+  pollfd watched{.fd = pipe.descriptor(), .events = POLLIN};
+  return poll(&watched, 1, static_cast<int>(std::clamp<int64_t>(time.count(), 0, INT_MAX))) > 0;
 }
 
 ArgumentVector::ArgumentVector(std::vector<std::string> words) : words_(std::move(words)) {

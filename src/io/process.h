@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <csignal>
 #include <optional>
 #include <string>
@@ -28,6 +29,9 @@ struct Pipe {
 };
 
 Pipe open_pipe(const std::string& name);
+
+// Whether a read would return at once. Waits so long for that, or until a signal comes.
+bool is_readable_within(const File& pipe, std::chrono::milliseconds time);
 
 // A command as exec takes it.
 class ArgumentVector {
@@ -72,6 +76,7 @@ class Process {
   // Returns 0 at the end of its output.
   size_t read(std::span<char> buffer) { return output_.read(buffer); }
   std::string read_all();
+  const File& output() const { return output_; }
 
   void interrupt() const;
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/curl_config.h"
 #include "io/http_answer.h"
 #include "io/named_file.h"
 #include "io/process.h"
@@ -27,7 +28,8 @@ class CurlSource final : public Source {
         messages_(folder_.path() / "messages"),
         process_({curl, "--silent", "--show-error", "--stderr", messages_, "--dump-header",
                   headers_, "--no-fail", "--retry", "0", "--globoff", "--location", "--proto",
-                  "=http,https", "--proto-redir", "=http,https", "--url", url}),
+                  "=http,https", "--proto-redir", "=http,https", "--config", "-"},
+                 curl_option("url", url)),
         name_(std::move(name)),
         progress_(std::move(progress)) {}
 
@@ -70,10 +72,7 @@ class CurlSource final : public Source {
 
   std::string curl_failure() {
     const std::string messages = read_named_file(messages_);
-    // The lines after the first are advice.
-    std::string_view rest =
-        std::string_view(messages).substr(std::min(messages.rfind("curl: ("), messages.size()));
-    const std::string_view line = take_line(rest);
+    const std::string_view line = curl_failure_in(messages);
     return line.empty() ? fmt::format("curl ended with status {}", process_.wait())
                         : std::string(line);
   }
@@ -104,12 +103,6 @@ class CurlSource final : public Source {
   std::optional<StreamFault> fault_;
 };
 
-std::string without_credentials(std::string_view url) {
-  const size_t host = url.find(kAfterScheme) + kAfterScheme.size();
-  const size_t at = url.substr(0, url.find_first_of("/?#", host)).rfind('@');
-  return std::string(url.substr(0, host)).append(url.substr(at == kNotFound ? host : at + 1));
-}
-
 std::string past_index_page(std::string_view url) {
   std::string_view page = url.substr(0, url.find_first_of("?#"));
   const std::string_view query = url.substr(page.size());
@@ -125,11 +118,42 @@ bool is_url(std::string_view path) {
   return end != kNotFound && consists_of(path.substr(0, end), is_word);
 }
 
+UrlParts::UrlParts(std::string_view url) {
+  const auto take = [&url](size_t size) {
+    const std::string_view part = url.substr(0, size);
+    url.remove_prefix(part.size());
+    return part;
+  };
+  scheme = take(url.find(kAfterScheme) + kAfterScheme.size());
+  credentials = take(url.substr(0, url.find_first_of("/?#")).rfind('@') + 1);
+  host = take(url.find_first_of("/?#"));
+  path = take(url.find_first_of("?#"));
+  query = url;
+}
+
+bool UrlParts::is_http() const {
+  return to_lower(scheme) == "http://" || to_lower(scheme) == "https://";
+}
+
+void blank_secrets_of_url(char* argument) {
+  std::string_view url = argument;
+  if (url.starts_with("--")) take_until(url, '=');
+  if (!is_url(url)) return;
+  const UrlParts parts(url);
+  std::string_view credentials = parts.credentials;
+  std::string_view query = parts.query;
+  take_suffix(credentials, "@");
+  take_prefix(query, "?");
+  for (const std::string_view secret : {credentials, query}) {
+    std::fill_n(argument + (secret.data() - argument), secret.size(), 'x');
+  }
+}
+
 Input open_url(std::string_view url, const ProgressCallback& progress, const Limits& limits) {
   const std::string address = past_index_page(url);
-  const std::string name = without_credentials(address);
-  const std::string scheme = to_lower(url.substr(0, url.find(kAfterScheme)));
-  if (scheme != "http" && scheme != "https") {
+  const UrlParts parts(address);
+  const std::string name = parts.without_secrets().append(parts.query);
+  if (!parts.is_http()) {
     throw Error(name + ": only http and https addresses are fetched; save the profile as a file");
   }
   const std::optional<std::string> curl = find_program("curl");
