@@ -5,6 +5,7 @@ interop_tools() {
   cat <<'END'
 # folder  conda-forge package  npm package
 perfetto  viztracer=0.17.1     -
+otlp      opentelemetry-proto=1.45.1 -
 go        go-nocgo             -
 firefox   nodejs=24            @firefox-devtools/profiler-cli@0.10.0
 END

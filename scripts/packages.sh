@@ -47,6 +47,7 @@ test   jfr                                      default-jdk-headless openjdk
 test   mandoc                                   mandoc            -
 test   mcs                                      mono-mcs          mono
 test   mono                                     mono-runtime      mono
+test   openssl                                  openssl           -
 test   perf                                     linux-perf        -
 test   ps                                       procps            -
 test   python3                                  python3           python

@@ -25,6 +25,10 @@ void hear_signal(int signal) {
 }  // namespace
 
 Stopwatch::Stopwatch(std::optional<std::chrono::milliseconds> duration) : duration_(duration) {
+  hear_signals();
+}
+
+void Stopwatch::hear_signals() {
   struct sigaction action {};
   action.sa_handler = hear_signal;
   action.sa_flags = SA_RESTART;  // `poll` and sleeping return at once all the same

@@ -24,6 +24,9 @@ class Stopwatch {
   // For when the recording is over. Programs that we start from then on ignore it too.
   static void ignore_ctrl_c();
 
+  // Undoes that, for a wait that the user may want to cut short.
+  static void hear_signals();
+
   // At most `longest`, and not past the end.
   std::chrono::milliseconds time_to_wait(std::chrono::milliseconds longest) const;
 

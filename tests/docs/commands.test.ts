@@ -29,6 +29,7 @@ const FILES: Record<string, string> = {
   "trace.fxt": "fxt/eio.fxt",
   "trace.fxt.gz": "fxt/magic-trace.fxt",
   "job.json": "speedscope/py-spy.json",
+  "profiles.jsonl": "otlp/services.json",
   "pmc.graph": "pmcstat/two-events.txt",
   "recording.jfr": "jfr/jdk17.jfr",
   "run.jfr": "jfr/jdk17.jfr",
@@ -60,7 +61,10 @@ const SILENT = [
 ];
 const STAND_INS: Record<string, string> = {
   ...Object.fromEntries(SILENT.map((name) => [name, ":"])),
-  curl: prints("pprof/inlined-and-labelled.pb"),
+  curl: `case "$*" in
+    *--include*) echo 'HTTP/1.1 200 OK' ;;
+    *) ${prints("pprof/inlined-and-labelled.pb")} ;;
+  esac`,
   jstack: prints("jstack/deadlock.txt"),
   lttng: `[ "$1" != destroy ] || cp -r '${fixture("ctf/lttng-calls")}' trace`,
   make: "./program",

@@ -4,15 +4,26 @@
 #include "base/unicode.h"
 #include "cli/commands/commands.h"
 #include "cli/options/input_options.h"
-#include "cli/options/output_options.h"
+#include "cli/options/push_options.h"
 
 namespace flamekit::cli {
 namespace {
+
+// A pipe can be read only once. The file comes first, so that it is there if the push fails.
+void write_to_both(Destination file, Destination& server, const InputOptions& inputs,
+                   Console& console) {
+  LoadedProfile loaded = inputs.load(needs_of_both(file.needs(), server.needs()));
+  LoadedProfile pushed = copy_for(loaded, server.needs());
+  pushed.diagnostics = {};
+  file.write(copy_for(std::exchange(loaded, {}), file.needs()), console);
+  server.write(std::move(pushed), console);
+}
 
 int run_convert(CommandLine& command_line, const Arguments& arguments, Console& console) {
   bool wants_version = false;
   command_line.flag("--version", "Show the version", wants_version);
   const OutputOptions outputs(command_line);
+  const PushOptions push(command_line);
   const InputOptions inputs(command_line, console);
   const PictureOptions picture(command_line);
   if (!command_line.parse(arguments)) return kDone;
@@ -22,8 +33,18 @@ int run_convert(CommandLine& command_line, const Arguments& arguments, Console& 
   }
 
   const Arguments& paths = inputs.paths();
-  Destination destination =
-      outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(), picture);
+  std::optional<Pushing> pushing = push.settle(paths, inputs.view(), console);
+  const auto open_file = [&] {
+    return outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(), picture);
+  };
+  if (pushing) {
+    Pusher pusher(*std::move(pushing), Pusher::Source::input, console);
+    Destination server = pusher.open();
+    outputs.names_output() ? write_to_both(open_file(), server, inputs, console)
+                           : server.write(inputs.load(server.needs()), console);
+    return kDone;
+  }
+  Destination destination = open_file();
   destination.write(inputs.load(destination.needs()), console);
   if (destination.was_named_for_user) print_result(printable(destination.path) + "\n");
   return kDone;

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/options/output_options.h"
 #include "cli/options/profile_options.h"
+#include "cli/options/push_options.h"
 #include "cli/options/record_options.h"
 #include "cli/recording/output_keeper.h"
 #include "record/processes.h"
@@ -35,8 +36,26 @@ std::string describe_progress(const RecordProgress& progress) {
   return line + "; Ctrl-C stops";
 }
 
+bool is_sampler(const Recorder& recorder) {
+  return std::ranges::count(samplers(), recorder.name, &Recorder::name) > 0;
+}
+
+Destination open_file(const OutputOptions& outputs, const RecordRequest& request,
+                      const Origin& origin, const ViewOptions& view,
+                      const PictureOptions& picture) {
+  // A series of files cannot go to standard output either.
+  const bool is_output_taken = !request.command.empty() || request.every;
+  // The extension keeps a dot in the program's name from being taken for one.
+  return outputs.open(origin.name + ".recording",
+                      request.command.empty() ? Arguments() : Arguments{request.command.front()},
+                      view, picture,
+                      is_output_taken ? StandardOutput::taken : StandardOutput::ours);
+}
+
 int run_record(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
+  PushOptions push(command_line);
+  push.declare_spool(command_line);
   const RecordOptions recording(command_line);
   const ProfileOptions profile(command_line, console);
   const PictureOptions picture(command_line);
@@ -47,15 +66,21 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
 
   const Origin origin{subject_of(request), recording.recorder().name};
 
-  // A series of files cannot go to standard output either.
-  const bool is_output_taken = !request.command.empty() || request.every;
-  // The extension keeps a dot in the program's name from being taken for one.
-  Destination destination = outputs.open(
-      origin.name + ".recording",
-      request.command.empty() ? Arguments() : Arguments{request.command.front()}, profile.view(),
-      picture, is_output_taken ? StandardOutput::taken : StandardOutput::ours);
-  const LoadOptions loading = profile.for_loading(destination.needs());
-  OutputKeeper keeper(std::move(destination), origin, loading,
+  std::optional<Pushing> pushing = push.settle({}, profile.view(), console);
+  std::optional<Destination> file;
+  if (!pushing || outputs.names_output()) {
+    file.emplace(open_file(outputs, request, origin, profile.view(), picture));
+  } else if (recording.most_files()) {
+    throw UsageError("--keep counts files, and --push writes none; pass -o too, or --spool-size");
+  }
+  std::optional<Pusher> pusher;
+  if (pushing) {
+    pusher.emplace(*std::move(pushing),
+                   request.every ? Pusher::Source::intervals : Pusher::Source::recording, console);
+  }
+  const LoadOptions loading = profile.for_loading({});
+  OutputKeeper keeper(std::move(file), pusher ? &*pusher : nullptr,
+                      {origin, loading, is_sampler(recording.recorder())},
                       {request.every.has_value(), recording.most_files()}, console);
 
   ProfileBuilder recorded(Needs::everything());
@@ -66,7 +91,8 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
   RecordContext context{request, loading.read, recorded, diagnostics, keeper, show_progress};
   try {
     const int status = recording.recorder().record(context);
-    return status == kDone && keeper.has_failed_interval() ? kFailed : status;
+    const bool has_pushed_all = !pusher || pusher->finish();
+    return status == kDone && (keeper.has_failed_interval() || !has_pushed_all) ? kFailed : status;
   } catch (...) {
     keeper.point_to_journal();
     throw;
@@ -83,7 +109,8 @@ const Command kRecordCommand{
   flamekit record -p nginx -d 5m            a running program, for five minutes
   flamekit record --off-cpu -- make         the time that it waits, too)",
     .usage = "[-p PID|NAME] [-d TIME] [OPTIONS] [-- COMMAND...]",
-    .featured = "--output --pid --all --duration --frequency --event --off-cpu --every --using",
+    .featured =
+        "--output --pid --all --duration --frequency --event --off-cpu --every --push --using",
     .body = run_record};
 
 }  // namespace flamekit::cli

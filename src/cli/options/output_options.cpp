@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/options/fleet_options.h"
 #include "cli/options/given_options.h"
 #include "io/folder_sink.h"
 #include "io/url.h"
@@ -137,6 +138,7 @@ Destination OutputOptions::open(const std::string& subject, const Arguments& inp
   options.drawing.svg = picture.svg();
   options.drawing.graph = picture.graph();
   options.given = given_options(command_line_);
+  if (format.name.starts_with("otlp")) options.fleet = fleet_options(inputs);
   return {format, std::move(options), path, names_file, open_output(format, path, inputs)};
 }
 

@@ -32,6 +32,7 @@ class OutputOptions {
 
   const std::string& path() const { return path_; }
   bool names_format() const { return format_ != nullptr; }
+  bool names_output() const { return names_format() || !path_.empty(); }
 
   // Unless the options say where, the output goes to standard output; or, if that is a terminal or
   // is taken, to a page named after `subject`. It never replaces one of `inputs`.

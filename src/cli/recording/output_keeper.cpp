@@ -22,17 +22,20 @@ std::string where_journal_is(const std::string& path) {
 
 }  // namespace
 
-OutputKeeper::OutputKeeper(Destination destination, const Origin& origin, LoadOptions options,
+OutputKeeper::OutputKeeper(std::optional<Destination> file, Pusher* pusher, RecordingWriter writer,
                            Rotation rotation, Console& console)
-    : destination_(std::move(destination)),
-      writer_(origin, std::move(options)),
+    : writes_files_(file.has_value()),
+      pusher_(pusher),
+      destination_(file ? *std::move(file) : pusher->open()),
+      writer_(std::move(writer)),
       rotation_(rotation),
       console_(console),
-      name_(OutputName::of(destination_.path, destination_.format, origin.name)),
+      name_(OutputName::of(writes_files_ ? destination_.path : std::string(kStandardStream),
+                           destination_.format, writer_.origin().name)),
       intervals_(name_),
       snapshots_({name_.stem + "-snapshot", name_.extension}),
       current_(begin_file(rotation.is_on ? intervals_.next() : name_)) {
-  if (rotation.is_on && is_stream(destination_.path)) {
+  if (rotation.is_on && writes_files_ && is_stream(destination_.path)) {
     throw UsageError("--every writes a series of files; pass -o with a name for them");
   }
 }
@@ -101,8 +104,9 @@ bool OutputKeeper::start_interval(const RecordedSamples& recording) {
     }
   };
   try {
-    background_.emplace(
-        Background{BackgroundWork(write), current_.name.path(), std::move(current_.journal)});
+    background_.emplace(Background{BackgroundWork(write),
+                                   writes_files_ ? current_path() : "an interval",
+                                   std::move(current_.journal)});
   } catch (const Error& error) {
     console_.warning(fmt::format("this interval joins the next: {}", error.what()));
     return false;
@@ -144,7 +148,8 @@ void OutputKeeper::count_interval(const std::string& path, const std::string& wh
 
 void OutputKeeper::write_last(const RecordedSamples& recording) {
   has_reached_end_ = true;
-  console_.show_progress([&] { return "Writing " + current_.name.path(); });
+  console_.show_progress(
+      [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
   await_background();
   if (!is_first_file_ && !current_.has_samples) return;
   count_interval(current_.name.path(), write_current(recording, /*is_last=*/true));
@@ -157,18 +162,29 @@ Destination OutputKeeper::open_current() {
           destination_.was_named_for_user, std::move(destination_.output)};
 }
 
+std::string OutputKeeper::current_path() const {
+  return rotation_.is_on ? current_.name.path() : destination_.path;
+}
+
+// The file comes first, so that it is there if the push fails.
+WrittenRecording OutputKeeper::deliver(const RecordedSamples& recording, bool is_last) {
+  WrittenRecording written =
+      writer_.write(recording, writes_files_ ? open_current() : pusher_->open());
+  if (pusher_ == nullptr) on_signal_.reset();
+  tell(written, writes_files_ ? current_path() : std::string(kStandardStream), is_last);
+  if (pusher_ != nullptr && writes_files_) writer_.write(recording, pusher_->open());
+  on_signal_.reset();
+  return written;
+}
+
 // Returns the path of the whole recording if the filters kept nothing of it.
 std::string OutputKeeper::write_current(const RecordedSamples& recording, bool is_last) {
-  const std::string path = rotation_.is_on ? current_.name.path() : destination_.path;
   const auto with_rescue = [&](std::string_view cause) {
     return current_.has_samples ? fmt::format("{}; {}", cause, rescue(recording).message)
                                 : std::string(cause);
   };
   try {
-    const WrittenRecording written = writer_.write(recording, open_current());
-    on_signal_.reset();
-    tell(written, path, is_last);
-    if (written.has_kept_nothing) {
+    if (deliver(recording, is_last).has_kept_nothing) {
       Rescue saved = rescue(recording);
       console_.warning(saved.message);
       return std::move(saved.path);

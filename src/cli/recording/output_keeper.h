@@ -1,9 +1,10 @@
-// Sees a recording into its files: the output or its intervals, snapshots, the journal that stands
-// in until an output is whole, and the whole recording if an output fails.
+// Sees a recording into its files and to its server: the output or its intervals, snapshots, the
+// journal that stands in until an output is whole, and the whole recording if an output fails.
 #pragma once
 
 #include <deque>
 
+#include "cli/pushing/pusher.h"
 #include "cli/recording/output_names.h"
 #include "cli/recording/recording_writer.h"
 #include "io/fatal_signals.h"
@@ -19,8 +20,9 @@ struct Rotation {
 
 class OutputKeeper final : public Keeper {
  public:
-  // Throws UsageError if the destination cannot be a series of files and has to be.
-  OutputKeeper(Destination destination, const Origin& origin, LoadOptions options,
+  // There must be a file, a pusher or both. Throws UsageError if the file cannot be a series and
+  // has to be.
+  OutputKeeper(std::optional<Destination> file, Pusher* pusher, RecordingWriter writer,
                Rotation rotation, Console& console);
 
   void rehearse(const std::vector<Metric>& metrics) override;
@@ -58,13 +60,17 @@ class OutputKeeper final : public Keeper {
 
   Current begin_file(OutputName name) const;
   Destination open_current();
+  std::string current_path() const;
+  WrittenRecording deliver(const RecordedSamples& recording, bool is_last);
   std::string write_current(const RecordedSamples& recording, bool is_last);
   Rescue rescue(const RecordedSamples& recording);
   void tell(const WrittenRecording& written, const std::string& path, bool is_last);
   void await_background();
   void count_interval(const std::string& path, const std::string& whole_path);
 
-  Destination destination_;
+  bool writes_files_;
+  Pusher* pusher_;
+  Destination destination_;  // without files the server, whose format snapshots then have
   RecordingWriter writer_;
   Rotation rotation_;
   Console& console_;

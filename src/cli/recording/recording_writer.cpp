@@ -1,5 +1,6 @@
 #include "cli/recording/recording_writer.h"
 
+#include "cli/options/fleet_options.h"
 #include "cli/recording/closing_lines.h"
 #include "pipeline/filtering.h"
 #include "record/keeping/spare_files.h"
@@ -30,9 +31,15 @@ Profile one_sample_of(const std::vector<Metric>& metrics, Needs needs) {
 
 }  // namespace
 
+LoadOptions RecordingWriter::options_for(const Destination& destination) const {
+  LoadOptions options = options_;
+  options.needs = destination.needs();
+  return options;
+}
+
 void RecordingWriter::rehearse(const std::vector<Metric>& metrics,
                                const Destination& destination) const {
-  LoadOptions loading = options_;
+  LoadOptions loading = options_for(destination);
   WriteOptions writing = destination.options;
   loading.strict = false;
   if (metrics.empty()) loading.metric = writing.view.metric = "";
@@ -56,7 +63,13 @@ LoadedProfile RecordingWriter::load(const RecordedSamples& recording, const Load
 
 WrittenRecording RecordingWriter::write(const RecordedSamples& recording,
                                         Destination destination) const {
-  LoadedProfile loaded = load(recording, options_, destination.format);
+  FleetOptions& fleet = destination.options.fleet;
+  fleet.end = date_now();
+  if (has_monotonic_times_) {
+    const std::chrono::nanoseconds uptime = std::chrono::steady_clock::now().time_since_epoch();
+    fleet.clock_start = *fleet.end - uptime.count();
+  }
+  LoadedProfile loaded = load(recording, options_for(destination), destination.format);
   WrittenRecording written{.hottest = hottest_functions(loaded, destination.options.view),
                            .has_kept_nothing = loaded.diagnostics.has(kNothingKept)};
   written.diagnostics =

@@ -14,8 +14,13 @@ struct WrittenRecording {
 
 class RecordingWriter {
  public:
-  RecordingWriter(Origin origin, LoadOptions options)
-      : origin_(std::move(origin)), options_(std::move(options)) {}
+  // Our own samplers take their times from the monotonic clock. Other profilers have their own.
+  RecordingWriter(Origin origin, LoadOptions options, bool has_monotonic_times)
+      : origin_(std::move(origin)),
+        options_(std::move(options)),
+        has_monotonic_times_(has_monotonic_times) {}
+
+  const Origin& origin() const { return origin_; }
 
   // Writes a made-up sample to nowhere. See `Keeper::rehearse`.
   void rehearse(const std::vector<Metric>& metrics, const Destination& destination) const;
@@ -27,11 +32,13 @@ class RecordingWriter {
   std::string save_whole(const RecordedSamples& recording, const std::string& stem) const;
 
  private:
+  LoadOptions options_for(const Destination& destination) const;
   LoadedProfile load(const RecordedSamples& recording, const LoadOptions& options,
                      const OutputFormat& format) const;
 
   Origin origin_;
   LoadOptions options_;
+  bool has_monotonic_times_;
 };
 
 }  // namespace flamekit::cli
