@@ -6,6 +6,8 @@ interop_tools() {
 # folder  conda-forge package  npm package
 perfetto  viztracer=0.17.1     -
 otlp      opentelemetry-proto=1.45.1 -
+spark     pyspark=4.1          -
+duckdb    python-duckdb=1.5    -
 go        go-nocgo             -
 firefox   nodejs=24            @firefox-devtools/profiler-cli@0.10.0
 END
@@ -30,6 +32,7 @@ need_conda_package() {
 # Tests find a tool in $FLAMEKIT_INTEROP/FOLDER.
 run_interop_tests() {
   local name conda_package npm_package tools=$build_dir/interop
+  need_packages interop
   while read -r name conda_package npm_package; do
     [[ $name == '#' ]] || need_conda_package "$tools/$name" "$conda_package" "$npm_package" </dev/null
   done < <(interop_tools)

@@ -62,6 +62,7 @@ test   zsh                                      zsh               -
 test   zstd                                     zstd              zstd
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -
 test   /usr/share/fonts/truetype/liberation*/   fonts-liberation  font-liberation
+interop java                                    default-jdk-headless openjdk@21
 runtimes go                                     golang-go         go
 runtimes ruby                                   ruby              ruby
 sanitize clang++                                clang             llvm

@@ -58,6 +58,7 @@ const SILENT = [
   "sample",
   "samply",
   "sleep",
+  "spark-submit",
 ];
 const STAND_INS: Record<string, string> = {
   ...Object.fromEntries(SILENT.map((name) => [name, ":"])),

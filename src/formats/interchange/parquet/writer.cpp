@@ -144,7 +144,8 @@ class RowWriter {
   }
 
   void add_labels(TagSetId tags) {
-    if (tags != last_tags_) last_labels_ = texts_.map_of(profile_, last_tags_ = tags);
+    if (tags != last_tags_) last_labels_ = texts_.map_of(profile_, tags);
+    last_tags_ = tags;
     for (const auto& [key, value] : last_labels_) {
       columns_.label_keys.add(key);
       columns_.label_values.add(value);
