@@ -56,7 +56,7 @@ IdVector<TrackId, TrackCells> cells_of_tracks(const Profile& profile, Texts& tex
     const Track& track = profile.tracks[id];
     cells.add({.input = text(track.input),
                .root = texts.kept(root_of(id).value_or("")),
-               .process = text(track.pid == kUnknownTaskId ? track.process_name : processes[id]),
+               .process = text(processes[id]),
                .thread = text(track.name),
                .pid = track.pid,
                .tid = track.kind == TrackKind::thread ? track.tid : kUnknownTaskId});
