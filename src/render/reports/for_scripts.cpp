@@ -69,7 +69,9 @@ std::string JsonSpeller::end() { return json_.end_array().end_object().take() + 
 
 std::string CsvSpeller::start() const {
   ReportRow keys;
-  for (const Column& column : report_.columns) keys.cells.push_back({std::string(column.key)});
+  for (const Column& column : report_.columns) {
+    keys.cells.emplace_back().value.emplace<std::string>(column.key);
+  }
   return row(keys);
 }
 
