@@ -306,6 +306,17 @@ describe("odd input", () => {
     expect(/warning: .*/.exec(err)?.[0] ?? "").toMatch(message === "" ? /^$/ : message);
   });
 
+  test("whose labels grow far past its size meets a limit", () => {
+    const strings: Field[] = [
+      [5, ""],
+      [5, "x".repeat(1000)],
+    ];
+    const attributes = Array.from({ length: 2000 }, (): Field => [6, [[1, 1]]]);
+    const input = encode([[2, [...strings, ...attributes]]]);
+    expect(convert(input, "folded").status).toBe(0);
+    expect(convert(input, "folded", "--limit", "unpacked=1M").err).toContain("raise the limit");
+  });
+
   test("with counts of two events has two metrics", () => {
     const input = json.replace(
       '"periodType": { "typeStrindex": 3',

@@ -23,10 +23,11 @@ bool starts_with_sample_type(std::string_view profile) {
 
 bool is_zero_entry(const protobuf::Field& entry) {
   if (entry.number == kStringsField) return entry.bytes.empty();
+  bool is_zero = true;
   for (const protobuf::Field& field : protobuf::Message(entry)) {
-    if (field.value != 0 || field.bytes.find_first_not_of('\0') != kNotFound) return false;
+    is_zero &= field.value == 0 && field.bytes.find_first_not_of('\0') == kNotFound;
   }
-  return true;
+  return is_zero;
 }
 
 // Seven tables, each of which starts with an entry of zeros. A head may hold only the first.

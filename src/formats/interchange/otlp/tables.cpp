@@ -80,14 +80,22 @@ Tables::Tables(const DictionaryMessage& dictionary, Place place, ReadContext& co
   for (const std::string& entry : dictionary.strings) context.input.limits().check_name(entry);
   const ValueSpeller speller(*this, context);
   for (const Attribute& attribute : dictionary.attributes) {
-    labels_.push_back(speller.label(text(attribute.key), attribute.value));
-    labels_.back().unit = text(attribute.unit);
+    Label label = speller.label(text(attribute.key), attribute.value);
+    label.unit = text(attribute.unit);
+    labels_.push_back(counted(std::move(label)));
   }
 }
 
 Label Tables::label(const KeyValue<AnyValue>& attribute) const {
   const ValueSpeller speller(*this, context_);
-  return speller.label(speller.key_of(attribute), attribute.value);
+  return counted(speller.label(speller.key_of(attribute), attribute.value));
+}
+
+// An attribute of a few bytes can refer to a long string, so labels may outgrow their file.
+Label Tables::counted(Label label) const {
+  label_bytes_ += label.key.size() + label.value.size() + label.unit.size();
+  context_.input.limits().check_unpacked(0, label_bytes_);
+  return label;
 }
 
 std::string_view Tables::value_among(const std::vector<Index>& attributes,

@@ -41,11 +41,13 @@ class Tables {
   }
 
  private:
+  Label counted(Label label) const;
   void report_missing(std::string_view noun, Index index) const;
 
   const DictionaryMessage& dictionary_;
   Place place_;
   ReadContext& context_;
+  mutable uint64_t label_bytes_ = 0;
   std::vector<Label> labels_;
 };
 

@@ -109,8 +109,8 @@ class MessageWriter {
     TableId table{};
     bool is_timed = false;
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison
-    auto operator<=>(const GroupKey&) const = default;
+    auto key() const { return std::tie(lacks_default, resource, table, is_timed); }
+    bool operator<(const GroupKey& other) const { return key() < other.key(); }
   };
 
   static std::vector<ProfileMessage>& profiles_of(ProfilesData& data, size_t resource) {
@@ -118,7 +118,8 @@ class MessageWriter {
   }
 
   std::vector<MetricId> default_first(std::vector<MetricId> metrics) const {
-    std::ranges::stable_partition(metrics, [&](MetricId id) { return id == context_.metric; });
+    std::stable_partition(metrics.begin(), metrics.end(),
+                          [&](MetricId id) { return id == context_.metric; });
     return metrics;
   }
 
