@@ -423,14 +423,21 @@ describe.skipIf(lacksLinuxCode())("a recording", () => {
     expect(sum(sizes)).toBeLessThanOrEqual(2000);
   });
 
-  test("drops an interval that is refused, and goes on", async () => {
-    const { url, requests } = await receiver(failOnce(answerWith(400)));
+  test("counts what is refused, wholly or in part, and goes on", async () => {
+    const answers = [answerWith(400), answerWith(200, {}, encode([[1, [[1, 1]]]]))];
+    const { url, requests } = await receiver((response, count) =>
+      (answers[count] ?? answerWith(200))(response, count),
+    );
     const recording = record([...EVERY, "--push", url]);
     await expect.poll(() => requests.length).toBeGreaterThanOrEqual(2);
     const { status, err } = await recording.stop();
     expect(status).toBe(1);
     expect(err).toMatch(/warning: dropped the interval .* HTTP 400/);
-    expect(err).toMatch(new RegExp(`pushed ${requests.length - 1} intervals? .*, and dropped 1\n`));
+    expect(err).toMatch(
+      new RegExp(
+        `pushed ${requests.length - 1} intervals? .*, which rejected parts of 1, and dropped 1\n`,
+      ),
+    );
   });
 
   test("without --every is saved if the push fails", async () => {

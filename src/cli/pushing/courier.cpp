@@ -107,6 +107,7 @@ class Rounds {
       return drop(profile, fmt::format("{}: {}", server_.name, attempt.message()));
     }
     ++sent_;
+    partly_rejected_ += attempt.is_partly_rejected ? 1 : 0;
     if (attempt.cause.empty()) {
       console().note(fmt::format("pushed {} to {}", profile.description(), server_.name));
     } else {
@@ -140,13 +141,14 @@ class Rounds {
     const auto waiting = static_cast<size_t>(
         std::ranges::count_if(spool_.list(), &SpooledProfile::is_for_this_server));
     std::string line = fmt::format("pushed {} to {}", count_intervals(sent_), server_.name);
+    if (partly_rejected_ > 0) line += fmt::format(", which rejected parts of {}", partly_rejected_);
     if (lost_ > 0) line += fmt::format(", and dropped {}", lost_);
     if (waiting > 0) {
       line += fmt::format("; {} left in {} for the next recording that pushes there with --every",
                           count_intervals(waiting), spool_.folder().string());
     }
     if (lost_ > 0) return console().error(line);
-    waiting > 0 ? console().warning(line) : console().note(line);
+    waiting + partly_rejected_ > 0 ? console().warning(line) : console().note(line);
   }
 
   // The recorder may have a line of progress on the terminal, which this copy has to erase.
@@ -167,6 +169,7 @@ class Rounds {
   bool is_sending_ = false;
   bool is_failing_ = false;
   size_t sent_ = 0;
+  size_t partly_rejected_ = 0;
   size_t lost_ = 0;
 };
 

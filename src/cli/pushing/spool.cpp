@@ -38,7 +38,7 @@ bool make_folders(const fs::path& folder) {
 
 // A service's user may have no home that it can write to.
 fs::path usual_parent() {
-  const fs::path state = environment("XDG_STATE_HOME");
+  fs::path state = environment("XDG_STATE_HOME");
   const fs::path home = environment("HOME");
   if (state.is_absolute() && make_folders(state)) return state;
   if (home.is_absolute() && make_folders(home / ".local/state")) return home / ".local/state";
