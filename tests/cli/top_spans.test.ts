@@ -176,6 +176,14 @@ A span's label covers only its self time; add --spans for whole durations
     expect(labelsOf(events).find(({ key }) => key === "n")).toMatchObject({ total: 15_000 });
   });
 
+  test("finds the labels of begins and ends that come out of order, or never end", () => {
+    const edge = (ph: string, ts: number, args?: Row) => ({ ph, name: "f", ts, args });
+    const events = [edge("B", 2), edge("E", 5, { k: "inner" }), edge("B", 0, { k: "outer" })];
+    const totals = (key: string) => columns(events, "value total", "--by-label", key).join(" ");
+    expect(totals("k")).toBe("inner,3000 outer,2000");
+    expect(totals("unfinished")).toBe(",3000 true,2000");
+  });
+
   test("keeps a number's unit", () => {
     const sample = (count: number, unit: string) => ({
       1: packed(1),

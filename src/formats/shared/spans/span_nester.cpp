@@ -19,6 +19,10 @@ std::string name_of(const SpanEvent& event, const ProfileBuilder& profile) {
   return excerpt(profile.profile().name_of(event.frame));
 }
 
+TagSetId with_tags_of_end(TagSetId of_begin, TagSetId of_end, ProfileBuilder& profile) {
+  return of_end == kNoTags || of_end == of_begin ? of_begin : profile.join_tags(of_begin, of_end);
+}
+
 TagSetId as_unfinished(TagSetId tags, ProfileBuilder& profile) {
   return profile.tag(tags, {kUnfinishedKey, "true", TagKind::boolean});
 }
@@ -65,8 +69,7 @@ bool match_ends(SpanEvents& events, ProfileBuilder& profile, Diagnostics& diagno
       SpanEvent& begin = events[open.back()];
       open.pop_back();
       begin.end = event.time;
-      const bool adds_tags = event.tags != kNoTags && event.tags != begin.tags;
-      if (adds_tags) begin.tags = profile.join_tags(begin.tags, event.tags);
+      begin.tags = with_tags_of_end(begin.tags, event.tags, profile);
     } else if (event.end == SpanEvent::kOpen) {
       open.push_back(kept);
     } else {
@@ -227,15 +230,16 @@ void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
                 Diagnostics& diagnostics, const std::function<void(const NestedSpan&)>& emit) {
   std::vector<NestedSpan> open;
   Nanoseconds now = kNoTime;
-  const auto take = [&](Nanoseconds time, FrameId frame) {
+  const auto take = [&](Nanoseconds time, FrameId frame, TagSetId tags) {
     now = time;
     if (frame != kNo<FrameId>) {
       const StackId parent = open.empty() ? kEmptyStack : open.back().stack;
-      open.push_back({time, time, profile.stack(parent, frame), kNoTags, {}});
+      open.push_back({time, time, profile.stack(parent, frame), tags, {}});
       return;
     }
     if (open.empty()) return diagnostics.report(kStrayEnd);
     open.back().end = time;
+    open.back().tags = with_tags_of_end(open.back().tags, tags, profile);
     emit(open.back());
     const Weight duration = Weight(time) - Weight(open.back().start);
     open.pop_back();
@@ -245,16 +249,17 @@ void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
   // An event is late only after one with a later time, so it follows all others of its own time.
   std::ranges::stable_sort(late, {}, &SpanEvent::time);
   auto next = late.begin();
-  log.for_each([&](Nanoseconds time, FrameId frame) {
-    for (; next != late.end() && next->time < time; ++next) take(next->time, next->frame);
-    take(time, frame);
+  log.for_each([&](Nanoseconds time, FrameId frame, TagSetId tags) {
+    for (; next != late.end() && next->time < time; ++next)
+      take(next->time, next->frame, next->tags);
+    take(time, frame, tags);
   });
 
   if (open.empty()) return;
   const FrameId outermost = profile.profile().stacks.frame(open.front().stack);
   diagnostics.report(kUnfinished, {}, excerpt(profile.profile().name_of(outermost)), open.size());
   for (NestedSpan& span : open) span.tags = as_unfinished(span.tags, profile);
-  while (!open.empty()) take(now, kNo<FrameId>);
+  while (!open.empty()) take(now, kNo<FrameId>, kNoTags);
 }
 
 }  // namespace flamekit

@@ -53,7 +53,7 @@ void pair_ends(SpanEvents& events, ProfileBuilder& profile, Diagnostics& diagnos
 void nest_spans(SpanEvents events, ProfileBuilder& profile, Diagnostics& diagnostics,
                 const std::function<void(const NestedSpan&)>& emit);
 
-// The same where totals suffice, for a track without whole spans or tags. `late` are the begins and
+// The same where totals suffice, for a track without whole spans. `late` are the begins and
 // ends that came out of order, and so are not in `log`.
 void nest_edges(const EdgeLog& log, SpanEvents late, ProfileBuilder& profile,
                 Diagnostics& diagnostics, const std::function<void(const NestedSpan&)>& emit);

@@ -116,14 +116,15 @@ bool TraceEvents::are_totals_enough() const { return !context_.profile.needs().t
 
 void TraceEvents::add_tracks_up_to(TrackId track) {
   while (spans_.size() <= index_of(track)) {
-    spans_.add({are_totals_enough() ? std::optional(EdgeLog()) : std::nullopt});
+    spans_.add(
+        {are_totals_enough() ? std::optional(EdgeLog(context_.tags.are_needed())) : std::nullopt});
   }
 }
 
 void TraceEvents::unpack_log(TrackEvents& events) {
   SpanEvents all;
-  events.log->for_each([&](Nanoseconds time, FrameId frame) {
-    all.push_back({time, frame == kNo<FrameId> ? time : SpanEvent::kOpen, frame, kNoTags});
+  events.log->for_each([&](Nanoseconds time, FrameId frame, TagSetId tags) {
+    all.push_back({time, frame == kNo<FrameId> ? time : SpanEvent::kOpen, frame, tags});
   });
   all.insert(all.end(), events.rest.begin(), events.rest.end());
   events = {.rest = std::move(all)};

@@ -74,7 +74,7 @@ class TraceEvents {
   void finish();
 
  private:
-  // Where totals suffice, what can goes in `log`, until the track has a whole span or a tag.
+  // Where totals suffice, what can goes in `log`, until the track has a whole span.
   struct TrackEvents {
     std::optional<EdgeLog> log;
     SpanEvents rest;
@@ -89,8 +89,8 @@ class TraceEvents {
 
   void add_edge(TrackId track, const SpanEvent& edge) {
     TrackEvents& events = on(track);
-    if (events.log && edge.tags != kNoTags) unpack_log(events);
-    if (!events.log || !events.log->add(edge.time, edge.frame)) events.rest.push_back(edge);
+    if (!events.log || !events.log->add(edge.time, edge.frame, edge.tags))
+      events.rest.push_back(edge);
   }
 
   HolderTracker& holders(TrackId track);
