@@ -112,6 +112,8 @@ class Profile {
   class Node;
   struct DiffOptions;
   class Diff;
+  struct QueryOptions;
+  struct Table;
 
   // Files, folders or URLs. Several are merged.
   static Profile read(const std::vector<std::string>& paths, const ReadOptions& options = {});
@@ -141,6 +143,14 @@ class Profile {
   // The root, and then each node before those under it, heaviest first.
   List<Node> call_tree() const;
   List<Node> call_tree(const TreeOptions& options) const;
+
+  // The result of the last of these statements. The others may make views and tables for it.
+  Table query(std::string_view sql) const;
+  Table query(std::string_view sql, const QueryOptions& options) const;
+
+  // The same as a profile, which takes the columns `stack` and `weight`.
+  Profile selected(std::string_view sql) const;
+  Profile selected(std::string_view sql, const QueryOptions& options) const;
 
   // Each profile is one run. Filter them alike first, to compare only a part.
   static Diff diff(const std::vector<Profile>& before, const std::vector<Profile>& after);

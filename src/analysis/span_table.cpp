@@ -29,10 +29,10 @@ class SpanGatherer {
 
   void enter(Weight duration, Weight self, bool has_ended) {
     ++figures_.count;
-    figures_.sum += duration;
+    figures_.total += duration;
     figures_.self += self;
     if (open_++ == 0) {
-      figures_.total += duration;
+      figures_.covered += duration;
     } else {
       ++figures_.nested;
     }

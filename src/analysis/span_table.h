@@ -30,8 +30,8 @@ struct SpanFigures {
   int64_t count = 0;
   int64_t nested = 0;  // inside another of these
   int64_t unfinished = 0;
-  Weight total;  // the time that they cover, so without the nested ones
-  Weight sum;    // with them
+  Weight total;    // of all their durations
+  Weight covered;  // without the nested ones
   Weight self;
   std::optional<Spread> spread;  // of those that ended
 };

@@ -45,4 +45,15 @@ std::shared_ptr<const Profile::Content> Profile::Content::filtered(const Filters
   return result;
 }
 
+std::shared_ptr<const Profile::Content> Profile::Content::listed(
+    std::shared_ptr<const Content> content, const Filters& filters, bool lists_spans) {
+  if (lists_spans && content->has_cut_spans) {
+    throw Error(
+        "a filter has cut the spans into stretches of self time; pass it to spans() or query() "
+        "instead");
+  }
+  if (filters.is_empty()) return content;
+  return content->filtered(filters, /*keeps_spans_whole=*/true);
+}
+
 }  // namespace flamekit::api

@@ -21,6 +21,10 @@ struct Profile::Content {
 
   std::shared_ptr<const Content> filtered(const Filters& filters, bool keeps_spans_whole) const;
 
+  // For a list of rows, whose filters keep spans whole. If it `lists_spans`, they must not be cut.
+  static std::shared_ptr<const Content> listed(std::shared_ptr<const Content> content,
+                                               const Filters& filters, bool lists_spans);
+
   // With `Needs::everything()`, and with places left in names until an output says otherwise.
   LoadedProfile loaded;
 

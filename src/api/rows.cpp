@@ -49,14 +49,8 @@ Profile::List<Profile::Row> Profile::samples(const std::string& metric) const {
 }
 
 Profile::List<Profile::Span> Profile::spans(const Filter& filter) const {
-  if (content_->has_cut_spans) {
-    throw Error(
-        "a filter has cut the spans into stretches of self time; pass it to spans() instead");
-  }
-  const auto source = std::make_shared<Row::Source>(with_public_errors([&] {
-    const Filters filters = filters_of(filter);
-    return filters.is_empty() ? content_ : content_->filtered(filters, /*keeps_spans_whole=*/true);
-  }));
+  const auto source = std::make_shared<Row::Source>(with_public_errors(
+      [&] { return Content::listed(content_, filters_of(filter), /*lists_spans=*/true); }));
   for (const SampleTable& table : source->profile.tables) {
     if (!has_timed_spans(table) || table.metrics.empty()) continue;
     Row::Source::Part& part = source->add(table, table.metrics.front());

@@ -62,6 +62,13 @@ void append_utf8(std::string& out, char32_t character) {
 }
 
 // wcwidth knows widths too, but only under a UTF-8 locale, and output must not depend on one.
+std::string valid_utf8(std::string_view text) {
+  std::string valid;
+  valid.reserve(text.size());
+  while (!text.empty()) append_utf8(valid, take_character(text));
+  return valid;
+}
+
 int column_width(char32_t character) {
   if (is_ascii(character)) return 1;
   return utf8proc_charwidth(static_cast<utf8proc_int32_t>(printable_form(character)));

@@ -13,6 +13,9 @@ char32_t take_character(std::string_view& text);
 
 void append_utf8(std::string& out, char32_t character);
 
+// With the replacement character for each invalid byte.
+std::string valid_utf8(std::string_view text);
+
 // Terminal columns, of its printable form: 0 for combining marks, 2 for East Asian characters and
 // emoji, else 1.
 int column_width(char32_t character);

@@ -11,17 +11,19 @@ constexpr Reason kNothingSelected{Severity::warning, "nothing-selected",
 
 }  // namespace
 
-query::Subject subject_of(const LoadedProfile& loaded, const std::string& metric) {
-  return {loaded.profile, loaded.origins, choose_metric(loaded.profile, {metric}), !metric.empty()};
+query::Subject subject_of(const Profile& profile, std::span<const Origin> origins,
+                          const std::string& metric) {
+  return {profile, origins, choose_metric(profile, {metric}), !metric.empty()};
 }
 
-LoadedProfile select_profile(const LoadedProfile& loaded, const query::Script& script,
-                             const std::string& metric, Needs needs) {
-  query::Subject subject = subject_of(loaded, metric);
+LoadedProfile select_profile(query::Subject subject, const Diagnostics& diagnostics,
+                             const query::Script& script, Needs needs) {
   subject.has_one_metric |= !query::Database::survey(script).mentions.has("sample", "metric");
   query::Database database(subject);
   query::Statement statement = database.prepare_last(script);
-  LoadedProfile result{as_profile(database, statement, needs), loaded.origins, loaded.diagnostics};
+  LoadedProfile result{as_profile(database, statement, needs),
+                       {subject.origins.begin(), subject.origins.end()},
+                       diagnostics};
   if (result.profile.is_empty()) result.diagnostics.report(kNothingSelected);
   return result;
 }

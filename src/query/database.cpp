@@ -10,6 +10,10 @@
 namespace flamekit::query {
 namespace {
 
+constexpr Reason kMixedMetrics{Severity::warning, "mixed-metrics",
+                               "the statement mixes the rows of several metrics",
+                               "pass --metric, or add WHERE metric = default_metric()"};
+
 constexpr std::string_view kListColumns =
     "SELECT t.name, c.name FROM (SELECT name FROM sqlite_schema UNION ALL SELECT name FROM "
     "sqlite_temp_schema) t, pragma_table_info(t.name) c";
@@ -192,7 +196,7 @@ Statement Database::prepare_last(Script script) {
   return *std::move(last);
 }
 
-std::string Database::describe_mixed_metrics(const Statement& statement) const {
+Diagnostics Database::remarks_on(const Statement& statement) const {
   const Mentions& mentions = statement.mentions();
   const bool adds_up = mentions.has("sample", "weight") ||
                        (mentions.has("sample") && mentions.functions.contains("count"));
@@ -200,11 +204,11 @@ std::string Database::describe_mixed_metrics(const Statement& statement) const {
   for (const MetricId id : tables_.sample_metrics()) {
     names.emplace_back(subject_.profile.metrics[id].name);
   }
-  if (!adds_up || names.size() < 2 || mentions.has("sample", "metric")) return "";
-  return fmt::format(
-      "the statement mixes the rows of several metrics ({}); pass --metric, or add WHERE metric = "
-      "default_metric()",
-      join(names, ", "));
+  Diagnostics remarks;
+  if (adds_up && names.size() > 1 && !mentions.has("sample", "metric")) {
+    remarks.report(kMixedMetrics, {}, join(names, ", "));
+  }
+  return remarks;
 }
 
 void Database::interrupt() { sqlite().interrupt(connection_.get()); }

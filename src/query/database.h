@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "model/builder.h"
+#include "model/diagnostics.h"
 #include "query/mistakes.h"
 #include "query/model_tables.h"
 
@@ -77,8 +78,8 @@ class Database {
   // Prepares the last statement, once the earlier ones have made what they make. Throws UsageError.
   Statement prepare_last(Script script);
 
-  // Empty unless the statement would add up rows of `sample` that measure different things.
-  std::string describe_mixed_metrics(const Statement& statement) const;
+  // Warns if the statement would add up rows of `sample` that measure different things.
+  Diagnostics remarks_on(const Statement& statement) const;
 
   // Makes the statement that is running fail. A signal's handler may call it.
   void interrupt();

@@ -1,5 +1,7 @@
 #include "query/model_tables.h"
 
+#include <map>
+
 #include "analysis/roots.h"
 #include "analysis/view.h"
 #include "base/text.h"
@@ -169,11 +171,11 @@ Table metric_table(const Profile& profile) {
 
 // An input that was given twice is one row, so that a join with `track` repeats nothing.
 Table input_table(std::span<const Origin> origins) {
+  std::map<std::string_view, const Origin*> by_name;
+  for (const Origin& origin : origins) by_name.emplace(origin.name, &origin);
   std::vector<const Origin*> distinct;
-  std::set<std::string_view> names;
-  for (const Origin& origin : origins) {
-    if (names.insert(origin.name).second) distinct.push_back(&origin);
-  }
+  distinct.reserve(by_name.size());
+  for (const auto& entry : by_name) distinct.push_back(entry.second);
   return {
       "input",
       [count = distinct.size()] { return count; },

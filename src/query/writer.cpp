@@ -24,12 +24,6 @@ SELECT 0, '[no stack]' UNION ALL SELECT id, text FROM path;
 CREATE INDEX main.stack_by_parent ON stack(parent);
 CREATE INDEX main.label_by_labels ON label(labels);)";
 
-std::string valid_utf8(std::string_view text) {
-  std::string valid;
-  while (!text.empty()) append_utf8(valid, take_character(text));
-  return valid;
-}
-
 // Python, for one, refuses to read text that is not UTF-8.
 void mend_text(Column& column) {
   column.at = [at = column.at, mended = std::string()](size_t row) mutable -> Value {

@@ -161,7 +161,7 @@ describe("a result as a table", () => {
 
   test("warns if it adds up several metrics", () => {
     const warning = (...args: string[]) => flamekit(["query", mill, "--sql", ...args]).err;
-    expect(warning("SELECT sum(weight) FROM sample")).toContain("several metrics (samples, cpu)");
+    expect(warning("SELECT sum(weight) FROM sample")).toContain("several metrics: samples, cpu;");
     expect(warning("SELECT count(*) FROM sample")).toContain("several metrics");
     expect(warning("SELECT sum(weight) FROM sample", "--metric", "cpu")).toBe("");
     expect(warning("SELECT sum(weight) FROM sample GROUP BY metric")).toBe("");

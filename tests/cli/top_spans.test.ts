@@ -33,7 +33,7 @@ Count   Total    Mean    p50     p90     p99     Max  Span
     1   10 µs   10 µs  10 µs   10 µs   10 µs   10 µs  lex
 `);
     expect(on(REQUESTS, "top", "--spans", "--csv", "-n1").out).toBe(
-      "count,total,mean,p50,p90,p99,max,self,sum,nested,unfinished,name\n" +
+      "count,total,mean,p50,p90,p99,max,self,covered,nested,unfinished,name\n" +
         "4,425000,106250,60000,240000,294000,300000,385000,425000,0,0,request\n",
     );
     expect(on(REQUESTS, "top", "--spans", "--markdown").out).toContain("| 300 µs | `request` |");
@@ -52,9 +52,9 @@ Count   Total    Mean    p50     p90     p99     Max  Span
     expect(new Set(["total", "self", "mean", "p50"].map(first))).toEqual(new Set(["steady"]));
   });
 
-  test("counts the time of a name inside itself once, as top does", () => {
+  test("adds up a name inside itself, and also gives the time that it covers, as top does", () => {
     const events = [span("f", 0, 10), span("g", 1, 8), span("f", 2, 4)];
-    expect(columns(events, "name count nested total sum mean", "--spans")[0]).toEqual([
+    expect(columns(events, "name count nested covered total mean", "--spans")[0]).toEqual([
       ...["f", 2, 1],
       ...[report(events, "--sort", "total").rows[0]!.total, 14_000, 7000],
     ]);

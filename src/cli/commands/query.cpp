@@ -5,7 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/options/given_options.h"
 #include "cli/options/input_options.h"
-#include "cli/options/output_options.h"
+#include "cli/options/push_options.h"
 #include "cli/querying/prompt.h"
 #include "pipeline/querying.h"
 
@@ -18,23 +18,21 @@ class QueryCommand {
       : command_line_(declare_statements(command_line)),
         console_(console),
         outputs_(command_line),
+        push_(command_line),
         reports_(command_line, "Rows to show; 0 for all (default: all, but 1000 at a terminal)"),
         inputs_(command_line, console),
         picture_(command_line) {}
 
   void run() {
-    if (const std::optional<ReportDestination> table = choose_table()) return write_tables(*table);
-    Destination destination = outputs_.open("query", inputs_.paths(), inputs_.view(), picture_);
-    if (!text_ && destination.format.name == "sqlite") {
-      return destination.write(inputs_.load(destination.needs()), console_);
+    if (std::optional<Pushing> pushing = push_.settle(inputs_.paths(), inputs_.view(), console_)) {
+      if (outputs_.names_output() || reports_.names_style()) {
+        throw UsageError("a result goes to one place; pass --push or an output, and not both");
+      }
+      Pusher pusher(*std::move(pushing), Pusher::Source::input, console_);
+      return write_profile(pusher.open());
     }
-    const query::Script script = read_script();
-    Needs needs = needs_of_selecting(script);
-    needs.places_in_names = destination.needs().places_in_names;
-    // The result has its own metrics, of which that one is the default.
-    const std::string metric = std::exchange(destination.options.view.metric, "");
-    destination.write(select_profile(inputs_.load(needs), script, metric, destination.needs()),
-                      console_);
+    if (const std::optional<ReportDestination> table = choose_table()) return write_tables(*table);
+    write_profile(outputs_.open("query", inputs_.paths(), inputs_.view(), picture_));
   }
 
  private:
@@ -72,6 +70,21 @@ class QueryCommand {
     return {kStandardInputName, *text_};
   }
 
+  void write_profile(Destination destination) {
+    if (!text_ && destination.format.name == "sqlite") {
+      return destination.write(inputs_.load(destination.needs()), console_);
+    }
+    const query::Script script = read_script();
+    Needs needs = needs_of_selecting(script);
+    needs.places_in_names = destination.needs().places_in_names;
+    const LoadedProfile loaded = inputs_.load(needs);
+    // The result has its own metrics, of which the chosen one is the default.
+    const query::Subject subject = subject_of(loaded.profile, loaded.origins,
+                                              std::exchange(destination.options.view.metric, ""));
+    destination.write(select_profile(subject, loaded.diagnostics, script, destination.needs()),
+                      console_);
+  }
+
   LoadedProfile load_and_report(Needs needs) const {
     LoadedProfile loaded = inputs_.load(needs);
     report_idle_options(given_options(command_line_), {}, "a table", loaded.diagnostics);
@@ -86,7 +99,7 @@ class QueryCommand {
     const LoadedProfile loaded =
         load_and_report(prompts ? query::needs_of_any_statement()
                                 : query::Database::survey(script).mentions.needs());
-    query::Database database(subject_of(loaded, inputs_.view().metric));
+    query::Database database(subject_of(loaded.profile, loaded.origins, inputs_.view().metric));
     prompts ? prompt_for_statements(database, table, console_)
             : answer(database, script, table, console_);
   }
@@ -95,6 +108,7 @@ class QueryCommand {
   const CommandLine& command_line_;
   Console& console_;
   OutputOptions outputs_;
+  PushOptions push_;
   ReportOptions reports_;
   InputOptions inputs_;
   PictureOptions picture_;

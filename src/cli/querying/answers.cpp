@@ -96,8 +96,7 @@ void answer(query::Database& database, query::Script script, const ReportDestina
       if (needs_gap) output.write("\n");
       write_result(*statement, destination, output);
     }
-    const std::string mixing = database.describe_mixed_metrics(*statement);
-    if (!mixing.empty()) console.warning(mixing);
+    console.report(database.remarks_on(*statement));
   }
   output.finish();
 }

@@ -72,7 +72,7 @@ class SpanReporter {
     for (const SpreadColumn& spread : kSpreadColumns) columns.push_back(spread.column);
     columns.insert(columns.end(),
                    {{"self", options_.order == TopOrder::self ? "Self" : "", ColumnKind::amount},
-                    {"sum", "", ColumnKind::amount},
+                    {"covered", "", ColumnKind::amount},
                     {"nested", "", ColumnKind::number},
                     {"unfinished", "", ColumnKind::number}});
     if (options_.key) add_value_columns(columns, ColumnKind::text);
@@ -96,9 +96,10 @@ class SpanReporter {
     for (const SpreadColumn& column : kSpreadColumns) {
       row.cells.push_back(spread_cell(figures, column));
     }
-    row.cells.insert(
-        row.cells.end(),
-        {{figures.self}, {figures.sum}, {Weight(figures.nested)}, {Weight(figures.unfinished)}});
+    row.cells.insert(row.cells.end(), {{figures.self},
+                                       {figures.covered},
+                                       {Weight(figures.nested)},
+                                       {Weight(figures.unfinished)}});
     if (split_) add_value_cells(row, *options_.key, *split_, spans.value);
     std::vector<std::string> notes;
     if (figures.nested > 0) notes.push_back(fmt::format("{} nested", figures.nested));
@@ -150,7 +151,8 @@ class SpanReporter {
       return std::ranges::any_of(shown, [&](auto& row) { return row.figures.*count > 0; });
     };
     if (has_any(&SpanFigures::nested))
-      notes.emplace_back("A span nested in one of its own name adds nothing to the total");
+      notes.emplace_back(
+          "A span nested in one of its own name is in the total, as is the one around it");
     if (has_any(&SpanFigures::unfinished))
       notes.emplace_back("An unfinished span's length is a guess, and is only in the total");
     if (options_.filters.select.time) {

@@ -7,14 +7,6 @@
 namespace flamekit::otlp {
 namespace {
 
-// Protobuf's decoders refuse a whole message for one string that is not UTF-8.
-std::string as_utf8(std::string_view text) {
-  std::string valid;
-  valid.reserve(text.size());
-  while (!text.empty()) append_utf8(valid, take_character(text));
-  return valid;
-}
-
 template <int Levels>
 NestedValue<Levels> value_of(const TagInfo& tag);
 
@@ -28,7 +20,9 @@ NestedValue<Levels> structured_value(JsonReader json) {
     json.array([&] { value.array->values.push_back(next()); });
   } else if (json.type() == JsonType::object) {
     value.map.emplace();
-    json.object([&](std::string_view key) { value.map->values.push_back({as_utf8(key), next()}); });
+    json.object([&](std::string_view key) {
+      value.map->values.push_back({valid_utf8(key), next()});
+    });
   }
   return value;
 }
@@ -51,7 +45,7 @@ NestedValue<Levels> value_of(const TagInfo& tag) {
         return structured_value<Levels>(JsonReader(checked.text()));
     }
   }
-  return {.text = as_utf8(tag.value)};
+  return {.text = valid_utf8(tag.value)};
 }
 
 }  // namespace
@@ -67,7 +61,7 @@ DictionaryWriter::DictionaryWriter() {
 Index DictionaryWriter::text(std::string_view text) {
   const StringId id = strings_.find(text).value_or(kNo<StringId>);
   if (id != kNo<StringId>) return static_cast<Index>(id);
-  std::string valid = as_utf8(text);
+  std::string valid = valid_utf8(text);
   const uint32_t index = index_of(strings_.intern(valid));
   if (index == tables_.strings.size()) tables_.strings.push_back(std::move(valid));
   return static_cast<Index>(index);
@@ -79,7 +73,7 @@ Index DictionaryWriter::attribute(const TagInfo& tag) {
 }
 
 KeyValue<AnyValue> plain_attribute(const TagInfo& tag) {
-  return {as_utf8(tag.name), value_of<kValueLevels>(tag)};
+  return {valid_utf8(tag.name), value_of<kValueLevels>(tag)};
 }
 
 }  // namespace flamekit::otlp

@@ -10,8 +10,7 @@ namespace flamekit::parquet {
 
 std::string_view Texts::valid(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text;
-  std::string repaired;
-  for (std::string_view rest = text; !rest.empty();) append_utf8(repaired, take_character(rest));
+  const std::string repaired = valid_utf8(text);
   return repaired == text ? text : made_[made_.intern(repaired)];
 }
 

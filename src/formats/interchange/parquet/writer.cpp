@@ -183,6 +183,7 @@ const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::tags, D
                      .carries_spans = true,
                      .carries_empty_stacks = true,
                      .carries_inputs = true,
+                     .lists_spans = true,
                      .write = write};
 
 }  // namespace flamekit::parquet
