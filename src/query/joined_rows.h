@@ -42,6 +42,14 @@ class JoinedRows {
     return {*part.table, part.column, number - part.first};
   }
 
+  void prefetch(size_t number) const {
+    const Row row = (*this)[number];
+    __builtin_prefetch(&row.table.stacks[row.index]);
+    __builtin_prefetch(&row.table.weights[row.column][row.index]);
+    __builtin_prefetch(&row.table.times[row.index]);
+    if (row.table.has_ends()) __builtin_prefetch(&row.table.ends[row.index]);
+  }
+
  private:
   std::vector<Part> parts_;
   size_t size_ = 0;

@@ -255,7 +255,8 @@ Table ModelTables::sample_table() {
           size_of(samples_),
           {time_column(samples_), track_column(samples_), stack_column(samples_),
            metric_column(samples_), weight_column("weight", samples_),
-           columns_over(samples_)("kind", text, kind_of, Sharing::many), labels_column(samples_)}};
+           columns_over(samples_)("kind", text, kind_of, Sharing::many), labels_column(samples_)},
+          [this](size_t row) { samples_.prefetch(row); }};
 }
 
 Table ModelTables::span_table() {
@@ -281,7 +282,8 @@ Table ModelTables::span_table() {
        column("depth", integer, depth, Sharing::many),
        stack_column(spans_),
        metric_column(spans_),
-       labels_column(spans_)}};
+       labels_column(spans_)},
+      [this](size_t row) { spans_.prefetch(row); }};
 }
 
 Table ModelTables::allocation_table() {

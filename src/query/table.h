@@ -34,6 +34,9 @@ struct Table {
   std::string_view name;
   std::function<size_t()> size;
   std::vector<Column> columns;
+
+  // Told of a row that will soon be read out of order, so that the waits for memory overlap.
+  std::function<void(size_t row)> prefetch;
 };
 
 }  // namespace flamekit::query

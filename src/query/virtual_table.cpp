@@ -61,6 +61,14 @@ class VirtualTable : public sqlite3_vtab {
     }
   }
 
+  void advance(Cursor& cursor) const {
+    constexpr size_t kRowsAhead = 8;
+    const size_t soon = ++cursor.next + kRowsAhead;
+    if (cursor.index != nullptr && soon < cursor.end && table_.prefetch) {
+      table_.prefetch(cursor.index[soon]);
+    }
+  }
+
  private:
   struct UsedPlan {
     Plan plan;
@@ -153,7 +161,10 @@ constexpr sqlite3_module kProfileModule{
                        {values, static_cast<size_t>(count)});
           });
         },
-    .xNext = [](sqlite3_vtab_cursor* cursor) { return status_of([&] { ++whole(cursor).next; }); },
+    .xNext =
+        [](sqlite3_vtab_cursor* cursor) {
+          return status_of([&] { whole(cursor->pVtab).advance(whole(cursor)); });
+        },
     .xEof =
         [](sqlite3_vtab_cursor* cursor) { return whole(cursor).next >= whole(cursor).end ? 1 : 0; },
     .xColumn =

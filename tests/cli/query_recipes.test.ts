@@ -58,9 +58,9 @@ const ANSWERS: [question: string, input: string | Buffer, rows: Value[][]][] = [
     ],
   ],
   [
-    "How long does work wait between its posting and its start?",
+    "How long after its cause does an effect start?",
     server,
-    [["query", "Source", 1, 16 * us]],
+    [["query", "Source", 1, 20 * us]],
   ],
   ["How high does each counter go?", server, [["heap used", 3, 9.5]]],
   [

@@ -8,9 +8,11 @@ import { ask, RECIPES, serverTrace, type Value, valuesOf } from "../support/sql.
 import { openInTraceProcessor } from "../support/trace_processor.ts";
 
 // Perfetto cannot tell an instant from a span of no length, and gives no length to one that never
-// ends. So both sides leave those out.
+// ends, so both sides leave those out. Nor does it know summaries.
 const OUR_SPANS = `CREATE TEMP VIEW span AS
-  SELECT * FROM main.span WHERE dur > 0 AND label(labels, 'unfinished') IS NULL;`;
+  SELECT id, parent, track, name, time, dur, self_dur, depth, labels,
+    replace(metric, 'summary-', '') AS metric
+  FROM main.span WHERE dur > 0 AND label(labels, 'unfinished') IS NULL;`;
 
 const PERFETTOS_TABLES = `WITH
   inside AS MATERIALIZED (SELECT parent_id AS id, sum(dur) AS dur FROM slice WHERE dur > 0 GROUP BY 1),

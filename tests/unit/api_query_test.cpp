@@ -24,7 +24,7 @@ TEST(ApiQuery, GivesTypedRows) {
   EXPECT_THAT(table.columns, testing::ElementsAre("name", "dur", "s"));
   EXPECT_EQ(table.rows,
             (std::vector<SqlRow>{{"request", int64_t{10000}, 0.5}, {"parse", int64_t{6000}, {}}}));
-  EXPECT_THAT(table.messages, testing::IsEmpty());
+  EXPECT_TRUE(table.messages.empty());
 }
 
 TEST(ApiQuery, TakesAMetricAndAFilter) {
