@@ -10,7 +10,7 @@
 namespace flamekit::api {
 
 struct Profile::QueryOptions {
-  std::string metric{};  // the only one in `sample`; empty: all, and the profile's default
+  std::string metric{};  // the only one in `sample` and `span`; empty: all
   Filter filter{};       // keeps or drops whole spans, as for `spans`
 };
 

@@ -13,17 +13,18 @@ constexpr Reason kNothingSelected{Severity::warning, "nothing-selected",
 
 query::Subject subject_of(const Profile& profile, std::span<const Origin> origins,
                           const std::string& metric) {
-  return {profile, origins, choose_metric(profile, {metric}), !metric.empty()};
+  return {profile, origins, choose_metric(profile, {metric}), !metric.empty(), !metric.empty()};
 }
 
 LoadedProfile select_profile(query::Subject subject, const Diagnostics& diagnostics,
                              const query::Script& script, Needs needs) {
-  subject.has_one_metric |= !query::Database::survey(script).mentions.has("sample", "metric");
+  subject.narrows_samples |= !query::Database::survey(script).mentions.has("sample", "metric");
   query::Database database(subject);
   query::Statement statement = database.prepare_last(script);
-  LoadedProfile result{as_profile(database, statement, needs),
-                       {subject.origins.begin(), subject.origins.end()},
-                       diagnostics};
+  LoadedProfile result{.origins = {subject.origins.begin(), subject.origins.end()},
+                       .diagnostics = diagnostics};
+  result.profile = as_profile(database, statement, needs, result.diagnostics);
+  result.diagnostics.append(database.remarks_on(statement));
   if (result.profile.is_empty()) result.diagnostics.report(kNothingSelected);
   return result;
 }

@@ -6,7 +6,8 @@
 
 namespace flamekit {
 
-// A metric that is named is the only one in `sample`. Throws UsageError if there is none such.
+// A metric that is named is the only one in `sample` and `span`. Throws UsageError if there is none
+// such.
 query::Subject subject_of(const Profile& profile, std::span<const Origin> origins,
                           const std::string& metric);
 

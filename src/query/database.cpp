@@ -14,6 +14,10 @@ constexpr Reason kMixedMetrics{Severity::warning, "mixed-metrics",
                                "the statement mixes the rows of several metrics",
                                "pass --metric, or add WHERE metric = default_metric()"};
 
+constexpr Reason kQuotedText{Severity::note, "quoted-text",
+                             "this is no column, so it was taken for text",
+                             "check its spelling, or put text in single quotes"};
+
 constexpr std::string_view kListColumns =
     "SELECT t.name, c.name FROM (SELECT name FROM sqlite_schema UNION ALL SELECT name FROM "
     "sqlite_temp_schema) t, pragma_table_info(t.name) c";
@@ -42,6 +46,16 @@ void skip_to_statement(Script& script) {
   }
 }
 
+// The authorizer would also name those that a `SELECT *` offers and nothing takes.
+void note_wanted_columns(const Table& table, Mentions& mentions) {
+  if (!table.wanted_columns) return;
+  mentions.columns.emplace(table.name, "");
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    if ((*table.wanted_columns >> i & 1) != 0)
+      mentions.columns.emplace(table.name, table.columns[i].name);
+  }
+}
+
 }  // namespace
 
 Needs needs_of_any_statement() {
@@ -53,10 +67,6 @@ Needs needs_of_any_statement() {
           .flows = true,
           .inputs = true,
           .whole_spans = true};
-}
-
-bool Mentions::has(std::string_view table) const {
-  return std::ranges::any_of(columns, [&](const auto& entry) { return entry.first == table; });
 }
 
 // Only what changes no other answer is left out: a trace's arguments are most of its bytes.
@@ -117,12 +127,14 @@ Database::Database(const Subject& subject)
 
 // VACUUM INTO asks to attach its file, too.
 int Database::authorize(int action, std::string_view first, std::string_view second) {
-  if (action == SQLITE_READ) mentions_.columns.emplace(to_lower(first), second);
   if (action == SQLITE_FUNCTION) mentions_.functions.insert(to_lower(second));
   const std::string name = to_lower(action == SQLITE_FUNCTION ? second : first);
   const bool only_describes = name.ends_with("_info") || name.ends_with("_list");
+  const bool changes_ours =
+      action == SQLITE_DROP_VTABLE ||
+      (action == SQLITE_ALTER_TABLE && std::ranges::count(tables_.all(), second, &Table::name) > 0);
   const bool is_refused =
-      action == SQLITE_ATTACH || (action == SQLITE_PRAGMA && !only_describes) ||
+      changes_ours || action == SQLITE_ATTACH || (action == SQLITE_PRAGMA && !only_describes) ||
       (action == SQLITE_FUNCTION && (name == "load_extension" || name == "fts3_tokenizer"));
   return is_refused ? SQLITE_DENY : SQLITE_OK;
 }
@@ -148,6 +160,7 @@ std::optional<Statement> Database::prepare(Script& script) {
     sqlite3_stmt* handle = nullptr;
     const char* tail = nullptr;
     mentions_ = {};
+    for (Table& table : tables_.all()) table.wanted_columns.reset();
     if (sqlite().prepare_v2(connection_.get(), rest.data(),
                             static_cast<int>(std::min<size_t>(rest.size(), INT32_MAX)), &handle,
                             &tail) != SQLITE_OK) {
@@ -156,9 +169,11 @@ std::optional<Statement> Database::prepare(Script& script) {
     if (tail == rest.data()) {
       throw UsageError(describe_mistake(script, {"this is not text", 0}, {}));
     }
-    const Script place = script;
+    const size_t start = script.offset;
     script.offset += static_cast<size_t>(tail - rest.data());
-    if (handle != nullptr) return Statement(*this, handle, place);
+    if (handle == nullptr) continue;
+    for (const Table& table : tables_.all()) note_wanted_columns(table, mentions_);
+    return Statement(*this, handle, {script.name, script.text.substr(0, script.offset), start});
   }
   return std::nullopt;
 }
@@ -196,7 +211,7 @@ Statement Database::prepare_last(Script script) {
   return *std::move(last);
 }
 
-Diagnostics Database::remarks_on(const Statement& statement) const {
+Diagnostics Database::remarks_on(const Statement& statement) {
   const Mentions& mentions = statement.mentions();
   const bool adds_up = mentions.has("sample", "weight") ||
                        (mentions.has("sample") && mentions.functions.contains("count"));
@@ -208,7 +223,26 @@ Diagnostics Database::remarks_on(const Statement& statement) const {
   if (adds_up && names.size() > 1 && !mentions.has("sample", "metric")) {
     remarks.report(kMixedMetrics, {}, join(names, ", "));
   }
+  if (const std::string name = name_taken_for_text(statement.place_); !name.empty()) {
+    remarks.report(kQuotedText, {}, excerpt(name));
+  }
   return remarks;
+}
+
+std::string Database::name_taken_for_text(const Script& place) {
+  const Sqlite& api = sqlite();
+  const std::string_view text = place.text.substr(place.offset);
+  if (!contains(text, "\"")) return "";
+  sqlite3_stmt* handle = nullptr;
+  api.db_config(connection_.get(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  api.prepare_v2(connection_.get(), text.data(), static_cast<int>(text.size()), &handle, nullptr);
+  std::string_view cause = api.errmsg(connection_.get());
+  // Later releases of SQLite quote the name, and add advice.
+  const bool is_no_column = take_prefix(cause, "no such column: ");
+  std::string name(take_prefix(cause, "\"") ? take_until(cause, '"') : cause);
+  api.finalize(handle);
+  api.db_config(connection_.get(), SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
+  return is_no_column ? name : "";
 }
 
 void Database::interrupt() { sqlite().interrupt(connection_.get()); }

@@ -14,10 +14,9 @@ struct sqlite3_stmt;
 
 namespace flamekit::query {
 
-// What statements name, directly or through a view.
+// What statements read and call, directly or through a view.
 struct Mentions {
-  bool has(std::string_view table) const;
-  bool has(const std::string& table, const std::string& column) const {
+  bool has(const std::string& table, const std::string& column = "") const {
     return columns.contains({table, column});
   }
 
@@ -78,8 +77,8 @@ class Database {
   // Prepares the last statement, once the earlier ones have made what they make. Throws UsageError.
   Statement prepare_last(Script script);
 
-  // Warns if the statement would add up rows of `sample` that measure different things.
-  Diagnostics remarks_on(const Statement& statement) const;
+  // What is doubtful about a statement that has run, such as that it adds up unlike metrics.
+  Diagnostics remarks_on(const Statement& statement);
 
   // Makes the statement that is running fail. A signal's handler may call it.
   void interrupt();
@@ -89,6 +88,7 @@ class Database {
 
   int authorize(int action, std::string_view first, std::string_view second);
   std::optional<Statement> prepare_command(Script& script);
+  std::string name_taken_for_text(const Script& place);
   Vocabulary vocabulary();
   [[noreturn]] void refuse(const Script& place);
 

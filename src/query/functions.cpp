@@ -21,7 +21,10 @@ std::optional<I> as_id(const Value& value, size_t count, std::string_view column
   const auto* id = std::get_if<int64_t>(&value);
   if (id != nullptr && static_cast<uint64_t>(*id) < count)
     return id_at<I>(static_cast<size_t>(*id));
-  throw Error(fmt::format("expected a value of a `{}` column", column));
+  const auto* text = std::get_if<std::string_view>(&value);
+  throw Error(fmt::format(
+      "expected a value of a `{}` column, and got {}", column,
+      text != nullptr ? excerpt(*text) : weight_of(value).value_or(Weight::limit()).to_string()));
 }
 
 // One call of a function.
@@ -133,6 +136,7 @@ void call_default_metric(const Call& call) {
 struct Distribution {
   std::vector<double> values;
   double percent = 0;
+  std::optional<double> answer;  // a window is asked again for each of its rows
 };
 
 // SQLite gives each group zeroed room for a pointer, or none if it asks for no bytes.
@@ -149,13 +153,27 @@ void add_to_distribution(const Call& call) {
     throw Error("the percent must lie between 0 and 100, and be the same for all rows");
   }
   (*group)->values.push_back(call.number(0));
+  (*group)->answer.reset();
+}
+
+void remove_from_distribution(const Call& call) {
+  Distribution& group = **distribution_of(call.context, 0);
+  *std::ranges::find(group.values, call.number(0)) = group.values.back();
+  group.values.pop_back();
+  group.answer.reset();
 }
 
 void give_percentile(sqlite3_context* context) {
   Distribution** room = distribution_of(context, 0);
-  const std::unique_ptr<Distribution> group(room != nullptr ? *room : nullptr);
-  if (!group || group->values.empty()) return;
-  give_value(context, percentile(std::span(group->values), group->percent));
+  if (room == nullptr || *room == nullptr || (*room)->values.empty()) return;
+  Distribution& group = **room;
+  if (!group.answer) group.answer = percentile(std::span(group.values), group.percent);
+  give_value(context, *group.answer);
+}
+
+void finish_distribution(sqlite3_context* context) {
+  give_percentile(context);
+  if (Distribution** room = distribution_of(context, 0)) delete *room;
 }
 
 // As is the custom in SQL, a null among the arguments gives null.
@@ -172,7 +190,6 @@ void run_function(sqlite3_context* context, int count, sqlite3_value** arguments
 struct SqlFunction {
   FunctionHelp help;
   void (*run)(sqlite3_context*, int, sqlite3_value**);
-  void (*finish)(sqlite3_context*) = nullptr;  // of an aggregate
 };
 
 constexpr SqlFunction kSqlFunctions[] = {
@@ -182,10 +199,8 @@ constexpr SqlFunction kSqlFunctions[] = {
      run_function<call_has_frame>},
     {{"label(labels, key)", "The value of that label, or null"}, run_function<call_label>},
     {{"regexp(pattern, text)", "What `text REGEXP pattern` calls"}, run_function<call_regexp>},
-    {{"percentile(value, percent)", "Of a group; 99 gives p99"},
-     run_function<add_to_distribution>,
-     give_percentile},
-    {{"median(value)", "The same at 50"}, run_function<add_to_distribution>, give_percentile},
+    {{"percentile(value, percent)", "Of a group; 99 gives p99"}, run_function<add_to_distribution>},
+    {{"median(value)", "The same at 50"}, run_function<add_to_distribution>},
     {{"readable(nanoseconds)", "Text such as 1.24 s"}, run_function<call_readable>},
     {{"readable(amount, unit)", "Text such as 38 MB, for 'bytes'"}, run_function<call_readable>},
     {{"default_metric()", "The name of the metric that a flame graph would show"},
@@ -213,14 +228,19 @@ std::vector<FunctionHelp> function_help() {
 }
 
 void add_functions(sqlite3* connection, Subject& subject) {
-  for (const auto& [help, run, finish] : kSqlFunctions) {
+  for (const auto& [help, run] : kSqlFunctions) {
     std::string_view arguments = help.usage;
     const std::string name(take_until(arguments, '('));
     const auto count = arguments == ")" ? 0 : static_cast<int>(split(arguments, ",").size());
-    sqlite().create_function_v2(connection, name.c_str(), count,
-                                SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, &subject,
-                                finish == nullptr ? run : nullptr,
-                                finish == nullptr ? nullptr : run, finish, nullptr);
+    constexpr int kFlags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+    if (run == run_function<add_to_distribution>) {
+      sqlite().create_window_function(connection, name.c_str(), count, kFlags, &subject, run,
+                                      finish_distribution, give_percentile,
+                                      run_function<remove_from_distribution>, nullptr);
+    } else {
+      sqlite().create_function_v2(connection, name.c_str(), count, kFlags, &subject, run, nullptr,
+                                  nullptr, nullptr);
+    }
   }
 }
 

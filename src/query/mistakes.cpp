@@ -56,8 +56,10 @@ Words tables_of(const Vocabulary& vocabulary) {
   return tables;
 }
 
-std::string advice_on_column(std::string_view wanted, std::string_view statement,
+std::string advice_on_column(std::string_view name, std::string_view statement,
                              const Vocabulary& vocabulary) {
+  const std::string_view wanted = name.substr(name.rfind('.') + 1);
+  const std::string_view qualifier = name.substr(0, name == wanted ? 0 : name.rfind('.'));
   Words candidates;
   std::set<std::string> tables;
   const Words words = words_in(statement);
@@ -76,7 +78,9 @@ std::string advice_on_column(std::string_view wanted, std::string_view statement
     if (std::ranges::count(columns, wanted) > 0) owners.emplace_back(table);
     if (tables.empty()) candidates.insert(candidates.end(), columns.begin(), columns.end());
   }
-  std::erase(candidates, wanted);
+  if (std::erase(candidates, wanted) > 0 && !qualifier.empty()) {
+    return fmt::format("no table with that column is called {} here", qualifier);
+  }
 
   std::string advice = owners.empty()
                            ? fmt::format("the nearest is {}", nearest_of(wanted, candidates))
@@ -88,25 +92,29 @@ std::string advice_on_column(std::string_view wanted, std::string_view statement
 
 std::string advice_on(std::string_view cause, std::string_view statement,
                       const Vocabulary& vocabulary) {
-  const auto unqualified = [&] { return cause.substr(cause.rfind('.') + 1); };
   if (take_prefix(cause, "no such column: ")) {
-    return advice_on_column(unqualified(), statement, vocabulary);
+    return advice_on_column(cause, statement, vocabulary);
   }
   if (take_prefix(cause, "no such table: ")) {
     const Words tables = tables_of(vocabulary);
-    return fmt::format("the nearest is {}, of {}", nearest_of(unqualified(), tables),
-                       join(tables, ", "));
+    return fmt::format("the nearest is {}, of {}",
+                       nearest_of(cause.substr(cause.rfind('.') + 1), tables), join(tables, ", "));
   }
   if (take_prefix(cause, "no such function: ")) {
     const Words functions(vocabulary.functions.begin(), vocabulary.functions.end());
-    return fmt::format("the nearest is {}", nearest_of(cause, functions));
+    const std::string_view nearest = nearest_of(cause, functions);
+    const bool is_close = common_prefix_size(nearest, cause) > 1 || contains(nearest, cause) ||
+                          std::ranges::count(kOtherNames, std::pair(cause, nearest)) > 0;
+    return is_close ? fmt::format("the nearest is {}", nearest)
+                    : "`.functions` lists those that flamekit adds to SQLite's";
   }
   if (take_prefix(cause, "ambiguous column name: ")) {
     return fmt::format("put its table's name and a dot before {}", cause);
   }
   if (cause == "integer overflow") return "total() adds up past 2^63, as a double";
   if (contains(cause, "authoriz")) {
-    return "a query cannot open or write files, load extensions or change settings";
+    return "a query cannot open or write files, load extensions, or change the profile or a "
+           "setting";
   }
   if (cause.ends_with("may not be modified")) return "copy it with CREATE TABLE … AS SELECT";
   return "";

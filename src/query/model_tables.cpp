@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/roots.h"
+#include "analysis/span_table.h"
 #include "analysis/view.h"
 #include "base/text.h"
 
@@ -200,13 +201,18 @@ Value value_of_tag(const Profile& profile, const TagSet& tag) {
 ModelTables::ModelTables(const Subject& subject)
     : profile_(subject.profile), was_weighed_(profile_.metrics.size()) {
   const std::vector<MetricId> shown =
-      subject.has_one_metric ? std::vector{subject.metric} : listed_metrics(profile_);
+      subject.narrows_samples ? std::vector{subject.metric} : listed_metrics(profile_);
+  const bool narrows_spans =
+      subject.narrows_spans && std::ranges::count(span_metrics(profile_), subject.metric) > 0;
   for (const SampleTable& table : profile_.tables) {
     if (table.size() == 0) continue;
     for (size_t column = 0; column < table.metrics.size(); ++column) {
       if (std::ranges::count(shown, table.metrics[column]) > 0) samples_.add(table, column);
     }
-    if (table.kind == RowKind::spans) spans_.add(table, 0);
+    if (table.kind == RowKind::spans &&
+        (!narrows_spans || table.metrics.front() == subject.metric)) {
+      spans_.add(table, 0);
+    }
     if (table.kind == RowKind::allocations) allocations_.add(table, 0);
   }
   tables_ = {
@@ -237,10 +243,9 @@ Column ModelTables::metric_column(const JoinedRows& rows) const {
 }
 
 Column ModelTables::weight_column(std::string_view name, const JoinedRows& rows) {
-  return columns_over(rows)(name, number, [this](Row row) {
-    was_weighed_[row.metric()] = 1;
-    return value_of(row.weight());
-  });
+  Column column = columns_over(rows)(name, number, [](Row row) { return value_of(row.weight()); });
+  column.note_read = [this, &rows](size_t row) { was_weighed_[rows[row].metric()] = 1; };
+  return column;
 }
 
 Value ModelTables::depth_of(StackId stack) {

@@ -14,8 +14,10 @@ namespace flamekit::query {
 struct Subject {
   const Profile& profile;
   std::span<const Origin> origins;
-  MetricId metric{};            // the default, or the one that the user chose
-  bool has_one_metric = false;  // `sample` leaves out the others
+  MetricId metric{};  // the default, or the one that the user chose
+
+  bool narrows_samples = false;  // `sample` has only that metric
+  bool narrows_spans = false;    // so has `span`, if it is a metric of spans
 };
 
 // A number or a boolean as an integer or a double; all else as text.

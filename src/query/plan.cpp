@@ -91,6 +91,13 @@ bool Plan::picks_row() const {
          conditions.front().column->type == ColumnType::row_number;
 }
 
+// A result's metric is known by the weights that were read, so those of others must not be.
+bool Plan::needs_index() const {
+  return !groups.empty() || std::ranges::any_of(conditions, [](const Condition& condition) {
+    return condition.column->name == "metric";
+  });
+}
+
 std::vector<SortKey> Plan::index_keys() const {
   std::vector<SortKey> keys;
   const auto add = [&](SortKey key) {

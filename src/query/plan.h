@@ -27,6 +27,7 @@ struct Plan {
   std::vector<SortKey> groups;
 
   bool picks_row() const;
+  bool needs_index() const;
   std::vector<SortKey> index_keys() const;
   bool operator==(const Plan&) const = default;
 };

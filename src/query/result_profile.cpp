@@ -11,6 +11,10 @@
 namespace flamekit::query {
 namespace {
 
+constexpr Reason kMixedWeights{Severity::warning, "mixed-weights",
+                               "the result adds up the weights of several metrics",
+                               "pass --metric, or select the column `metric` too"};
+
 std::optional<size_t> place_of_column(const std::vector<std::string>& columns,
                                       std::string_view name) {
   const auto found = std::ranges::find(columns, name, to_lower);
@@ -31,9 +35,14 @@ class ResultReader {
         tags_(source_.tag_sets.size(), kNo<TagSetId>),
         stacks_(source_.stacks) {}
 
-  Profile read() && {
+  Profile read(Diagnostics& diagnostics) && {
     while (statement_.step()) read_row();
     const std::set<MetricId> weighed = database_.tables().take_weighed_metrics();
+    if (weighed.size() > 1 && !metric_column_ && !unit_column_) {
+      std::vector<std::string_view> names;
+      for (const MetricId id : weighed) names.emplace_back(source_.metrics[id].name);
+      diagnostics.report(kMixedWeights, {}, join(names, ", "));
+    }
     std::vector<TableId> tables;
     for (const auto& [name, unit] : measures_) tables.push_back(table_for(name, unit, weighed));
     for (const Entry& row : rows_)
@@ -41,6 +50,11 @@ class ResultReader {
 
     const std::string& usual = source_.metrics[database_.subject().metric].name;
     if (const auto same = target_.profile().find_metric(usual)) target_.set_default_metric(*same);
+    // Without times of its own, it covers those of its input, which may be a date.
+    if (source_.time_range && !target_.profile().time_range) {
+      target_.cover_time(source_.time_range->first);
+      target_.cover_time(source_.time_range->last);
+    }
     if (track_column_) target_.set_default_root(source_.default_root);
     if (source_.spells_kinds) target_.spell_kinds();
     return std::move(target_).finish();
@@ -164,14 +178,15 @@ void check_is_profile(const std::vector<std::string>& columns) {
   if (place_of_column(columns, "stack") && place_of_column(columns, "weight")) return;
   throw UsageError(fmt::format(
       "a profile needs the columns stack and weight, and the result has {}; name them with AS, as "
-      "in `SELECT stack, self_dur AS weight FROM span`, or write a table: .csv, .json, .md or .txt",
+      "in `SELECT stack, count(*) AS weight`, or write a table: .csv, .json, .md or .txt",
       columns.empty() ? "none" : join(columns, ", ")));
 }
 
-Profile as_profile(Database& database, Statement& statement, Needs needs) {
+Profile as_profile(Database& database, Statement& statement, Needs needs,
+                   Diagnostics& diagnostics) {
   check_is_profile(statement.columns());
   try {
-    return ResultReader(database, statement, needs).read();
+    return ResultReader(database, statement, needs).read(diagnostics);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

@@ -47,6 +47,7 @@ class Sqlite {
   FLAMEKIT_SQLITE_FUNCTION(result_error);
   FLAMEKIT_SQLITE_FUNCTION(result_error_nomem);
   FLAMEKIT_SQLITE_FUNCTION(create_function_v2);
+  FLAMEKIT_SQLITE_FUNCTION(create_window_function);
   FLAMEKIT_SQLITE_FUNCTION(user_data);
   FLAMEKIT_SQLITE_FUNCTION(aggregate_context);
   FLAMEKIT_SQLITE_FUNCTION(get_auxdata);

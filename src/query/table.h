@@ -25,6 +25,9 @@ struct Column {
   ColumnType type;
   std::function<Value(size_t row)> at;
   Sharing sharing = Sharing::few;
+
+  // Told of each value that a statement gets, but not of those that go into an index.
+  std::function<void(size_t row)> note_read;
 };
 
 struct Table {
@@ -37,6 +40,9 @@ struct Table {
 
   // Told of a row that will soon be read out of order, so that the waits for memory overlap.
   std::function<void(size_t row)> prefetch;
+
+  // Set while a statement that reads the table is prepared: a bit for each column that it needs.
+  std::optional<uint64_t> wanted_columns;
 };
 
 }  // namespace flamekit::query

@@ -26,11 +26,12 @@ bool is_comparable(const Column& column, const Value& value) {
 
 class VirtualTable : public sqlite3_vtab {
  public:
-  explicit VirtualTable(const Table& table) : sqlite3_vtab{}, table_(table) {}
+  explicit VirtualTable(Table& table) : sqlite3_vtab{}, table_(table) {}
 
   const Table& table() const { return table_; }
 
   void plan(sqlite3_index_info& request) {
+    table_.wanted_columns = table_.wanted_columns.value_or(0) | request.colUsed;
     const Plan plan = choose_plan(table_, request);
     auto known = std::ranges::find(plans_, plan, &UsedPlan::plan);
     if (known == plans_.end()) known = plans_.insert(known, {plan});
@@ -55,7 +56,7 @@ class VirtualTable : public sqlite3_vtab {
       pick_row(cursor, values_.front());
     } else if (!can_search) {
       if (!plan.groups.empty()) show(cursor, index_by(plan.groups));
-    } else if (!plan.groups.empty() || (!values_.empty() && std::exchange(used.was_used, true))) {
+    } else if (plan.needs_index() || (!values_.empty() && std::exchange(used.was_used, true))) {
       // For one search, a scan is cheaper than an index. A second one is likely part of a join.
       show(cursor, search(used));
     }
@@ -107,7 +108,7 @@ class VirtualTable : public sqlite3_vtab {
     return rows;
   }
 
-  const Table& table_;
+  Table& table_;
   std::vector<UsedPlan> plans_;
   std::map<std::vector<SortKey>, LargeVector<uint32_t>> indexes_;
   std::vector<Value> values_;
@@ -132,7 +133,7 @@ int status_of(const Work& work) {
 
 int connect_table(sqlite3* connection, void* all, int /*count*/, const char* const* arguments,
                   sqlite3_vtab** made, char** /*error*/) {
-  const auto& tables = *static_cast<std::vector<Table>*>(all);
+  auto& tables = *static_cast<std::vector<Table>*>(all);
   const auto table = std::ranges::find(tables, std::string_view(arguments[2]), &Table::name);
   if (table == tables.end()) return SQLITE_ERROR;
   return status_of([&] {
@@ -170,7 +171,9 @@ constexpr sqlite3_module kProfileModule{
     .xColumn =
         [](sqlite3_vtab_cursor* cursor, sqlite3_context* call, int number) {
           const Column& column = whole(cursor->pVtab).table().columns[static_cast<size_t>(number)];
-          return status_of([&] { give_value(call, column.at(whole(cursor).row())); });
+          const size_t row = whole(cursor).row();
+          if (column.note_read) column.note_read(row);
+          return status_of([&] { give_value(call, column.at(row)); });
         },
     .xRowid =
         [](sqlite3_vtab_cursor* cursor, sqlite3_int64* row) {

@@ -56,8 +56,8 @@ void save_tables(std::vector<Table>& tables, const std::string& path) {
 void write_database(WriteContext& context) {
   const ScratchFolder folder(temporary_folder());
   const std::string path = folder.path() / "profile.sqlite";
-  ModelTables tables({context.profile, context.origins, context.metric,
-                      /*has_one_metric=*/!context.view.metric.empty()});
+  const bool is_chosen = !context.view.metric.empty();
+  ModelTables tables({context.profile, context.origins, context.metric, is_chosen, is_chosen});
   save_tables(tables.all(), path);
 
   File file = File::open_for_reading(path);

@@ -48,6 +48,14 @@ describe("the request", () => {
     expect(readdirSync(cwd)).toEqual([]);
   });
 
+  test("can be the result of a query", async () => {
+    const { url, requests } = await receiver();
+    const sql = "SELECT 'main;made up' AS stack, 7 AS weight";
+    const done = await startFlamekit(["query", INPUT, "--sql", sql, "--push", url], {}).done;
+    expect(done).toMatchObject({ status: 0, out: "" });
+    expect(fold(requests[0]?.body)).toBe("main;made up 7\n");
+  });
+
   test("can be plain JSON", async () => {
     const { url, requests } = await receiver();
     await push(url, {
@@ -411,7 +419,15 @@ describe.skipIf(lacksLinuxCode())("a recording", () => {
   test("says what a full spool drops, and waits as long as the server asks", async () => {
     const { url, requests } = await receiver(answerWith(503, { "retry-after": "3600" }));
     const spool = scratch();
-    const recording = record([...EVERY, "--push", url, "--spool", spool, "--spool-size", "0.002"]);
+    const recording = record([
+      ...EVERY,
+      "--push",
+      url,
+      "--spool",
+      spool,
+      "--spool-size",
+      "0.002MB",
+    ]);
     const dropped = /dropped the interval that ended at [\d: -]+ UTC \(.+\): the spool is full/g;
     await expect.poll(() => recording.printed.err).toMatch(new RegExp(dropped.source));
     const { status, err } = await recording.stop();

@@ -128,6 +128,12 @@ describe("the functions", () => {
     expect(rows(server, sql)).toEqual([[25, 10, 37, 40, null]]);
   });
 
+  test("of windows", () => {
+    const sql = `SELECT median(column1) OVER (ROWS 1 PRECEDING), percentile(column1, 100) OVER ()
+      FROM (VALUES (40), (10), (NULL), (NULL), (20))`;
+    expect(rows(server, sql)).toEqual([40, 25, 10, null, 20].map((median) => [median, 40]));
+  });
+
   test("of text", () => {
     const sql = `SELECT 'parse' REGEXP '(?i)^PA', 12 REGEXP '^2', readable(1240000000),
       readable(38e6, 'bytes'), default_metric(), "in double quotes"`;
@@ -148,7 +154,7 @@ describe("a result as a table", () => {
     [
       ["--markdown", "-n", "1"],
       "| name | a\\|b | name\\:1 |\n| --- | --: | --: |\n| request | 10 | null |\n\n" +
-        "These are the first 1 rows; --rows 0 shows all\n",
+        "There are more rows than 1; -n 0 shows all\n",
     ],
   ])("with %j", (args, expected) => {
     expect(query(sql, ...args)).toMatchObject({ status: 0, out: expected, err: "" });
@@ -162,9 +168,23 @@ describe("a result as a table", () => {
   test("warns if it adds up several metrics", () => {
     const warning = (...args: string[]) => flamekit(["query", mill, "--sql", ...args]).err;
     expect(warning("SELECT sum(weight) FROM sample")).toContain("several metrics: samples, cpu;");
+    expect(warning("SELECT sum(weight) FROM (SELECT * FROM sample)")).toContain("several metrics");
     expect(warning("SELECT count(*) FROM sample")).toContain("several metrics");
     expect(warning("SELECT sum(weight) FROM sample", "--metric", "cpu")).toBe("");
     expect(warning("SELECT sum(weight) FROM sample GROUP BY metric")).toBe("");
+  });
+
+  test("says so if it takes a name in double quotes for text", () => {
+    expect(query('SELECT sum("durr") FROM span').err).toContain('taken for text: "durr"');
+    expect(query(`SELECT sum("dur"), '"' FROM span`).err).toBe("");
+  });
+
+  test.each(["", "--markdown", "--csv", "--json"])("of any length flows out: %s", (style) => {
+    const sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
+    const script = `"$0" query "$1" --sql "$2" ${style} | head -c 1000000 | wc -c`;
+    const done = run("bash", ["-o", "pipefail", "-c", script, binary, mill, sql]);
+    expect(done).toMatchObject({ status: 0, err: "" });
+    expect(Number(done.out)).toBe(1_000_000);
   });
 
   test("comes from a script on standard input, as an editor saved it", () => {
@@ -214,6 +234,8 @@ describe("a result as a profile", () => {
 
   test.each([
     [mill, "SELECT stack, weight FROM sample", "80 ns of cpu"],
+    [mill, "WITH s AS (SELECT * FROM sample) SELECT stack, weight FROM s", "80 ns of cpu"],
+    [mill, "SELECT stack, weight FROM sample WHERE weight > 3 AND metric = 'cpu'", "80 ns of cpu"],
     [mill, "SELECT stack, weight FROM sample WHERE metric = 'samples'", "8 samples of samples"],
     [mill, "SELECT stack, metric, weight FROM sample", "8 samples of samples, 80 ns of cpu"],
     [server, "SELECT stack, dur weight FROM span WHERE name = 'read'", "45000 ns of time"],
@@ -221,6 +243,22 @@ describe("a result as a profile", () => {
     [server, "SELECT 'a' stack, 5 weight, 'sent' metric, 'bytes' unit", "5 bytes of sent"],
   ])("knows what its weight is: %#", (input, sql, expected) => {
     expect(metrics(input, sql)).toBe(expected);
+  });
+
+  test("warns if it adds up several metrics, and --metric picks one", () => {
+    const args = ["query", "--to", "folded", "--sql", "SELECT stack, self_dur weight FROM span"];
+    expect(flamekit(args, { input: TRACE }).err).toContain("several metrics: time, async-time;");
+    expect(flamekit([...args, "--metric", "time"], { input: TRACE })).toMatchObject({
+      out: fold(saved(TRACE)),
+      err: "",
+    });
+  });
+
+  test("without times covers those of its input", () => {
+    const written = query("SELECT stack, weight FROM sample", "--to", "flame").bytes;
+    expect(JSON.parse(flamekit(["info", "--json"], { input: written }).out)).toMatchObject({
+      time_range: { first_ns: 0, last_ns: 205_000 },
+    });
   });
 
   test("goes to the output that its name gives", () => {
@@ -253,6 +291,10 @@ describe("a mistake", () => {
     ["SELECT name FORM span", "syntax error, at `SELECT name FORM ▸span`"],
     ["SELECT name FROM span WHERE", "incomplete input, at `SELECT name FROM span WHERE▸`"],
     ["SELECT name FROM span, track", "put its table's name and a dot before name"],
+    ["SELECT stddev(dur) FROM span", "`.functions` lists"],
+    ["SELECT x.id FROM span t", "no table with that column is called x here"],
+    ["DROP TABLE span", "or change the profile"],
+    ["ALTER TABLE span RENAME TO other", "or change the profile"],
     ["DELETE FROM span", "may not be modified"],
     [".import x y", "the commands are .tables, .functions and .quit"],
   ])("is found before the input is read: %s", (sql, message) => {
@@ -262,7 +304,7 @@ describe("a mistake", () => {
   });
 
   test.each([
-    ["SELECT leaf(99999)", [], "expected a value of a `stack` column"],
+    ["SELECT leaf(99999)", [], "expected a value of a `stack` column, and got 99999"],
     ["SELECT name REGEXP '(' FROM span", [], "bad pattern"],
     ["SELECT percentile(dur, 101) FROM span", [], "between 0 and 100"],
     ["SELECT median(name) FROM span", [], 'expected a number, and got "request"'],

@@ -57,11 +57,7 @@ const ANSWERS: [question: string, input: string | Buffer, rows: Value[][]][] = [
       [1, "request", 50 * us, 10 * us],
     ],
   ],
-  [
-    "How long after its cause does an effect start?",
-    server,
-    [["query", "Source", 1, 20 * us]],
-  ],
+  ["How long after its cause does an effect start?", server, [["query", "Source", 1, 20 * us]]],
   ["How high does each counter go?", server, [["heap used", 3, 9.5]]],
   [
     "Which headers slow a build down?",

@@ -1,10 +1,21 @@
 #include "cli/options/push_options.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/options/fleet_options.h"
 #include "cli/options/given_options.h"
 
 namespace flamekit::cli {
+namespace {
+
+uint64_t spool_size(std::string_view text) {
+  if (!take_suffix(text, "MB")) take_suffix(text, "M");
+  const double megabytes = parse_real(text).value_or(0);
+  if (megabytes >= 0.001 && megabytes <= 1e9) return static_cast<uint64_t>(megabytes * 1e6);
+  throw UsageError("--spool-size takes a number of megabytes, such as 256");
+}
+
+}  // namespace
 
 PushOptions::PushOptions(CommandLine& command_line) : command_line_(command_line) {
   command_line.option("--push", "URL", "Send it to an OpenTelemetry server; env: to OTEL_*'s",
@@ -15,9 +26,8 @@ PushOptions::PushOptions(CommandLine& command_line) : command_line_(command_line
 void PushOptions::declare_spool(CommandLine& command_line) {
   command_line.option("--spool", "FOLDER", "Where intervals wait (default: ~/.local/state)",
                       spool_.parent);
-  command_line.number(
-      "--spool-size", "How many MB of them may wait (default: 256)", {0.001, 1e9},
-      [this](double size) { spool_.most_bytes = static_cast<uint64_t>(size * 1e6); });
+  command_line.option("--spool-size", "MB", "How much of them may wait (default: 256)",
+                      [this](const std::string& text) { spool_.most_bytes = spool_size(text); });
 }
 
 std::optional<Pushing> PushOptions::settle(const Arguments& inputs, const ViewOptions& view,

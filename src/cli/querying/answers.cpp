@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "io/output.h"
-#include "model/units.h"
 
 namespace flamekit::cli {
 namespace {
@@ -33,23 +32,27 @@ Report headings_of(const query::Statement& statement) {
   return report;
 }
 
-Report table_for_people(query::Statement& statement, size_t most_rows) {
-  Report report = headings_of(statement);
-  while (statement.step()) {
-    if (report.rows.size() == most_rows) {
-      report.footnotes.push_back(
-          fmt::format("These are the first {} rows; --rows 0 shows all", most_rows));
+// Columns are as wide as their widest value, so a long result comes as several tables.
+template <class Show>
+void for_each_page(query::Statement& statement, size_t most_rows, const Show& show) {
+  constexpr size_t kRowsOfAPage = 10'000;
+  Report page = headings_of(statement);
+  size_t count = 0;
+  for (; statement.step(); ++count) {
+    if (count == most_rows) {
+      page.footnotes.push_back(fmt::format("There are more rows than {}; -n 0 shows all", count));
       break;
     }
-    report.rows.push_back(row_of(statement, true));
-    for (size_t i = 0; i < report.columns.size(); ++i) {
+    if (page.rows.size() == kRowsOfAPage) show(std::exchange(page, headings_of(statement)));
+    page.rows.push_back(row_of(statement, true));
+    for (size_t i = 0; i < page.columns.size(); ++i) {
       if (std::holds_alternative<std::string_view>(statement.at(i))) {
-        report.columns[i].kind = ColumnKind::value;
+        page.columns[i].kind = ColumnKind::value;
       }
     }
   }
-  if (report.rows.empty()) report.preface.emplace_back("No rows");
-  return report;
+  if (count == 0) page.preface.emplace_back("No rows");
+  show(page);
 }
 
 // Row by row, as a result can be far larger than its profile.
@@ -64,41 +67,56 @@ void stream_for_scripts(query::Statement& statement, size_t most_rows, Output& o
   output.write(speller.end());
 }
 
-void write_result(query::Statement& statement, const ReportDestination& destination,
-                  Output& output) {
-  const size_t most = destination.most_rows;
-  switch (destination.style) {
-    case ReportStyle::csv: return stream_for_scripts<CsvSpeller>(statement, most, output);
-    case ReportStyle::json: return stream_for_scripts<JsonSpeller>(statement, most, output);
-    case ReportStyle::markdown: return output.write(as_markdown(table_for_people(statement, most)));
-    case ReportStyle::text: return output.write(as_text(table_for_people(statement, most), {}));
+class ResultWriter {
+ public:
+  explicit ResultWriter(const ReportDestination& destination)
+      : destination_(destination), output_(Output::open(destination.path)) {}
+
+  void write(query::Statement& statement) {
+    const size_t most = destination_.most_rows;
+    if (destination_.style == ReportStyle::json) {
+      stream_for_scripts<JsonSpeller>(statement, most, output_);
+    } else if (destination_.style == ReportStyle::csv) {
+      output_.write(take_gap());
+      stream_for_scripts<CsvSpeller>(statement, most, output_);
+    } else {
+      for_each_page(statement, most, [this](const Report& page) { write_page(page); });
+    }
   }
-}
+
+  void finish() { output_.finish(); }
+
+ private:
+  std::string_view take_gap() { return std::exchange(gap_, "\n"); }
+
+  void write_page(const Report& page) {
+    if (destination_.style == ReportStyle::text && destination_.is_terminal()) {
+      print_result(take_gap());
+      return destination_.write(page);
+    }
+    output_.write(take_gap());
+    output_.write(destination_.style == ReportStyle::text ? as_text(page, {}) : as_markdown(page));
+  }
+
+  const ReportDestination& destination_;
+  Output output_;
+  std::string_view gap_;
+};
 
 }  // namespace
 
 void answer(query::Database& database, query::Script script, const ReportDestination& destination,
             Console& console) {
-  const bool is_in_color = destination.style == ReportStyle::text && destination.is_terminal();
-  Output output = Output::open(destination.path);
-  bool is_first = true;
+  ResultWriter results(destination);
   while (std::optional<query::Statement> statement = database.prepare(script)) {
     if (statement->columns().empty()) {
       statement->step();
-      continue;
-    }
-    const bool needs_gap =
-        !std::exchange(is_first, false) && destination.style != ReportStyle::json;
-    if (is_in_color) {
-      if (needs_gap) print_result("\n");
-      destination.write(table_for_people(*statement, destination.most_rows));
     } else {
-      if (needs_gap) output.write("\n");
-      write_result(*statement, destination, output);
+      results.write(*statement);
     }
     console.report(database.remarks_on(*statement));
   }
-  output.finish();
+  results.finish();
 }
 
 }  // namespace flamekit::cli
