@@ -26,7 +26,7 @@ sort_files() {
 sort_file() {
   case ${1#"$root"/} in
     tests/fixtures/*) ;;
-    bench/*.cpp | examples/*.cpp | tests/programs/*.cpp | */portable/*.cpp | */no_decoder/*.cpp | tests/fuzz/driver/*) # not part of the build
+    bench/*.cpp | examples/*.cpp | tests/library/*.cpp | tests/programs/*.cpp | */portable/*.cpp | */no_decoder/*.cpp | tests/fuzz/driver/*) # in no unit of the build
       cpp_files+=("$1") cpp_programs+=("$1") ;;
     *.c | *.h) cpp_files+=("$1") ;; # clang-tidy sees a header through the files that include it
     *.cpp) cpp_files+=("$1") cpp_units+=("$1") ;;

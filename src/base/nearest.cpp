@@ -44,6 +44,7 @@ std::vector<std::string_view> nearest_names(std::string_view text,
   std::erase(names, "");
 
   std::vector<std::tuple<size_t, size_t, std::string_view>> ranked;
+  ranked.reserve(names.size());
   for (const std::string_view name : names) {
     ranked.emplace_back(edits_to_contain(to_lower(name), wanted), name.size(), name);
   }

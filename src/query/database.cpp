@@ -36,12 +36,12 @@ std::string list_functions() {
                      join(rows, ", "));
 }
 
-// Past spaces and comments, so that a place is that of the statement itself.
-void skip_to_statement(Script& script) {
+// Past spaces and comments, so that a place is that of the statement itself. False at the end.
+bool skip_to_statement(Script& script) {
   const std::string_view text = script.text;
   for (size_t& at = script.offset;;) {
     at = std::min(text.find_first_not_of(" \t\r\n;", at), text.size());
-    if (!text.substr(at).starts_with("--")) return;
+    if (!text.substr(at).starts_with("--")) return at < text.size();
     at = std::min(text.find('\n', at), text.size());
   }
 }
@@ -154,28 +154,31 @@ Survey Database::survey(Script script) {
 }
 
 std::optional<Statement> Database::prepare(Script& script) {
-  for (skip_to_statement(script); script.offset < script.text.size(); skip_to_statement(script)) {
-    const std::string_view rest = script.text.substr(script.offset);
-    if (rest.front() == '.') return prepare_command(script);
-    sqlite3_stmt* handle = nullptr;
-    const char* tail = nullptr;
-    mentions_ = {};
-    for (Table& table : tables_.all()) table.wanted_columns.reset();
-    if (sqlite().prepare_v2(connection_.get(), rest.data(),
-                            static_cast<int>(std::min<size_t>(rest.size(), INT32_MAX)), &handle,
-                            &tail) != SQLITE_OK) {
-      refuse(script);
-    }
-    if (tail == rest.data()) {
-      throw UsageError(describe_mistake(script, {"this is not text", 0}, {}));
-    }
-    const size_t start = script.offset;
-    script.offset += static_cast<size_t>(tail - rest.data());
-    if (handle == nullptr) continue;
-    for (const Table& table : tables_.all()) note_wanted_columns(table, mentions_);
-    return Statement(*this, handle, {script.name, script.text.substr(0, script.offset), start});
+  std::optional<Statement> statement;
+  while (!statement && skip_to_statement(script)) {
+    statement = script.text[script.offset] == '.' ? prepare_command(script) : prepare_sql(script);
   }
-  return std::nullopt;
+  return statement;
+}
+
+// Nothing if all that it takes is a comment.
+std::optional<Statement> Database::prepare_sql(Script& script) {
+  const std::string_view rest = script.text.substr(script.offset);
+  sqlite3_stmt* handle = nullptr;
+  const char* tail = nullptr;
+  mentions_ = {};
+  for (Table& table : tables_.all()) table.wanted_columns.reset();
+  const auto size = static_cast<int>(std::min<size_t>(rest.size(), INT32_MAX));
+  if (sqlite().prepare_v2(connection_.get(), rest.data(), size, &handle, &tail) != SQLITE_OK) {
+    refuse(script);
+  }
+  if (tail == rest.data()) throw UsageError(describe_mistake(script, {"this is not text", 0}, {}));
+
+  const size_t start = script.offset;
+  script.offset += static_cast<size_t>(tail - rest.data());
+  if (handle == nullptr) return std::nullopt;
+  for (const Table& table : tables_.all()) note_wanted_columns(table, mentions_);
+  return Statement(*this, handle, {script.name, script.text.substr(0, script.offset), start});
 }
 
 std::optional<Statement> Database::prepare_command(Script& script) {
@@ -193,8 +196,8 @@ std::optional<Statement> Database::prepare_command(Script& script) {
   }
   const std::string text = command == ".functions" ? list_functions() : std::string(kListTables);
   Script translated{script.name, text};
-  std::optional<Statement> statement = prepare(translated);
-  if (statement) statement->place_ = place;
+  std::optional<Statement> statement = prepare_sql(translated);
+  if (statement) statement->place_ = {place.name, place.text.substr(0, place.offset), place.offset};
   return statement;
 }
 

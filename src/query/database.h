@@ -87,6 +87,7 @@ class Database {
   friend class Statement;
 
   int authorize(int action, std::string_view first, std::string_view second);
+  std::optional<Statement> prepare_sql(Script& script);
   std::optional<Statement> prepare_command(Script& script);
   std::string name_taken_for_text(const Script& place);
   Vocabulary vocabulary();

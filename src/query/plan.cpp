@@ -45,7 +45,9 @@ std::vector<Offer> offers_in(const Table& table, sqlite3_index_info& request) {
 }
 
 std::vector<Offer> best_of(std::vector<Offer> offers) {
-  const auto ranges = std::ranges::stable_partition(offers, is_equality, &Offer::condition).begin();
+  const auto ranges = std::stable_partition(offers.begin(), offers.end(), [](const Offer& offer) {
+    return is_equality(offer.condition);
+  });
   const auto by_number = std::find_if(offers.begin(), ranges, [](const Offer& offer) {
     return offer.condition.column->type == ColumnType::row_number;
   });

@@ -40,6 +40,7 @@ class ResultReader {
     const std::set<MetricId> weighed = database_.tables().take_weighed_metrics();
     if (weighed.size() > 1 && !metric_column_ && !unit_column_) {
       std::vector<std::string_view> names;
+      names.reserve(weighed.size());
       for (const MetricId id : weighed) names.emplace_back(source_.metrics[id].name);
       diagnostics.report(kMixedWeights, {}, join(names, ", "));
     }
@@ -128,7 +129,7 @@ class ResultReader {
   Metric implied_metric(const std::set<MetricId>& weighed) const {
     const Mentions& mentions = statement_.mentions();
     const auto calls = [&](auto... names) { return (mentions.functions.contains(names) || ...); };
-    const Metric count{.name = std::string(units::kCount), .unit = std::string(units::kCount)};
+    Metric count{.name = std::string(units::kCount), .unit = std::string(units::kCount)};
     if (calls("count") && !calls("sum", "total", "avg", "max")) return count;
     if (weighed.size() == 1) return source_.metrics[*weighed.begin()];
     const bool are_times = std::ranges::all_of(

@@ -17,8 +17,7 @@ struct SortKey {
   const Column* column = nullptr;
   bool descends = false;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison
-  auto operator<=>(const SortKey&) const = default;
+  bool operator==(const SortKey&) const = default;
 };
 
 // Rows that are alike in all the columns keep their order.

@@ -1,7 +1,7 @@
 #include "query/virtual_table.h"
 
 #include <algorithm>
-#include <map>
+#include <deque>
 #include <new>
 
 #include "query/plan.h"
@@ -71,6 +71,11 @@ class VirtualTable : public sqlite3_vtab {
   }
 
  private:
+  struct Index {
+    std::vector<SortKey> keys;
+    LargeVector<uint32_t> rows;
+  };
+
   struct UsedPlan {
     Plan plan;
     bool was_used = false;
@@ -90,11 +95,9 @@ class VirtualTable : public sqlite3_vtab {
   }
 
   RowNumbers index_by(const std::vector<SortKey>& keys) {
-    auto index = indexes_.find(keys);
-    if (index == indexes_.end()) {
-      index = indexes_.emplace(keys, sort_rows(table_.size(), keys)).first;
-    }
-    return index->second;
+    const auto known = std::ranges::find(indexes_, keys, &Index::keys);
+    if (known != indexes_.end()) return known->rows;
+    return indexes_.emplace_back(Index{keys, sort_rows(table_.size(), keys)}).rows;
   }
 
   RowNumbers search(UsedPlan& used) {
@@ -110,7 +113,7 @@ class VirtualTable : public sqlite3_vtab {
 
   Table& table_;
   std::vector<UsedPlan> plans_;
-  std::map<std::vector<SortKey>, LargeVector<uint32_t>> indexes_;
+  std::deque<Index> indexes_;
   std::vector<Value> values_;
 };
 

@@ -62,6 +62,7 @@ class LineEditor {
  public:
   LineEditor() {
     constexpr int kRememberedStatements = 1000;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the threads that read the profile have ended
     (void)std::setlocale(LC_CTYPE, "");  // or it drops what is not ASCII
     editor_.reset(api_.el_init("flamekit", stdin, stderr, stderr));
     api_.history(history_.get(), &event_, H_SETSIZE, kRememberedStatements);
