@@ -35,8 +35,8 @@ class VirtualTable : public sqlite3_vtab {
     const Plan plan = choose_plan(table_, request);
     auto known = std::ranges::find(plans_, plan, &UsedPlan::plan);
     if (known == plans_.end()) known = plans_.insert(known, {plan});
-    known->was_used =
-        false;  // so that a statement gives its rows in one order, each time it is run
+    // So that a statement gives its rows in the same order each time it is run.
+    known->was_used = false;
     request.idxNum = static_cast<int>(known - plans_.begin());
   }
 

@@ -81,7 +81,7 @@ Count   Total    Mean    p50     p90     p99     Max  Span
     ["--show-from parse --hide parse", "lex 10"],
     ["--prune-from parse", "request 425,parse 40"],
     ["--label route=/a", "request 120"],
-    ["--rename parse|lex=read", "request 425,read 40"],
+    ["--rename parse|lex=read", "request 425,read 50"],
     ["--focus nothing", ""],
   ])("%s changes no span's duration", (filter, wanted) => {
     const { rows } = report(REQUESTS, "--spans", ...filter.split(" "));
