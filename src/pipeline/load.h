@@ -42,6 +42,7 @@ struct LoadedProfile {
   IdVector<MetricId, Weight> unfiltered;          // the totals, if filters were applied
   std::shared_ptr<const FrameNoise> noise;        // of a difference whose noise can be judged
   std::shared_ptr<const StoredRows> stored_rows;  // if the profile has only their stand-ins
+  bool is_result_of_query = false;
 };
 
 LoadedProfile load_profile(Input& input, const LoadOptions& options);

@@ -22,7 +22,8 @@ LoadedProfile select_profile(query::Subject subject, const Diagnostics& diagnost
   query::Database database(subject);
   query::Statement statement = database.prepare_last(script);
   LoadedProfile result{.origins = {subject.origins.begin(), subject.origins.end()},
-                       .diagnostics = diagnostics};
+                       .diagnostics = diagnostics,
+                       .is_result_of_query = true};
   result.profile = as_profile(database, statement, needs, result.diagnostics);
   result.diagnostics.append(database.remarks_on(statement));
   if (result.profile.is_empty()) result.diagnostics.report(kNothingSelected);

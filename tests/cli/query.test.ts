@@ -268,7 +268,7 @@ describe("a result as a profile", () => {
       expect(query(sql, "-o", join(cwd, name)).status).toBe(0);
       return readFileSync(join(cwd, name), "utf8");
     };
-    expect(written("a.svg")).toMatch(/<svg.*request/s);
+    expect(written("a.svg")).toMatch(/<svg.*the result of a query.*request/s);
     expect(written("a.speedscope.json")).toContain("speedscope.app");
     expect(written("a.json")).toMatch(/^\{"rows":\[\{"stack":/);
   });
