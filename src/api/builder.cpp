@@ -53,14 +53,14 @@ void Builder::add_row(const Profile::Row& row, std::optional<Profile::Weight> we
   with_public_errors([&] {
     ProfileBuilder& profile = state_->profile;
     const flamekit::Profile& source = row.source_->profile;
-    const auto [part, table, place] = row.source_->locate(row.index_);
-    flamekit::Sample copy{.track = profile.thread(describe(source, table.tracks[place])),
-                          .time = table.time_at(place)};
+    const JoinedRows::Row place = row.source_->rows[row.index_];
+    flamekit::Sample copy{.track = profile.thread(describe(source, place.track())),
+                          .time = place.time()};
     std::vector<FrameId> frames;
-    source.stacks.copy_frames(table.stacks[place], frames);
+    source.stacks.copy_frames(place.stack(), frames);
     for (const FrameId frame : frames)
       copy.stack = profile.stack(copy.stack, profile.frame(describe(source, frame)));
-    for (const TagInfo& tag : describe(source, table.tags_at(place)))
+    for (const TagInfo& tag : describe(source, place.tags()))
       copy.tags = profile.tag(copy.tags, tag);
     profile.set_default_root(std::max(source.default_root, profile.profile().default_root));
     if (source.spells_kinds) profile.spell_kinds();

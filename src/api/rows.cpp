@@ -25,46 +25,36 @@ Profile::StackFrame stack_frame(const flamekit::Profile& profile, FrameId id) {
 
 }  // namespace
 
-auto Profile::Row::Source::add(const SampleTable& table, MetricId metric) -> Part& {
-  parts.push_back({&table, metric, size});
-  size += table.size();
-  return parts.back();
-}
-
-auto Profile::Row::Source::locate(size_t index) const -> Place {
-  const Part& part = *std::prev(std::ranges::upper_bound(parts, index, {}, &Part::first));
-  return {part, *part.table, index - part.first};
-}
-
 Profile::List<Profile::Row> Profile::samples(const std::string& metric) const {
   const auto source = std::make_shared<Row::Source>(content_);
   const MetricId chosen =
       with_public_errors([&] { return choose_metric(source->profile, {metric}); });
   for (const SampleTable& table : source->profile.tables) {
-    if (table.column(chosen) != nullptr) source->add(table, chosen);
+    for (size_t column = 0; column < table.metrics.size(); ++column) {
+      if (table.metrics[column] == chosen) source->rows.add(table, column);
+    }
   }
   Row first;
   first.source_ = source;
-  return {first, source->size};
+  return {first, source->rows.size()};
 }
 
 Profile::List<Profile::Span> Profile::spans(const Filter& filter) const {
   const auto source = std::make_shared<Row::Source>(with_public_errors(
       [&] { return Content::listed(content_, filters_of(filter), /*lists_spans=*/true); }));
   for (const SampleTable& table : source->profile.tables) {
-    if (!has_timed_spans(table) || table.metrics.empty()) continue;
-    Row::Source::Part& part = source->add(table, table.metrics.front());
-    part.parents = find_parent_rows(source->profile.stacks, table);
-    for (const uint32_t parent : part.parents)
-      part.depths.push_back(parent == kNoParentRow ? 0 : part.depths[parent] + 1);
+    if (has_timed_spans(table) && !table.metrics.empty()) source->rows.add(table, 0);
   }
+  source->parents = source->rows.find_parents(source->profile.stacks);
+  for (const uint32_t parent : source->parents)
+    source->depths.push_back(parent == kNoParentRow ? 0 : source->depths[parent] + 1);
   Span first;
   first.source_ = source;
-  return {first, source->size};
+  return {first, source->rows.size()};
 }
 
 Profile::Row::Kind Profile::Row::kind() const {
-  switch (source_->locate(index_).table.kind) {
+  switch (source_->rows[index_].table.kind) {
     case RowKind::spans: return Kind::span;
     case RowKind::instants: return Kind::instant;
     case RowKind::allocations: return Kind::allocation;
@@ -74,48 +64,38 @@ Profile::Row::Kind Profile::Row::kind() const {
 }
 
 std::string_view Profile::Row::metric() const {
-  return source_->profile.metrics[source_->locate(index_).part.metric].name;
+  return source_->profile.metrics[source_->rows[index_].metric()].name;
 }
 
-Profile::Weight Profile::Row::weight() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return to_public((*table.column(part.metric))[row]);
-}
+Profile::Weight Profile::Row::weight() const { return to_public(source_->rows[index_].weight()); }
 
 Profile::Thread Profile::Row::thread() const {
-  const auto [part, table, row] = source_->locate(index_);
-  const ThreadInfo thread = describe(source_->profile, table.tracks[row]);
+  const ThreadInfo thread = describe(source_->profile, source_->rows[index_].track());
   return {thread.name, thread.process_name, unless(kUnknownTaskId, thread.pid),
           unless(kUnknownTaskId, thread.tid), thread.kind == TrackKind::async};
 }
 
 std::string_view Profile::Row::input() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return describe(source_->profile, table.tracks[row]).input;
+  return describe(source_->profile, source_->rows[index_].track()).input;
 }
 
 std::optional<int64_t> Profile::Row::time() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return unless(kNoTime, table.time_at(row));
+  return unless(kNoTime, source_->rows[index_].time());
 }
 
 std::optional<int64_t> Profile::Row::end_time() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return unless(kNoTime, table.end_at(row));
+  return unless(kNoTime, source_->rows[index_].end());
 }
 
 std::vector<Profile::Label> Profile::Row::labels() const {
-  const auto [part, table, row] = source_->locate(index_);
   std::vector<Label> labels;
-  for (const auto& [name, value, kind, unit] : describe(source_->profile, table.tags_at(row)))
+  for (const auto& [name, value, kind, unit] :
+       describe(source_->profile, source_->rows[index_].tags()))
     labels.push_back({name, value, unit, kind == TagKind::integer || kind == TagKind::real});
   return labels;
 }
 
-uint32_t Profile::Row::stack_id() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return index_of(table.stacks[row]);
-}
+uint32_t Profile::Row::stack_id() const { return index_of(source_->rows[index_].stack()); }
 
 std::string_view Profile::Row::name() const {
   const flamekit::Profile& profile = source_->profile;
@@ -139,27 +119,22 @@ std::string_view Profile::Span::category() const {
 int64_t Profile::Span::start() const { return time().value_or(0); }
 
 int64_t Profile::Span::duration() const {
-  const auto [part, table, row] = source_->locate(index_);
-  const auto length = flamekit::Weight(table.ends[row]) - flamekit::Weight(table.times[row]);
+  const JoinedRows::Row row = source_->rows[index_];
+  const auto length = flamekit::Weight(row.end()) - flamekit::Weight(row.time());
   return length.to_integer().value_or(INT64_MAX);
 }
 
 bool Profile::Span::is_unfinished() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return flamekit::is_unfinished(source_->profile, table.tags_at(row));
+  return flamekit::is_unfinished(source_->profile, source_->rows[index_].tags());
 }
 
 std::optional<Profile::Span> Profile::Span::parent() const {
-  const auto [part, table, row] = source_->locate(index_);
-  if (part.parents[row] == kNoParentRow) return std::nullopt;
+  if (source_->parents[index_] == kNoParentRow) return std::nullopt;
   Span parent = *this;
-  parent.index_ = part.first + part.parents[row];
+  parent.index_ = source_->parents[index_];
   return parent;
 }
 
-uint32_t Profile::Span::depth() const {
-  const auto [part, table, row] = source_->locate(index_);
-  return part.depths[row];
-}
+uint32_t Profile::Span::depth() const { return source_->depths[index_]; }
 
 }  // namespace flamekit::api

@@ -65,6 +65,15 @@ void Output::finish() {
   sink_->finish();
 }
 
+std::string gzipped(std::string_view bytes) {
+  std::string packed;
+  Output output = Output::to_string(packed);
+  output.gzip_unless_compressed();
+  output.write(bytes);
+  output.finish();
+  return packed;
+}
+
 std::string_view without_compression_extension(std::string_view path) {
   for (const Compression& compression : kCompressions) {
     if (take_suffix(path, compression.extension)) break;

@@ -43,6 +43,8 @@ class Output {
   bool is_compressed_ = false;
 };
 
+std::string gzipped(std::string_view bytes);
+
 // `path` without a final `.gz` or `.zst`.
 std::string_view without_compression_extension(std::string_view path);
 

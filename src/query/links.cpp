@@ -1,20 +1,7 @@
 #include "query/links.h"
 
-#include "analysis/span_tree.h"
-
 namespace flamekit::query {
 namespace {
-
-LargeVector<uint32_t> find_parents(const Profile& profile, const JoinedRows& spans) {
-  LargeVector<uint32_t> parents;
-  parents.reserve(spans.size());
-  for (const JoinedRows::Part& part : spans.parts()) {
-    for (const uint32_t row : find_parent_rows(profile.stacks, *part.table)) {
-      parents.push_back(row == kNoParentRow ? kNoSpan : row + static_cast<uint32_t>(part.first));
-    }
-  }
-  return parents;
-}
 
 // Where one span ends just as another with its stack starts, the later one holds the flow.
 LargeIdVector<FlowEndId, uint32_t> find_holders(const Profile& profile, const JoinedRows& spans) {
@@ -22,8 +9,8 @@ LargeIdVector<FlowEndId, uint32_t> find_holders(const Profile& profile, const Jo
   const FlowEndIndex ends(profile);
   for (uint32_t span = 0; span < spans.size(); ++span) {
     const JoinedRows::Row row = spans[span];
-    for (const auto& end : ends.within(row.table.tracks[row.index],
-                                       profile.stacks.frame(row.stack()), row.time(), row.end())) {
+    for (const auto& end :
+         ends.within(row.track(), profile.stacks.frame(row.stack()), row.time(), row.end())) {
       if (end.stack == row.stack()) holders[end.id] = span;
     }
   }
@@ -56,7 +43,7 @@ uint32_t Links::frames_in(StackId stack) {
 }
 
 uint32_t Links::parent_of(size_t span) {
-  if (!parents_) parents_ = find_parents(profile_, spans_);
+  if (!parents_) parents_ = spans_.find_parents(profile_.stacks);
   return (*parents_)[span];
 }
 

@@ -4,11 +4,12 @@
 #include <optional>
 
 #include "analysis/flow_ends.h"
-#include "query/joined_rows.h"
+#include "analysis/joined_rows.h"
+#include "analysis/span_tree.h"
 
 namespace flamekit::query {
 
-inline constexpr uint32_t kNoSpan = UINT32_MAX;
+inline constexpr uint32_t kNoSpan = kNoParentRow;
 
 // One tag of a set that some row has.
 struct TagOfSet {

@@ -70,8 +70,7 @@ Column duration_column(const JoinedRows& rows) {
 
 Column track_column(const JoinedRows& rows) {
   return columns_over(rows)(
-      "track", integer, [](Row row) { return id_value(row.table.tracks[row.index]); },
-      Sharing::many);
+      "track", integer, [](Row row) { return id_value(row.track()); }, Sharing::many);
 }
 
 Column stack_column(const JoinedRows& rows) {
@@ -79,9 +78,8 @@ Column stack_column(const JoinedRows& rows) {
 }
 
 Column labels_column(const JoinedRows& rows) {
-  return columns_over(rows)("labels", integer, [](Row row) {
-    return unless(index_of(row.table.tags_at(row.index)), index_of(kNoTags));
-  });
+  return columns_over(rows)(
+      "labels", integer, [](Row row) { return unless(index_of(row.tags()), index_of(kNoTags)); });
 }
 
 Table counter_table(const Profile& profile) {

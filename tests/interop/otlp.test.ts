@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
+import { FIRST_FIXTURES } from "../support/formats.ts";
 import { startFlamekit } from "../support/receiver.ts";
 import { started } from "../support/recording.ts";
 import { fixture, flamekit, root, run, scratch } from "../support/run.ts";
@@ -38,15 +39,6 @@ async function officialReceiver(...answers: string[]) {
   return { url, nextRequest: async () => JSON.parse(await nextLine()) as Description };
 }
 
-const firstFixtures = readdirSync(fixture(""), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .flatMap(({ name }) =>
-    readdirSync(fixture(name))
-      .filter((file) => !/\.(expected|notes)$/.test(file))
-      .sort()
-      .slice(0, 1)
-      .map((file) => fixture(`${name}/${file}`)),
-  );
 const realProfiles = ["corpus", "wanted/corpus"]
   .map((corpus) => join(root, "../shared", corpus, "otlp"))
   .filter((folder) => existsSync(folder))
@@ -54,7 +46,7 @@ const realProfiles = ["corpus", "wanted/corpus"]
 
 test("a profile of each format is the same message in both encodings, with its totals", () => {
   const folder = scratch();
-  const inputs = [...firstFixtures, ...realProfiles];
+  const inputs = [...FIRST_FIXTURES.map(fixture), ...realProfiles];
   const [binary = [], json] = [".otlp", ".otlp.json"].map((extension) =>
     describeFiles(
       inputs.map((input, i) => {

@@ -2,13 +2,8 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import {
-  CASES,
-  digitsOf,
-  expectSameAsFlamekit,
-  FIRST_FIXTURES,
-  JUMPING_TIMES,
-} from "../support/parquet_cases.ts";
+import { FIRST_FIXTURES } from "../support/formats.ts";
+import { CASES, digitsOf, expectSameAsFlamekit, JUMPING_TIMES } from "../support/parquet_cases.ts";
 import { binary, fixture, flamekit, root, run, sharedScratch } from "../support/run.ts";
 import { BAD_FILE, BAD_SERVICE, SERVICES, writeFleet } from "./fleet.ts";
 

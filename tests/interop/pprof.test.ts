@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { FIRST_FIXTURES } from "../support/formats.ts";
 import { richProfile } from "../support/pprof.ts";
 import { fixture, flamekit, root, run, scratch } from "../support/run.ts";
 
@@ -36,17 +37,7 @@ function totalsOf(path: string) {
   return { heading, total };
 }
 
-const firstFixtures = readdirSync(fixture(""), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .flatMap(({ name }) => {
-    const inputs = readdirSync(fixture(name)).filter((file) => !/\.(expected|notes)$/.test(file));
-    return inputs
-      .sort()
-      .slice(0, 1)
-      .map((file) => `${name}/${file}`);
-  });
-
-test.for(firstFixtures)("%s has the same total in every metric", (path) => {
+test.for(FIRST_FIXTURES)("%s has the same total in every metric", (path) => {
   const { metrics } = JSON.parse(flamekit(["info", "--json", fixture(path)]).out) as {
     metrics: { name: string; total: number }[];
   };

@@ -12,7 +12,10 @@ import { openInTraceProcessor } from "../support/trace_processor.ts";
 const ourSpans = (condition: string) => `CREATE TEMP VIEW span AS
   SELECT id, parent, track, name, time, dur, self_dur, depth, labels,
     replace(metric, 'summary-', '') AS metric
-  FROM main.span WHERE dur > 0 AND ${condition};`;
+  FROM main.span WHERE dur > 0 AND ${condition};
+  CREATE TEMP VIEW sample AS
+  SELECT track, time, leaf(stack) AS stack, weight, replace(metric, 'summary-', '') AS metric
+  FROM main.sample WHERE kind = 'span' AND weight > 0;`;
 
 // It calls a counter of FXT `name:series:id`, and one of JSON `name series`.
 const PERFETTOS_TABLES = `WITH
@@ -22,6 +25,7 @@ const PERFETTOS_TABLES = `WITH
       s.dur - ifnull(inside.dur, 0) AS self_dur, arg_set_id AS labels,
       iif(track_id IN (SELECT id FROM thread_track WHERE name IS NULL), 'time', 'async-time') AS metric
     FROM slice s LEFT JOIN inside USING (id) WHERE s.dur > 0),
+  sample AS (SELECT track, time, name AS stack, self_dur AS weight, metric FROM span WHERE self_dur > 0),
   track AS (
     SELECT thread_track.id, tid, pid FROM thread_track JOIN thread USING (utid) LEFT JOIN process USING (upid)),
   flow AS (SELECT slice_out AS source, slice_in AS target FROM main.flow),
@@ -30,7 +34,7 @@ const PERFETTOS_TABLES = `WITH
       '::', char(1)), ':', ' '), char(1), '::'), name) AS name, NULL AS series, value
     FROM main.counter c JOIN counter_track t ON t.id = c.track_id)`;
 
-const ABOUT_TRACES = [...RECIPES].filter(([, sql]) => !/\b(sample|allocation)\b/.test(sql));
+const ABOUT_TRACES = [...RECIPES].filter(([, sql]) => /FROM (span|flow|counter)\b/.test(sql));
 
 const inOrder = (rows: Value[][]) =>
   rows
@@ -42,7 +46,7 @@ async function compare(trace: Buffer, spans: string) {
   const perfetto = await openInTraceProcessor(trace);
   let answered = 0;
   for (const [question, text] of ABOUT_TRACES) {
-    const sql = text.replace(/( LIMIT \d+)?;\s*$/, "");
+    const sql = text.replace(/( LIMIT \d+)?;\s*$/, "").replace("default_metric()", "'time'");
     const ours = ask(trace, ourSpans(spans) + sql);
     const columns = Object.keys(ours[0] ?? {}).map((name) => `"${name}"`);
     const translated = sql
@@ -67,7 +71,7 @@ const compareConverted = (path: string) =>
   compare(flamekit([path, "--to", "fxt", "--metric", "time"]).bytes, "true");
 
 test("every recipe about traces, on one that has an answer for each", async () => {
-  expect(ABOUT_TRACES.length).toBeGreaterThanOrEqual(8);
+  expect(ABOUT_TRACES.length).toBeGreaterThanOrEqual(9);
   expect(await compareAsItIs(serverTrace())).toBe(ABOUT_TRACES.length);
 });
 

@@ -1,5 +1,6 @@
 // The formats as flamekit lists them, so that tests take up a new one by themselves.
-import { flamekit } from "./run.ts";
+import { readdirSync } from "node:fs";
+import { fixture, flamekit } from "./run.ts";
 
 const [reads = [], writes = []] = flamekit(["formats"])
   .out.split("\n\n")
@@ -17,3 +18,14 @@ export const STREAMED_OUTPUTS = OUTPUTS.filter((name) => !["folded-diff", "ctf"]
 export const READ_BACK_OUTPUTS = STREAMED_OUTPUTS.filter((name) =>
   INPUTS.includes(name.replace(/-json$/, "")),
 );
+
+/** One fixture of each format, by its path among the fixtures. */
+export const FIRST_FIXTURES = readdirSync(fixture(""), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .flatMap(({ name }) =>
+    readdirSync(fixture(name))
+      .filter((file) => !/\.(expected|notes)$/.test(file))
+      .sort()
+      .slice(0, 1)
+      .map((file) => `${name}/${file}`),
+  );

@@ -1,5 +1,5 @@
 // Inputs that try the Parquet writer, and what any reader must then find in its rows.
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { HOSTILE, profileOf } from "./hostile.ts";
 import { TRACE } from "./kinds.ts";
@@ -51,17 +51,6 @@ export const CASES = {
   "many names": lines(140_000, (i) => `main;f${i} ${i + 1}`),
   "long names": lines(40, (i) => `main;${String(i).padEnd(500_000, "x")} 1`),
 } satisfies Record<string, string | Buffer>;
-
-/** One of each format. */
-export const FIRST_FIXTURES = readdirSync(fixture(""), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .flatMap(({ name }) =>
-    readdirSync(fixture(name))
-      .filter((file) => !/\.(expected|notes)$/.test(file))
-      .sort()
-      .slice(0, 1)
-      .map((file) => `${name}/${file}`),
-  );
 
 /** A decimal's digits, with the twelve places that the column has. */
 export function digitsOf(decimal: string) {

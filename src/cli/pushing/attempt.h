@@ -8,8 +8,8 @@ namespace flamekit::cli {
 struct Attempt {
   enum class Outcome : uint8_t {
     taken,          // perhaps only in part, which must not be sent again either
-    refused,        // for good
-    unavailable,    // for now
+    refused,        // it must not be sent again
+    unavailable,    // it may be sent again later
     misconfigured,  // the server never saw it, and will not until the user acts
   };
 

@@ -38,15 +38,6 @@ class RequestSink final : public Sink {
   std::string body_;
 };
 
-std::string gzipped(std::string_view bytes) {
-  std::string packed;
-  Output output = Output::to_string(packed);
-  output.gzip_unless_compressed();
-  output.write(bytes);
-  output.finish();
-  return packed;
-}
-
 // Tries for as long as the timeout allows. Returns the last attempt.
 Attempt export_with_retries(const Server& server, const std::string& path) {
   using namespace std::chrono_literals;

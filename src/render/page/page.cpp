@@ -16,15 +16,6 @@ constexpr std::string_view kPolicy =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: "
     "blob:";
 
-std::string gzipped(std::string_view text) {
-  std::string bytes;
-  Output output = Output::to_string(bytes);
-  output.gzip_unless_compressed();
-  output.write(text);
-  output.finish();
-  return bytes;
-}
-
 }  // namespace
 
 // The script comes before the data, so that a page that is cut off can say so.

@@ -1,4 +1,5 @@
-// The rows of several of a profile's tables, numbered as those of one.
+// The rows of several of a profile's tables, numbered as those of one: a table of SQL, or a list
+// of the library.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 #include "model/profile.h"
 
-namespace flamekit::query {
+namespace flamekit {
 
 class JoinedRows {
  public:
@@ -25,6 +26,8 @@ class JoinedRows {
     MetricId metric() const { return table.metrics[column]; }
     Weight weight() const { return table.weights[column][index]; }
     StackId stack() const { return table.stacks[index]; }
+    TrackId track() const { return table.tracks[index]; }
+    TagSetId tags() const { return table.tags_at(index); }
     Nanoseconds time() const { return table.time_at(index); }
     Nanoseconds end() const { return table.end_at(index); }
   };
@@ -42,6 +45,9 @@ class JoinedRows {
     return {*part.table, part.column, number - part.first};
   }
 
+  // Of spans that have their times: the number of the one around each, or `kNoParentRow`.
+  LargeVector<uint32_t> find_parents(const StackTable& stacks) const;
+
   void prefetch(size_t number) const {
     const Row row = (*this)[number];
     __builtin_prefetch(&row.table.stacks[row.index]);
@@ -55,4 +61,4 @@ class JoinedRows {
   size_t size_ = 0;
 };
 
-}  // namespace flamekit::query
+}  // namespace flamekit
