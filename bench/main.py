@@ -17,10 +17,12 @@ from noise import print_noise
 from overhead import print_overhead
 from readers import print_readers
 from spellings import all_spellings
+from verdicts import WAYS, print_verdicts
 from viewer import print_viewer
 from workloads import Input
 
 NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "readers", "growth", "stream", "hour"]
+BY_NAME_ONLY = ["compare"]  # it takes hours
 
 
 def is_real_peer(program: str) -> bool:
@@ -79,19 +81,26 @@ def run_job(name: str, options: argparse.Namespace) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"{', '.join(NAMES)} (default: all)")
+    parser.add_argument(
+        "jobs",
+        nargs="*",
+        metavar="JOB",
+        help=f"{', '.join(NAMES)} (default: all of those), compare",
+    )
     parser.add_argument("--flamekit", type=Path, required=True, help="the binary to time")
     parser.add_argument("--cache", type=Path, required=True, help="where workloads are kept")
     parser.add_argument("--runs", type=int, default=7, help="runs of each tool (default: 7)")
     parser.add_argument("--scale", type=float, default=1, help="workload size (default: 1)")
     parser.add_argument("--formats", nargs="+", help="the only readers for `readers` and `growth`")
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for `compare`")
+    parser.add_argument("--trials", type=int, default=100, help="for `compare` (default: 100)")
     options = parser.parse_args()
     if unknown := set(options.formats or ()) - {each.format for each in all_spellings()}:
         parser.error(f"bench/spellings has no format named {min(unknown)}")
-    if unknown := [name for name in options.jobs if name not in NAMES]:
-        parser.error(f"no job named {unknown[0]}; the jobs are {', '.join(NAMES)}")
-    if options.runs < 1 or options.scale <= 0:
-        parser.error("--runs and --scale must be positive")
+    if unknown := [name for name in options.jobs if name not in NAMES + BY_NAME_ONLY]:
+        parser.error(f"no job named {unknown[0]}; the jobs are {', '.join(NAMES + BY_NAME_ONLY)}")
+    if min(options.runs, options.trials) < 1 or options.scale <= 0:
+        parser.error("--runs, --trials and --scale must be positive")
     return options
 
 
@@ -130,6 +139,8 @@ def main() -> None:
             print("\n" + describe_agreement(options.flamekit, recording))
         if "noise" in names:
             print_noise(options.flamekit, options.cache)
+        if "compare" in names:
+            print_verdicts(options.flamekit, options.cache, options.ways, options.trials)
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error}")
 

@@ -37,6 +37,9 @@ class Profile::Diff {
   // It takes sample counts, or several runs a side.
   bool judges_noise() const;
 
+  // With one run a side, a change in the machine's speed can explain much of what is not noise.
+  bool may_be_drift(const Change& change) const;
+
   Change overall() const;
 
   // The test of `--fail-above`, where 0.05 is 5%. Noise is no growth.

@@ -84,6 +84,17 @@ std::string measure_of(const Profile& profile, MetricId id) {
   return metric.name == unit ? metric.name : fmt::format("{} in {}", common_name(metric), unit);
 }
 
+bool follows_speed(const Profile& profile, MetricId id) {
+  if (is_sample_count(profile.metrics[id])) {
+    const std::optional<MetricId> weight = weight_behind(profile, id);
+    if (!weight) return subject_of(profile, id) == "running code";
+    id = *weight;
+  }
+  const Metric& metric = profile.metrics[id];
+  return metric.unit == units::kNanoseconds || metric.name == units::kCount ||
+         fires_as_code_runs(metric.name);
+}
+
 std::optional<MetricId> find_equivalent(const Profile& profile, const Profile& source,
                                         MetricId wanted) {
   const Metric& model = source.metrics[wanted];

@@ -22,6 +22,9 @@ std::string_view subject_of(const Profile& profile, MetricId count);
 // only if this is the same for them.
 std::string measure_of(const Profile& profile, MetricId id);
 
+// Whether the same work weighs more on a slower machine: time, cycles, and what may count either.
+bool follows_speed(const Profile& profile, MetricId id);
+
 // The metric of `profile` that measures the same as `wanted` does in `source`.
 std::optional<MetricId> find_equivalent(const Profile& profile, const Profile& source,
                                         MetricId wanted);

@@ -82,6 +82,11 @@ bool Profile::Diff::judges_noise() const {
   return content_->loaded.comparison.noise().basis() != NoiseBasis::none;
 }
 
+bool Profile::Diff::may_be_drift(const Change& change) const {
+  return !change.is_noise && content_->loaded.comparison.could_drift(change.before.to_double(),
+                                                                     change.after.to_double());
+}
+
 Profile::Diff::Change Profile::Diff::overall() const {
   return public_change(content_->loaded.comparison.overall());
 }

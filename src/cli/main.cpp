@@ -29,7 +29,9 @@ void answer_commands_of_perf(const std::string& word) {
        "the profile in a browser"},
       {"annotate", "`flamekit top FILE --source FUNCTION` gives the cost of each line"},
       {"script", "`flamekit FILE --to perf-script` prints each sample"},
-      {"stat", "flamekit samples and does not count; try `flamekit record -- COMMAND`"},
+      {"stat",
+       "flamekit samples and does not count; try `flamekit record -- COMMAND`, or `flamekit "
+       "compare` for two"},
   };
   std::error_code unreadable;
   for (const auto& [command, answer] : kAnswers) {

@@ -32,7 +32,7 @@ std::string size_text(uint64_t bytes) {
 // How a recording was made is said when it is made. Its file keeps these for `flamekit info`.
 bool was_said_when_recording(const Diagnostic& entry) {
   constexpr std::string_view kCodes[] = {"cpu-clock", "user-only", "frequency-limit", "ptrace"};
-  return entry.restored_words != nullptr && std::ranges::count(kCodes, entry.reason.code) > 0;
+  return entry.is_from_earlier_run && std::ranges::count(kCodes, entry.reason.code) > 0;
 }
 
 size_t width_of(int terminal) {

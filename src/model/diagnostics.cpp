@@ -92,10 +92,17 @@ void Diagnostics::restore(Diagnostic entry) {
     *part = words.substr(0, part->size());
     words.remove_prefix(part->size());
   }
+  entry.is_from_earlier_run = true;
   entry.is_measured = false;
   std::erase_if(entries_, [&](const Diagnostic& earlier) {
     return earlier.reason.code == reason.code && earlier.file == entry.file;
   });
+  entries_.push_back(std::move(entry));
+}
+
+void Diagnostics::restate(Diagnostic entry) {
+  entry.file = file_;
+  entry.is_from_earlier_run = entry.is_measured = false;
   entries_.push_back(std::move(entry));
 }
 

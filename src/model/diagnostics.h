@@ -52,6 +52,7 @@ struct Diagnostic {
   std::string first_detail;  // such as the start of the offending line
   uint64_t count = 0;
   std::shared_ptr<const std::string> restored_words;  // what `reason` points into, if restored
+  bool is_from_earlier_run = false;
   bool is_measured = false;  // `first_detail` describes an Extent, which other inputs may add to
 
   std::string finding() const;
@@ -74,6 +75,9 @@ class Diagnostics {
 
   // A report from an earlier run. Its reason is no constant, so the words are copied.
   void restore(Diagnostic entry);
+
+  // One of this run's own, from another process or about an input that has no name of its own.
+  void restate(Diagnostic entry);
 
   bool has(const Reason& reason) const;
   void remove(const Reason& reason);

@@ -130,6 +130,9 @@ struct Track {
   bool operator==(const Track&) const = default;
 };
 
+// A frame for CPU time that the kernel has counted, and no sample stands for.
+inline constexpr std::string_view kNotSampledName = "[not sampled]";
+
 struct Metric {
   std::string name;
   std::string unit;

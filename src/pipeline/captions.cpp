@@ -25,6 +25,7 @@ std::vector<std::string> remarks_on(const LoadedProfile& loaded) {
     if (code == "picture-narrow-frames") remarks.emplace_back("narrow frames are gone");
     if (code == kFiltered.code) remarks.push_back("filters kept " + entry.first_detail);
     if (code == kCompared.code) remarks.push_back(entry.first_detail);
+    if (code == kDrift.code) remarks.emplace_back("drift could explain up to 2×");
   }
   if (loaded.is_result_of_query) remarks.emplace_back("the result of a query");
   return remarks;

@@ -13,6 +13,7 @@
 #include "pipeline/captions.h"
 #include "pipeline/filtering.h"
 #include "pipeline/metric_agreement.h"
+#include "pipeline/write.h"
 #include "render/reports/diff.h"
 
 namespace flamekit {
@@ -92,7 +93,7 @@ Diagnostics gather_diagnostics(Runs runs) {
 // `lengths` is empty unless the runs are ranges of one profile.
 LoadedComparison compare_runs(std::vector<LoadedProfile> all, size_t first_after, std::string title,
                               const std::vector<Nanoseconds>& lengths, const std::string& metric,
-                              bool normalize) {
+                              bool normalize, std::optional<Stopping> pairing = {}) {
   for (const LoadedProfile& run : all) refuse_if_empty(run, std::nullopt);
   Diagnostics diagnostics = gather_diagnostics(all);
   const std::vector<MetricId> metrics = common_metrics(all, metric, normalize, diagnostics);
@@ -116,7 +117,7 @@ LoadedComparison compare_runs(std::vector<LoadedProfile> all, size_t first_after
     runs.push_back({std::move(all[i].profile), metrics[i], whole, i >= first_after});
     if (!lengths.empty()) runs.back().length = lengths[i];
   }
-  return {Comparison(std::move(runs), normalize), std::move(title), std::move(remarks),
+  return {Comparison(std::move(runs), normalize, pairing), std::move(title), std::move(remarks),
           std::move(diagnostics)};
 }
 
@@ -152,6 +153,18 @@ LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
   return compare_runs(std::move(all), first_after, std::move(title), {}, metric, normalize);
 }
 
+LoadedComparison compare_pairs(Runs before, Runs after, const std::string& metric,
+                               Stopping stopping) {
+  std::vector<LoadedProfile> all;
+  for (const Runs side : {before, after}) {
+    for (const LoadedProfile& run : side) all.push_back(copy_for(run, {}));
+  }
+  std::string title =
+      before.front().origins.front().name + " → " + after.front().origins.front().name;
+  return compare_runs(std::move(all), before.size(), std::move(title), {}, metric,
+                      /*normalize=*/false, stopping);
+}
+
 LoadedComparison compare_ranges(const LoadedProfile& whole, Interval base,
                                 const LoadOptions& options, bool normalize) {
   std::vector<LoadedProfile> sides;
@@ -175,15 +188,19 @@ LoadedComparison compare_ranges(const LoadedProfile& whole, Interval base,
   return compare_runs(std::move(sides), 1, std::move(title), lengths, options.metric, normalize);
 }
 
-LoadedProfile as_profile(const LoadedComparison& loaded, std::optional<RootBy> root) {
+LoadedProfile as_profile(const LoadedComparison& loaded, std::optional<RootBy> root,
+                         std::vector<std::string> caption) {
   const Comparison& comparison = loaded.comparison;
   auto [profile, runs] = difference_of(comparison, root);
   // A title is a base name, which slashes would cut.
   LoadedProfile difference{
       std::move(profile), {{replace_all(loaded.title, "/", "∕"), "diff"}}, loaded.diagnostics};
-  std::vector<std::string> remarks = loaded.remarks;
-  remarks.push_back(describe_noise(comparison));
-  difference.diagnostics.report(kCompared, {}, join(remarks, " · "));
+  if (caption.empty()) {
+    caption = loaded.remarks;
+    caption.push_back(describe_noise(comparison));
+  }
+  difference.diagnostics.report(kCompared, {}, join(caption, " · "));
+  if (comparison.is_open_to_drift()) difference.diagnostics.report(kDrift);
   if (comparison.noise().basis() != NoiseBasis::none)
     difference.noise = std::make_shared<FrameNoise>(comparison, std::move(runs));
   return difference;

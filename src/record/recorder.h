@@ -27,6 +27,8 @@ struct RecordContext {
 };
 
 struct Recorder {
+  bool is_sampler() const;
+
   std::string_view name;
 
   // Ends with `Keeper::write_last`, and returns the command's exit status.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "record/drivers/driver_run.h"
 
 namespace flamekit {
@@ -9,6 +11,10 @@ Recorder driven() {
 }
 
 }  // namespace
+
+bool Recorder::is_sampler() const {
+  return std::ranges::count(samplers(), name, &Recorder::name) > 0;
+}
 
 std::span<const Recorder> recorders() {
   static const std::vector<Recorder> table = [] {

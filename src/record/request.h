@@ -15,12 +15,30 @@ enum class StackMode : uint8_t {
   frame_pointers,  // let the kernel follow them, which costs less
 };
 
+// What a command used, with the children that it waited for.
+struct CommandUsage {
+  int64_t cpu_nanoseconds = 0;
+  int64_t peak_bytes = 0;  // of the largest process
+};
+
+// Starts and times a command that is one run of an experiment.
+class Referee {
+ public:
+  virtual ~Referee() = default;
+
+  // All is ready to record the process, which runs as soon as this returns.
+  virtual void give_start(pid_t command) = 0;
+
+  virtual void note_end(int status, const CommandUsage& usage) = 0;
+};
+
 struct RecordRequest {
   std::chrono::nanoseconds interval() const {
     return std::chrono::nanoseconds(std::chrono::seconds(1)) / frequency;
   }
 
   std::vector<std::string> command;  // to start; the recording ends with it
+  Referee* referee = nullptr;        // of that command, if it has one
   std::vector<pid_t> pids;           // or processes that already run
   bool whole_machine = false;
   std::optional<std::chrono::milliseconds> duration;

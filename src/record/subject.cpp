@@ -1,6 +1,5 @@
 #include "record/subject.h"
 
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,8 +42,19 @@ void signal_each(const std::vector<pid_t>& pids, int signal) {
 
 }  // namespace
 
+CommandUsage usage_in(const rusage& usage) {
+#ifdef __APPLE__
+  constexpr int64_t kBytesInUnit = 1;
+#else
+  constexpr int64_t kBytesInUnit = 1024;
+#endif
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-union-access): glibc keeps it in a union
+  const int64_t peak = usage.ru_maxrss;
+  return {nanoseconds_in(usage.ru_utime) + nanoseconds_in(usage.ru_stime), peak * kBytesInUnit};
+}
+
 Subject::Subject(const RecordRequest& request, const Environment& environment)
-    : pids_(request.pids) {
+    : pids_(request.pids), referee_(request.referee) {
   if (!request.command.empty()) fork_gated(request.command, environment);
 }
 
@@ -75,6 +85,11 @@ void Subject::fork_gated(const std::vector<std::string>& command, const Environm
 }
 
 void Subject::start() {
+  if (referee_ != nullptr) referee_->give_start(pids_.front());
+  open_gate();
+}
+
+void Subject::open_gate() {
   if (!is_command()) return;
   gate_.write("!");
   int error = 0;
@@ -83,12 +98,14 @@ void Subject::start() {
   throw_system_error(program_, "run");
 }
 
-void Subject::pause() {
-  if (is_command() && !status_) kill(pids_.front(), SIGSTOP);
+void Subject::start_paused() {
+  open_gate();
+  if (is_command()) kill(pids_.front(), SIGSTOP);
 }
 
 void Subject::resume() {
-  if (is_command() && !status_) kill(pids_.front(), SIGCONT);
+  if (referee_ != nullptr) referee_->give_start(pids_.front());
+  if (is_command()) kill(pids_.front(), SIGCONT);
 }
 
 bool Subject::has_ended() {
@@ -102,8 +119,9 @@ bool Subject::has_ended() {
   rusage usage{};
   wait4(pids_.front(), &status, 0, &usage);
   status_ = exit_status_of(status);
-  cpu_nanoseconds_ = nanoseconds_in(usage.ru_utime) + nanoseconds_in(usage.ru_stime);
+  cpu_nanoseconds_ = usage_in(usage).cpu_nanoseconds;
   on_signal_.reset();
+  if (referee_ != nullptr) referee_->note_end(*status_, usage_in(usage));
   return true;
 }
 
@@ -125,7 +143,7 @@ int Subject::finish() {
   // A shell does not pass the signal on, and would leave its programs running.
   family = with_descendants(pids_);
   signal_each(family, SIGTERM);
-  resume();
+  signal_each(family, SIGCONT);
   if (!ends_within(5s, family)) signal_each(family, SIGKILL);
   ends_within(5s, family);
   return 0;

@@ -1,6 +1,8 @@
 // What is being recorded: a command that we start, or processes that already run.
 #pragma once
 
+#include <sys/resource.h>
+
 #include "io/environment.h"
 #include "io/fatal_signals.h"
 #include "io/file.h"
@@ -25,7 +27,7 @@ class Subject {
   void start();
 
   // For a profiler that has to find the program in place, and takes a while to attach.
-  void pause();
+  void start_paused();
   void resume();
 
   // Never, for the whole machine. It buries a command, so nothing else may do that.
@@ -41,10 +43,13 @@ class Subject {
  private:
   void fork_gated(const std::vector<std::string>& command, const Environment& environment);
 
+  void open_gate();
+
   // Those of `others` that end are taken out.
   bool ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others);
 
   std::vector<pid_t> pids_;
+  Referee* referee_;
   std::string program_;
   File gate_;         // a byte lets the child go on
   File exec_result_;  // closed by exec, or given its errno
@@ -52,5 +57,7 @@ class Subject {
   std::optional<int64_t> cpu_nanoseconds_;
   std::optional<OnFatalSignal> on_signal_;
 };
+
+CommandUsage usage_in(const rusage& usage);
 
 }  // namespace flamekit

@@ -11,6 +11,7 @@ struct DrawOptions {
   SvgOptions svg;
   GraphLimits graph;
   SourceOptions sources;
+  std::vector<std::string> answer;    // of `compare`, which a page shows above its graph
   size_t most_page_rows = 2'000'000;  // past it, a page rounds times
 };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/call_tree.h"
 #include "analysis/filters/row_selector.h"
+#include "analysis/measures.h"
 
 namespace flamekit {
 namespace {
@@ -66,15 +67,26 @@ bool all_have_counts(const std::vector<Run>& runs) {
       runs, [](const Run& run) { return sample_count_of(run.profile, run.metric).has_value(); });
 }
 
+double sum_of_sides(const Change& change) {
+  return change.before.magnitude().to_double() + change.after.magnitude().to_double();
+}
+
 }  // namespace
 
-Comparison::Comparison(std::vector<Run> runs, bool normalize)
+bool is_around_all(const FunctionChange& function, const Change& overall) {
+  constexpr double kNearlyAll = 0.9;
+  return sum_of_sides(function.total) >= kNearlyAll * sum_of_sides(overall);
+}
+
+Comparison::Comparison(std::vector<Run> runs, bool normalize, std::optional<Stopping> pairing)
     : runs_(std::move(runs)),
       is_normalized_(normalize),
       matched_(runs_),
       thread_names_(names_only_of_threads(runs_)),
       scales_(scales_of(runs_, normalize)),
-      noise_(scales_, all_have_counts(runs_), normalize) {
+      noise_(scales_, all_have_counts(runs_), normalize, pairing),
+      is_open_to_drift_(!pairing && runs_.size() == 2 &&
+                        follows_speed(runs_.back().profile, runs_.back().metric)) {
   const GroupId no_stack = matched_.function_named(kNoStackName);
   std::vector<Cost> totals;
   std::vector<IdVector<GroupId, SelfAndTotal>> costs;
@@ -87,7 +99,8 @@ Comparison::Comparison(std::vector<Run> runs, bool normalize)
   }
   // Before the model learns from functions: the whole is steadier than they are.
   overall_ = change_of(totals);
-  overall_.is_noise = noise_.test(totals).p > kFalseAlarmRate;
+  judge(overall_, noise_.test(totals).p <= (pairing ? kMissRate : kFalseAlarmRate));
+  if (pairing) relative_bounds_ = noise_.pair_test().relative_change(noise_.paired(totals));
   compare_functions(costs);
 }
 
@@ -106,7 +119,23 @@ Change Comparison::change_of(std::span<const Cost> costs) const {
   for (size_t run = 0; run < runs_.size(); ++run) {
     (runs_[run].is_after ? change.after : change.before) += contribution(run, costs[run].weight);
   }
+  if (noise_.pair_test().pairs() > 1) {
+    const PairedCosts paired = noise_.paired(costs);
+    change.bounds = noise_.pair_test().change(paired);
+    change.deviation = std::sqrt(paired.variance_of_change());
+  }
   return change;
+}
+
+bool Comparison::could_drift(double before, double after) const {
+  return is_open_to_drift_ && after != before && after < kMostDrift * before &&
+         before < kMostDrift * after;
+}
+
+void Comparison::judge(Change& change, bool is_significant) const {
+  change.is_noise = !is_significant;
+  change.may_be_drift =
+      is_significant && could_drift(change.before.to_double(), change.after.to_double());
 }
 
 void Comparison::compare_functions(const std::vector<IdVector<GroupId, SelfAndTotal>>& costs) {
@@ -137,11 +166,16 @@ void Comparison::compare_functions(const std::vector<IdVector<GroupId, SelfAndTo
     }
     tests.emplace_back(self_test, hypotheses.size() - 1);
   }
-  if (noise_.basis() == NoiseBasis::none) return;
   const std::vector<bool> significant = find_significant(hypotheses);
+  const auto passes = [&](size_t test, const Change& change) {
+    if (noise_.basis() != NoiseBasis::pairs) return static_cast<bool>(significant[test]);
+    // A few pairs cannot give the tiny p that Holm's method asks among many functions. So the
+    // chance of a false alarm is shared out by cost: half among self costs, and half among totals.
+    return hypotheses[test].p <= kMissRate / 2 * sum_of_sides(change) / sum_of_sides(overall_);
+  };
   for (size_t i = 0; i < functions_.size(); ++i) {
-    functions_[i].self.is_noise = !significant[tests[i].first];
-    functions_[i].total.is_noise = !significant[tests[i].second];
+    judge(functions_[i].self, passes(tests[i].first, functions_[i].self));
+    judge(functions_[i].total, passes(tests[i].second, functions_[i].total));
   }
 }
 

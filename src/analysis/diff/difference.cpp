@@ -139,7 +139,11 @@ FrameNoise::FrameNoise(const Comparison& comparison, std::vector<RunPaths> runs)
       is_whole_steady_(comparison.overall().is_noise) {
   for (const FunctionChange& function : comparison.functions()) {
     const Change& total = function.total;
-    if (total.is_noise) steady_.emplace(function.name, share(total.after, total.before));
+    if (total.is_noise) {
+      steady_.emplace(function.name, share(total.after, total.before));
+    } else if (model_.basis() == NoiseBasis::pairs) {
+      changed_.emplace(function.name, total.amount().to_double());
+    }
   }
 }
 
@@ -148,6 +152,11 @@ bool FrameNoise::is_noise(std::string_view function, Weight before, Weight after
   const double old = before.to_double();
   const double now = after.to_double();
   const double sampling = model_.sampling_deviation(old, now);
+  // Pairs show smaller changes than counts of samples can.
+  constexpr double kTellingPart = 0.25;
+  const auto changed = changed_.find(function);
+  if (changed != changed_.end() && (now - old) / changed->second >= kTellingPart) return false;
+
   const auto steady = steady_.find(function);
   if (steady == steady_.end()) return std::abs(now - old) < 2 * sampling;
 

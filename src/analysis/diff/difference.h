@@ -40,7 +40,7 @@ class FrameNoise {
   bool is_noise(std::string_view function, Weight before, Weight after) const;
 
   const std::vector<RunPaths>& runs() const { return runs_; }
-  bool has_counts() const { return model_.has_counts(); }
+  const NoiseModel& model() const { return model_; }
   bool is_by_share() const { return is_by_share_; }
 
  private:
@@ -51,6 +51,9 @@ class FrameNoise {
 
   // The functions that are within noise, each with its total after over its total before.
   std::map<std::string, double, std::less<>> steady_;
+
+  // Those that pairs have shown to change, each with the amount.
+  std::map<std::string, double, std::less<>> changed_;
 };
 
 }  // namespace flamekit

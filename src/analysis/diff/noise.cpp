@@ -6,8 +6,12 @@
 
 namespace flamekit {
 
-NoiseModel::NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share)
-    : runs_(std::move(runs)), has_counts_(has_counts), by_share_(by_share) {
+NoiseModel::NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share,
+                       std::optional<Stopping> pairing)
+    : runs_(std::move(runs)),
+      has_counts_(has_counts),
+      by_share_(by_share),
+      pair_test_(pairing ? runs_.size() / 2 : 0, pairing.value_or(Stopping::planned)) {
   for (const RunScale& run : runs_) {
     Side& side = run.is_after ? after_ : before_;
     ++side.runs;
@@ -17,8 +21,23 @@ NoiseModel::NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_shar
 }
 
 NoiseBasis NoiseModel::basis() const {
+  if (pair_test_.pairs() > 0) return NoiseBasis::pairs;
   if (runs_.size() > 2) return NoiseBasis::runs;
   return has_counts_ ? NoiseBasis::counts : NoiseBasis::none;
+}
+
+PairedCosts NoiseModel::paired(std::span<const Cost> costs) const {
+  const auto weight_of = [&](size_t run) {
+    return costs[run].weight.to_double() * runs_[run].factor;
+  };
+  PairedCosts paired;
+  const size_t pairs = pair_test_.pairs();
+  for (size_t pair = 0; pair < pairs; ++pair) paired.add(weight_of(pair), weight_of(pairs + pair));
+  // A run's whole time is the kernel's count. Only its parts are known by samples.
+  const auto whole_of = [](const RunScale& run) { return run.whole.weight; };
+  if (!std::ranges::equal(costs, runs_, {}, &Cost::weight, whole_of))
+    paired.set_step(std::max(before_.weight_per_sample(), after_.weight_per_sample()));
+  return paired;
 }
 
 double NoiseModel::p_by_counts(double before, double after) const {
@@ -61,7 +80,7 @@ double NoiseModel::sampling_deviation(double before, double after) const {
 // taken to grow with the square of a function's cost, by one factor for the whole profile. The
 // factor is the mean of all functions' own, weighted by their costs.
 void NoiseModel::learn_spread(std::span<const Cost> costs) {
-  if (basis() != NoiseBasis::runs) return;
+  if (runs_.size() <= 2) return;
   const Spread spread = spread_of(costs);
   if (spread.mean <= 0) return;
   weighted_drift_ += (spread.variance - spread.sampling_variance) / spread.mean;
@@ -117,6 +136,7 @@ double NoiseModel::least_p_by_counts(double samples) const {
 // A change must pass each test that there is evidence for, so the larger p counts. Without any
 // evidence, p stays zero and every change is reported.
 Hypothesis NoiseModel::test(std::span<const Cost> costs) const {
+  if (basis() == NoiseBasis::pairs) return {.p = pair_test_.p(paired(costs))};
   Hypothesis hypothesis{.p = 0};
   if (has_counts_) {
     double before = 0;

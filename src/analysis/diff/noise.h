@@ -1,6 +1,9 @@
 // Judges whether a cost that was measured in some runs before and some after has changed.
 #pragma once
 
+#include <optional>
+
+#include "analysis/diff/pairs.h"
 #include "analysis/diff/statistics.h"
 #include "analysis/weighed_stacks.h"
 
@@ -10,6 +13,7 @@ enum class NoiseBasis : uint8_t {
   none,    // one run a side, without counts of samples
   counts,  // one run a side
   runs,    // the spread between runs, and counts too if there are any
+  pairs,   // the spread of the change within pairs
 };
 
 struct RunScale {
@@ -20,10 +24,16 @@ struct RunScale {
 
 class NoiseModel {
  public:
-  // With `by_share`, only a change in the share of the whole counts.
-  NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share);
+  // With `by_share`, only a change in the share of the whole counts. With `pairing`, the runs
+  // before come first, and each is a pair with the run after that has the same place in its side.
+  NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share,
+             std::optional<Stopping> pairing);
 
   NoiseBasis basis() const;
+
+  // It is of no pairs, unless the runs are.
+  const PairTest& pair_test() const { return pair_test_; }
+  PairedCosts paired(std::span<const Cost> costs) const;
 
   // Shows the model one function's costs, one for each run. A few runs say little about the spread
   // of one function, but much about that of all.
@@ -65,6 +75,7 @@ class NoiseModel {
   std::vector<RunScale> runs_;
   bool has_counts_;
   bool by_share_;
+  PairTest pair_test_;
   Side before_;
   Side after_;
 

@@ -54,6 +54,18 @@ double p_of_student(double t, double degrees_of_freedom) {
          integral(std::numbers::pi / 2);
 }
 
+// One over a Bayes factor, which by Ville's inequality passes 1/p with a chance of at most p, ever.
+// The factor is Wang and Ramdas's, in "Anytime-valid t-tests and confidence sequences for Gaussian
+// means with unknown variance": the mean, in standard deviations, has a normal prior.
+double p_at_any_time(double t, double values) {
+  // Any variance is valid. This one needs the fewest values for means of one to three deviations.
+  constexpr double kPriorVariance = 4;
+  const double spread = 1 + values * kPriorVariance;
+  const double unexplained = (values - 1) / (values - 1 + t * t);
+  const double ratio = unexplained + (1 - unexplained) / spread;
+  return std::min(std::sqrt(spread) * std::pow(ratio, values / 2), 1.0);
+}
+
 std::vector<bool> find_significant(std::span<const Hypothesis> hypotheses, double rate) {
   std::vector<double> least;
   for (const Hypothesis& hypothesis : hypotheses) least.push_back(hypothesis.least_p);

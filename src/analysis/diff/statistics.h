@@ -19,6 +19,10 @@ double p_of_proportions(double before, double before_samples, double after, doub
 
 double p_of_student(double t, double degrees_of_freedom);
 
+// Of Student's t for the mean of so many values. It holds however often it is looked at while they
+// come in, and whenever they stop.
+double p_at_any_time(double t, double values);
+
 struct Hypothesis {
   double p = 1;
   double least_p = 0;  // what it would be if all its samples were on one side

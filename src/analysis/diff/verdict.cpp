@@ -18,6 +18,13 @@ bool has_changed(const FunctionChange& function) {
   return verdict_of(function) != "same" && !function.is_noise();
 }
 
+bool may_be_drift(const FunctionChange& function) {
+  const auto is_certain = [](const Change& change) {
+    return !change.is_noise && !change.may_be_drift && !change.amount().is_zero();
+  };
+  return has_changed(function) && !is_certain(function.self) && !is_certain(function.total);
+}
+
 // A change in self cost shows where the cause is; its callers' totals only follow.
 std::vector<const FunctionChange*> by_importance(const Comparison& comparison) {
   std::vector<const FunctionChange*> functions;

@@ -10,6 +10,9 @@ std::string_view verdict_of(const FunctionChange& function);
 
 bool has_changed(const FunctionChange& function);
 
+// It has changed, but by no more than the machine's drift could explain.
+bool may_be_drift(const FunctionChange& function);
+
 // Real changes come first, the largest at the top.
 std::vector<const FunctionChange*> by_importance(const Comparison& comparison);
 

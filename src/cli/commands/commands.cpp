@@ -5,9 +5,9 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr const Command* kCommands[] = {&kConvertCommand, &kRecordCommand,  &kViewCommand,
-                                        &kTopCommand,     &kDiffCommand,    &kQueryCommand,
-                                        &kInfoCommand,    &kFormatsCommand, &kGenerateCommand};
+constexpr const Command* kCommands[] = {
+    &kConvertCommand, &kRecordCommand, &kViewCommand, &kTopCommand,     &kDiffCommand,
+    &kCompareCommand, &kQueryCommand,  &kInfoCommand, &kFormatsCommand, &kGenerateCommand};
 
 }  // namespace
 

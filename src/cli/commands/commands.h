@@ -35,6 +35,7 @@ extern const Command kRecordCommand;
 extern const Command kViewCommand;
 extern const Command kTopCommand;
 extern const Command kDiffCommand;
+extern const Command kCompareCommand;
 extern const Command kQueryCommand;
 extern const Command kInfoCommand;
 extern const Command kFormatsCommand;

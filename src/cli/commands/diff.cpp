@@ -6,10 +6,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
-#include "cli/options/given_options.h"
+#include "cli/comparing/difference_output.h"
 #include "cli/options/input_options.h"
-#include "cli/options/output_options.h"
-#include "cli/options/report_options.h"
 #include "pipeline/compare.h"
 #include "pipeline/programs.h"
 #include "render/captions.h"
@@ -78,8 +76,11 @@ int judge_gate(const Comparison& comparison, double most_growth, Console& consol
   const Change& overall = comparison.overall();
   if (most_growth == HUGE_VAL || !has_grown_by_more_than(overall, most_growth)) return kDone;
   console.error(
-      fmt::format("the cost grew by more than {}: {}", format_share(most_growth),
-                  describe_change(overall.before, overall.after, comparison.metric().unit)));
+      fmt::format("the cost grew by more than {}: {}{}", format_share(most_growth),
+                  describe_change(overall.before, overall.after, comparison.metric().unit),
+                  overall.may_be_drift ? "; with one run a side, the machine's drift could explain "
+                                         "that, so gate on `flamekit compare` instead"
+                                       : ""));
   return kGateFailed;
 }
 
@@ -96,26 +97,21 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
         "--normalize makes the totals equal, so --fail-above could never fail; add --focus");
   }
 
-  if (const auto table =
-          outputs.names_format() ? std::nullopt : reports.choose(outputs.path(), paths)) {
-    LoadedComparison loaded = load_comparison(inputs, options);
-    report_idle_options(given_options(command_line), {}, "a table", loaded.diagnostics);
-    table->write(diff_report({loaded.comparison, loaded.title, loaded.remarks}, table->most_rows));
+  DifferenceOutput output({command_line, outputs, reports, picture, inputs.view()}, paths,
+                          kRowsForPeople);
+  const LoadedComparison loaded = load_comparison(inputs, options);
+  if (const std::optional<ReportDestination>& table = output.table()) {
+    const Report report =
+        diff_report({loaded.comparison, loaded.title, loaded.remarks}, table->most_rows);
+    output.write(report, loaded.diagnostics, console);
     if (!table->shows_remarks()) {
       for (const std::string& remark : loaded.remarks) console.note(remark);
       console.note(describe_noise(loaded.comparison));
+      if (loaded.comparison.is_open_to_drift()) console.note(Diagnostic{kDrift}.message());
     }
-    console.report(loaded.diagnostics);
-    return judge_gate(loaded.comparison, options.most_growth, console);
+  } else {
+    output.write(as_profile(loaded, output.root()), console);
   }
-
-  Destination destination = outputs.open(
-      "diff", paths, {.reverse = inputs.view().reverse, .zoom = inputs.view().zoom}, picture);
-  destination.options.folding.keeps_baseline = true;
-  const LoadedComparison loaded = load_comparison(inputs, options);
-  LoadedProfile difference = as_profile(loaded, inputs.view().root);
-  destination.options.view.root = difference.profile.default_root;
-  destination.write(std::move(difference), console);
   return judge_gate(loaded.comparison, options.most_growth, console);
 }
 

@@ -36,10 +36,6 @@ std::string describe_progress(const RecordProgress& progress) {
   return line + "; Ctrl-C stops";
 }
 
-bool is_sampler(const Recorder& recorder) {
-  return std::ranges::count(samplers(), recorder.name, &Recorder::name) > 0;
-}
-
 Destination open_file(const OutputOptions& outputs, const RecordRequest& request,
                       const Origin& origin, const ViewOptions& view,
                       const PictureOptions& picture) {
@@ -80,7 +76,7 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
   }
   const LoadOptions loading = profile.for_loading({});
   OutputKeeper keeper(std::move(file), pusher ? &*pusher : nullptr,
-                      {origin, loading, is_sampler(recording.recorder())},
+                      {origin, loading, recording.recorder().is_sampler()},
                       {request.every.has_value(), recording.most_files()}, console);
 
   ProfileBuilder recorded(Needs::everything());

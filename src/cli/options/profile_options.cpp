@@ -16,7 +16,8 @@ std::string existing(const std::string& path) {
 
 }  // namespace
 
-ProfileOptions::ProfileOptions(CommandLine& command_line, Console& console) {
+ProfileOptions::ProfileOptions(CommandLine& command_line, Console& console,
+                               const std::string& help_on_strict) {
   declare_viewing(command_line);
   declare_filters(command_line, load_.filters);
   declare_naming(command_line);
@@ -24,7 +25,7 @@ ProfileOptions::ProfileOptions(CommandLine& command_line, Console& console) {
   command_line.section("Running");
   load_.read.threads = available_cores();
   command_line.flag("-q,--quiet", "Print only errors", [&console] { console.be_quiet(); });
-  command_line.flag("--strict", "Fail rather than skip any input", load_.strict);
+  command_line.flag("--strict", help_on_strict, load_.strict);
   command_line.option("--limit", "NAME=AMOUNT",
                       "Raise the limit on a record, name, depth or unpacked",
                       [this](const std::string& assignment) { load_.limits.set(assignment); });

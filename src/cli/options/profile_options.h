@@ -10,7 +10,8 @@ namespace flamekit::cli {
 
 class ProfileOptions {
  public:
-  ProfileOptions(CommandLine& command_line, Console& console);
+  ProfileOptions(CommandLine& command_line, Console& console,
+                 const std::string& help_on_strict = "Fail rather than skip any input");
 
   const ViewOptions& view() const { return view_; }
   const Filters& filters() const { return load_.filters; }

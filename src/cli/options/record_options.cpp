@@ -11,9 +11,6 @@
 namespace flamekit::cli {
 namespace {
 
-constexpr unsigned kLeastStackBytes = 256;
-constexpr unsigned kMostStackBytes = 65528;
-
 // Options of `perf record` that have another spelling here, or no use.
 constexpr std::pair<std::string_view, std::string_view> kPerfOptions[] = {
     {"-t --tid", "pass -p with the thread's process, and --thread with its id"},
@@ -50,78 +47,35 @@ RecordOptions::RecordOptions(CommandLine& command_line) {
   command_line.section("Recording");
   declare_subject(command_line);
   declare_intervals(command_line);
-  declare_sampling(command_line);
-  declare_stacks(command_line);
-  std::vector<std::pair<std::string, const Recorder*>> choices;
-  for (const Recorder& recorder : recorders()) choices.emplace_back(recorder.name, &recorder);
-  command_line.choice<const Recorder*>("--using", "The profiler", choices, recorder_);
+  sampling_.declare(command_line);
   for (const auto& [names, advice] : kPerfOptions) {
     command_line.advise(names, fmt::format("it is perf's; {}", advice));
   }
 }
 
 void RecordOptions::declare_subject(CommandLine& command_line) {
-  command_line.operands("COMMAND", "What to run", request_.command);
+  command_line.operands("COMMAND", "What to run", command_);
   command_line.option("-p,--pid", "PID|NAME", "A running process, with its threads and children",
                       [this](const std::string& text) {
                         std::ranges::move(words_for_processes(text),
                                           std::back_inserter(processes_));
                       });
-  command_line.flag("-a,--all", "The whole machine", request_.whole_machine);
-  command_line.duration("-d,--duration", "Stop after this long: 30, 500ms, 5m, 1h30m",
-                        request_.duration);
+  command_line.flag("-a,--all", "The whole machine", whole_machine_);
+  command_line.duration("-d,--duration", "Stop after this long: 30, 500ms, 5m, 1h30m", duration_);
 }
 
 void RecordOptions::declare_intervals(CommandLine& command_line) {
-  command_line.duration("--every", "Start a new file at this interval", request_.every);
+  command_line.duration("--every", "Start a new file at this interval", every_);
   command_line.number("--keep", "Keep only the newest so many of those files", {1, 1e9},
                       [this](double files) { most_files_ = static_cast<size_t>(files); });
 }
 
-void RecordOptions::declare_sampling(CommandLine& command_line) {
-  command_line.number("-F,--frequency", "Samples a second (default: 999)", {1, 1e6},
-                      [this](double hertz) { request_.frequency = static_cast<unsigned>(hertz); });
-  command_line.option("-e,--event", "EVENT", "What to sample (default: cycles, else cpu-clock)",
-                      [this](const std::string& list) {
-                        for (const std::string_view name : split(list, ","))
-                          request_.events.emplace_back(name);
-                      });
-  command_line.flag("--off-cpu", "Count the time that threads wait, too", request_.off_cpu);
-}
-
-void RecordOptions::declare_stacks(CommandLine& command_line) {
-  command_line.choice<StackMode>("--stacks", "How to find callers",
-                                 {{"dwarf", StackMode::dwarf}, {"fp", StackMode::frame_pointers}},
-                                 request_.stacks);
-  command_line.number("--stack-bytes", "How much of a stack to copy (default: 16384)",
-                      {kLeastStackBytes, kMostStackBytes}, [this](double bytes) {
-                        request_.stack_bytes = static_cast<unsigned>(bytes);
-                      });
-  // In perf it means frame pointers, but whoever types it wants callers, by whatever means.
-  command_line.flag("-g", "As in perf; callers are always recorded", [] {});
-  command_line.option("--call-graph", "MODE", "As in perf: fp, dwarf, dwarf,BYTES or lbr",
-                      [this](const std::string& text) { take_call_graph(text); });
-  command_line.suggest({"fp", "dwarf", "lbr"});
-}
-
-void RecordOptions::take_call_graph(const std::string& text) {
-  std::string_view rest = text;
-  const std::string_view mode = take_until(rest, ',');
-  const std::optional<unsigned> size = parse_integer<unsigned>(rest);
-  if ((mode != "fp" && mode != "dwarf" && mode != "lbr") || (!rest.empty() && !size)) {
-    throw UsageError(
-        fmt::format("--call-graph takes fp, dwarf, dwarf,BYTES or lbr, not '{}'", text));
-  }
-  request_.stacks = mode == "fp" ? StackMode::frame_pointers : StackMode::dwarf;
-  wants_branch_records_ = mode == "lbr";
-  // After `fp`, the number limits the depth, which is not needed here.
-  if (mode == "dwarf" && size) {
-    request_.stack_bytes = std::clamp(*size, kLeastStackBytes, kMostStackBytes);
-  }
-}
-
 RecordRequest RecordOptions::request(const Arguments& words_after_dashes, Console& console) const {
-  RecordRequest request = request_;
+  RecordRequest request = sampling_.request(console);
+  request.command = command_;
+  request.whole_machine = whole_machine_;
+  request.duration = duration_;
+  request.every = every_;
   std::ranges::copy(words_after_dashes, std::back_inserter(request.command));
   if (request.command.empty() && processes_.empty() && !request.whole_machine) {
     throw UsageError("nothing to record; put a command after --, or pass -p or -a");
@@ -140,9 +94,6 @@ RecordRequest RecordOptions::request(const Arguments& words_after_dashes, Consol
     for (const pid_t pid : find_processes(word)) {
       if (std::ranges::count(request.pids, pid) == 0) request.pids.push_back(pid);
     }
-  }
-  if (wants_branch_records_) {
-    console.note("callers are found by unwinding, not from the CPU's branch records");
   }
   return request;
 }

@@ -1,9 +1,7 @@
 // The options that say what to record, and how. They also take what perf's users type.
 #pragma once
 
-#include "console/command_line.h"
-#include "console/console.h"
-#include "record/recorder.h"
+#include "cli/options/sampling_options.h"
 
 namespace flamekit::cli {
 
@@ -11,7 +9,7 @@ class RecordOptions {
  public:
   explicit RecordOptions(CommandLine& command_line);
 
-  const Recorder& recorder() const { return *recorder_; }
+  const Recorder& recorder() const { return sampling_.recorder(); }
 
   std::optional<size_t> most_files() const { return most_files_; }
 
@@ -20,16 +18,15 @@ class RecordOptions {
 
  private:
   void declare_subject(CommandLine& command_line);
-  void declare_sampling(CommandLine& command_line);
   void declare_intervals(CommandLine& command_line);
-  void declare_stacks(CommandLine& command_line);
-  void take_call_graph(const std::string& text);
 
-  RecordRequest request_;
+  Arguments command_;
   Arguments processes_;
+  bool whole_machine_ = false;
+  std::optional<std::chrono::milliseconds> duration_;
+  std::optional<std::chrono::milliseconds> every_;
   std::optional<size_t> most_files_;
-  bool wants_branch_records_ = false;
-  const Recorder* recorder_ = &recorders().front();
+  SamplingOptions sampling_;
 };
 
 }  // namespace flamekit::cli

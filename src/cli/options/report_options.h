@@ -8,6 +8,8 @@
 
 namespace flamekit::cli {
 
+inline constexpr size_t kRowsForPeople = 25;
+
 enum class ReportStyle : uint8_t { text, markdown, json, csv };
 
 // A report's way out.
@@ -33,7 +35,7 @@ class ReportOptions {
 
   // Nothing if neither a flag nor the path's extension asks for a report. No path asks for text.
   std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs,
-                                          size_t rows_for_people = 25) const;
+                                          size_t rows_for_people = kRowsForPeople) const;
 
  private:
   std::optional<ReportStyle> style_;

@@ -1,9 +1,11 @@
 #include "io/system.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,14 +13,32 @@
 #include <cstdio>
 #include <thread>
 
+#include "io/file.h"
+
 namespace flamekit {
 
 unsigned available_cores() {
+  const auto allowed = static_cast<unsigned>(allowed_cores().size());
+  return allowed > 0 ? allowed : std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+std::vector<unsigned> allowed_cores() {
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&allowed));
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return {};
+  const auto current = static_cast<unsigned>(std::max(sched_getcpu(), 0));
+  std::vector<unsigned> cores;
+  for (unsigned step = 0; step < CPU_SETSIZE; ++step) {
+    const unsigned core = (current + step) % CPU_SETSIZE;
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
   }
-  return std::max(std::thread::hardware_concurrency(), 1U);
+  return cores;
+}
+
+bool pin_to_cores(pid_t pid, std::span<const unsigned> cores) {
+  cpu_set_t chosen;
+  CPU_ZERO(&chosen);
+  for (const unsigned core : cores) CPU_SET(core, &chosen);
+  return sched_setaffinity(pid, sizeof chosen, &chosen) == 0;
 }
 
 void enlarge_if_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
@@ -47,5 +67,14 @@ bool exchange_paths(const std::string& a, const std::string& b) {
 }
 
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+void adopt_orphans(bool adopts) { prctl(PR_SET_CHILD_SUBREAPER, adopts ? 1 : 0); }
+
+// `waitid` would also return each time that a sampler in this process stops the child.
+bool await_exit(pid_t child) {
+  const File process(static_cast<int>(syscall(SYS_pidfd_open, child, 0)), "a command");
+  pollfd ending{.fd = process.descriptor(), .events = POLLIN};
+  return ending.fd >= 0 && poll(&ending, 1, -1) > 0;
+}
 
 }  // namespace flamekit

@@ -78,8 +78,7 @@ class DriverRun {
       throw Error(fmt::format("{} is not on PATH; {}", profiler_.name, profiler_.cure));
     }
     Stopwatch stopwatch(job_.time_limit ? std::nullopt : context_.request.duration);
-    subject_.start();
-    subject_.pause();
+    subject_.start_paused();
     Process process(command, OutputFiles{job_.standard_output, job_.standard_error},
                     driver_->environment());
     if (subject_.is_command() || !profiler_.stops_itself) wait_until_sampling(process);

@@ -75,7 +75,7 @@ void CpuLedger::add_missing(Process& process, double missing, Nanoseconds used) 
   // Less is the chance of sampling.
   constexpr Nanoseconds kLeastSamples = 10;
   if (missing < static_cast<double>(std::max(kLeastSamples * interval_, used / 50))) return;
-  const FrameId mark = session_.locate_named("", {"[not sampled]"});
+  const FrameId mark = session_.locate_named("", {kNotSampledName});
   missing_ += missing * pace_;
   add(process.pid, session_.tasks().track_of({process.pid, process.pid}), monotonic_time(),
       std::llround(missing), {&mark, 1});

@@ -4,6 +4,7 @@
 
 #include "analysis/filters/code_kinds.h"
 #include "analysis/filters/thread_pools.h"
+#include "analysis/measures.h"
 #include "analysis/roots.h"
 #include "base/json_writer.h"
 #include "base/module_kind.h"
@@ -70,7 +71,14 @@ void write_frame_colors(JsonWriter& json, const Profile& profile, const SvgOptio
 
 void write_comparison(JsonWriter& json, const FrameNoise& noise) {
   json.key("comparison").begin_object();
-  json.key("hasCounts").boolean(noise.has_counts()).key("isByShare").boolean(noise.is_by_share());
+  json.key("hasCounts")
+      .boolean(noise.model().has_counts())
+      .key("isByShare")
+      .boolean(noise.is_by_share());
+  if (noise.model().basis() == NoiseBasis::pairs) {
+    const bool is_planned = noise.model().pair_test().stopping() == Stopping::planned;
+    json.key("stopping").string(is_planned ? "planned" : "any time");
+  }
   json.key("runs").begin_array();
   for (const RunPaths& run : noise.runs()) {
     json.begin_object().key("isAfter").boolean(run.scale.is_after);
@@ -125,6 +133,10 @@ void write_verdicts(JsonWriter& json, const Profile& profile) {
     json.key(std::to_string(index_of(name))).string(pool);
   json.end_object().key("metrics").begin_array();
   for (const MetricId metric : listed_metrics(profile)) json.integer(index_of(metric));
+  json.end_array().key("followSpeed").begin_array();
+  for (const MetricId metric : ids_of(profile.metrics)) {
+    if (follows_speed(profile, metric)) json.integer(index_of(metric));
+  }
   json.end_array();
 }
 
@@ -140,6 +152,8 @@ std::string page_extras(const PageSubject& subject, const SvgOptions& look) {
       .string(subject.start);
   json.key("remarks").begin_array();
   for (const std::string& remark : subject.remarks) json.string(remark);
+  json.end_array().key("answer").begin_array();
+  for (const std::string& line : subject.answer) json.string(printable(line));
   json.end_array().key("changeColors").begin_array();
   for (int step = -kChangeSteps; step <= kChangeSteps; ++step) {
     json.integer(as_number(change_color(static_cast<double>(step) / kChangeSteps)));

@@ -18,6 +18,7 @@ struct PageSubject {
   std::map<StringId, std::string> sources;  // by the file's name
   const Diagnostics& notes;
   const FrameNoise* noise = nullptr;
+  std::vector<std::string> answer;
 };
 
 // `flame_file` holds the same profile, under the same ids.

@@ -38,10 +38,14 @@ void write_html(WriteContext& context) { write_streamed_page(context, {}); }
 
 void write_streamed_page(WriteContext& context, const TableStream& rows) {
   const DrawOptions& drawing = context.drawing;
-  PageSubject subject{
-      context.profile,      context.title.empty() ? "Profile" : context.title, context.remarks,
-      first_state(context), gather_sources(context.profile, drawing.sources),  context.diagnostics,
-      context.noise};
+  PageSubject subject{context.profile,
+                      context.title.empty() ? "Profile" : context.title,
+                      context.remarks,
+                      first_state(context),
+                      gather_sources(context.profile, drawing.sources),
+                      context.diagnostics,
+                      context.noise,
+                      drawing.answer};
   if (!drawing.svg.subtitle.empty()) {
     subject.remarks.insert(subject.remarks.begin(), drawing.svg.subtitle);
   }

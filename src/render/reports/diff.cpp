@@ -11,38 +11,71 @@
 namespace flamekit {
 namespace {
 
-Tone tone_of(const Change& change) {
-  if (change.is_noise || change.amount().is_zero()) return Tone::faint;
-  return change.amount().is_negative() ? Tone::better : Tone::worse;
-}
-
 Cell relative_change(const Change& change) {
   if (change.before.is_zero()) return {};
   return {share(change.amount(), change.before.magnitude()), tone_of(change)};
 }
 
-ReportRow row_of(const FunctionChange& function, const Change& overall, bool judges_noise) {
+std::string_view doubt_about(const Change& overall) {
+  if (overall.is_noise && !overall.amount().is_zero()) return ", within noise";
+  return overall.may_be_drift ? ", which drift could explain" : "";
+}
+
+std::vector<std::string> footnotes_on(const Comparison& comparison, size_t most_rows) {
+  const std::vector<FunctionChange>& functions = comparison.functions();
+  const auto doubtful = std::ranges::count_if(functions, may_be_drift);
+  const auto changed = std::ranges::count_if(functions, has_changed) - doubtful;
+  const bool judges_noise = comparison.noise().basis() != NoiseBasis::none;
+  std::vector<std::string> footnotes{
+      fmt::format("{} of {} functions changed{}{}{}", changed, functions.size(),
+                  judges_noise ? " beyond noise" : "",
+                  doubtful > 0 ? fmt::format(", and {} may have", doubtful) : "",
+                  functions.size() > most_rows ? "; -n 0 shows all" : "")};
+  if (doubtful > 0)
+    footnotes.emplace_back("With one run a side, the machine's drift could explain those marked ?");
+  const bool is_of_two_programs = !comparison.runs().front().length;
+  if ((doubtful > 0 || comparison.overall().may_be_drift) && is_of_two_programs)
+    footnotes.emplace_back("To tell, run both programs: flamekit compare './old' './new'");
+  return footnotes;
+}
+
+}  // namespace
+
+Tone tone_of(const Change& change) {
+  if (change.is_noise || change.amount().is_zero()) return Tone::faint;
+  return change.amount().is_negative() ? Tone::better : Tone::worse;
+}
+
+ReportRow diff_row(const Comparison& comparison, const FunctionChange& function) {
   const auto& [name, self, total] = function;
+  const Change& overall = comparison.overall();
   const Tone tone = has_changed(function) ? Tone::plain : Tone::faint;
   const auto significance = [&](const Change& change) {
-    return judges_noise ? Cell{!change.is_noise} : Cell();
+    return comparison.noise().basis() != NoiseBasis::none ? Cell{!change.is_noise} : Cell();
   };
   const Weight whole = overall.before.is_zero() ? overall.after : overall.before;
+  const double share_before = share(total.before, overall.before.magnitude());
+  const double share_after = share(total.after, overall.after.magnitude());
+  const std::string verdict(verdict_of(function));
   return {{{total.before, tone},
            {total.after, tone},
            {total.amount(), tone_of(total)},
            relative_change(total),
-           {share(total.amount(), whole.magnitude()), tone_of(total)},
+           {share(total.amount(), whole.magnitude())},
+           {share_after - share_before, tone},
            significance(total),
            {self.before},
            {self.after},
            {self.amount(), tone_of(self)},
            significance(self),
-           {std::string(verdict_of(function)), tone},
-           {std::string(name), tone}}};
+           {verdict},
+           {verdict + (may_be_drift(function) ? "?" : ""), tone},
+           {std::string(name), tone},
+           {share_before},
+           {share_after},
+           {share_after - share_before},
+           {may_be_drift(function)}}};
 }
-
-}  // namespace
 
 std::string describe_noise(const Comparison& comparison) {
   const std::vector<Run>& runs = comparison.runs();
@@ -51,6 +84,7 @@ std::string describe_noise(const Comparison& comparison) {
     case NoiseBasis::runs:
       return fmt::format("noise is judged from the spread of {} runs before and {} after",
                          runs.size() - after, after);
+    case NoiseBasis::pairs: return fmt::format("noise is judged from {} pairs of runs", after);
     case NoiseBasis::counts:
       return fmt::format("noise is judged from {} and {} samples, in one run a side",
                          group_digits(runs.front().whole.samples),
@@ -70,28 +104,34 @@ Report diff_report(const DiffSubject& subject, size_t most_rows) {
                             {"total_after", "After", ColumnKind::amount},
                             {"total_change", "Change", ColumnKind::change},
                             {"total_ratio", "%", ColumnKind::share_change},
-                            {"share_of_whole", "Of all", ColumnKind::share_change},
+                            {"share_of_whole", "", ColumnKind::share_change},
+                            {"", "In share", ColumnKind::share_change},
                             {"total_significant", ""},
                             {"self_before", "", ColumnKind::amount},
                             {"self_after", "", ColumnKind::amount},
                             {"self_change", "In self", ColumnKind::change},
                             {"self_significant", ""},
-                            {"verdict", "Verdict"},
-                            {"function", "Function", ColumnKind::name}}};
-  const bool is_chance = overall.is_noise && !overall.amount().is_zero();
+                            {"verdict", ""},
+                            {"", "Verdict"},
+                            {"function", "Function", ColumnKind::name},
+                            {"share_before", "", ColumnKind::share},
+                            {"share_after", "", ColumnKind::share},
+                            {"share_change", "", ColumnKind::share_change},
+                            {"may_be_drift", ""}}};
   std::vector<std::string> remarks = subject.remarks;
   remarks.push_back(describe_noise(comparison));
   report.preface = {fmt::format("{}: {}{}", subject.title,
                                 describe_change(overall.before, overall.after, metric.unit),
-                                is_chance ? ", within noise" : ""),
+                                doubt_about(overall)),
                     join(remarks, kCaptionDot)};
-  constexpr std::string_view kBases[] = {"none", "counts", "runs"};
+  constexpr std::string_view kBases[] = {"none", "counts", "runs", "pairs"};
   report.facts = {
       {"metric", {metric.name}},
       {"before", {overall.before}},
       {"after", {overall.after}},
       {"ratio", relative_change(overall)},
       {"significant", judges_noise ? Cell{!overall.is_noise} : Cell()},
+      {"may_be_drift", {overall.may_be_drift}},
       {"noise_basis", {std::string(kBases[static_cast<size_t>(comparison.noise().basis())])}},
       {"normalized", {comparison.is_normalized()}},
       {"remarks", {join(subject.remarks, "; ")}}};
@@ -99,18 +139,9 @@ Report diff_report(const DiffSubject& subject, size_t most_rows) {
   const std::vector<const FunctionChange*> functions = by_importance(comparison);
   for (const FunctionChange* function :
        std::span(functions).first(std::min(functions.size(), most_rows))) {
-    report.rows.push_back(row_of(*function, overall, judges_noise));
+    report.rows.push_back(diff_row(comparison, *function));
   }
-  report.footnotes = {fmt::format("{} of {} functions changed{}{}",
-                                  std::ranges::count_if(comparison.functions(), has_changed),
-                                  functions.size(), judges_noise ? " beyond noise" : "",
-                                  functions.size() > most_rows ? "; -n 0 shows all" : "")};
-  if (comparison.noise().basis() == NoiseBasis::counts && !functions.empty() &&
-      has_changed(*functions.front())) {
-    report.footnotes.emplace_back(
-        "A machine's speed drifts too; to allow for that, pass several runs with --before and "
-        "--after");
-  }
+  report.footnotes = footnotes_on(comparison, most_rows);
   return report;
 }
 

@@ -34,9 +34,7 @@ std::string markdown_cell(const Report& report, const ReportRow& row, size_t ind
   return stands_out ? "**" + escaped(text) + "**" : escaped(text);
 }
 
-}  // namespace
-
-std::string as_markdown(const Report& report) {
+std::string markdown_table(const Report& report) {
   std::string text;
   const auto add_line = [&](const auto& cell_at) {
     for (size_t i = 0; i < report.columns.size(); ++i) {
@@ -44,7 +42,6 @@ std::string as_markdown(const Report& report) {
     }
     text += "|\n";
   };
-  for (const std::string& line : report.preface) text += escaped(line) + "\n\n";
   for (const ReportRow& row : report.rows) {
     const bool is_first = &row == &report.rows.front();
     if (!row.caption.empty()) text += (is_first ? "" : "\n") + code_span(row.caption) + "\n\n";
@@ -56,6 +53,20 @@ std::string as_markdown(const Report& report) {
     }
     add_line([&](size_t i) { return markdown_cell(report, row, i); });
   }
+  return text;
+}
+
+}  // namespace
+
+std::string as_markdown(const Report& report) {
+  std::string text;
+  for (const std::string& line : report.preface) {
+    const std::string bold = text.empty() && report.leads_with_answer ? "**" : "";
+    text.append(bold).append(escaped(line)).append(bold).append("\n\n");
+  }
+  text += markdown_table(report);
+  for (const Report& appendix : report.appendices)
+    text += (text.ends_with("\n\n") ? "" : "\n") + markdown_table(appendix);
   for (const std::string& line : report.footnotes) text += "\n" + escaped(line) + "\n";
   return text;
 }

@@ -57,9 +57,11 @@ struct Fact {
 struct Report {
   std::string unit;
   std::vector<std::string> preface;  // for people; the first is the headline
+  bool leads_with_answer = false;    // which Markdown then sets in bold
   std::vector<Fact> facts;           // the same for JSON
   std::vector<Column> columns;
   std::vector<ReportRow> rows;
+  std::vector<Report> appendices;  // further tables for people, of which only the rows count
   std::vector<std::string> footnotes;
 };
 

@@ -212,6 +212,7 @@ std::string as_text(const Report& report, const TerminalStyle& style) {
     footnotes.emplace_back("Long values are cut; a file or a pipe gets them whole");
   }
   text += layout.table();
+  for (const Report& appendix : report.appendices) text += TextLayout(appendix, bounded).table();
   if (text.starts_with('\n')) text.erase(0, 1);
   if (is_file && layout.shortens_names()) {
     footnotes.emplace_back("Long names are shortened; --csv and --json have them whole");

@@ -1,12 +1,12 @@
 #include "record/linux/ptrace/proc_scout.h"
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "base/text.h"
+#include "io/system.h"
 #include "record/linux/clock.h"
 #include "record/linux/threads.h"
 #include "record/process_maps.h"
@@ -17,10 +17,10 @@ namespace flamekit {
 ProcScout::ProcScout(const Subject& subject, sampling::Session& session,
                      sampling::TaskListener& listener)
     : subject_(subject), session_(session), listener_(listener), own_thread_({getpid(), getpid()}) {
-  if (subject.is_command()) prctl(PR_SET_CHILD_SUBREAPER, 1);
+  if (subject.is_command()) adopt_orphans(true);
 }
 
-ProcScout::~ProcScout() { prctl(PR_SET_CHILD_SUBREAPER, 0); }
+ProcScout::~ProcScout() { adopt_orphans(false); }
 
 void ProcScout::meet(pid_t pid, bool was_there_before) {
   Process& process = processes_[pid];

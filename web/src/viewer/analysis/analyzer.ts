@@ -8,7 +8,7 @@ import { Difference } from "./difference";
 import { Names } from "./names";
 import { reshape } from "./reshape";
 import { RowFilter } from "./row_filter";
-import { type Comparing, runsOf } from "./runs";
+import { type Comparing, judgingOf, runsOf } from "./runs";
 import { type Filters, type Range, ROW_FILTERS, STACK_FILTERS } from "./vocabulary";
 
 export interface Question extends Filters, Comparing {
@@ -115,7 +115,7 @@ export class Analyzer {
                   tree,
                   names,
                   runsOf(analysis, this.page, question),
-                  base && time ? normalize : this.page.comparison?.isByShare === true,
+                  judgingOf(analysis, this.page, question),
                 ),
             )
           : undefined,

@@ -1,14 +1,14 @@
 // What changed from some runs to some others, as src/analysis/diff/ and src/render/reports/diff.cpp
 // tell it.
 import { lazy } from "../../shared/memo";
-import type { RunScale } from "../data/page";
+import type { RunScale, Stopping } from "../data/page";
 import type { CallTree } from "./call_tree";
 import { byFunction, type Column, type Costs, costsOf } from "./costs";
 import type { FlameFrame } from "./flame_tree";
 import type { Names } from "./names";
 import { type Cost, NoiseModel } from "./noise";
 import { byText } from "./sorted";
-import { FALSE_ALARM_RATE, findSignificant } from "./statistics";
+import { FALSE_ALARM_RATE, findSignificant, type Hypothesis, MISS_RATE } from "./statistics";
 
 export interface Run extends RunScale {
   weights: Column;
@@ -22,6 +22,14 @@ export interface Change {
   amount: number;
   /** Never, where noise cannot be judged. */
   isNoise: boolean;
+  /** It is not noise, but with one run a side, the machine's speed could be all of it. */
+  mayBeDrift: boolean;
+}
+
+export interface Judging {
+  isByShare: boolean;
+  isOpenToDrift: boolean;
+  stopping?: Stopping | undefined;
 }
 
 export const SIDES = ["change", "before", "after"] as const;
@@ -37,6 +45,8 @@ export interface FunctionChange {
 }
 
 const DEVIATIONS_OF_A_MOVE = 4.5;
+const TELLING_PART = 0.25;
+const MOST_DRIFT = 2;
 
 function verdictOf(self: Change, total: Change): Verdict {
   if (total.amount === 0 && self.amount === 0) return "same";
@@ -48,6 +58,12 @@ function verdictOf(self: Change, total: Change): Verdict {
 
 export function hasChanged({ verdict }: FunctionChange): boolean {
   return verdict !== "same" && verdict !== "noise";
+}
+
+export function mayBeDrift(change: FunctionChange): boolean {
+  const isCertain = (part: Change): boolean =>
+    !part.isNoise && !part.mayBeDrift && part.amount !== 0;
+  return hasChanged(change) && !isCertain(change.self) && !isCertain(change.total);
 }
 
 /** Real changes come first. One in self cost shows where the cause is; totals only follow. */
@@ -83,9 +99,10 @@ export class Difference {
     tree: CallTree,
     names: Names,
     private readonly runs: readonly Run[],
-    isByShare: boolean,
+    private readonly judging: Judging,
   ) {
-    this.noise = new NoiseModel(runs, runs[0]!.samples !== undefined, isByShare);
+    const { isByShare, stopping } = judging;
+    this.noise = new NoiseModel(runs, runs[0]!.samples !== undefined, isByShare, stopping);
     this.canJudge = this.noise.canJudge;
     this.parts = runs.map(
       (run) => run.factor / runs.filter(({ isAfter }) => isAfter === run.isAfter).length,
@@ -98,10 +115,19 @@ export class Difference {
     };
     // Before the model learns from functions: the whole is steadier than they are.
     const wholes = this.costsAt(runs, "total", 0);
-    this.overall = this.changeOf(wholes, this.noise.test(wholes).p > FALSE_ALARM_RATE);
+    this.overall = this.changeOf(
+      wholes,
+      this.noise.test(wholes).p > (stopping ? MISS_RATE : FALSE_ALARM_RATE),
+    );
     this.functions = this.compareFunctions(tree, names);
     sortByImportance(this.functions, names);
     this.byName = new Map(this.functions.map((change) => [change.name, change]));
+  }
+
+  /** A function's share of the whole, before and after. */
+  sharesOf({ before, after }: Change): [number, number] {
+    const shareOf = (part: number, whole: number): number => whole && part / Math.abs(whole);
+    return [shareOf(before, this.overall.before), shareOf(after, this.overall.after)];
   }
 
   of(name: number): FunctionChange | undefined {
@@ -114,7 +140,11 @@ export class Difference {
     if (name === 0) return this.overall.isNoise;
     const sampling = this.noise.samplingVariance(baseline, weight);
     const total = this.of(name)?.total;
-    if (!total?.isNoise) return (weight - baseline) ** 2 < 4 * sampling;
+    if (!total?.isNoise) {
+      const isTelling =
+        this.judging.stopping && total && (weight - baseline) / total.amount >= TELLING_PART;
+      return !isTelling && (weight - baseline) ** 2 < 4 * sampling;
+    }
     if (total.before === 0 || total.after === 0) return true;
     const moved = Math.min(
       Math.abs(weight - baseline),
@@ -122,6 +152,11 @@ export class Difference {
     );
     const variance = sampling + this.noise.driftVariance((baseline + weight) / 2);
     return moved <= DEVIATIONS_OF_A_MOVE * Math.sqrt(variance);
+  }
+
+  couldDrift(before: number, after: number): boolean {
+    const isNear = after < MOST_DRIFT * before && before < MOST_DRIFT * after;
+    return this.judging.isOpenToDrift && after !== before && isNear;
   }
 
   private meanOf(isAfter: boolean): Column {
@@ -152,7 +187,14 @@ export class Difference {
     // Scaling is not exact in binary.
     if (Math.abs(means.after - means.before) < Math.abs(means.after) * 1e-14)
       means.before = means.after;
-    return { ...means, amount: means.after - means.before, isNoise };
+    const { before, after } = means;
+    return {
+      before,
+      after,
+      amount: after - before,
+      isNoise,
+      mayBeDrift: !isNoise && this.couldDrift(before, after),
+    };
   }
 
   private compareFunctions(tree: CallTree, names: Names): FunctionChange[] {
@@ -180,9 +222,14 @@ export class Difference {
       return [ofSelf, isLeaf ? ofSelf : this.noise.test(totals)] as const;
     });
     const significant = findSignificant([...new Set(tests.flat())]);
+    const judge = (costs: readonly Cost[], test: Hypothesis): Change => {
+      if (!this.judging.stopping) return this.changeOf(costs, !significant.has(test));
+      const { before, after } = this.changeOf(costs, false);
+      const share = (before + after) / (this.overall.before + this.overall.after);
+      return this.changeOf(costs, test.p > (MISS_RATE / 2) * share);
+    };
     return measured.map(({ name, selves, totals }, index) => {
-      const self = this.changeOf(selves, !significant.has(tests[index]![0]));
-      const total = this.changeOf(totals, !significant.has(tests[index]![1]));
+      const [self, total] = [judge(selves, tests[index]![0]), judge(totals, tests[index]![1])];
       return { name, self, total, verdict: verdictOf(self, total) };
     });
   }

@@ -2,7 +2,7 @@
 import type { Page } from "../data/page";
 import type { Analysis } from "./analyzer";
 import { weigh } from "./costs";
-import type { Run } from "./difference";
+import type { Judging, Run } from "./difference";
 import type { Range } from "./vocabulary";
 
 export interface Comparing {
@@ -52,4 +52,18 @@ export function runsOf(analysis: Analysis, { comparison }: Page, comparing: Comp
     weights: weigh(tree, filter, id, time),
     samples: undefined,
   }));
+}
+
+export function judgingOf(
+  { metricId, time }: Analysis,
+  { comparison, extras }: Page,
+  { base, normalize }: Comparing,
+): Judging {
+  if (base && time)
+    return { isByShare: normalize, isOpenToDrift: extras.followSpeed.includes(metricId) };
+  return {
+    isByShare: comparison?.isByShare === true,
+    isOpenToDrift: extras.notes.some(({ code }) => code === "drift"),
+    stopping: comparison?.stopping,
+  };
 }

@@ -1,6 +1,8 @@
 // The tests of src/analysis/diff/statistics.cpp.
 
 export const FALSE_ALARM_RATE = 0.03;
+/** The same for pairs of runs. */
+export const MISS_RATE = 0.05;
 
 export interface Hypothesis {
   p: number;
@@ -54,6 +56,12 @@ export function pOfProportions(
 export function pOfStudent(t: number, degrees: number): number {
   const upTo = (end: number): number => integrate((x) => Math.sin(x) ** (degrees - 1), 0, end);
   return upTo(Math.atan2(Math.sqrt(degrees), Math.abs(t))) / upTo(Math.PI / 2);
+}
+
+export function pAtAnyTime(t: number, values: number): number {
+  const spread = 1 + 4 * values;
+  const unexplained = (values - 1) / (values - 1 + t * t);
+  return Math.sqrt(spread) * (unexplained + (1 - unexplained) / spread) ** (values / 2);
 }
 
 /** Holm's method, over the hypotheses that have enough samples to pass at all. */

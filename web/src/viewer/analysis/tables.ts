@@ -1,7 +1,7 @@
 // The page's tables as data, with the columns of the command line's CSV.
 import { baseName } from "../data/profile";
 import type { Analysis } from "./analyzer";
-import type { Difference, FunctionChange } from "./difference";
+import { type Difference, type FunctionChange, mayBeDrift } from "./difference";
 import type { FlameFrame } from "./flame_tree";
 import { lineCosts } from "./line_costs";
 import { SEVERAL_FILES } from "./names";
@@ -69,9 +69,12 @@ export function lineRows(analysis: Analysis, name: number): TableRow[] {
 
 export function changeRow(
   { names }: Analysis,
-  { overall, canJudge }: Difference,
-  { name, self, total, verdict }: FunctionChange,
+  difference: Difference,
+  change: FunctionChange,
 ): TableRow {
+  const { overall, canJudge } = difference;
+  const { name, self, total, verdict } = change;
+  const [before, after] = difference.sharesOf(total);
   return {
     total_before: total.before,
     total_after: total.after,
@@ -85,6 +88,10 @@ export function changeRow(
     self_significant: canJudge ? !self.isNoise : undefined,
     verdict,
     function: names.text(name),
+    share_before: shareOf(before, 1),
+    share_after: shareOf(after, 1),
+    share_change: shareOf(after - before, 1),
+    may_be_drift: mayBeDrift(change),
   };
 }
 

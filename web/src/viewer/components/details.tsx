@@ -10,6 +10,7 @@ import {
   amountOf,
   costFact,
   describeChange,
+  describeDoubt,
   type Fact,
   Facts,
   Heading,
@@ -36,8 +37,8 @@ export function useSandwich(
 function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
   const change = state.view === "diff" ? analysis.difference?.().of(name) : undefined;
   if (!change) return undefined;
-  const describe = ({ before, after, amount, isNoise }: Change): string =>
-    describeChange(before, after) + (isNoise && amount !== 0 ? ", within noise" : "");
+  const describe = (part: Change): string =>
+    describeChange(part.before, part.after) + describeDoubt(part);
   return [
     ["Before", amountOf(analysis, change.total.before)],
     ["After", amountOf(analysis, change.total.after)],

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { formatQuantity, formatShare } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
+import type { Change } from "../analysis/difference";
 import { SEVERAL_FILES } from "../analysis/names";
 import type { Viewer } from "./viewer";
 
@@ -46,13 +47,25 @@ export function describeChange(before: number, after: number): string {
   return (after > before ? "+" : "") + formatShare((after - before) / Math.abs(before));
 }
 
+/** What follows a change that is in doubt. */
+export function describeDoubt({
+  before,
+  after,
+  isNoise,
+  mayBeDrift,
+}: Omit<Change, "amount">): string {
+  if (isNoise) return before === after ? "" : ", within noise";
+  return mayBeDrift ? ", which drift could explain" : "";
+}
+
 /** What the selection weighs, and of how much. On the page, a menu says which of several metrics it is. */
 export function summaryOf({ analysis, page, state }: Viewer, standsAlone = false): string {
   const { costs, whole, metric } = analysis;
   const overall = state.view === "diff" && !state.base && analysis.difference?.().overall;
   if (overall) {
     const sides = [overall.before, overall.after].map((side) => amountOf(analysis, side));
-    return [sides.join(" → "), ...page.extras.remarks].join(" · ");
+    const isAnswerInSight = page.extras.answer.length > 0 && !standsAlone;
+    return [sides.join(" → "), ...(isAnswerInSight ? [] : page.extras.remarks)].join(" · ");
   }
   const total = costs.weight.total[0]!;
   const namesMetric =

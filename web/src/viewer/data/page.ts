@@ -11,10 +11,15 @@ export interface RunScale {
   wholeSamples: number;
 }
 
-/** The runs that `flamekit diff` was given, if it could judge their noise. */
+/** How the number of pairs of runs came about. */
+export type Stopping = "planned" | "any time";
+
+/** The runs of `flamekit diff` or `compare`, if their noise can be judged. */
 interface Comparison<Run> {
   hasCounts: boolean;
   isByShare: boolean;
+  /** Only if they are pairs. Those before then come first. */
+  stopping?: Stopping;
   runs: (RunScale & Run)[];
 }
 
@@ -32,6 +37,8 @@ export interface Note {
 export interface Extras {
   title: string;
   remarks: string[];
+  /** What `flamekit compare` found, the verdict first. */
+  answer: string[];
   /** The worst first. */
   notes: Note[];
   /** The state that the command line asked for, spelled as in the URL. */
@@ -54,6 +61,8 @@ export interface Extras {
   pools: Record<number, string | undefined>;
   /** Those worth offering. */
   metrics: number[];
+  /** Those in which the same work weighs more on a slower machine. */
+  followSpeed: number[];
   /** By the index of a file's name. */
   sources: Record<number, string | undefined>;
   comparison?: Comparison<RunColumns>;

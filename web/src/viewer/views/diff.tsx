@@ -1,12 +1,12 @@
 // Before, after and the change, with removed code in sight and noise in grey.
 import type { VNode } from "preact";
-import { formatQuantity } from "../../shared/units";
-import type { Change, FunctionChange, Side } from "../analysis/difference";
+import { formatQuantity, formatShare } from "../../shared/units";
+import { type Change, type FunctionChange, mayBeDrift, type Side } from "../analysis/difference";
 import type { FlameFrame } from "../analysis/flame_tree";
 import { lengthOf } from "../analysis/runs";
 import { changeRow } from "../analysis/tables";
 import { Switch } from "../components/controls";
-import { amountOf, cellOf, describeChange, type Fact } from "../components/figures";
+import { amountOf, cellOf, describeChange, describeDoubt, type Fact } from "../components/figures";
 import { FlamePane } from "../components/flame_pane";
 import { FunctionTable, type TableColumn } from "../components/function_table";
 import { useOffer } from "../components/hooks";
@@ -15,6 +15,8 @@ import { changeColors, colorOfChange } from "../drawing/frame_colors";
 import { hexOf } from "../drawing/surface";
 
 function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
+  const sharesOf = ({ total }: FunctionChange): [number, number] =>
+    analysis.difference!().sharesOf(total);
   const signed = ({ amount }: Change): string => (amount > 0 ? "+" : "") + cellOf(analysis, amount);
   const toneOf = ({ amount, isNoise }: Change): string =>
     isNoise || amount === 0 ? "faint" : amount > 0 ? "worse" : "better";
@@ -44,6 +46,13 @@ function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
       tone: ({ total }) => toneOf(total),
     },
     {
+      key: "share",
+      heading: "Share",
+      class: "optional wide",
+      rank: (change) => sharesOf(change)[1] - sharesOf(change)[0],
+      cell: (change) => sharesOf(change).map(formatShare).join(" → "),
+    },
+    {
       key: "self",
       heading: "In self",
       rank: ({ self }) => self.amount,
@@ -55,7 +64,7 @@ function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
       heading: "Verdict",
       class: "short",
       rank: ({ verdict }) => ["same", "noise", "less", "gone", "more", "new"].indexOf(verdict),
-      cell: ({ verdict }) => verdict,
+      cell: (change) => change.verdict + (mayBeDrift(change) ? "?" : ""),
     },
   ];
 }
@@ -74,12 +83,14 @@ function describeScaling({ state: { base, time, normalize }, analysis }: Viewer)
 
 function describeOverall(viewer: Viewer): string {
   const { analysis } = viewer;
-  const { overall, canJudge } = analysis.difference!();
-  const { before, after, amount, isNoise } = overall;
+  const { overall, canJudge, functions } = analysis.difference!();
+  const { before, after } = overall;
   const parts = [
     `${amountOf(analysis, before)} → ${amountOf(analysis, after)} (${describeChange(before, after)})` +
-      (isNoise && amount !== 0 ? ", within noise" : ""),
+      describeDoubt(overall),
     !canJudge && "noise cannot be judged without sample counts",
+    functions.some(mayBeDrift) &&
+      `drift could explain those marked ?${viewer.state.base ? "" : "; flamekit compare can tell"}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -88,15 +99,21 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, state, page, change } = viewer;
   const difference = analysis.difference!();
   const isChange = state.side === "change";
-  const factsOf = (frame: FlameFrame): Fact[] => [
-    ["Before", amountOf(analysis, frame.baseline)],
-    ["After", amountOf(analysis, frame.weight)],
-    [
-      "Change",
-      describeChange(frame.baseline, frame.weight) +
-        (difference.isNoise(frame) && frame.baseline !== frame.weight ? ", within noise" : ""),
-    ],
-  ];
+  const factsOf = (frame: FlameFrame): Fact[] => {
+    const { baseline: before, weight: after } = frame;
+    const doubt = {
+      before,
+      after,
+      isNoise: difference.isNoise(frame),
+      mayBeDrift: difference.couldDrift(before, after),
+    };
+    return [
+      ["Before", amountOf(analysis, before)],
+      ["After", amountOf(analysis, after)],
+      ["Change", describeChange(before, after) + describeDoubt(doubt)],
+    ];
+  };
+  const [verdict, ...particulars] = page.extras.answer;
   const side = isChange ? "The change: red is more, and blue is less" : `Only ${state.side}`;
   useOffer(viewer, "figures", () =>
     [side, describeOverall(viewer), describeScaling(viewer)].filter(Boolean).join(" · "),
@@ -110,6 +127,12 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
   ] as const;
   return (
     <>
+      {verdict && (
+        <section class="answer" aria-label="Answer">
+          <h2>{verdict}</h2>
+          <span class="faint">{particulars.join(" · ")}</span>
+        </section>
+      )}
       {state.base && (
         <div class="bar">
           <span class="faint grow figures">{describeScaling(viewer)}</span>

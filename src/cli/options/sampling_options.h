@@ -1,0 +1,32 @@
+// The options that say how a program is sampled. They also take what perf's users type.
+#pragma once
+
+#include "console/command_line.h"
+#include "console/console.h"
+#include "record/recorder.h"
+
+namespace flamekit::cli {
+
+class SamplingOptions {
+ public:
+  explicit SamplingOptions(unsigned default_frequency = RecordRequest().frequency)
+      : request_{.frequency = default_frequency} {}
+
+  void declare(CommandLine& command_line);
+
+  const Recorder& recorder() const { return *recorder_; }
+
+  // It has nothing to record yet.
+  RecordRequest request(Console& console) const;
+
+ private:
+  void declare_events(CommandLine& command_line);
+  void declare_stacks(CommandLine& command_line);
+  void take_call_graph(const std::string& text);
+
+  RecordRequest request_;
+  bool wants_branch_records_ = false;
+  const Recorder* recorder_ = &recorders().front();
+};
+
+}  // namespace flamekit::cli
