@@ -17,7 +17,7 @@ from noise import print_noise
 from overhead import print_overhead
 from readers import print_readers
 from spellings import all_spellings
-from verdicts import WAYS, print_verdicts
+from verdicts import NEIGHBOURS, WAYS, print_verdicts
 from viewer import print_viewer
 from workloads import Input
 
@@ -92,6 +92,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=7, help="runs of each tool (default: 7)")
     parser.add_argument("--scale", type=float, default=1, help="workload size (default: 1)")
     parser.add_argument("--formats", nargs="+", help="the only readers for `readers` and `growth`")
+    parser.add_argument(
+        "--machines", nargs="+", choices=NEIGHBOURS, default=list(NEIGHBOURS), help="for `compare`"
+    )
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for `compare`")
     parser.add_argument("--trials", type=int, default=100, help="for `compare` (default: 100)")
     options = parser.parse_args()
@@ -140,7 +143,9 @@ def main() -> None:
         if "noise" in names:
             print_noise(options.flamekit, options.cache)
         if "compare" in names:
-            print_verdicts(options.flamekit, options.cache, options.ways, options.trials)
+            print_verdicts(
+                options.flamekit, options.cache, options.machines, options.ways, options.trials
+            )
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error}")
 

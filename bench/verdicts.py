@@ -19,6 +19,7 @@ from workloads import current_folder
 SOURCES = Path(__file__).with_name("subjects")
 REGRESS = Path(__file__).parents[2] / "shared/workloads/regress.c"
 WAYS = ["together", "turns", "hyperfine"]
+NEIGHBOURS = {"quiet": 0, "loaded": os.cpu_count() or 1}
 SECONDS = 10  # for a trial
 RISE = 0.03
 UNITS = 100  # of work in the planted function, before the rise
@@ -155,7 +156,9 @@ def print_rows(machine: str, subject: Subject, judges: list[Judge], trials: int)
             )
 
 
-def print_verdicts(flamekit: Path, cache: Path, ways: Sequence[str], trials: int) -> None:
+def print_verdicts(
+    flamekit: Path, cache: Path, machines: Sequence[str], ways: Sequence[str], trials: int
+) -> None:
     folder = current_folder(cache)
     load = build(SOURCES / "load.c", folder)
     judges: list[Judge] = [
@@ -168,7 +171,7 @@ def print_verdicts(flamekit: Path, cache: Path, ways: Sequence[str], trials: int
     headings += ["Unchanged: called changed", "called the same", "interval holds"]
     headings += ["Risen: found", "and named first", "interval holds", "Median time"]
     print("\n|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|", flush=True)
-    for machine, count in (("Quiet", 0), ("Loaded", os.cpu_count() or 1)):
-        with neighbours(load, count):
+    for machine in machines:
+        with neighbours(load, NEIGHBOURS[machine]):
             for subject in subjects_in(folder):
                 print_rows(machine, subject, judges, trials)

@@ -42,8 +42,10 @@ test   dot                                      graphviz          graphviz
 test   /usr/bin/firefox*                        firefox-esr       firefox
 test   fish                                     fish              fish
 test   gcc                                      gcc               -
+test   git                                      git               -
 test   gzip                                     gzip              -
 test   jfr                                      default-jdk-headless openjdk
+test   make                                     make              -
 test   mandoc                                   mandoc            -
 test   mcs                                      mono-mcs          mono
 test   mono                                     mono-runtime      mono
@@ -77,6 +79,7 @@ python flake8                                   flake8            flake8
 shell  shellcheck                               shellcheck        shellcheck
 bench  perf                                     linux-perf        -
 bench  heaptrack_print                          heaptrack         -
+bench  hyperfine                                hyperfine         hyperfine
 bench  python3                                  python3           python
 END
 }

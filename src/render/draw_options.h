@@ -7,11 +7,17 @@
 
 namespace flamekit {
 
+// What `compare` has found, which a page shows above its graph.
+struct Answer {
+  std::vector<std::string> lines;   // the verdict first
+  std::vector<std::string> causes;  // names of functions
+};
+
 struct DrawOptions {
   SvgOptions svg;
   GraphLimits graph;
   SourceOptions sources;
-  std::vector<std::string> answer;    // of `compare`, which a page shows above its graph
+  Answer answer;
   size_t most_page_rows = 2'000'000;  // past it, a page rounds times
 };
 

@@ -3,6 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SERVER, writePage } from "../support/page";
+import { lacksLinuxCode } from "../support/machine";
+import { source, tool } from "../support/programs";
 import { flamekit, scratch } from "../support/run";
 import { useViewer } from "./viewer";
 
@@ -154,6 +156,19 @@ test("the source has each line's cost, and its text if that was embedded", async
   await whole
     .text("main tr[aria-current=true]")
     .toBe('2.5 s 25.0% 2.5 s 25.0% 13 if (a<b) take("</script>");');
+});
+
+test.skipIf(lacksLinuxCode())("compare writes a page that opens with its answer", async () => {
+  const cwd = scratch();
+  tool(cwd, "cc", "-O2", source("stages.c"), "-o", "stages");
+  const { out } = flamekit(["compare", "./stages 20 30", "./stages 50 30", "-o", "a.html"], {
+    cwd,
+  });
+  const viewer = await open(join(cwd, "a.html"));
+  const answer = viewer.page.getByLabel("Answer");
+  await viewer.text(answer.getByRole("heading")).toBe(out.split("\n")[0]);
+  await viewer.text(answer).toMatch(/pairs in turns.*Wall time: .*Peak memory: /);
+  await viewer.rows("Changes").toMatch(/^((?!more|less|noise|same).)* more parse /);
 });
 
 test("diff writes a page with removed code, changes and noise", async () => {

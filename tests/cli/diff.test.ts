@@ -147,6 +147,43 @@ describe("noise", () => {
   });
 });
 
+describe("drift, with one run a side,", () => {
+  const sides = ["m;a 4000\nm;b 4000\nm;c 1000\n", "m;a 4400\nm;b 4400\nm;c 3200\n"] as const;
+
+  test("is named wherever it could explain a change, with the cure", () => {
+    const { status, out, err } = diff(...sides, ...counts, "--fail-above", "5%");
+    expect(out).toMatch(/^.*\(\+33\.3%\), which drift could explain\n/);
+    expect(out).toMatch(/ more +c\n.* more\? +a\n/s);
+    expect(out).toMatch(/1 of 4 functions changed beyond noise, and 3 may have.*flamekit compare/s);
+    expect([status, err]).toEqual([
+      3,
+      expect.stringMatching(/drift could explain.*flamekit compare/),
+    ]);
+    expect(changes(...sides, ...counts)).toMatchObject({
+      a: { verdict: "more", may_be_drift: true },
+      c: { verdict: "more", may_be_drift: false },
+    });
+    for (const style of [["--csv"], ["--to", "svg"], ["--to", "html"]])
+      expect(diff(...sides, ...style).err).toMatch(/drift could explain.*flamekit compare/);
+    expect(diff(...sides, "--to", "svg").out).toContain("drift could explain");
+  });
+
+  test("leaves shares alone, so their change is given too", () => {
+    expect(diff(...sides).out).toMatch(/\+400 +\+10\.0% +-7\.8% .* a\n/);
+    expect(changes(...sides).a).toMatchObject({
+      share_before: 0.444444,
+      share_after: 0.366667,
+      share_change: -0.077778,
+    });
+  });
+
+  test("is not blamed for bytes, nor where runs show its size", () => {
+    const { out, err } = diff(...sides, "--unit", "bytes", "--fail-above", "5%");
+    expect(out + err).not.toContain("drift");
+    expect(diff([sides[0], sides[0]], [sides[1], sides[1]]).out).not.toContain("drift");
+  });
+});
+
 describe("the gate", () => {
   const gate = (after: string, ...args: string[]) =>
     diff("m;a 9000\nm;b 1000\n", after, ...counts, "--fail-above", "5%", ...args);

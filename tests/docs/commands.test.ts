@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { pages } from "../support/docs.ts";
 import { lacksPerfEvents } from "../support/machine.ts";
-import { buildPaths, source } from "../support/programs.ts";
+import { buildPaths, source, tool } from "../support/programs.ts";
 import { binary, fixture, flamekit, root, run, scratch } from "../support/run.ts";
 
 const FILES: Record<string, string> = {
@@ -138,6 +138,11 @@ function prepare(commands: string) {
     for (const name of ["program", "server", "app.exe", "app"])
       copyFileSync(join(cwd, "paths"), join(cwd, name));
   }
+  if (commands.includes("flamekit compare")) {
+    tool(cwd, "cc", "-O2", source("stages.c"), "-o", "stages");
+    script(join(cwd, "old"), "exec ./stages 40 10");
+    script(join(cwd, "new"), "exec ./stages 10 10");
+  }
   // perf's own commands need a real recording.
   if (/perf (script|report|data)/.test(commands))
     run("perf", ["record", "-g", "-e", "cpu-clock", "./program"], { cwd });
@@ -161,25 +166,32 @@ test("the docs have their commands in shell blocks", () => {
     expect(text.replaceAll(/^```.*?^```/gms, ""), path).not.toMatch(/^ {4}(flamekit|\.\/dev) /m);
 });
 
-test.for(blocks)("$path: $first", async ({ commands }, { skip }) => {
-  if (/flamekit record|perf /.test(commands) && lacksPerfEvents()) skip(lacksPerfEvents());
-  const { cwd, env } = prepare(commands);
-  // Never the machine's own nginx, and not for long.
-  const server = `server-${process.pid}`;
-  if (commands.includes("nginx")) {
-    copyFileSync(join(cwd, "paths"), join(cwd, server));
-    const running = spawn(`./${server}`, ["serve"], { cwd });
-    onTestFinished(() => void running.stdin.end());
-    await once(running.stdout, "data");
-  }
-  const done = run(
-    "bash",
-    ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)],
-    { cwd, env },
-  );
-  expect(done.status, done.err).toBe(0);
-  expect(done.err).not.toContain("flamekit: error");
-});
+// gate.test.ts runs this one, which needs a repository.
+const isGate = ({ commands }: { commands: string }) => commands.startsWith("git worktree");
+
+test.for(blocks.filter((block) => !isGate(block)))(
+  "$path: $first",
+  async ({ commands }, { skip }) => {
+    if (/flamekit (record|compare)|perf /.test(commands) && lacksPerfEvents())
+      skip(lacksPerfEvents());
+    const { cwd, env } = prepare(commands);
+    // Never the machine's own nginx, and not for long.
+    const server = `server-${process.pid}`;
+    if (commands.includes("nginx")) {
+      copyFileSync(join(cwd, "paths"), join(cwd, server));
+      const running = spawn(`./${server}`, ["serve"], { cwd });
+      onTestFinished(() => void running.stdin.end());
+      await once(running.stdout, "data");
+    }
+    const done = run(
+      "bash",
+      ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)],
+      { cwd, env },
+    );
+    expect(done.status, done.err).toBe(0);
+    expect(done.err).not.toContain("flamekit: error");
+  },
+);
 
 test("every link leads to a file", () => {
   for (const { path, text } of pages()) {

@@ -35,6 +35,7 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
     tests: /record_samplers.test.ts > with (perf events|ptrace refused)/,
     reason: machine.lacksPerfEvents,
   },
+  { tests: /compare.test.ts|gate.test.ts|> compare writes/, reason: machine.lacksLinuxCode },
   { tests: /changed_binaries.test.ts/, reason: machine.lacksPerfEvents },
   { tests: /the real bpftrace/, reason: machine.lacksBpf },
 ];

@@ -182,6 +182,8 @@ TEST(ApiDiff, HasTheFiguresAndTheOutputsOfTheCommand) {
                   FieldsAre("m", FieldsAre(0, 0, false), FieldsAre(40, 80, false), "more")));
   EXPECT_EQ(diff.unit(), "ns");
   EXPECT_FALSE(diff.judges_noise());
+  EXPECT_TRUE(diff.may_be_drift({.before = 40, .after = 50}));
+  EXPECT_FALSE(diff.may_be_drift(diff.overall()));
   EXPECT_TRUE(diff.has_grown_by_more_than(0.99));
   EXPECT_FALSE(diff.has_grown_by_more_than(1));
   EXPECT_EQ(diff.render("folded").bytes, "m;a 10 50\nm;b 30 0\nm;c 0 30\n");

@@ -1,6 +1,7 @@
 #include "analysis/diff/causes.h"
 
 #include <algorithm>
+#include <climits>
 
 #include "analysis/diff/difference.h"
 #include "analysis/filters/code_kinds.h"
@@ -15,21 +16,35 @@ constexpr double kLeastPartOfACause = 0.2;
 constexpr double kPartThatIsEnough = 0.75;
 
 struct Suspect {
+  bool is_certain() const { return !cause.change().is_noise; }
+
+  // If some stacks all grow by one factor, this is greatest for just those: a caller adds cost that
+  // has not changed, and a callee has only some of the change.
+  double fit() const {
+    // Among many small functions, some stand out by chance. And where a library's does, the user's
+    // own call of it is mostly the better answer.
+    const double doubts = std::max(std::log(0.5 / of_cost), 0.0) + (is_own ? 0 : 1.5);
+    const double sure = std::clamp(of_change - doubts * deviation, 0.0, 1.0);
+    constexpr double kIfItOnlyKeepsPace = 0.05;
+    return sure * sure * std::max(sure / of_cost - 1, kIfItOnlyKeepsPace);
+  }
+
+  bool has_stacks_of(const Suspect& other) const {
+    constexpr double kNearly = 0.1;
+    return std::abs(of_cost / other.of_cost - 1) < kNearly &&
+           std::abs(of_change / other.of_change - 1) < kNearly;
+  }
+
   Cause cause;
   FrameId frame{};
-  double part = 0;  // of the whole change
-  double fit = 0;
+  bool is_own = false;
+  bool is_around_all = false;
 
-  bool is_certain() const { return !cause.change().is_noise; }
+  // Its parts of the whole, and the standard error of the last.
+  double of_cost = 0;
+  double of_change = 0;
+  double deviation = 0;
 };
-
-// How well a function explains a change, from its parts of that and of the cost. If some stacks all
-// grow by one factor, this is greatest for just those: a caller adds cost that has not changed, and
-// a callee has only some of the change. What only keeps pace with the rest scores next to nothing.
-double fit_of(double of_change, double of_cost) {
-  constexpr double kNearlyKeepsPace = 0.8;
-  return of_change * of_change * (of_change / of_cost - kNearlyKeepsPace);
-}
 
 // Takes one cause after another, and each time sets its stacks aside.
 class CauseFinder {
@@ -40,14 +55,14 @@ class CauseFinder {
         after_(profile_.default_metric),
         before_(profile_.metrics[after_].baseline.value_or(after_)),
         is_own_(own_frames(profile_)),
-        depths_(profile_.frames.size(), SIZE_MAX) {
+        depths_(profile_.frames.size(), INT_MAX) {
     for (const FunctionChange& function : comparison.functions())
       by_name_[function.name] = &function;
-    LargeIdVector<StackId, size_t> depths(profile_.stacks.size());
+    LargeIdVector<StackId, int> depths(profile_.stacks.size());
     for (const StackId stack : ids_of(profile_.stacks)) {
       if (stack == kEmptyStack) continue;
       depths[stack] = depths[profile_.stacks.parent(stack)] + 1;
-      size_t& least = depths_[profile_.stacks.frame(stack)];
+      int& least = depths_[profile_.stacks.frame(stack)];
       least = std::min(least, depths[stack]);
     }
   }
@@ -57,13 +72,13 @@ class CauseFinder {
     for (double explained = 0; explained < kPartThatIsEnough && found.size() < kMostCauses;) {
       std::vector<Suspect> suspects = list_suspects();
       if (!found.empty()) std::erase_if(suspects, std::not_fn(&Suspect::is_certain));
-      if (suspects.empty()) break;
+      if (std::ranges::all_of(suspects, &Suspect::is_around_all)) break;
       found.push_back(likeliest_of(std::move(suspects)));
       if (!found.back().is_certain()) break;
-      explained += found.back().part;
+      explained += found.back().of_change;
       set_aside(found.back());
     }
-    std::ranges::stable_sort(found, std::greater(), &Suspect::part);
+    std::ranges::stable_sort(found, std::greater(), &Suspect::of_change);
     std::vector<Cause> causes;
     for (const Suspect& suspect : found) {
       if (std::ranges::count(causes, suspect.cause.function, &Cause::function) == 0)
@@ -84,29 +99,36 @@ class CauseFinder {
       const auto consider = [&](Cost FunctionCost::*which) {
         const double old = (before.functions[id].*which).weight.to_double();
         const double now = (function.*which).weight.to_double();
-        const double part = (now - old) / overall_.amount().to_double();
+        const double whole_change = overall_.amount().to_double();
+        if ((now - old) / whole_change < kLeastPartOfACause) return;
         const Cause cause{known->second, which == &FunctionCost::self};
-        // Among many functions, some stand out by chance.
-        const double doubt = cause.change().deviation / overall_.amount().magnitude().to_double();
-        const double fit =
-            fit_of(part - doubt, (old + now) / (overall_.before + overall_.after).to_double());
-        if (part >= kLeastPartOfACause && fit > 0)
-          suspects.push_back({cause, function.frame, part, fit});
+        suspects.push_back(
+            {.cause = cause,
+             .frame = function.frame,
+             .is_own = is_own_[function.frame] != 0,
+             .is_around_all = !cause.is_in_self && is_around_all(*cause.function, overall_),
+             .of_cost = (old + now) / (overall_.before + overall_.after).to_double(),
+             .of_change = (now - old) / whole_change,
+             .deviation = cause.change().deviation / std::abs(whole_change)});
       };
-      if (!is_around_all(*known->second, overall_)) consider(&FunctionCost::total);
+      consider(&FunctionCost::total);
       consider(&FunctionCost::self);
     }
     return suspects;
   }
 
-  // A chain of calls fits about equally well. Its user will look for the innermost of their own.
+  // The calls of a chain fit equally well. Its user will look for the innermost of their own,
+  // or else for where it enters a library.
   Suspect likeliest_of(std::vector<Suspect> suspects) const {
-    constexpr double kAboutEqual = 0.9;
-    const double best = std::ranges::max(suspects, {}, &Suspect::fit).fit;
-    std::erase_if(suspects, [&](const Suspect& one) { return one.fit < kAboutEqual * best; });
+    const Suspect best = std::ranges::max(
+        suspects, {}, [](const Suspect& one) { return std::pair(!one.is_around_all, one.fit()); });
+    std::erase_if(suspects, [&](const Suspect& one) {
+      return !one.has_stacks_of(best) || (one.is_around_all && !one.is_own);
+    });
     return std::ranges::max(suspects, {}, [this](const Suspect& one) {
-      return std::tuple(is_own_[one.frame], !profile_.frames[one.frame].inlined, depths_[one.frame],
-                        one.fit);
+      const int depth = depths_[one.frame];
+      return std::tuple(one.is_own, !profile_.frames[one.frame].inlined,
+                        one.is_own ? depth : -depth, one.fit());
     });
   }
 
@@ -130,7 +152,7 @@ class CauseFinder {
   MetricId after_;
   MetricId before_;
   FrameMarks is_own_;
-  IdVector<FrameId, size_t> depths_;
+  IdVector<FrameId, int> depths_;
   HashMap<std::string_view, const FunctionChange*> by_name_;
 };
 

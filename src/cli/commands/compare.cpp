@@ -20,10 +20,10 @@ Report report_for(const ReportDestination& table, const Conclusion& conclusion) 
 }
 
 // The answer is never only in a file.
-void write_conclusion(const Conclusion& conclusion, DifferenceOutput& output, Console& console) {
+void write_conclusion(const Conclusion& conclusion, DifferenceOutput& output,
+                      const ReportDestination& screen, Console& console) {
   const LoadedComparison& loaded = *conclusion.loaded;
   const Findings& findings = conclusion.findings;
-  const ReportDestination screen{std::string(kStandardStream), ReportStyle::text, kRowsOfAnAnswer};
   const Report answer = report_for(screen, conclusion);
   if (!output.takes_standard_output()) screen.write(answer);
 
@@ -34,7 +34,10 @@ void write_conclusion(const Conclusion& conclusion, DifferenceOutput& output, Co
     lines.push_back(describe_method(loaded.comparison, findings));
     LoadedProfile difference = as_profile(loaded, output.root().value_or(RootBy::none), lines);
     std::ranges::move(describe_other_costs(loaded.comparison, findings), std::back_inserter(lines));
-    output.write(std::move(difference), console, std::move(lines));
+    std::vector<std::string> causes;
+    for (const Cause& cause : findings.causes) causes.emplace_back(cause.function->name);
+    output.write(std::move(difference), loaded.title, console,
+                 {std::move(lines), std::move(causes)});
   }
   if (output.takes_standard_output() && !(output.table() && output.table()->shows_remarks()))
     console.show(answer);
@@ -72,7 +75,7 @@ int run_compare(CommandLine& command_line, const Arguments& arguments, Console& 
   DifferenceOutput output({command_line, outputs, reports, picture, profile.view()}, {},
                           kRowsOfAnAnswer);
   const Conclusion conclusion = Experiment(plan, console).run();
-  write_conclusion(conclusion, output, console);
+  write_conclusion(conclusion, output, reports.screen(kRowsOfAnAnswer), console);
   return judge_findings(conclusion.findings, is_strict, console);
 }
 

@@ -110,7 +110,7 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
       if (loaded.comparison.is_open_to_drift()) console.note(Diagnostic{kDrift}.message());
     }
   } else {
-    output.write(as_profile(loaded, output.root()), console);
+    output.write(as_profile(loaded, output.root()), loaded.title, console);
   }
   return judge_gate(loaded.comparison, options.most_growth, console);
 }

@@ -1,6 +1,7 @@
 #include "cli/comparing/difference_output.h"
 
 #include "cli/options/given_options.h"
+#include "pipeline/compare.h"
 
 namespace flamekit::cli {
 
@@ -32,12 +33,14 @@ void DifferenceOutput::write(const Report& report, Diagnostics diagnostics,
   console.report(diagnostics);
 }
 
-void DifferenceOutput::write(LoadedProfile difference, Console& console,
-                             std::vector<std::string> answer) {
+void DifferenceOutput::write(LoadedProfile difference, const std::string& title, Console& console,
+                             Answer answer) {
   if (!file_) return;
+  if (file_->options.title.empty()) file_->options.title = title;
   file_->options.view.root = difference.profile.default_root;
+  const Reason* said = answer.lines.empty() ? nullptr : &kCompared;
   file_->options.drawing.answer = std::move(answer);
-  file_->write(std::move(difference), console);
+  file_->write(std::move(difference), console, said);
 }
 
 }  // namespace flamekit::cli

@@ -25,7 +25,8 @@ class DifferenceOutput {
 
   // The first if there is a `table`, and else the second. Both print the diagnostics.
   void write(const Report& report, Diagnostics diagnostics, Console& console) const;
-  void write(LoadedProfile difference, Console& console, std::vector<std::string> answer = {});
+  void write(LoadedProfile difference, const std::string& title, Console& console,
+             Answer answer = {});
 
  private:
   GivenOptions given_;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/process.h"
 #include "io/shell_words.h"
 
 namespace flamekit::cli {
@@ -34,6 +35,23 @@ Arguments split_into_words(const std::string& line) {
   if (!words) throw UsageError(fmt::format("a quote is not closed in: {}", line));
   if (words->empty()) throw UsageError("a command is empty");
   return *words;
+}
+
+// A program and its arguments, for which a shell would do nothing but add its own time.
+bool is_plain(const std::string& command) {
+  std::string_view arguments = command;
+  const std::string_view program = take_word(arguments);
+  const auto is_literal = [](char c) { return is_word(c) || contains(" ./-+,:@%=", {&c, 1}); };
+  return consists_of(command, is_literal) && !contains(program, "=") &&
+         (contains(program, "/") || find_program(program));
+}
+
+Arguments words_to_run(const std::string& command, const std::string& shell) {
+  if (trim(command).empty()) throw UsageError("a command is empty");
+  if (shell == "none") return split_into_words(command);
+  Arguments words = split_into_words(shell == "default" ? "sh" : shell);
+  words.insert(words.end(), {"-c", command});
+  return words;
 }
 
 // Samples of time are scaled to the kernel's count. Any other event is compared as it is sampled.
@@ -90,14 +108,6 @@ void ExperimentOptions::declare_judging(CommandLine& command_line) {
                           same_within_);
 }
 
-Arguments ExperimentOptions::words_to_run(const std::string& command) const {
-  if (trim(command).empty()) throw UsageError("a command is empty");
-  if (shell_ == "none") return split_into_words(command);
-  Arguments words = split_into_words(shell_ == "default" ? "sh" : shell_);
-  words.insert(words.end(), {"-c", command});
-  return words;
-}
-
 // What fails the gate must not be called the same.
 Tolerance ExperimentOptions::tolerance() const {
   Tolerance tolerance;
@@ -134,6 +144,7 @@ Plan ExperimentOptions::plan(LoadOptions loading, Console& console) const {
     }
   }
 
+  const bool skips_shell = shell_ == "default" && std::ranges::all_of(commands_, is_plain);
   Plan plan = plan_;
   plan.tolerance = tolerance();
   for (const size_t index : {0U, 1U}) {
@@ -144,10 +155,10 @@ Plan ExperimentOptions::plan(LoadOptions loading, Console& console) const {
                       .options = loading.read,
                       .needs = loading.reading_needs(),
                       .shows_output = shows_output_};
-    side.contender.request.command = words_to_run(side.command);
+    side.contender.request.command = words_to_run(side.command, skips_shell ? "none" : shell_);
     if (preparations_.empty()) continue;
     side.preparation = index == 0 ? preparations_.front() : preparations_.back();
-    side.contender.preparation = words_to_run(side.preparation);
+    side.contender.preparation = words_to_run(side.preparation, shell_);
   }
   plan.loading = std::move(loading);
   return plan;

@@ -17,13 +17,12 @@ class ExperimentOptions {
  private:
   void declare_running(CommandLine& command_line);
   void declare_judging(CommandLine& command_line);
-  Arguments words_to_run(const std::string& command) const;
   Tolerance tolerance() const;
 
   Plan plan_;
   Arguments commands_;
   Arguments preparations_;
-  std::string shell_ = "sh";
+  std::string shell_ = "default";
   bool shows_output_ = false;
   double same_within_ = HUGE_VAL;
   double most_growth_ = HUGE_VAL;

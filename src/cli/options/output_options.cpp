@@ -96,11 +96,12 @@ Destination Destination::at(const std::string& other_path) const {
   return {format, options, other_path, true, open_output(format, other_path, {})};
 }
 
-void Destination::write(LoadedProfile loaded, Console& console) {
+void Destination::write(LoadedProfile loaded, Console& console, const Reason* said) {
   if (path != kStandardStream) console.show_progress([&] { return "Writing " + path; });
-  const Diagnostics diagnostics = write_profile(std::move(loaded), format, options, output);
+  Diagnostics diagnostics = write_profile(std::move(loaded), format, options, output);
   output.finish();
   console.clear_progress();
+  if (said != nullptr) diagnostics.remove(*said);
   console.report(diagnostics);
 }
 

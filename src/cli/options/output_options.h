@@ -14,8 +14,8 @@ struct Destination {
   // The same output, opened under another name.
   Destination at(const std::string& other_path) const;
 
-  // Also prints what there is to say about the profile.
-  void write(LoadedProfile loaded, Console& console);
+  // Also prints what there is to say about the profile, unless that has been `said`.
+  void write(LoadedProfile loaded, Console& console, const Reason* said = nullptr);
 
   const OutputFormat& format;
   WriteOptions options;

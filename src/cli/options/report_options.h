@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "console/command_line.h"
+#include "io/file.h"
 #include "render/reports/report.h"
 
 namespace flamekit::cli {
@@ -36,6 +37,11 @@ class ReportOptions {
   // Nothing if neither a flag nor the path's extension asks for a report. No path asks for text.
   std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs,
                                           size_t rows_for_people = kRowsForPeople) const;
+
+  // Text on standard output, whatever the flags ask for.
+  ReportDestination screen(size_t rows_for_people) const {
+    return {std::string(kStandardStream), ReportStyle::text, most_rows_.value_or(rows_for_people)};
+  }
 
  private:
   std::optional<ReportStyle> style_;

@@ -153,7 +153,9 @@ std::string page_extras(const PageSubject& subject, const SvgOptions& look) {
   json.key("remarks").begin_array();
   for (const std::string& remark : subject.remarks) json.string(remark);
   json.end_array().key("answer").begin_array();
-  for (const std::string& line : subject.answer) json.string(printable(line));
+  for (const std::string& line : subject.answer.lines) json.string(printable(line));
+  json.end_array().key("causes").begin_array();
+  for (const std::string& name : subject.answer.causes) json.string(name);
   json.end_array().key("changeColors").begin_array();
   for (int step = -kChangeSteps; step <= kChangeSteps; ++step) {
     json.integer(as_number(change_color(static_cast<double>(step) / kChangeSteps)));

@@ -6,7 +6,7 @@
 #include "analysis/diff/difference.h"
 #include "io/output.h"
 #include "model/diagnostics.h"
-#include "render/svg/options.h"
+#include "render/draw_options.h"
 
 namespace flamekit {
 
@@ -18,7 +18,7 @@ struct PageSubject {
   std::map<StringId, std::string> sources;  // by the file's name
   const Diagnostics& notes;
   const FrameNoise* noise = nullptr;
-  std::vector<std::string> answer;
+  Answer answer;
 };
 
 // `flame_file` holds the same profile, under the same ids.

@@ -133,7 +133,7 @@ std::string describe_method(const Comparison& comparison, const Findings& findin
 }
 
 std::vector<std::string> advice_on(const Comparison& comparison, const Findings& findings) {
-  // The shell's own start takes about one millisecond.
+  // Starting a process takes about one millisecond.
   constexpr double kShortRun = 5e6;
   const RunCosts& costs = findings.costs;
   std::vector<std::string> advice;

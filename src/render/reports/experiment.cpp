@@ -57,17 +57,30 @@ bool is_cause(const Findings& findings, const FunctionChange* function) {
   return std::ranges::count(findings.causes, function, &Cause::function) > 0;
 }
 
+// As a function has with its only caller.
+bool has_same_cost(const FunctionChange& a, const FunctionChange& b) {
+  constexpr double kNearly = 0.02;
+  const Weight apart =
+      (a.total.before - b.total.before).magnitude() + (a.total.after - b.total.after).magnitude();
+  return share(apart, a.total.before + a.total.after) <= kNearly;
+}
+
 std::vector<const FunctionChange*> list_functions(const Comparison& comparison,
                                                   const Findings& findings,
                                                   ListedFunctions listed) {
   std::vector<const FunctionChange*> functions;
   for (const Cause& cause : findings.causes) functions.push_back(cause.function);
+  const auto matters = [&](const FunctionChange& function) {
+    if (!has_changed(function)) return false;
+    const auto is_in_chain = [&](const FunctionChange* other) {
+      return has_same_cost(function, *other);
+    };
+    return !function.self.is_noise || !(is_around_all(function, comparison.overall()) ||
+                                        std::ranges::any_of(functions, is_in_chain));
+  };
   for (const FunctionChange* function : by_importance(comparison)) {
-    const bool only_follows =
-        function->self.is_noise && is_around_all(*function, comparison.overall());
-    const bool is_listed =
-        listed == ListedFunctions::all || (has_changed(*function) && !only_follows);
-    if (is_listed && !is_cause(findings, function)) functions.push_back(function);
+    if (is_cause(findings, function)) continue;
+    if (listed == ListedFunctions::all || matters(*function)) functions.push_back(function);
   }
   return functions;
 }

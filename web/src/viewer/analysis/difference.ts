@@ -30,6 +30,8 @@ export interface Judging {
   isByShare: boolean;
   isOpenToDrift: boolean;
   stopping?: Stopping | undefined;
+  /** The functions that `flamekit compare` has named. */
+  causes?: readonly string[];
 }
 
 export const SIDES = ["change", "before", "after"] as const;
@@ -89,6 +91,7 @@ export class Difference {
   readonly overall: Change;
   /** The most important first. Threads are not among them. */
   readonly functions: FunctionChange[];
+  readonly causes: FunctionChange[];
   readonly canJudge: boolean;
   private readonly noise: NoiseModel;
   /** Each run's factor, over its side's count of runs. */
@@ -121,6 +124,10 @@ export class Difference {
     );
     this.functions = this.compareFunctions(tree, names);
     sortByImportance(this.functions, names);
+    this.causes = (judging.causes ?? []).flatMap((cause) =>
+      this.functions.filter(({ name }) => names.text(name) === cause),
+    );
+    this.functions = [...new Set([...this.causes, ...this.functions])];
     this.byName = new Map(this.functions.map((change) => [change.name, change]));
   }
 

@@ -65,5 +65,6 @@ export function judgingOf(
     isByShare: comparison?.isByShare === true,
     isOpenToDrift: extras.notes.some(({ code }) => code === "drift"),
     stopping: comparison?.stopping,
+    causes: extras.causes,
   };
 }

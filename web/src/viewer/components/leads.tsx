@@ -95,24 +95,30 @@ function Work({ viewer }: { viewer: Viewer }): VNode {
 
 function Changes({ viewer }: { viewer: Viewer }): VNode {
   const { analysis } = viewer;
-  const { functions, canJudge } = analysis.difference!();
+  const { functions, causes: named, canJudge } = analysis.difference!();
   const changed = functions.filter(hasChanged);
   // A change in self cost is a cause. Without any, cost has moved between callers.
   const causes = changed.filter(({ self }) => !self.isNoise && self.amount !== 0);
   const part = causes.length > 0 ? "self" : "total";
+  const entryOf = (name: number, amount: number): Ranked => ({
+    name,
+    figure: (amount > 0 ? "+" : "") + cellOf(analysis, amount),
+  });
   const entriesOf = (sign: number): Ranked[] =>
     (causes.length > 0 ? causes : changed)
       .filter((change) => change[part].amount * sign > 0)
       .slice(0, MOST_FUNCTIONS)
-      .map(({ name, [part]: { amount } }) => ({
-        name,
-        figure: (amount > 0 ? "+" : "") + cellOf(analysis, amount),
-      }));
+      .map((change) => entryOf(change.name, change[part].amount));
   if (changed.length === 0)
     return <p class="faint">No function has changed{canJudge && " beyond noise"}.</p>;
   const [more, less] = [entriesOf(1), entriesOf(-1)];
   return (
     <>
+      <Ranking
+        viewer={viewer}
+        title="Where it changed"
+        entries={named.map(({ name, total }) => entryOf(name, total.amount))}
+      />
       <Ranking viewer={viewer} title={`More ${part} cost`} entries={more} />
       <Ranking viewer={viewer} title={`Less ${part} cost`} entries={less} />
     </>

@@ -39,6 +39,7 @@ export interface Extras {
   remarks: string[];
   /** What `flamekit compare` found, the verdict first. */
   answer: string[];
+  causes: string[];
   /** The worst first. */
   notes: Note[];
   /** The state that the command line asked for, spelled as in the URL. */

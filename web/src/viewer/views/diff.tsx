@@ -130,7 +130,9 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
       {verdict && (
         <section class="answer" aria-label="Answer">
           <h2>{verdict}</h2>
-          <span class="faint">{particulars.join(" · ")}</span>
+          {particulars.map((line) => (
+            <span class="faint">{line}</span>
+          ))}
         </section>
       )}
       {state.base && (
