@@ -83,7 +83,9 @@ void Console::show_progress(const std::function<std::string()>& make_line) {
   if (!is_terminal_ || is_quiet_ || now < next_progress_) return;
   next_progress_ = now + 100ms;
   shows_progress_ = true;
-  write_to_stderr(fmt::format("{}{}", kEraseLine, printable(make_line())));
+  // A line that wraps could not be erased.
+  const size_t room = std::max<size_t>(width_of(STDERR_FILENO), 2) - 1;
+  write_to_stderr(fmt::format("{}{}", kEraseLine, cut_to_width(printable(make_line()), room)));
 }
 
 ProgressCallback Console::progress() {

@@ -93,7 +93,7 @@ Diagnostics gather_diagnostics(Runs runs) {
 // `lengths` is empty unless the runs are ranges of one profile.
 LoadedComparison compare_runs(std::vector<LoadedProfile> all, size_t first_after, std::string title,
                               const std::vector<Nanoseconds>& lengths, const std::string& metric,
-                              bool normalize, std::optional<Stopping> pairing = {}) {
+                              bool normalize, std::optional<Pairing> pairing = {}) {
   for (const LoadedProfile& run : all) refuse_if_empty(run, std::nullopt);
   Diagnostics diagnostics = gather_diagnostics(all);
   const std::vector<MetricId> metrics = common_metrics(all, metric, normalize, diagnostics);
@@ -154,7 +154,7 @@ LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
 }
 
 LoadedComparison compare_pairs(Runs before, Runs after, const std::string& metric,
-                               Stopping stopping) {
+                               Pairing pairing) {
   std::vector<LoadedProfile> all;
   for (const Runs side : {before, after}) {
     for (const LoadedProfile& run : side) all.push_back(copy_for(run, {}));
@@ -162,7 +162,7 @@ LoadedComparison compare_pairs(Runs before, Runs after, const std::string& metri
   std::string title =
       before.front().origins.front().name + " → " + after.front().origins.front().name;
   return compare_runs(std::move(all), before.size(), std::move(title), {}, metric,
-                      /*normalize=*/false, stopping);
+                      /*normalize=*/false, pairing);
 }
 
 LoadedComparison compare_ranges(const LoadedProfile& whole, Interval base,

@@ -28,7 +28,7 @@ LoadedComparison compare_profiles(std::vector<LoadedProfile> before,
 // The same for runs that were made in pairs, which are copied. Their origins are their commands.
 LoadedComparison compare_pairs(std::span<const LoadedProfile> before,
                                std::span<const LoadedProfile> after, const std::string& metric,
-                               Stopping stopping);
+                               Pairing pairing);
 
 // Compares two ranges of a profile that is not yet filtered: `base`, and the time in the filters of
 // `options`. Unless they are normalized, the first is scaled to the length of the second.

@@ -181,11 +181,11 @@ test("diff writes a page with removed code, changes and noise", async () => {
   const viewer = await open(join(cwd, "diff.html"));
   await viewer
     .text(viewer.page.getByLabel("Change", { exact: true }))
-    .toBe("700 samples → 404 samples (-42.3%)");
+    .toMatch(/^700 samples → 404 samples \(-42.3%\), which drift could explain.*flamekit compare/);
   await viewer
     .rows("Changes")
     .toBe(
-      "500 0 -500 gone -500 gone gone 100 300 +200 +200% +200 more grown 700 404 -296 -42.3% 0 less m 100 104 +4 +4% +4 noise kept",
+      "500 0 -500 gone 71.4% → 0% -500 gone gone 100 300 +200 +200% 14.3% → 74.3% +200 more grown 700 404 -296 -42.3% 100% → 100% 0 less? m 100 104 +4 +4% 14.3% → 25.7% +4 noise kept",
     );
 
   const [[goneRed = 0, , goneBlue = 0] = [], [grownRed = 0, , grownBlue = 0] = [], kept = []] =

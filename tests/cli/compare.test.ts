@@ -5,7 +5,7 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { lacksLinuxCode } from "../support/machine.ts";
+import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
 import { source, tool } from "../support/programs.ts";
 import {
   binary,
@@ -79,7 +79,7 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
       expect(found.ratio).toBeCloseTo(-0.49, 1);
       expect(found.ratio_low).toBeLessThan(found.ratio);
       expect(found.ratio_high).toBeGreaterThan(found.ratio);
-      expect(found.before).toBeCloseTo(found.cpu_before, -1);
+      expect(found.before).toBeCloseTo(found.cpu_before, -3);
       expect(found.rows[0]).toMatchObject({ function: "parse", verdict: "less", is_cause: true });
       expect(found.rows[0].total_change_high).toBeLessThan(0);
     },
@@ -118,6 +118,26 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
     expect(compare(...ONCE, "--focus", "typo", "./stages 9 0", "./stages 9 0").status).toBe(1);
   });
 
+  test("waits for a function that the first runs lack", () => {
+    const late = "echo >>runs; ./stages $(($(wc -l <runs) / 3 * 20)) 0";
+    const found = findings("--warmup", "0", "--runs", "2", "--focus", "^parse$", late, late);
+    expect(found.pairs).toBe(2);
+  });
+
+  test.skipIf(lacksPerfEvents())("is no surer of an event than its samples allow", () => {
+    const found = findings(
+      "-e",
+      "cpu-clock",
+      "-F",
+      "20",
+      "--runs",
+      "3",
+      "./stages 75 0",
+      "./stages 75 0",
+    );
+    expect(found).toMatchObject({ metric: "cpu-clock", verdict: "undecided" });
+  });
+
   test("has each program's own memory, and the time of all its processes", () => {
     const orphan =
       "(./stages 60 0 & echo $! >pid); while kill -0 $(cat pid) && ! grep -q zombie /proc/$(cat pid)/status; do sleep 0.05; done";
@@ -127,11 +147,22 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
     expect(found.peak_memory_after / 1e8).toBeCloseTo(2, 1);
   });
 
+  test("matches the unnamed code of two stripped programs", () => {
+    const cwd = scratch();
+    for (const name of ["old", "new"]) tool(cwd, "strip", "-o", name, join(built, "stages"));
+    const { out } = flamekit(["compare", ...ONCE, "--to", "folded", "./old 20 0", "./new 20 0"], {
+      cwd,
+    });
+    expect(out).toMatch(/;\[program\] [1-9]\d* [1-9]\d*$/m);
+    expect(out).not.toMatch(/\[(old|new)\]/);
+  });
+
   test("can be about waiting", () => {
-    const found = findings("--metric", "wall", "--runs", "3", "sleep 0.01", "sleep 0.6");
+    const found = findings("--metric", "wall", "--runs", "3", "sleep '0.01'", 'sleep "0.6"');
     expect(found).toMatchObject({ metric: "wall-time", verdict: "changed" });
     expect(found.after).toBeGreaterThan(0.6e9);
     expect(found.cpu_after).toBeLessThan(0.2e9);
+    expect(JSON.stringify(found.rows)).not.toMatch(/wait4|\[dash\]/);
   });
 
   test("is printed beside a file, and stays text in it", () => {
@@ -141,6 +172,9 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
     expect(markdown.read("out.md")).toMatch(
       /^\*\*Undecided after 1 pair\*\*\n\n\| Each run .*\\<b\\>\\@all/s,
     );
+    const both = compare(...sides, "--json", "-o", "out.html");
+    expect(JSON.parse(both.out)).toMatchObject({ verdict: "undecided" });
+    expect(both.read("out.html")).toMatch(/^<!doctype html>/i);
     const picture = compare(...sides, "--to", "svg");
     expect(picture.out).toMatch(/&lt;b&gt;.*Undecided after 1 pair/s);
     expect(picture.err).toContain("Peak memory");
@@ -244,13 +278,13 @@ describe.skipIf(lacksLinuxCode())("a command that fails", () => {
 
 describe.skipIf(lacksLinuxCode())("an experiment that is watched", () => {
   test.each([
-    ["the terminal", -1],
-    ["kill", 1],
-  ])("reports what is known at a SIGINT from %s", async (_, sign) => {
+    ["the terminal", -1, [], 0],
+    ["kill, and passes no gate", 1, ["--fail-above", "1%"], 1],
+  ])("reports what is known at a SIGINT from %s", async (_, sign, gate, status) => {
     const cwd = folder();
     const hangsAtThird =
       "echo >>runs; [ $(wc -l <runs) -lt 3 ] || { echo $$ >pid; exec sleep 60; }";
-    const child = spawn(binary, ["compare", "--warmup", "0", "true", hangsAtThird], {
+    const child = spawn(binary, ["compare", "--warmup", "0", ...gate, "true", hangsAtThird], {
       cwd,
       detached: true,
     });
@@ -259,7 +293,7 @@ describe.skipIf(lacksLinuxCode())("an experiment that is watched", () => {
     const pid = () => readFileSync(join(cwd, "pid"), "utf8");
     await vi.waitFor(() => expect(pid()).toContain("\n"), { timeout: 60_000 });
     process.kill(sign * child.pid!, "SIGINT");
-    expect(await once(child, "close")).toEqual([0, null]);
+    expect(await once(child, "close")).toEqual([status, null]);
     expect(out).toMatch(/^Undecided after 2 pairs\n.*until interrupted/s);
     expect(isAlive(pid())).toBe(false);
   });

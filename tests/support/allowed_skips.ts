@@ -36,6 +36,6 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
     reason: machine.lacksPerfEvents,
   },
   { tests: /compare.test.ts|gate.test.ts|> compare writes/, reason: machine.lacksLinuxCode },
-  { tests: /changed_binaries.test.ts/, reason: machine.lacksPerfEvents },
+  { tests: /changed_binaries.test.ts|is no surer of an event/, reason: machine.lacksPerfEvents },
   { tests: /the real bpftrace/, reason: machine.lacksBpf },
 ];

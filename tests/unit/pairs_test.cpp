@@ -145,7 +145,7 @@ Comparison compare_stacks(const std::vector<StackCost>& stacks, uint64_t seed = 
     const Cost whole{profile.profile().total(time)};
     runs.push_back({std::move(profile).finish(), time, whole, run >= kPairs});
   }
-  return {std::move(runs), false, Stopping::any_time};
+  return {std::move(runs), false, Pairing{Stopping::any_time}};
 }
 
 std::vector<std::string> causes_among(const std::vector<StackCost>& stacks) {

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NoiseModel } from "../../web/src/viewer/analysis/noise";
-import type { Stopping } from "../../web/src/viewer/data/page";
 import { root } from "../support/run";
 
 const vectors = readFileSync(join(root, "tests/vectors/pairs.tsv"), "utf8")
@@ -23,9 +22,11 @@ test.each(vectors)(
       wholeWeight: 1000,
       wholeSamples: +step && 1000 / +step,
     }));
-    expect(new NoiseModel(runs, true, false, stopping as Stopping).test(costs).p).toBeCloseTo(
-      +p,
-      5,
-    );
+    expect(
+      new NoiseModel(runs, true, false, {
+        isPlanned: stopping === "planned",
+        hasExactWholes: true,
+      }).test(costs).p,
+    ).toBeCloseTo(+p, 5);
   },
 );

@@ -82,7 +82,7 @@ class CauseFinder {
     std::vector<Cause> causes;
     for (const Suspect& suspect : found) {
       if (std::ranges::count(causes, suspect.cause.function, &Cause::function) == 0)
-        causes.push_back(suspect.cause);
+        causes.push_back({suspect.cause.function, suspect.cause.is_in_self, suspect.of_change});
     }
     return causes;
   }
@@ -126,8 +126,9 @@ class CauseFinder {
       return !one.has_stacks_of(best) || (one.is_around_all && !one.is_own);
     });
     return std::ranges::max(suspects, {}, [this](const Suspect& one) {
+      const Frame& frame = profile_.frames[one.frame];
       const int depth = depths_[one.frame];
-      return std::tuple(one.is_own, !profile_.frames[one.frame].inlined,
+      return std::tuple(one.is_own, frame.kind != FrameKind::kernel, !frame.inlined,
                         one.is_own ? depth : -depth, one.fit());
     });
   }

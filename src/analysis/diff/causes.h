@@ -8,6 +8,7 @@ namespace flamekit {
 struct Cause {
   const FunctionChange* function = nullptr;
   bool is_in_self = false;  // and not in what it calls
+  double of_change = 0;     // its part, without that of the other causes
 
   const Change& change() const { return is_in_self ? function->self : function->total; }
 };

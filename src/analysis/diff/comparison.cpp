@@ -1,5 +1,7 @@
 #include "analysis/diff/comparison.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/call_tree.h"
@@ -67,6 +69,11 @@ bool all_have_counts(const std::vector<Run>& runs) {
       runs, [](const Run& run) { return sample_count_of(run.profile, run.metric).has_value(); });
 }
 
+// Further digits of a mean count would say nothing.
+Weight in_hundredths(Weight mean) {
+  return Weight::parse(fmt::format("{:.2f}", mean.to_double())).value_or(mean);
+}
+
 double sum_of_sides(const Change& change) {
   return change.before.magnitude().to_double() + change.after.magnitude().to_double();
 }
@@ -78,7 +85,7 @@ bool is_around_all(const FunctionChange& function, const Change& overall) {
   return sum_of_sides(function.total) >= kNearlyAll * sum_of_sides(overall);
 }
 
-Comparison::Comparison(std::vector<Run> runs, bool normalize, std::optional<Stopping> pairing)
+Comparison::Comparison(std::vector<Run> runs, bool normalize, std::optional<Pairing> pairing)
     : runs_(std::move(runs)),
       is_normalized_(normalize),
       matched_(runs_),
@@ -111,7 +118,9 @@ bool Comparison::stands_for_thread(const Profile& profile, FrameId frame) const 
 }
 
 Weight Comparison::contribution(size_t run, Weight weight) const {
-  return parts_[run] == 1 ? weight : Weight::from_double(weight.to_double() * parts_[run]);
+  if (parts_[run] == 1) return weight;
+  const Weight part = Weight::from_double(weight.to_double() * parts_[run]);
+  return noise_.pairing() && metric().unit == units::kNanoseconds ? part.rounded() : part;
 }
 
 Change Comparison::change_of(std::span<const Cost> costs) const {
@@ -121,6 +130,8 @@ Change Comparison::change_of(std::span<const Cost> costs) const {
   }
   if (noise_.pair_test().pairs() > 1) {
     const PairedCosts paired = noise_.paired(costs);
+    change.before = in_hundredths(change.before);
+    change.after = in_hundredths(change.after);
     change.bounds = noise_.pair_test().change(paired);
     change.deviation = std::sqrt(paired.variance_of_change());
   }
@@ -169,8 +180,9 @@ void Comparison::compare_functions(const std::vector<IdVector<GroupId, SelfAndTo
   const std::vector<bool> significant = find_significant(hypotheses);
   const auto passes = [&](size_t test, const Change& change) {
     if (noise_.basis() != NoiseBasis::pairs) return static_cast<bool>(significant[test]);
-    // A few pairs cannot give the tiny p that Holm's method asks among many functions. So the
-    // chance of a false alarm is shared out by cost: half among self costs, and half among totals.
+    // A few pairs cannot give the tiny p that Holm's method asks among many functions. So each
+    // gets a part of the chance of a false alarm, by its share of the cost. Totals overlap, and so
+    // get more than all of it, but those of a chain of calls are nearly one test.
     return hypotheses[test].p <= kMissRate / 2 * sum_of_sides(change) / sum_of_sides(overall_);
   };
   for (size_t i = 0; i < functions_.size(); ++i) {

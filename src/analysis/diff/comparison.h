@@ -43,8 +43,8 @@ bool is_around_all(const FunctionChange& function, const Change& overall);
 class Comparison {
  public:
   // Each side has at least one run. With `normalize`, all are scaled to the mean total after; else
-  // ranges are, to the length after. `pairing` is as `NoiseModel` takes it.
-  Comparison(std::vector<Run> runs, bool normalize, std::optional<Stopping> pairing = {});
+  // ranges are, to the length after.
+  Comparison(std::vector<Run> runs, bool normalize, std::optional<Pairing> pairing = {});
 
   const std::vector<Run>& runs() const { return runs_; }
   const MatchedFunctions& matched() const { return matched_; }

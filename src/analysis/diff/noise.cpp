@@ -7,11 +7,12 @@
 namespace flamekit {
 
 NoiseModel::NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share,
-                       std::optional<Stopping> pairing)
+                       std::optional<Pairing> pairing)
     : runs_(std::move(runs)),
       has_counts_(has_counts),
       by_share_(by_share),
-      pair_test_(pairing ? runs_.size() / 2 : 0, pairing.value_or(Stopping::planned)) {
+      pairing_(pairing),
+      pair_test_(pairing ? runs_.size() / 2 : 0, pairing.value_or(Pairing()).stopping) {
   for (const RunScale& run : runs_) {
     Side& side = run.is_after ? after_ : before_;
     ++side.runs;
@@ -21,7 +22,7 @@ NoiseModel::NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_shar
 }
 
 NoiseBasis NoiseModel::basis() const {
-  if (pair_test_.pairs() > 0) return NoiseBasis::pairs;
+  if (pairing_) return NoiseBasis::pairs;
   if (runs_.size() > 2) return NoiseBasis::runs;
   return has_counts_ ? NoiseBasis::counts : NoiseBasis::none;
 }
@@ -33,9 +34,9 @@ PairedCosts NoiseModel::paired(std::span<const Cost> costs) const {
   PairedCosts paired;
   const size_t pairs = pair_test_.pairs();
   for (size_t pair = 0; pair < pairs; ++pair) paired.add(weight_of(pair), weight_of(pairs + pair));
-  // A run's whole time is the kernel's count. Only its parts are known by samples.
   const auto whole_of = [](const RunScale& run) { return run.whole.weight; };
-  if (!std::ranges::equal(costs, runs_, {}, &Cost::weight, whole_of))
+  if (!pairing_ || !pairing_->has_exact_wholes ||
+      !std::ranges::equal(costs, runs_, {}, &Cost::weight, whole_of))
     paired.set_step(std::max(before_.weight_per_sample(), after_.weight_per_sample()));
   return paired;
 }

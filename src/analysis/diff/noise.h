@@ -22,14 +22,21 @@ struct RunScale {
   bool is_after = false;
 };
 
+// The runs before come first, and each is a pair with the run after that has the same place.
+struct Pairing {
+  Stopping stopping = Stopping::planned;
+  bool has_exact_wholes = false;  // the kernel has counted them, and only their parts are sampled
+};
+
 class NoiseModel {
  public:
-  // With `by_share`, only a change in the share of the whole counts. With `pairing`, the runs
-  // before come first, and each is a pair with the run after that has the same place in its side.
+  // With `by_share`, only a change in the share of the whole counts.
   NoiseModel(std::vector<RunScale> runs, bool has_counts, bool by_share,
-             std::optional<Stopping> pairing);
+             std::optional<Pairing> pairing);
 
   NoiseBasis basis() const;
+
+  const std::optional<Pairing>& pairing() const { return pairing_; }
 
   // It is of no pairs, unless the runs are.
   const PairTest& pair_test() const { return pair_test_; }
@@ -75,6 +82,7 @@ class NoiseModel {
   std::vector<RunScale> runs_;
   bool has_counts_;
   bool by_share_;
+  std::optional<Pairing> pairing_;
   PairTest pair_test_;
   Side before_;
   Side after_;

@@ -57,7 +57,6 @@ class PairTest {
   PairTest(size_t pairs, Stopping stopping);
 
   size_t pairs() const { return pairs_; }
-  Stopping stopping() const { return stopping_; }
 
   // That the mean change is zero. It is 1 wherever it is over `kMissRate`.
   double p(const PairedCosts& costs) const;

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/comparing/difference_output.h"
@@ -54,8 +55,11 @@ int judge_findings(const Findings& findings, bool is_strict, Console& console) {
     console.error("the comparison is undecided (--strict)");
     return kGateFailed;
   }
-  if (findings.decision.gate == Gate::undecided)
-    console.warning("the comparison is undecided, so the gate lets it pass; --strict would not");
+  if (findings.decision.gate == Gate::none) return kDone;
+  // A job that was cancelled has not passed.
+  if (findings.ending == Ending::interrupted)
+    throw Error("interrupted before the gate was decided");
+  console.warning("the comparison is undecided, so the gate lets it pass; --strict would not");
   return kDone;
 }
 
@@ -72,10 +76,14 @@ int run_compare(CommandLine& command_line, const Arguments& arguments, Console& 
   LoadOptions loading = profile.for_loading({});
   const bool is_strict = std::exchange(loading.strict, false);
   const Plan plan = options.plan(std::move(loading), console);
-  DifferenceOutput output({command_line, outputs, reports, picture, profile.view()}, {},
-                          kRowsOfAnAnswer);
+  // A picture cannot be JSON or Markdown, so those flags are then for what is printed beside it.
+  const bool is_picture = outputs.path().ends_with(".html") || outputs.path().ends_with(".svg");
+  const ReportDestination screen = reports.screen(kRowsOfAnAnswer, /*follows_flags=*/is_picture);
+  DifferenceOutput output(
+      {command_line, outputs, is_picture ? nullptr : &reports, picture, profile.view()}, {},
+      kRowsOfAnAnswer);
   const Conclusion conclusion = Experiment(plan, console).run();
-  write_conclusion(conclusion, output, reports.screen(kRowsOfAnAnswer), console);
+  write_conclusion(conclusion, output, screen, console);
   return judge_findings(conclusion.findings, is_strict, console);
 }
 

@@ -97,7 +97,7 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
         "--normalize makes the totals equal, so --fail-above could never fail; add --focus");
   }
 
-  DifferenceOutput output({command_line, outputs, reports, picture, inputs.view()}, paths,
+  DifferenceOutput output({command_line, outputs, &reports, picture, inputs.view()}, paths,
                           kRowsForPeople);
   const LoadedComparison loaded = load_comparison(inputs, options);
   if (const std::optional<ReportDestination>& table = output.table()) {

@@ -9,8 +9,8 @@ DifferenceOutput::DifferenceOutput(const Options& options, const Arguments& inpu
                                    size_t rows_for_people)
     : given_(given_options(options.command_line)), root_(options.view.root) {
   const OutputOptions& outputs = options.outputs;
-  if (!outputs.names_format())
-    table_ = options.reports.choose(outputs.path(), inputs, rows_for_people);
+  if (options.reports != nullptr && !outputs.names_format())
+    table_ = options.reports->choose(outputs.path(), inputs, rows_for_people);
   if (table_) {
     if (!is_stream(table_->path)) Output::open(table_->path);  // unfinished, it leaves nothing
     return;

@@ -11,7 +11,7 @@ class DifferenceOutput {
   struct Options {
     const CommandLine& command_line;
     const OutputOptions& outputs;
-    const ReportOptions& reports;
+    const ReportOptions* reports;  // null if it is known to be no table
     const PictureOptions& picture;
     const ViewOptions& view;
   };

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "analysis/diff/measured_total.h"
 #include "base/error.h"
-#include "formats/own/flame/reader.h"
+#include "base/text.h"
 #include "io/system.h"
 #include "pipeline/filtering.h"
+#include "pipeline/recorded_run.h"
 #include "render/reports/answer.h"
 
 namespace flamekit::cli {
@@ -41,6 +41,11 @@ size_t busy_cores(const trials::Measure& measure) {
                                           static_cast<double>(measure.wall_time + 1)));
 }
 
+std::string_view program_of(const Side& side) {
+  std::string_view words = side.command;
+  return base_name(take_word(words));
+}
+
 bool is_about_filters(const Diagnostic& entry) {
   return std::ranges::any_of(
       std::array{kFiltered, kNothingKept, kIdleFilter},
@@ -53,6 +58,7 @@ Experiment::Experiment(const Plan& plan, Console& console)
     : plan_(plan),
       console_(console),
       runner_(plan.sides, {plan.is_together, longest_run_in(plan), [this] {
+                             if (plan_.sides[0].contender.shows_output) return;
                              console_.show_progress([this] { return describe_progress(); });
                            }}) {}
 
@@ -65,7 +71,13 @@ Conclusion Experiment::run() {
   Conclusion conclusion =
       conclude(ending == Ending::all_runs ? Stopping::planned : Stopping::any_time);
   conclusion.findings.ending = ending;
-  conclusion.loaded->diagnostics.append(notes_);
+  for (const Diagnostic& entry : notes_.entries()) {
+    // Among many runs, one or two will always have something to remark.
+    const auto runs = runs_with_note_.find(entry.reason.code);
+    const bool is_rare = runs != runs_with_note_.end() && 2 * runs->second < pairs();
+    if (entry.reason.severity != Severity::note || !is_rare)
+      conclusion.loaded->diagnostics.restate(entry);
+  }
   return conclusion;
 }
 
@@ -116,26 +128,21 @@ bool Experiment::add_pair() {
 LoadedProfile Experiment::load(size_t side, trials::TrialResult result) {
   const LoadOptions& options = plan_.loading;
   const trials::Measure measure = result.measure.value_or(trials::Measure());
-  LoadedProfile run{
-      .origins = {{plan_.sides[side].command, plan_.sides[side].contender.recorder->name}}};
-  Input input = Input::from_bytes(std::move(result.profile), "", options.limits);
-  ProfileBuilder builder(options.reading_needs());
-  ReadContext context{input, builder, run.diagnostics, options.read};
-  flame::kReader.read(context);
-  run.profile = std::move(builder).finish();
-  if (options.metric == kCpuTimeMetric || options.metric == kWallTimeMetric) {
-    const Nanoseconds total =
-        options.metric == kCpuTimeMetric ? measure.usage.cpu_nanoseconds : measure.wall_time;
-    run.profile = with_measured_total(std::move(run.profile), options.metric, total);
-  }
+  std::optional<Nanoseconds> total;
+  if (options.metric == kCpuTimeMetric) total = measure.usage.cpu_nanoseconds;
+  if (options.metric == kWallTimeMetric) total = measure.wall_time;
+  const Origin origin{plan_.sides[side].command, plan_.sides[side].contender.recorder->name};
+  LoadedProfile run = load_recorded_run(std::move(result.profile), origin, total, options);
+  if (program_of(plan_.sides[0]) != program_of(plan_.sides[1]))
+    call_program_alike(run.profile, program_of(plan_.sides[side]));
   if (measure.has_left_processes) run.diagnostics.report(kLeftProcesses);
-  run = complete_profile(std::move(run), options);
+  has_kept_any_ = has_kept_any_ || !run.diagnostics.has(kNothingKept);
 
   const Diagnostics said = std::exchange(run.diagnostics, {});
   for (const Diagnostic& entry : said.entries()) {
     if (is_about_filters(entry)) {
       run.diagnostics.report(entry.reason, {}, entry.first_detail);
-    } else if (!notes_.has(entry.reason)) {
+    } else if (++runs_with_note_[std::string(entry.reason.code)] == 1) {
       notes_.restate(entry);
     }
   }
@@ -144,7 +151,8 @@ LoadedProfile Experiment::load(size_t side, trials::TrialResult result) {
 
 // Looking takes time in proportion to the runs, so after the first few it is done less often.
 bool Experiment::is_settled() {
-  if (pairs() < next_look_) return false;
+  // A small function may be missed by the first runs. Later, it is taken for a typo.
+  if (pairs() < next_look_ || (!has_kept_any_ && pairs() < kLeastPairs)) return false;
   next_look_ = pairs() + 1 + pairs() / 16;
   const Conclusion so_far = conclude(Stopping::any_time);
   latest_bounds_ = so_far.loaded->comparison.relative_bounds();
@@ -161,8 +169,10 @@ bool Experiment::is_settled() {
 }
 
 Conclusion Experiment::conclude(Stopping stopping) const {
+  const std::string& metric = plan_.loading.metric;
+  const bool has_exact_wholes = metric == kCpuTimeMetric || metric == kWallTimeMetric;
   auto loaded = std::make_unique<LoadedComparison>(
-      compare_pairs(runs_[0], runs_[1], plan_.loading.metric, stopping));
+      compare_pairs(runs_[0], runs_[1], metric, {stopping, has_exact_wholes}));
   const Comparison& comparison = loaded->comparison;
   const Decision decision(comparison.relative_bounds(), plan_.tolerance);
   Findings findings{.commands = {plan_.sides[0].command, plan_.sides[1].command},

@@ -1,6 +1,8 @@
 // Records pairs of runs until the answer is clear, or the plan says to stop.
 #pragma once
 
+#include <map>
+
 #include "analysis/diff/findings.h"
 #include "cli/comparing/pair_runner.h"
 #include "console/console.h"
@@ -56,7 +58,9 @@ class Experiment {
 
   BothSides<std::vector<LoadedProfile>> runs_;
   RunCosts costs_;
-  Diagnostics notes_;  // one of each kind, however many runs have it
+  bool has_kept_any_ = false;  // of any run, by the filters
+  Diagnostics notes_;          // one of each kind, however many runs have it
+  std::map<std::string, size_t, std::less<>> runs_with_note_;  // by its code
 
   size_t next_look_ = 1;
   std::optional<size_t> first_clear_look_;

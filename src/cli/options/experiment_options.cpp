@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "io/process.h"
 #include "io/shell_words.h"
@@ -39,11 +40,10 @@ Arguments split_into_words(const std::string& line) {
 
 // A program and its arguments, for which a shell would do nothing but add its own time.
 bool is_plain(const std::string& command) {
+  static const Pattern kWordsAndQuotes(R"(^ *[\w./+-]+( ([\w ./+,:@%=-]|'[^']*'|"[^"$`\\]*")*)?$)");
   std::string_view arguments = command;
   const std::string_view program = take_word(arguments);
-  const auto is_literal = [](char c) { return is_word(c) || contains(" ./-+,:@%=", {&c, 1}); };
-  return consists_of(command, is_literal) && !contains(program, "=") &&
-         (contains(program, "/") || find_program(program));
+  return kWordsAndQuotes.found_in(command) && (contains(program, "/") || find_program(program));
 }
 
 Arguments words_to_run(const std::string& command, const std::string& shell) {

@@ -57,8 +57,16 @@ std::optional<ReportDestination> ReportOptions::choose(const std::string& path,
   const std::optional<ReportStyle> style = style_ ? style_ : style_of_path(target);
   if (!style) return std::nullopt;
   refuse_to_replace_an_input(target, inputs);
-  return ReportDestination{
-      target, *style, most_rows_.value_or(*style < ReportStyle::json ? rows_for_people : SIZE_MAX)};
+  return ReportDestination{target, *style, rows_in(*style, rows_for_people)};
+}
+
+ReportDestination ReportOptions::screen(size_t rows_for_people, bool follows_flags) const {
+  const ReportStyle style = follows_flags ? style_.value_or(ReportStyle::text) : ReportStyle::text;
+  return {std::string(kStandardStream), style, rows_in(style, rows_for_people)};
+}
+
+size_t ReportOptions::rows_in(ReportStyle style, size_t rows_for_people) const {
+  return most_rows_.value_or(style < ReportStyle::json ? rows_for_people : SIZE_MAX);
 }
 
 }  // namespace flamekit::cli

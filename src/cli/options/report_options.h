@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "console/command_line.h"
-#include "io/file.h"
 #include "render/reports/report.h"
 
 namespace flamekit::cli {
@@ -38,12 +37,12 @@ class ReportOptions {
   std::optional<ReportDestination> choose(const std::string& path, const Arguments& inputs,
                                           size_t rows_for_people = kRowsForPeople) const;
 
-  // Text on standard output, whatever the flags ask for.
-  ReportDestination screen(size_t rows_for_people) const {
-    return {std::string(kStandardStream), ReportStyle::text, most_rows_.value_or(rows_for_people)};
-  }
+  // For standard output, while something else goes to a file. It is text, unless it follows flags.
+  ReportDestination screen(size_t rows_for_people, bool follows_flags) const;
 
  private:
+  size_t rows_in(ReportStyle style, size_t rows_for_people) const;
+
   std::optional<ReportStyle> style_;
   std::optional<size_t> most_rows_;
 };

@@ -118,7 +118,7 @@ class Trial final : private Referee, private Keeper {
 
   void write_last(const RecordedSamples& recording) override {
     if (!measure_) return;
-    pin_to_cores(0, all_cores_);  // both sides now look up their names, and need not queue
+    pin_to_cores(0, all_cores_);  // or the two recorders would queue to look up their names
     // Work that the command did not wait for is work too. A driver's profiler would count as such.
     if (contender_.recorder->is_sampler()) {
       measure_->has_left_processes = bury_children();

@@ -75,9 +75,10 @@ void write_comparison(JsonWriter& json, const FrameNoise& noise) {
       .boolean(noise.model().has_counts())
       .key("isByShare")
       .boolean(noise.is_by_share());
-  if (noise.model().basis() == NoiseBasis::pairs) {
-    const bool is_planned = noise.model().pair_test().stopping() == Stopping::planned;
-    json.key("stopping").string(is_planned ? "planned" : "any time");
+  if (const std::optional<Pairing>& pairing = noise.model().pairing()) {
+    json.key("pairing").begin_object();
+    json.key("isPlanned").boolean(pairing->stopping == Stopping::planned);
+    json.key("hasExactWholes").boolean(pairing->has_exact_wholes).end_object();
   }
   json.key("runs").begin_array();
   for (const RunPaths& run : noise.runs()) {

@@ -50,15 +50,19 @@ std::string describe_size(const Comparison& comparison) {
 }
 
 std::string describe_causes(const std::vector<Cause>& causes) {
-  if (causes.empty()) return ", spread over many functions";
+  if (causes.empty()) return ", in no one function";
   std::vector<std::string_view> names;
+  double explained = 0;
   for (const Cause& cause : causes) {
-    if (!cause.change().is_noise) names.push_back(cause.function->name);
+    if (cause.change().is_noise) continue;
+    names.push_back(cause.function->name);
+    explained += cause.of_change;
   }
   if (names.empty()) return fmt::format(", probably in {}", causes.front().function->name);
   const std::string_view last = names.back();
   names.pop_back();
-  return fmt::format(", in {}{}{}", join(names, ", "), names.empty() ? "" : " and ", last);
+  return fmt::format(", {}in {}{}{}", explained < 0.5 ? "partly " : "", join(names, ", "),
+                     names.empty() ? "" : " and ", last);
 }
 
 std::string describe_doubt(const Comparison& comparison) {

@@ -45,6 +45,14 @@ std::string heading_of(const WholeCost& kind, const Findings& findings) {
   return std::string(kind.heading) + (is_shared ? ", at once" : "");
 }
 
+// The kernel counts what a process held before it became the command, which is a copy of us.
+constexpr double kLeastPeakBytes = 4e6;
+constexpr std::string_view kTooSmall = "under 4 MB";
+
+bool is_too_small(const WholeCost& kind, const PairedCosts& costs) {
+  return kind.unit == units::kBytes && std::max(costs.before(), costs.after()) < kLeastPeakBytes;
+}
+
 Weight whole_amount(double amount) { return Weight::from_double(std::round(amount)); }
 
 // An open end is left empty.
@@ -141,6 +149,10 @@ void add_whole_costs(Report& report, const PairTest& test, const Findings& findi
                            {format_quantity(after, unit)},
                            {share(after - before, before), tone_of({before, after, is_same})},
                            {describe_bounds(bounds)}}});
+    if (is_too_small(kind, costs)) {
+      const Cell small{std::string(kTooSmall)};
+      table.rows.back().cells = {{std::string(heading)}, small, small, {}, {}};
+    }
     report.facts.insert(report.facts.end(), {{keys[0], {before}},
                                              {keys[1], {after}},
                                              {keys[2], fraction_cell(bounds.low)},
@@ -212,6 +224,10 @@ std::vector<std::string> describe_other_costs(const Comparison& comparison,
   for (const WholeCost& kind : kWholeCosts) {
     if (kind.metric == comparison.metric().name) continue;
     const PairedCosts& costs = findings.costs.*kind.costs;
+    if (is_too_small(kind, costs)) {
+      lines.push_back(fmt::format("{}: {}", kind.heading, kTooSmall));
+      continue;
+    }
     const std::string bounds =
         describe_bounds(comparison.noise().pair_test().relative_change(costs));
     lines.push_back(fmt::format("{}: {} → {}{}", heading_of(kind, findings),

@@ -1,7 +1,7 @@
 // What changed from some runs to some others, as src/analysis/diff/ and src/render/reports/diff.cpp
 // tell it.
 import { lazy } from "../../shared/memo";
-import type { RunScale, Stopping } from "../data/page";
+import type { Pairing, RunScale } from "../data/page";
 import type { CallTree } from "./call_tree";
 import { byFunction, type Column, type Costs, costsOf } from "./costs";
 import type { FlameFrame } from "./flame_tree";
@@ -29,7 +29,7 @@ export interface Change {
 export interface Judging {
   isByShare: boolean;
   isOpenToDrift: boolean;
-  stopping?: Stopping | undefined;
+  pairing?: Pairing | undefined;
   /** The functions that `flamekit compare` has named. */
   causes?: readonly string[];
 }
@@ -104,8 +104,8 @@ export class Difference {
     private readonly runs: readonly Run[],
     private readonly judging: Judging,
   ) {
-    const { isByShare, stopping } = judging;
-    this.noise = new NoiseModel(runs, runs[0]!.samples !== undefined, isByShare, stopping);
+    const { isByShare, pairing } = judging;
+    this.noise = new NoiseModel(runs, runs[0]!.samples !== undefined, isByShare, pairing);
     this.canJudge = this.noise.canJudge;
     this.parts = runs.map(
       (run) => run.factor / runs.filter(({ isAfter }) => isAfter === run.isAfter).length,
@@ -120,7 +120,7 @@ export class Difference {
     const wholes = this.costsAt(runs, "total", 0);
     this.overall = this.changeOf(
       wholes,
-      this.noise.test(wholes).p > (stopping ? MISS_RATE : FALSE_ALARM_RATE),
+      this.noise.test(wholes).p > (pairing ? MISS_RATE : FALSE_ALARM_RATE),
     );
     this.functions = this.compareFunctions(tree, names);
     sortByImportance(this.functions, names);
@@ -149,7 +149,7 @@ export class Difference {
     const total = this.of(name)?.total;
     if (!total?.isNoise) {
       const isTelling =
-        this.judging.stopping && total && (weight - baseline) / total.amount >= TELLING_PART;
+        this.judging.pairing && total && (weight - baseline) / total.amount >= TELLING_PART;
       return !isTelling && (weight - baseline) ** 2 < 4 * sampling;
     }
     if (total.before === 0 || total.after === 0) return true;
@@ -230,7 +230,7 @@ export class Difference {
     });
     const significant = findSignificant([...new Set(tests.flat())]);
     const judge = (costs: readonly Cost[], test: Hypothesis): Change => {
-      if (!this.judging.stopping) return this.changeOf(costs, !significant.has(test));
+      if (!this.judging.pairing) return this.changeOf(costs, !significant.has(test));
       const { before, after } = this.changeOf(costs, false);
       const share = (before + after) / (this.overall.before + this.overall.after);
       return this.changeOf(costs, test.p > (MISS_RATE / 2) * share);

@@ -1,5 +1,5 @@
 // Tells change from noise, as src/analysis/diff/noise.cpp does. docs/diff.md explains the tests.
-import type { RunScale, Stopping } from "../data/page";
+import type { Pairing, RunScale } from "../data/page";
 import { type Hypothesis, pAtAnyTime, pOfCounts, pOfProportions, pOfStudent } from "./statistics";
 
 /** What something cost in one run. */
@@ -34,7 +34,7 @@ export class NoiseModel {
     private readonly runs: readonly RunScale[],
     private readonly hasCounts: boolean,
     private readonly isByShare: boolean,
-    private readonly stopping: Stopping | undefined,
+    private readonly pairing: Pairing | undefined,
   ) {
     const sideOf = (isAfter: boolean): Side => {
       const side = { runs: 0, samples: 0, weight: 0 };
@@ -63,7 +63,7 @@ export class NoiseModel {
   }
 
   test(costs: readonly Cost[]): Hypothesis {
-    if (this.stopping) return { p: this.pByPairs(costs), leastP: 0 };
+    if (this.pairing) return { p: this.pByPairs(costs, this.pairing), leastP: 0 };
     const hypothesis = this.hasCounts ? this.testCounts(costs) : { p: 0, leastP: 0 };
     if (this.runs.length > 2) hypothesis.p = Math.max(hypothesis.p, this.pByRuns(costs));
     return hypothesis;
@@ -82,18 +82,19 @@ export class NoiseModel {
     return Math.max(this.weightedDrift / this.driftWeights, 0) * mean ** 2 * this.ofMeans;
   }
 
-  private pByPairs(costs: readonly Cost[]): number {
+  private pByPairs(costs: readonly Cost[], { isPlanned, hasExactWholes }: Pairing): number {
     const pairs = this.before.runs;
     const changes = costs.slice(pairs).map(({ weight }, pair) => weight - costs[pair]!.weight);
     const mean = changes.reduce((sum, change) => sum + change) / pairs;
     if (pairs < 2 || mean === 0) return 1;
     const squares = changes.reduce((sum, change) => sum + (change - mean) ** 2, 0);
-    const isWhole = costs.every(({ weight }, run) => weight === this.runs[run]!.wholeWeight);
+    const isExact =
+      hasExactWholes && costs.every(({ weight }, run) => weight === this.runs[run]!.wholeWeight);
     const stepOf = ({ weight, samples }: Side): number =>
-      isWhole || !samples ? 0 : weight / samples;
+      isExact || !samples ? 0 : weight / samples;
     const step = Math.max(stepOf(this.before), stepOf(this.after));
     const t = mean / Math.sqrt(Math.max(squares / (pairs - 1), 2 * step ** 2) / pairs);
-    return this.stopping === "planned" ? pOfStudent(t, pairs - 1) : pAtAnyTime(t, pairs);
+    return isPlanned ? pOfStudent(t, pairs - 1) : pAtAnyTime(t, pairs);
   }
 
   private pByCounts(old: number, now: number): number {

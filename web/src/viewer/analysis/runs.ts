@@ -64,7 +64,7 @@ export function judgingOf(
   return {
     isByShare: comparison?.isByShare === true,
     isOpenToDrift: extras.notes.some(({ code }) => code === "drift"),
-    stopping: comparison?.stopping,
+    pairing: comparison?.pairing,
     causes: extras.causes,
   };
 }

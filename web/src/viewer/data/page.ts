@@ -11,15 +11,17 @@ export interface RunScale {
   wholeSamples: number;
 }
 
-/** How the number of pairs of runs came about. */
-export type Stopping = "planned" | "any time";
+/** As in src/analysis/diff/noise.h. */
+export interface Pairing {
+  isPlanned: boolean;
+  hasExactWholes: boolean;
+}
 
 /** The runs of `flamekit diff` or `compare`, if their noise can be judged. */
 interface Comparison<Run> {
   hasCounts: boolean;
   isByShare: boolean;
-  /** Only if they are pairs. Those before then come first. */
-  stopping?: Stopping;
+  pairing?: Pairing;
   runs: (RunScale & Run)[];
 }
 

@@ -90,7 +90,7 @@ function describeOverall(viewer: Viewer): string {
       describeDoubt(overall),
     !canJudge && "noise cannot be judged without sample counts",
     functions.some(mayBeDrift) &&
-      `drift could explain those marked ?${viewer.state.base ? "" : "; flamekit compare can tell"}`,
+      `? marks what drift could explain${viewer.state.base ? "" : "; flamekit compare can tell"}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
