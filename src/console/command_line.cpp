@@ -17,6 +17,16 @@ namespace {
 
 std::string_view last_name(const std::string& names) { return split(names, ",").back(); }
 
+// CLI11 takes `[a,b]` for a list, but here it is a file or a command. No argument can hold a NUL.
+void shield_brackets(std::string& word) {
+  if (word.starts_with('[') && word.ends_with(']')) word += '\0';
+}
+
+std::string unshielded(std::string word) {
+  std::erase(word, '\0');
+  return word;
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const std::string& program, const std::string& introduction)
@@ -66,7 +76,7 @@ void CommandLine::flag(const std::string& names, const std::string& help, bool& 
 void CommandLine::option(const std::string& names, const std::string& value_name,
                          const std::string& help, std::function<void(const std::string&)> handler) {
   const auto on_value = [handler = std::move(handler)](const CLI::results_t& values) {
-    handler(values.back());
+    handler(unshielded(values.back()));
     return true;
   };
   app_->add_option(names, on_value, help)->type_name(value_name)->trigger_on_parse();
@@ -127,7 +137,8 @@ std::string CommandLine::advice_on(std::string_view unknown_option) const {
 void CommandLine::list(const std::string& names, const std::string& value_name,
                        const std::string& help, Arguments& target) {
   const auto on_values = [&target](const CLI::results_t& values) {
-    target = values;
+    target.clear();
+    for (const std::string& value : values) target.push_back(unshielded(value));
     return true;
   };
   app_->add_option(names, on_values, help)
@@ -203,6 +214,7 @@ bool CommandLine::has(std::string_view name) const {
 bool CommandLine::parse(Arguments arguments) {
   if (only_declares_) return false;
   if (accepts_perl_spellings_) respell(arguments);
+  for (std::string& word : arguments) shield_brackets(word);
   std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back
   const std::string see_help = fmt::format("see {} --help", app_->get_name());
   try {
@@ -219,7 +231,7 @@ bool CommandLine::parse(Arguments arguments) {
   for (const std::string& extra : app_->remaining()) {
     if (extra == "--") continue;
     throw UsageError(fmt::format("unknown {} '{}'; {}",
-                                 extra.starts_with('-') ? "option" : "argument", extra,
+                                 extra.starts_with('-') ? "option" : "argument", unshielded(extra),
                                  advice_on(extra)));
   }
   return true;

@@ -72,7 +72,7 @@ test("the heat map selects a range, and compares two", async () => {
   await viewer.button("Compare with another range").click();
   await select(5, 8);
   await viewer.text("[role=tab][aria-selected=true]").toBe("Diff");
-  await viewer.rows("Changes").toMatch(/2.4 s 400 ms -2 s -83.3% -2 s less lex/);
+  await viewer.rows("Changes").toMatch(/2.4 s 400 ms -2 s -83.3% 60% → 10% -2 s less lex/);
 
   await viewer.button("Back to the heat map").click();
   expect((await viewer.labels("Heat map")).map(({ text }) => text)).toContain("≥ 20 ms");

@@ -207,6 +207,14 @@ describe("the gate", () => {
   });
 });
 
+test("a name in brackets is one file, and no list", () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "[a,b]"), "f 1\n");
+  expect(flamekit(["diff", "[a,b]", "[a,b]", "--focus", "[ef]"], { cwd }).out).toContain(
+    "[a,b] → [a,b]",
+  );
+});
+
 test("wrong inputs are a usage error", () => {
   expect(flamekit(["diff", "one"]).status).toBe(2);
   expect(flamekit(["diff", "--before", "one", "two"]).status).toBe(2);

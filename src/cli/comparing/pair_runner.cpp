@@ -19,9 +19,10 @@ using namespace std::chrono_literals;
 // A shell reports its program's signal in the same way, so the status is all that there is.
 std::string describe_status(int status) {
   constexpr int kFirstOfSignals = 128;
-  const bool is_signal = status > kFirstOfSignals && status < kFirstOfSignals + NSIG;
-  return fmt::format("status {}{}", status,
-                     is_signal ? fmt::format(" ({})", strsignal(status - kFirstOfSignals)) : "");
+  const int signal = status - kFirstOfSignals;
+  if (signal <= 0 || signal >= NSIG) return fmt::format("status {}", status);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread asks
+  return fmt::format("status {} ({})", status, strsignal(signal));
 }
 
 std::string last_line_of(std::string_view text) {
@@ -97,7 +98,7 @@ bool PairRunner::run_at_once(std::span<const size_t> sides, Order order,
                           units::kNanoseconds)));
     }
     if (!is_done) {
-      std::ranges::rotate(running, running.begin() + 1);
+      std::swap(running.front(), running.back());
       continue;
     }
     if (!result.measure) return false;

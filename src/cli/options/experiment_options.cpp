@@ -40,10 +40,10 @@ Arguments split_into_words(const std::string& line) {
 
 // A program and its arguments, for which a shell would do nothing but add its own time.
 bool is_plain(const std::string& command) {
-  static const Pattern kWordsAndQuotes(R"(^ *[\w./+-]+( ([\w ./+,:@%=-]|'[^']*'|"[^"$`\\]*")*)?$)");
+  const Pattern words_and_quotes(R"(^ *[\w./+-]+( ([\w ./+,:@%=-]|'[^']*'|"[^"$`\\]*")*)?$)");
   std::string_view arguments = command;
   const std::string_view program = take_word(arguments);
-  return kWordsAndQuotes.found_in(command) && (contains(program, "/") || find_program(program));
+  return words_and_quotes.found_in(command) && (contains(program, "/") || find_program(program));
 }
 
 Arguments words_to_run(const std::string& command, const std::string& shell) {

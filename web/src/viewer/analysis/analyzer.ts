@@ -78,7 +78,7 @@ export class Analyzer {
     question: Question,
   ): Analysis {
     const { profile, names, tree, filter, metricId } = parts;
-    const { by, time, base, normalize } = question;
+    const { by, time, base } = question;
     const metric = profile.metrics[metricId]!;
     const weighed = (onto: CallTree): WeighedTree => {
       const count =
