@@ -21,12 +21,14 @@ namespace {
 using testing::ElementsAre;
 using testing::MatchesRegex;
 
-// The share of experiments in which some interval missed, when one was made after every pair.
+// The share of experiments in which some interval missed, when one was made after every pair and
+// at the deadline.
 template <class Noise>
 double missed_by_watching(Stopping stopping, double true_change, Noise noise) {
-  constexpr int kExperiments = 1000;
+  constexpr int kExperiments = 4000;
   std::vector<PairTest> tests;
   for (size_t pairs = 1; pairs <= 100; ++pairs) tests.emplace_back(pairs, stopping);
+  tests.emplace_back(101, Stopping::at_deadline);
   std::mt19937_64 random(1);
   std::uniform_real_distribution<double> drift(80, 130);
   int missed = 0;
@@ -115,8 +117,8 @@ TEST(Decisions, FollowFromTheInterval) {
 }
 
 struct StackCost {
-  std::string frames;
-  double before;  // in milliseconds, as is the next
+  std::string frames;  // `_` marks those of a system library
+  double before;       // in milliseconds, as is the next
   double after;
 };
 
@@ -131,8 +133,8 @@ Comparison compare_stacks(const std::vector<StackCost>& stacks, uint64_t seed = 
     const MetricId time = profile.metric(kCpuTimeMetric, units::kNanoseconds);
     for (const auto& [frames, before, after] : stacks) {
       StackId stack = kEmptyStack;
-      for (const std::string_view name : split(frames, ";")) {
-        const bool is_system = name.starts_with("_");
+      for (std::string_view name : split(frames, ";")) {
+        const bool is_system = take_prefix(name, "_");
         stack = profile.stack(
             stack,
             profile.frame({.name = name, .module = is_system ? "/usr/lib/libc.so.6" : "app"}));
@@ -174,7 +176,14 @@ TEST(Causes, AreTheInnermostOfTheUsersOwnFunctions) {
               ElementsAre("parse"));
   EXPECT_THAT(causes_among({{"main;wait;_sleep;_schedule", 98, 150}, {"main", 2, 2}}),
               ElementsAre("wait"));
-  EXPECT_THAT(causes_among({{"main;_sort;_swap", 30, 40}, {"main", 70, 70}}), ElementsAre("_sort"));
+  EXPECT_THAT(causes_among({{"main;_sort;_swap", 30, 40}, {"main", 70, 70}}), ElementsAre("sort"));
+}
+
+TEST(Causes, AreTheUsersOwnThoughALibraryHasTheirName) {
+  EXPECT_THAT(
+      causes_among(
+          {{"main;_compile;_parse", 1, 1}, {"main;parse;_match", 50, 56}, {"main;render", 50, 50}}),
+      ElementsAre("parse"));
 }
 
 TEST(Causes, MayBeSeveralOrNone) {

@@ -24,7 +24,8 @@ test.each(vectors)(
     }));
     expect(
       new NoiseModel(runs, true, false, {
-        isPlanned: stopping === "planned",
+        isWatched: stopping === "any time",
+        partOfMissRate: stopping === "any time" ? 0.4 : 1,
         hasExactWholes: true,
       }).test(costs).p,
     ).toBeCloseTo(+p, 5);

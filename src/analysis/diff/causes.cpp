@@ -25,8 +25,10 @@ struct Suspect {
     // own call of it is mostly the better answer.
     const double doubts = std::max(std::log(0.5 / of_cost), 0.0) + (is_own ? 0 : 1.5);
     const double sure = std::clamp(of_change - doubts * deviation, 0.0, 1.0);
-    constexpr double kIfItOnlyKeepsPace = 0.05;
-    return sure * sure * std::max(sure / of_cost - 1, kIfItOnlyKeepsPace);
+    // What has nearly all the cost tells little, but may be all that there is to tell.
+    constexpr double kLeast = 0.05;
+    const double rest = std::max(1 - of_cost, kLeast);
+    return sure * sure * std::max(sure / of_cost - 1, kLeast) * std::sqrt(rest);
   }
 
   bool has_stacks_of(const Suspect& other) const {
@@ -46,6 +48,19 @@ struct Suspect {
   double deviation = 0;
 };
 
+// A library may have a function of the same name. Any that matters is in a run of one side.
+std::set<std::string_view> own_functions(const Comparison& comparison) {
+  const MatchedFunctions& matched = comparison.matched();
+  std::set<std::string_view> names;
+  for (const size_t run : {size_t{0}, comparison.runs().size() - 1}) {
+    const FrameMarks is_own = own_frames(comparison.runs()[run].profile);
+    for (const FrameId frame : ids_of(is_own)) {
+      if (is_own[frame] != 0) names.insert(matched.name_of(matched.groups[run][frame]));
+    }
+  }
+  return names;
+}
+
 // Takes one cause after another, and each time sets its stacks aside.
 class CauseFinder {
  public:
@@ -54,7 +69,7 @@ class CauseFinder {
         profile_(difference_of(comparison, RootBy::none).profile),
         after_(profile_.default_metric),
         before_(profile_.metrics[after_].baseline.value_or(after_)),
-        is_own_(own_frames(profile_)),
+        own_names_(own_functions(comparison)),
         depths_(profile_.frames.size(), INT_MAX) {
     for (const FunctionChange& function : comparison.functions())
       by_name_[function.name] = &function;
@@ -105,7 +120,7 @@ class CauseFinder {
         suspects.push_back(
             {.cause = cause,
              .frame = function.frame,
-             .is_own = is_own_[function.frame] != 0,
+             .is_own = own_names_.contains(function.name),
              .is_around_all = !cause.is_in_self && is_around_all(*cause.function, overall_),
              .of_cost = (old + now) / (overall_.before + overall_.after).to_double(),
              .of_change = (now - old) / whole_change,
@@ -152,7 +167,7 @@ class CauseFinder {
   Profile profile_;  // it has one frame for each function
   MetricId after_;
   MetricId before_;
-  FrameMarks is_own_;
+  std::set<std::string_view> own_names_;
   IdVector<FrameId, int> depths_;
   HashMap<std::string_view, const FunctionChange*> by_name_;
 };

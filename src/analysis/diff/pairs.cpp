@@ -36,7 +36,9 @@ PairTest::PairTest(size_t pairs, Stopping stopping) : pairs_(pairs), stopping_(s
 
 double PairTest::p_of(double t) const {
   const auto pairs = static_cast<double>(pairs_);
-  return stopping_ == Stopping::planned ? p_of_student(t, pairs - 1) : p_at_any_time(t, pairs);
+  const double p =
+      stopping_ == Stopping::any_time ? p_at_any_time(t, pairs) : p_of_student(t, pairs - 1);
+  return p / part_of_miss_rate(stopping_);
 }
 
 double PairTest::p(const PairedCosts& costs) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 namespace flamekit {
@@ -20,9 +21,16 @@ struct Bounds {
 
 // How the number of pairs came about.
 enum class Stopping : uint8_t {
-  planned,   // it was fixed beforehand
-  any_time,  // somebody watched the results, and so had many tries at a false alarm
+  planned,      // nothing could have stopped them sooner
+  at_deadline,  // the time was up, and their results had not stopped them sooner
+  any_time,     // their results were watched, which gives many tries at a false alarm
 };
+
+// A watched experiment can miss either on the way or at its deadline, so the two share the rate.
+constexpr double part_of_miss_rate(Stopping stopping) {
+  constexpr double kParts[] = {1, 0.6, 0.4};
+  return kParts[static_cast<size_t>(stopping)];
+}
 
 // One cost, as it was in each pair.
 class PairedCosts {

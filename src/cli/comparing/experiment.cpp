@@ -36,6 +36,11 @@ std::optional<std::chrono::milliseconds> longest_run_in(const Plan& plan) {
   return std::max<std::chrono::milliseconds>(*plan.most_time, 5s);
 }
 
+Stopping stopping_at(Ending ending, const Plan& plan) {
+  if (ending == Ending::clear || ending == Ending::interrupted) return Stopping::any_time;
+  return plan.pairs ? Stopping::planned : Stopping::at_deadline;
+}
+
 size_t busy_cores(const trials::Measure& measure) {
   return static_cast<size_t>(std::llround(static_cast<double>(measure.usage.cpu_nanoseconds) /
                                           static_cast<double>(measure.wall_time + 1)));
@@ -68,8 +73,7 @@ Conclusion Experiment::run() {
   console_.clear_progress();
   if (pairs() == 0)
     throw Error("interrupted before a pair of runs was recorded, so nothing is known");
-  Conclusion conclusion =
-      conclude(ending == Ending::all_runs ? Stopping::planned : Stopping::any_time);
+  Conclusion conclusion = conclude(stopping_at(ending, plan_));
   conclusion.findings.ending = ending;
   for (const Diagnostic& entry : notes_.entries()) {
     // Among many runs, one or two will always have something to remark.

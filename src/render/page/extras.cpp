@@ -77,7 +77,8 @@ void write_comparison(JsonWriter& json, const FrameNoise& noise) {
       .boolean(noise.is_by_share());
   if (const std::optional<Pairing>& pairing = noise.model().pairing()) {
     json.key("pairing").begin_object();
-    json.key("isPlanned").boolean(pairing->stopping == Stopping::planned);
+    json.key("isWatched").boolean(pairing->stopping == Stopping::any_time);
+    json.key("partOfMissRate").number(part_of_miss_rate(pairing->stopping));
     json.key("hasExactWholes").boolean(pairing->has_exact_wholes).end_object();
   }
   json.key("runs").begin_array();

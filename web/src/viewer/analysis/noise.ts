@@ -82,7 +82,10 @@ export class NoiseModel {
     return Math.max(this.weightedDrift / this.driftWeights, 0) * mean ** 2 * this.ofMeans;
   }
 
-  private pByPairs(costs: readonly Cost[], { isPlanned, hasExactWholes }: Pairing): number {
+  private pByPairs(
+    costs: readonly Cost[],
+    { isWatched, partOfMissRate, hasExactWholes }: Pairing,
+  ): number {
     const pairs = this.before.runs;
     const changes = costs.slice(pairs).map(({ weight }, pair) => weight - costs[pair]!.weight);
     const mean = changes.reduce((sum, change) => sum + change) / pairs;
@@ -94,7 +97,7 @@ export class NoiseModel {
       isExact || !samples ? 0 : weight / samples;
     const step = Math.max(stepOf(this.before), stepOf(this.after));
     const t = mean / Math.sqrt(Math.max(squares / (pairs - 1), 2 * step ** 2) / pairs);
-    return isPlanned ? pOfStudent(t, pairs - 1) : pAtAnyTime(t, pairs);
+    return (isWatched ? pAtAnyTime(t, pairs) : pOfStudent(t, pairs - 1)) / partOfMissRate;
   }
 
   private pByCounts(old: number, now: number): number {

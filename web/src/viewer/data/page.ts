@@ -13,7 +13,8 @@ export interface RunScale {
 
 /** As in src/analysis/diff/noise.h. */
 export interface Pairing {
-  isPlanned: boolean;
+  isWatched: boolean;
+  partOfMissRate: number;
   hasExactWholes: boolean;
 }
 
