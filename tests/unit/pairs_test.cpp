@@ -186,6 +186,24 @@ TEST(Causes, AreTheUsersOwnThoughALibraryHasTheirName) {
       ElementsAre("parse"));
 }
 
+TEST(Causes, AreALibrarysOnlyIfNoOneCallerHasTheChange) {
+  EXPECT_THAT(
+      causes_among({{"main;parse;_copy", 5, 11}, {"main;parse", 40, 40}, {"main;render", 50, 50}}),
+      ElementsAre("parse"));
+  EXPECT_THAT(causes_among({{"main;parse;_copy", 5, 8},
+                            {"main;parse", 40, 40},
+                            {"main;render;_copy", 5, 8},
+                            {"main;render", 40, 40}}),
+              ElementsAre("copy"));
+}
+
+TEST(Causes, AreNotFollowedByTheirOwnCallers) {
+  std::vector<StackCost> stacks{{"main;run;parse", 20, 27}, {"main;start", 30, 30}};
+  for (char name = 'a'; name <= 'j'; ++name)
+    stacks.push_back({std::string("main;run;") + name, 5, 5.3});
+  EXPECT_THAT(causes_among(stacks), ElementsAre("parse"));
+}
+
 TEST(Causes, MayBeSeveralOrNone) {
   EXPECT_THAT(
       causes_among(

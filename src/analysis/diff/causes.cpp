@@ -16,19 +16,26 @@ constexpr double kLeastPartOfACause = 0.2;
 constexpr double kPartThatIsEnough = 0.75;
 
 struct Suspect {
-  bool is_certain() const { return !cause.change().is_noise; }
+  // The test was of all its stacks, and says nothing once most of their change is set aside.
+  bool is_certain() const { return !cause.change().is_noise && is_mostly_left; }
 
   // If some stacks all grow by one factor, this is greatest for just those: a caller adds cost that
   // has not changed, and a callee has only some of the change.
   double fit() const {
-    // Among many small functions, some stand out by chance. And where a library's does, the user's
-    // own call of it is mostly the better answer.
+    // Among many small functions, some stand out by chance, and libraries have the most.
     const double doubts = std::max(std::log(0.5 / of_cost), 0.0) + (is_own ? 0 : 1.5);
     const double sure = std::clamp(of_change - doubts * deviation, 0.0, 1.0);
     // What has nearly all the cost tells little, but may be all that there is to tell.
     constexpr double kLeast = 0.05;
     const double rest = std::max(1 - of_cost, kLeast);
     return sure * sure * std::max(sure / of_cost - 1, kLeast) * std::sqrt(rest);
+  }
+
+  // Where one part of the user's code has as much of the change, that is the better answer.
+  bool answers_for(const Suspect& library_function) const {
+    constexpr double kMostOfOnePart = 2.0 / 3;
+    constexpr double kAsMuch = 0.9;
+    return is_own && of_cost < kMostOfOnePart && of_change >= kAsMuch * library_function.of_change;
   }
 
   bool has_stacks_of(const Suspect& other) const {
@@ -41,6 +48,7 @@ struct Suspect {
   FrameId frame{};
   bool is_own = false;
   bool is_around_all = false;
+  bool is_mostly_left = true;
 
   // Its parts of the whole, and the standard error of the last.
   double of_cost = 0;
@@ -122,6 +130,7 @@ class CauseFinder {
              .frame = function.frame,
              .is_own = own_names_.contains(function.name),
              .is_around_all = !cause.is_in_self && is_around_all(*cause.function, overall_),
+             .is_mostly_left = (now - old) / cause.change().amount().to_double() > 0.5,
              .of_cost = (old + now) / (overall_.before + overall_.after).to_double(),
              .of_change = (now - old) / whole_change,
              .deviation = cause.change().deviation / std::abs(whole_change)});
@@ -135,6 +144,11 @@ class CauseFinder {
   // The calls of a chain fit equally well. Its user will look for the innermost of their own,
   // or else for where it enters a library.
   Suspect likeliest_of(std::vector<Suspect> suspects) const {
+    const std::vector<Suspect> all = suspects;
+    std::erase_if(suspects, [&](const Suspect& one) {
+      const auto answers = [&](const Suspect& other) { return other.answers_for(one); };
+      return !one.is_own && std::ranges::any_of(all, answers);
+    });
     const Suspect best = std::ranges::max(
         suspects, {}, [](const Suspect& one) { return std::pair(!one.is_around_all, one.fit()); });
     std::erase_if(suspects, [&](const Suspect& one) {
