@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <future>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -39,6 +40,8 @@ class Janitor {
     for (const int end : bell_) fcntl(end, F_SETFD, FD_CLOEXEC);
     try {
       std::thread([this] { tidy_when_rung(); }).detach();
+      // A thread that is starting may hold the allocator's lock, which a fork would copy locked.
+      started_.get_future().wait();
       is_awake_ = true;
     } catch (const std::system_error&) {
       // The system has no thread to give, so signals stay as they are.
@@ -70,6 +73,7 @@ class Janitor {
 
   // The lock is never given back, so other threads stop before they make anything new.
   void tidy_when_rung() {
+    started_.set_value();
     int signal = 0;
     while (read(bell_[0], &signal, sizeof signal) < 0 && errno == EINTR) {
     }
@@ -80,6 +84,7 @@ class Janitor {
 
   const pid_t process_ = getpid();
   std::array<int, 2> bell_{};
+  std::promise<void> started_;
   bool is_awake_ = false;
   std::recursive_mutex mutex_;
 };
