@@ -78,7 +78,7 @@ def rise_per_unit(subject: Subject) -> float:
     """The truth, found without flamekit. Work is linear in the units, and a large step drowns noise."""
     step = 3 * UNITS
     small = large = 0.0
-    for _ in range(30):
+    for _ in range(120):
         small += run_once([subject.command(UNITS)]).cpu_seconds
         large += run_once([subject.command(UNITS + step)]).cpu_seconds
     return (large / small - 1) / step

@@ -29,6 +29,10 @@ class Referee {
   // All is ready to record the process, which runs as soon as this returns.
   virtual void give_start(pid_t command) = 0;
 
+  // The calling thread is about to stop a process for each sample. Returns how many commands take
+  // turns on that process's cores.
+  virtual unsigned prepare_for_stops() = 0;
+
   virtual void note_end(int status, const CommandUsage& usage) = 0;
 };
 

@@ -201,6 +201,13 @@ describe.skipIf(lacksLinuxCode())("the runs", () => {
     expect(Number(compare(...sides, "--cores", "1000").read("count"))).toBe(availableParallelism());
   });
 
+  test("share their core with a recorder that has to stop them", () => {
+    const isPinned = "grep -E '^Cpus_allowed_list:.[0-9]+$' /proc/$PPID/status /proc/$$/status -h";
+    const waits = `until ${isPinned} >cores; [ $(wc -l <cores) = 2 ]; do sleep 0.01; done`;
+    const { read } = compare(...ONCE, "--together", "--using", "ptrace", waits, "true");
+    expect(read("cores")).toMatch(/^(.+\n)\1$/);
+  });
+
   test("get the shell that is asked for, or none", () => {
     expect(compare(...ONCE, "--shell", "bash -e", "[[ a ]]", "false; true").err).toContain(
       "'false; true' failed",

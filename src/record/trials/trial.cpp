@@ -100,6 +100,14 @@ class Trial final : private Referee, private Keeper {
     timer_.start();
   }
 
+  // From another core, each stop costs the command an interrupt and its turn. That adds more time,
+  // and far more noise, than sharing its cores does.
+  unsigned prepare_for_stops() override {
+    if (cores_.empty()) return 1;
+    pin_to_cores(0, cores_);
+    return 2;
+  }
+
   void note_end(int status, const CommandUsage& usage) override {
     if (!Stopwatch::was_interrupted()) measure_ = {status, usage, timer_.stop()};
   }

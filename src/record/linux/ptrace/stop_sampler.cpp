@@ -41,6 +41,9 @@ void StopSampler::take(pid_t pid, Part part) {
   if (!is_busy()) start_ticking();
   Process& process = processes_[pid];
   if (process.taken_at) return;
+  // Ticks go by the wall clock, and the rate is for each second that a command runs.
+  if (request_.referee != nullptr)
+    interval_ = request_.interval().count() * request_.referee->prepare_for_stops();
   process.taken_at = monotonic_time();
   process.shallow_ticks = 0;
   const std::string folder = fmt::format("/proc/{}/task", pid);
