@@ -202,10 +202,13 @@ describe.skipIf(lacksLinuxCode())("the runs", () => {
   });
 
   test("share their core with a recorder that has to stop them", () => {
-    const isPinned = "grep -E '^Cpus_allowed_list:.[0-9]+$' /proc/$PPID/status /proc/$$/status -h";
-    const waits = `until ${isPinned} >cores; [ $(wc -l <cores) = 2 ]; do sleep 0.01; done`;
-    const { read } = compare(...ONCE, "--together", "--using", "ptrace", waits, "true");
-    expect(read("cores")).toMatch(/^(.+\n)\1$/);
+    // The recorder moves only once the command has started.
+    const notes = "grep -h Cpus_allowed_list /proc/$PPID/status /proc/$$/status >cores";
+    const waits = `until ${notes}; [ $(uniq cores | wc -l) = 1 ]; do sleep 0.01; done`;
+    const options = [...ONCE, "--together", "--using", "ptrace", "--max-time", "30"];
+    const { status, read } = compare(...options, waits, "true");
+    expect(status).toBe(0);
+    expect(read("cores")).toMatch(/^(.+:\s+\d+\n)\1$/);
   });
 
   test("get the shell that is asked for, or none", () => {

@@ -47,7 +47,7 @@ class WallTimer {
       std::make_shared<std::atomic<Clock::time_point>>(Clock::time_point::max());
 };
 
-// The recorder keeps off the command's cores, if there are others.
+// Until it has to stop the command, the recorder keeps off its cores, if there are others.
 void share_out_cores(pid_t command, std::span<const unsigned> cores) {
   if (cores.empty()) return;
   if (!pin_to_cores(command, cores)) throw_system_error("the command", "be pinned to its cores");
