@@ -92,14 +92,18 @@ class Bucketer {
   Nanoseconds width_;
 };
 
+void drop_labels_and_flows(Profile& profile) {
+  for (SampleTable& table : profile.tables) table.tags = {};
+  profile.flows = {};
+  profile.details = profile.details - Details{Detail::tags, Detail::flows};
+}
+
 }  // namespace
 
 Nanoseconds bucket_times(Profile& profile, size_t most_rows) {
   if (!profile.time_range || count_rows(profile) <= most_rows) return 0;
   slice_spans(profile);
-  for (SampleTable& table : profile.tables) table.tags = {};
-  profile.flows = {};
-  profile.details = profile.details - Details{Detail::tags, Detail::flows};
+  drop_labels_and_flows(profile);
   return widen_buckets(*profile.time_range, most_rows, [&](Nanoseconds width) {
     const Bucketer bucketer(profile.time_range->first, width);
     for (SampleTable& table : profile.tables) bucketer.merge_rows(table);
@@ -108,12 +112,15 @@ Nanoseconds bucket_times(Profile& profile, size_t most_rows) {
   });
 }
 
-Nanoseconds bucket_times(TableStream& rows, TimeRange range, size_t most_rows) {
-  if (count_rows(rows) <= most_rows) return 0;
+Nanoseconds bucket_times(Profile& profile, TableStream& rows, size_t most_rows) {
+  if (!profile.time_range || count_rows(rows) <= most_rows) return 0;
+  drop_labels_and_flows(profile);
+  const TimeRange range = *profile.time_range;
   const TableStream exact = rows;
   return widen_buckets(range, most_rows, [&](Nanoseconds width) {
     rows = [exact, bucketer = Bucketer(range.first, width)](const auto& take) {
       exact([&](SampleTable& table) {
+        table.tags = {};
         bucketer.merge_rows(table);
         take(table);
       });

@@ -11,6 +11,6 @@ namespace flamekit {
 Nanoseconds bucket_times(Profile& profile, size_t most_rows);
 
 // The same for samples that are streamed. Only those that come together are added up.
-Nanoseconds bucket_times(TableStream& rows, TimeRange range, size_t most_rows);
+Nanoseconds bucket_times(Profile& profile, TableStream& rows, size_t most_rows);
 
 }  // namespace flamekit

@@ -1,5 +1,7 @@
 #include "analysis/weighed_stacks.h"
 
+#include "analysis/blame.h"
+
 namespace flamekit {
 
 std::optional<MetricId> sample_count_of(const Profile& profile, MetricId metric) {
@@ -44,6 +46,15 @@ WeighedStacks::WeighedStacks(const Profile& profile, MetricId metric)
     links_[node].next_sibling = first;
     first = node;
   }
+  if (has_wait_reasons(profile)) blame_waiters(profile);
+}
+
+void WeighedStacks::blame_waiters(const Profile& profile) {
+  const LargeIdVector<StackId, StackId> waiters = blamed_stacks(profile, standings_of(profile));
+  const auto is_wait = stacks_with(stacks_, wait_reason_frames(profile));
+  blamed_ = LargeIdVector<StackId, Cost>(stacks_.size());
+  for (const StackId stack : ids_of(stacks_))
+    blamed_[is_wait[stack] != 0 ? waiters[stack] : stack] += self_of(stack);
 }
 
 }  // namespace flamekit

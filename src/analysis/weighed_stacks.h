@@ -39,12 +39,13 @@ class WeighedStacks {
   const Cost& without_stack() const { return self_of(kEmptyStack); }
 
   // `enter(frame, sum, self)` and `leave(frame, sum)` get the sum of all self costs before them.
-  // Stacks with no weight in or under them are left out.
+  // Stacks with no weight in or under them are left out. A wait is the `self` of the function that
+  // waited, and not of the frames above that.
   template <class Enter, class Leave>
   void walk(Enter enter, Leave leave) const {
     Cost sum;
     for (StackId node = links_[kEmptyStack].first_child; node != kEmptyStack;) {
-      enter(stacks_.frame(node), sum, self_of(node));
+      enter(stacks_.frame(node), sum, blamed_.empty() ? self_of(node) : blamed_[node]);
       if (links_[node].self != 0) sum += self_of(node);
       StackId next = links_[node].first_child;
       for (; next == kEmptyStack && node != kEmptyStack; node = stacks_.parent(node)) {
@@ -62,11 +63,13 @@ class WeighedStacks {
     uint32_t self = 0;  // an index into `selves_`, whose first is zero
   };
 
+  void blame_waiters(const Profile& profile);
   const Cost& self_of(StackId stack) const { return selves_[links_[stack].self]; }
 
   const StackTable& stacks_;
   LargeIdVector<StackId, Links> links_;
   LargeVector<Cost> selves_;
+  LargeIdVector<StackId, Cost> blamed_;  // in place of those, if there are waits
   Cost total_;
 };
 

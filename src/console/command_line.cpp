@@ -27,6 +27,15 @@ std::string unshielded(std::string word) {
   return word;
 }
 
+size_t index_among(const Arguments& words, const std::string& word, const std::string& names) {
+  const auto found = std::ranges::find(words, word);
+  if (found == words.end()) {
+    throw UsageError(fmt::format("{} does not take '{}'; use one of: {}", last_name(names), word,
+                                 join(words, ", ")));
+  }
+  return static_cast<size_t>(found - words.begin());
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const std::string& program, const std::string& introduction)
@@ -71,6 +80,15 @@ void CommandLine::flag(const std::string& names, const std::string& help,
 
 void CommandLine::flag(const std::string& names, const std::string& help, bool& target) {
   flag(names, help, [&target] { target = true; });
+}
+
+void CommandLine::flag(const std::string& names, const std::string& help, const Arguments& words,
+                       std::function<void(const std::string&)> handler) {
+  const auto on_value = [=, handler = std::move(handler)](const std::string& word) {
+    handler(words[index_among(words, word, names)]);
+  };
+  app_->add_flag(fmt::format("{}{{{}}}", names, words.front()))->each(on_value)->trigger_on_parse();
+  note_option(names, "", help);
 }
 
 void CommandLine::option(const std::string& names, const std::string& value_name,
@@ -152,15 +170,9 @@ void CommandLine::list(const std::string& names, const std::string& value_name,
 void CommandLine::choose(const std::string& names, const std::string& help,
                          const std::vector<std::string>& words,
                          std::function<void(size_t)> handler) {
-  const std::string list = join(words, ", ");
-  option(names, "WORD", fmt::format("{}: {}", help, list),
+  option(names, "WORD", fmt::format("{}: {}", help, join(words, ", ")),
          [=, handler = std::move(handler)](const std::string& word) {
-           const auto found = std::find(words.begin(), words.end(), word);
-           if (found == words.end()) {
-             throw UsageError(fmt::format("{} does not take '{}'; use one of: {}", last_name(names),
-                                          word, list));
-           }
-           handler(static_cast<size_t>(found - words.begin()));
+           handler(index_among(words, word, names));
          });
   suggest(words);
 }

@@ -39,6 +39,11 @@ class CommandLine {
   // `names` is like "-o,--output". A handler may throw UsageError.
   void flag(const std::string& names, const std::string& help, std::function<void()> handler);
   void flag(const std::string& names, const std::string& help, bool& target);
+
+  // A flag that may have one of the words after `=`. Without, the handler gets the first.
+  void flag(const std::string& names, const std::string& help, const Arguments& words,
+            std::function<void(const std::string&)> handler);
+
   void option(const std::string& names, const std::string& value_name, const std::string& help,
               std::function<void(const std::string&)> handler);
   void option(const std::string& names, const std::string& value_name, const std::string& help,

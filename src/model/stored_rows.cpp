@@ -5,14 +5,14 @@
 namespace flamekit {
 namespace {
 
-using RowGroup = std::tuple<TableId, StackId, TrackId>;
+using RowGroup = std::tuple<TableId, StackId, TrackId, TagSetId>;
 
 std::vector<RowGroup> groups_in_order(const Profile& profile) {
   std::vector<RowGroup> groups;
   for (const TableId id : ids_of(profile.tables)) {
     const SampleTable& table = profile.tables[id];
     for (size_t row = 0; row < table.size(); ++row)
-      groups.emplace_back(id, table.stacks[row], table.tracks[row]);
+      groups.emplace_back(id, table.stacks[row], table.tracks[row], table.tags_at(row));
   }
   return groups;
 }
@@ -43,7 +43,7 @@ TableStream StoredRows::rows_for(const Profile& shaped) const {
     const SampleTable& table = shaped.tables[id];
     for (size_t row = 0; row < table.size(); ++row) {
       moves->emplace(origins[static_cast<size_t>(table.times[row] - first_time())],
-                     RowGroup{id, table.stacks[row], table.tracks[row]});
+                     RowGroup{id, table.stacks[row], table.tracks[row], table.tags_at(row)});
     }
   }
 
@@ -52,13 +52,15 @@ TableStream StoredRows::rows_for(const Profile& shaped) const {
     IdVector<TableId, SampleTable> batches;
     for (const SampleTable& table : shaped.tables) batches.add(without_rows(table));
     rows_([&](TableId table, const Sample& sample, std::span<const Weight> weights) {
-      const auto move = moves->find(RowGroup{table, sample.stack, sample.track});
+      const auto move = moves->find(RowGroup{table, sample.stack, sample.track, sample.tags});
       if (move == moves->end()) return;  // a filter has dropped it
-      const auto [new_table, stack, track] = move->second;
+      const auto [new_table, stack, track, tags] = move->second;
       SampleTable& batch = batches[new_table];
       batch.stacks.push_back(stack);
       batch.tracks.push_back(track);
       batch.times.push_back(sample.time);
+      if (batch.has_ends()) batch.ends.push_back(sample.end);
+      if (!shaped.tables[new_table].tags.empty()) batch.tags.push_back(tags);
       for (size_t i = 0; i < weights.size(); ++i) batch.weights[i].push_back(weights[i]);
       if (batch.size() < kRowsAtOnce) return;
       take(batch);

@@ -1,6 +1,6 @@
 // A timeline that is too long to hold in memory, and is read from its store when it is written.
 //
-// Naming, filtering and shaping treat all rows of one stack and track alike. So they work on
+// Naming, filtering and shaping treat all rows of one stack, track and tags alike. So they work on
 // stand-ins, one for each such group, and every stored row then follows its stand-in. A stand-in
 // is known by its time, which those steps leave alone. Nothing that goes by times may see them.
 #pragma once
@@ -19,7 +19,7 @@ using TableStream = std::function<void(const std::function<void(SampleTable& som
 
 class StoredRows {
  public:
-  // `sums` has added up the rows, which are samples without tags, under its own ids.
+  // `sums` has added up the rows, which are no spans, under its own ids.
   StoredRows(std::unique_ptr<ProfileBuilder> sums, RowSource rows)
       : sums_(std::move(sums)), rows_(std::move(rows)) {}
 

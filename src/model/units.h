@@ -23,8 +23,6 @@ inline constexpr std::string_view kEvents = "events";
 inline constexpr std::string_view kCount = "count";  // the input does not say
 }  // namespace units
 
-inline constexpr std::string_view kOffCpuMetric = "off-cpu";
-
 // Reads decimal seconds without passing through a double.
 std::optional<Nanoseconds> parse_seconds(std::string_view text);
 

@@ -37,9 +37,8 @@ RootBy shape_stacks(Profile& profile, const Writer& writer, const ViewOptions& v
 void limit_events(LoadedProfile& loaded, TableStream& streamed_rows, size_t most_rows,
                   std::vector<std::string>& remarks) {
   Profile& profile = loaded.profile;
-  const Nanoseconds width = streamed_rows && profile.time_range
-                                ? bucket_times(streamed_rows, *profile.time_range, most_rows)
-                                : bucket_times(profile, most_rows);
+  const Nanoseconds width = streamed_rows ? bucket_times(profile, streamed_rows, most_rows)
+                                          : bucket_times(profile, most_rows);
   if (width != 0) {
     const std::string grain = format_quantity(Weight(width), units::kNanoseconds);
     loaded.diagnostics.report(kBucketed, {}, "to " + grain);

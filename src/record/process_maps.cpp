@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "base/text.h"
 
@@ -24,12 +25,24 @@ std::string path_through_proc(pid_t pid, const sampling::MapRecord& map) {
   return std::filesystem::read_symlink(program, gone) == map.path ? program : "";
 }
 
-}  // namespace
-
 // Lines read `START-END PERMISSIONS OFFSET DEVICE INODE PATH`.
 bool lists_code(std::string_view line) {
   take_word(line);
   return contains(take_word(line), "x");
+}
+
+}  // namespace
+
+ListedCode::Changes ListedCode::update(std::string_view listing) {
+  Changes changes;
+  std::set<std::string, std::less<>> old = std::exchange(lines_, {});
+  while (!listing.empty()) {
+    const std::string_view line = take_line(listing);
+    if (!lists_code(line)) continue;
+    if (old.erase(*lines_.emplace(line).first) == 0) changes.added.append(line).push_back('\n');
+  }
+  changes.has_removed = !old.empty();
+  return changes;
 }
 
 std::vector<sampling::MapRecord> code_mappings(pid_t pid, std::string_view listing) {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <set>
 #include <vector>
 
 #include "sampling/machine.h"
@@ -13,8 +14,20 @@ namespace flamekit {
 // `listing` is the content of its /proc/PID/maps. The paths point into it.
 std::vector<sampling::MapRecord> code_mappings(pid_t pid, std::string_view listing);
 
-// For one line of that.
-bool lists_code(std::string_view line);
+// The lines of such a listing that are of code, as they were last seen.
+class ListedCode {
+ public:
+  struct Changes {
+    std::string added;  // as a listing
+    bool has_removed = false;
+  };
+
+  Changes update(std::string_view listing);
+  bool is_empty() const { return lines_.empty(); }
+
+ private:
+  std::set<std::string, std::less<>> lines_;
+};
 
 // For `Machine::find_home`. It finds a process's own root and pid, which differ from ours in a
 // container. A root stays reachable under the returned path for as long as the finder lives.

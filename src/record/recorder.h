@@ -26,6 +26,8 @@ struct RecordContext {
   std::function<void(const RecordProgress&)> show_progress;
 };
 
+inline constexpr std::string_view kHeapRecorderName = "heap";
+
 struct Recorder {
   bool is_sampler() const;
 
@@ -38,7 +40,10 @@ struct Recorder {
 // The samplers that this system has. `linux/` and `portable/` each list their own.
 std::vector<Recorder> samplers();
 
-// Those, and then the drivers. The first is used unless `--using` names another.
+// What `--heap` takes their place with. Throws where there is none.
+const Recorder& heap_recorder();
+
+// The samplers, and then the drivers. The first is used unless `--using` names another.
 std::span<const Recorder> recorders();
 
 }  // namespace flamekit

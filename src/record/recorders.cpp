@@ -13,7 +13,7 @@ Recorder driven() {
 }  // namespace
 
 bool Recorder::is_sampler() const {
-  return std::ranges::count(samplers(), name, &Recorder::name) > 0;
+  return name == kHeapRecorderName || std::ranges::count(samplers(), name, &Recorder::name) > 0;
 }
 
 std::span<const Recorder> recorders() {

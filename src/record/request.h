@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "sampling/options.h"
+
 namespace flamekit {
 
 enum class StackMode : uint8_t {
@@ -51,6 +53,7 @@ struct RecordRequest {
   unsigned frequency = 999;  // not round, so that it does not beat with the program's timers
   std::vector<std::string> events;
   bool off_cpu = false;
+  sampling::HeapMode heap = sampling::HeapMode::none;  // in place of all the rest
   StackMode stacks = StackMode::dwarf;
   unsigned stack_bytes = 16384;
 };

@@ -53,6 +53,13 @@ CommandUsage usage_in(const rusage& usage) {
   return {nanoseconds_in(usage.ru_utime) + nanoseconds_in(usage.ru_stime), peak * kBytesInUnit};
 }
 
+void allow_many_descriptors() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 Subject::Subject(const RecordRequest& request, const Environment& environment)
     : pids_(request.pids), referee_(request.referee) {
   if (!request.command.empty()) fork_gated(request.command, environment);
@@ -125,27 +132,29 @@ bool Subject::has_ended() {
   return true;
 }
 
-bool Subject::ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others) {
+bool Subject::ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others,
+                          const std::function<void()>& meanwhile) {
   const auto deadline = std::chrono::steady_clock::now() + time;
   while (true) {
     std::erase_if(others, std::not_fn(is_running));
     if (has_ended() && others.empty()) return true;
     if (std::chrono::steady_clock::now() >= deadline) return false;
+    meanwhile();
     std::this_thread::sleep_for(2ms);
   }
 }
 
-int Subject::finish() {
+int Subject::finish(const std::function<void()>& meanwhile) {
   if (!is_command()) return 0;
   std::vector<pid_t> family;
   // Ctrl-C at a terminal reaches the command too, which may need a moment.
-  if (ends_within(100ms, family)) return *status_;
+  if (ends_within(100ms, family, meanwhile)) return *status_;
   // A shell does not pass the signal on, and would leave its programs running.
   family = with_descendants(pids_);
   signal_each(family, SIGTERM);
   signal_each(family, SIGCONT);
-  if (!ends_within(5s, family)) signal_each(family, SIGKILL);
-  ends_within(5s, family);
+  if (!ends_within(5s, family, meanwhile)) signal_each(family, SIGKILL);
+  ends_within(5s, family, meanwhile);
   return 0;
 }
 

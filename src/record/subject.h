@@ -37,8 +37,8 @@ class Subject {
   std::optional<int64_t> cpu_nanoseconds() const { return cpu_nanoseconds_; }
 
   // Ends a command that still runs, and what it started. Returns the status with which it ended by
-  // itself, or else 0.
-  int finish();
+  // itself, or else 0. `meanwhile` is called every few milliseconds.
+  int finish(const std::function<void()>& meanwhile = [] {});
 
  private:
   void fork_gated(const std::vector<std::string>& command, const Environment& environment);
@@ -46,7 +46,8 @@ class Subject {
   void open_gate();
 
   // Those of `others` that end are taken out.
-  bool ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others);
+  bool ends_within(std::chrono::milliseconds time, std::vector<pid_t>& others,
+                   const std::function<void()>& meanwhile);
 
   std::vector<pid_t> pids_;
   Referee* referee_;
@@ -59,5 +60,9 @@ class Subject {
 };
 
 CommandUsage usage_in(const rusage& usage);
+
+// A recorder takes a few for each thread or process. This is only our own soft limit: a command
+// whose Subject exists keeps its own.
+void allow_many_descriptors();
 
 }  // namespace flamekit

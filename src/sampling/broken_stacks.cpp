@@ -71,7 +71,7 @@ void BrokenStacks::weigh(const StackTable& stacks, const SampleTable& table, siz
   for (size_t index = 1; index < stacks.size(); ++index) {
     const auto stack = id_at<StackId>(index);
     const FrameId location = stacks.frame(stack);
-    marks[stack] = locations_[location].image == marks_ ? location : marks[stacks.parent(stack)];
+    marks[stack] = is_mark(location) ? location : marks[stacks.parent(stack)];
   }
   for (size_t row = 0; row < table.size(); ++row) {
     const FrameId mark = marks[table.stacks[row]];

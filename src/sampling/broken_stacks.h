@@ -40,6 +40,8 @@ class BrokenStacks {
     return locations_.intern({marks_, place, veil_});
   }
 
+  bool is_mark(FrameId location) const { return locations_[location].image == marks_; }
+
   // By mark.
   using Weights = HashMap<FrameId, Weight>;
 

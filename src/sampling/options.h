@@ -5,6 +5,8 @@
 
 namespace flamekit::sampling {
 
+enum class HeapMode : uint8_t { none, sampled, exact };
+
 struct Options {
   SymbolOptions symbols;
   unsigned threads = 1;

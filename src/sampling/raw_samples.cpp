@@ -2,11 +2,25 @@
 
 #include <algorithm>
 
+#include "model/heap_metrics.h"
+
 namespace flamekit::sampling {
+namespace {
+
+// Only their places tell the columns apart.
+void add_raw_table(ProfileBuilder& rows, size_t columns, RowKind kind = RowKind::samples) {
+  std::vector<MetricId> metrics;
+  while (metrics.size() < columns)
+    metrics.push_back(rows.metric(std::to_string(rows.profile().metrics.size()), units::kCount));
+  rows.table(metrics, kind);
+}
+
+}  // namespace
 
 RawSamples::Rows::Rows(Needs needs) : builder(needs) {
-  builder.table({builder.metric("on the CPU", units::kNanoseconds)});
-  builder.table({builder.metric("off the CPU", units::kNanoseconds)});
+  add_raw_table(builder, 1);
+  add_raw_table(builder, HeapWeights().size(), RowKind::allocations);
+  add_raw_table(builder, std::size(kMappingMetrics), RowKind::allocations);
 }
 
 RawSamples::RawSamples(Needs needs, unsigned threads)
@@ -37,14 +51,21 @@ StackId RawSamples::stack(std::span<const FrameId> leaf_first, TrackId track) {
                 [this](StackId parent, FrameId frame) { return kept_.intern(parent, frame); });
 }
 
+StackId RawSamples::stack(StackId lower, StackId upper) {
+  if (upper == kEmptyStack) return lower;
+  const auto [joined, is_new] = joined_.try_emplace({lower, upper}, lower);
+  if (is_new) {
+    std::vector<FrameId> root_first;
+    kept_.copy_frames(upper, root_first);
+    for (const FrameId location : root_first) joined.value() = stack(joined->second, location);
+  }
+  return joined->second;
+}
+
 void RawSamples::store(const LocatedSample& sample, std::span<const FrameId> leaf_first) {
   const auto [event, track, time, period] = sample;
   ProfileBuilder& rows = rows_->builder;
-  while (rows.profile().tables.size() <= index_of(table_of(event))) {
-    const std::string number = std::to_string(rows.profile().tables.size());
-    rows.table({rows.metric("periods " + number, units::kEvents),
-                rows.metric("samples " + number, units::kSamples)});
-  }
+  while (rows.profile().tables.size() <= index_of(table_of(event))) add_raw_table(rows, 2);
   while (kinds_.events.size() <= index_of(event)) kinds_.events.add({});
   kinds_.events[event].has_samples = true;
   if (period != 0) kinds_.events[event].has_periods = true;
@@ -57,18 +78,23 @@ void RawSamples::store(const LocatedSample& sample, std::span<const FrameId> lea
   rows.add(table_of(event), {stack, track, time}, weights);
 }
 
-void RawSamples::add_time(const Sample& sample, Nanoseconds duration, bool is_on_cpu) {
+void RawSamples::add_time(const Sample& sample, Nanoseconds duration) {
+  const Weight weight(duration);
+  add_row(kTimeTable, sample, {&weight, 1});
+  kinds_.has_durations = true;
+}
+
+void RawSamples::add_row(TableId table, Sample sample, std::span<const Weight> weights) {
   batches_.drain();
   ++added_;
-  kinds_.has_durations = true;
   const auto [copy, is_new] = rows_->copies_of_kept.try_emplace(sample.stack);
   if (is_new) {
     std::vector<FrameId> root_first;
     kept_.copy_frames(sample.stack, root_first);
     copy.value() = rows_->builder.stack(root_first);
   }
-  rows_->builder.add(is_on_cpu ? kOnCpuTable : kOffCpuTable,
-                     {copy->second, sample.track, sample.time}, Weight(duration));
+  sample.stack = copy->second;
+  rows_->builder.add(table, sample, weights);
 }
 
 RawRows RawSamples::take() {

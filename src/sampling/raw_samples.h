@@ -5,22 +5,25 @@
 #include <span>
 
 #include "model/builder.h"
+#include "sampling/options.h"
 #include "sampling/sample_batches.h"
 
 namespace flamekit::sampling {
 
-inline constexpr std::string_view kWallMetric = "wall";
-
 using EventNames = IdVector<EventId, std::string>;
 
 // Some samples, with their own table of stacks. Their frames are the session's locations, and
-// their tracks those of its profile. The first two tables hold durations. One follows for each
+// their tracks those of its profile. After the three tables below comes one for each
 // event, with periods and counts.
 using RawRows = Profile;
 
-inline constexpr TableId kOnCpuTable{0};
-inline constexpr TableId kOffCpuTable{1};
-inline TableId table_of(EventId event) { return id_at<TableId>(index_of(event) + size_t{2}); }
+inline constexpr TableId kTimeTable{0};     // stretches of threads' time; see WaitMarks
+inline constexpr TableId kHeapTable{1};     // `HeapWeights`
+inline constexpr TableId kMappingTable{2};  // `kMappingMetrics`
+inline TableId table_of(EventId event) { return id_at<TableId>(index_of(event) + size_t{3}); }
+
+// The bytes and the objects that are allocated, live and in the peak, and the samples behind them.
+using HeapWeights = std::array<Weight, 7>;
 
 // What there has been since the start, which decides a profile's metrics.
 struct RawKinds {
@@ -31,6 +34,7 @@ struct RawKinds {
 
   IdVector<EventId, Event> events;
   bool has_durations = false;
+  HeapMode heap = HeapMode::none;
 };
 
 class RawSamples {
@@ -42,9 +46,16 @@ class RawSamples {
     batches_.add(sample, leaf_first);
   }
 
-  // For `add_time`. It stays valid to the end.
+  // For the two functions after these. A stack stays valid to the end.
   StackId stack(std::span<const FrameId> leaf_first, TrackId track);
-  void add_time(const Sample& sample, Nanoseconds duration, bool is_on_cpu);
+  StackId stack(StackId parent, FrameId location) { return kept_.intern(parent, location); }
+  StackId stack(StackId lower, StackId upper);
+
+  void add_time(const Sample& sample, Nanoseconds duration);
+  void add_row(TableId table, Sample sample, std::span<const Weight> weights);
+
+  // A heap has its metrics even if nothing is allocated.
+  void expect(HeapMode heap) { kinds_.heap = heap; }
 
   // Both are about what was added since the last `take`.
   size_t size() const { return added_; }
@@ -78,6 +89,7 @@ class RawSamples {
 
   StackTable kept_;  // of `stack`
   LastPaths last_kept_paths_;
+  HashMap<std::tuple<StackId, StackId>, StackId> joined_;
 
   SampleBatches batches_;  // must be drained before `rows_` or `kinds_` is used
 };

@@ -17,7 +17,8 @@ Session::Session(const Machine& machine, Options options, ProfileBuilder& profil
       broken_(locations_),
       stacks_(machine, maps_, locations_, named_code_, broken_),
       samples_(profile.needs(), options_.threads),
-      wall_clock_(std::bind_front(&RawSamples::add_time, &samples_)) {
+      wait_marks_(locations_),
+      wall_clock_(samples_, wait_marks_, [this] { return locate_named("", {kNotSampledName}); }) {
   profile.set_default_root(RootBy::name);
 }
 
@@ -81,7 +82,7 @@ Profile Session::draft(RawRows& rows, const EventNames& event_names) {
     if (is_in_binary(place)) place.bare = BareAddress::in_file;
     frames[location] = symbols.add_frames(location, place, draft);
   }
-  RowExpander expander(draft, profile_.profile(), std::move(frames));
+  RowExpander expander(draft, profile_.profile(), wait_marks_, std::move(frames));
   expander.add_metrics(samples_.kinds(), event_names, options_);
   expander.add(rows);
   return std::move(draft).finish();
@@ -96,7 +97,7 @@ RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
     frames.add(symbols.add_frames(location, locations_.describe(location), target));
   }
   const auto expander =
-      std::make_shared<RowExpander>(target, profile_.profile(), std::move(frames));
+      std::make_shared<RowExpander>(target, profile_.profile(), wait_marks_, std::move(frames));
   expander->add_metrics(samples_.kinds(), event_names, options_);
   BrokenStacks::Weights broken;
   source([&](RawRows& rows) {

@@ -11,7 +11,7 @@
 #include "sampling/stack_reader.h"
 #include "sampling/symbolizer/named_code.h"
 #include "sampling/tasks.h"
-#include "sampling/wall_clock.h"
+#include "sampling/waits/wall_clock.h"
 
 namespace flamekit::sampling {
 
@@ -24,6 +24,7 @@ class Session {
   Tasks& tasks() { return tasks_; }
   Locations& locations() { return locations_; }
   MemoryMaps& maps() { return maps_; }
+  WaitMarks& wait_marks() { return wait_marks_; }
   WallClock& wall_clock() { return wall_clock_; }
   RawSamples& samples() { return samples_; }
 
@@ -39,6 +40,7 @@ class Session {
                                   std::optional<uint64_t> time);
 
   bool was_cut() const { return stacks_.was_cut(); }
+  bool marks_breakage(FrameId location) const { return broken_.is_mark(location); }
 
   // The same in two steps, for a thread whose memory is at hand. Frames may be changed in between.
   void walk(int32_t pid, const ThreadState& state, uint64_t time, WalkedStack& stack);
@@ -97,6 +99,7 @@ class Session {
   BrokenStacks broken_;
   StackReader stacks_;
   RawSamples samples_;
+  WaitMarks wait_marks_;
   WallClock wall_clock_;
 };
 

@@ -27,6 +27,7 @@ class Tasks {
   // Its main thread's name, and its command line if that has been found.
   std::pair<std::string, std::string> names_of(int32_t pid);
 
+  std::string name_of(int32_t tid) const;
   bool is_alive(int32_t pid) const;
 
   // Whether it has been told of this thread, or at least of its process.
@@ -49,7 +50,6 @@ class Tasks {
   };
 
   Thread& thread(TaskIds task);
-  std::string name_of(int32_t tid) const;
   void forget_oldest_exit();
 
   ProfileBuilder& profile_;

@@ -1,6 +1,7 @@
 #include "analysis/filters/code_kinds.h"
 
 #include "base/module_kind.h"
+#include "model/waits.h"
 
 namespace flamekit {
 namespace {
@@ -62,7 +63,8 @@ FrameMarks waiting_frames(const Profile& profile) {
   FrameMarks waits = match_frames(profile, {&names, 1}, MatchIn::name);
   // Eio names the span of a suspended fiber after what it waits for, so only its category tells.
   for (const FrameId frame : ids_of(profile.frames)) {
-    if (profile.module_of(frame) == kWaitCategory) waits[frame] = 1;
+    if (profile.module_of(frame) == kWaitCategory || wait_of_frame(profile.name_of(frame)))
+      waits[frame] = 1;
   }
   return waits;
 }
@@ -76,7 +78,7 @@ FrameMarks own_frames(const Profile& profile) {
   for (const FrameId frame : ids_of(profile.frames)) {
     const FrameKind kind = profile.frames[frame].kind;
     const bool is_users =
-        (kind == FrameKind::user || kind == FrameKind::jit) && !profile.name_of(frame).empty();
+        kind != FrameKind::kernel && kind != FrameKind::group && !profile.name_of(frame).empty();
     own.add(is_users && by_name[frame] == 0 && by_place[frame] == 0 ? 1 : 0);
   }
   return own;

@@ -96,11 +96,12 @@ const Command kCompareCommand{
   flamekit compare './old input' './new input'   in turns
   flamekit compare --together ./old ./new        at once, on a noisy machine
   flamekit compare --fail-above 1% ./old ./new   exit 3 on a regression
-  flamekit compare ./old ./new -o report.html    a page, too)",
+  flamekit compare ./old ./new -o report.html    a page, too
+  flamekit compare --heap ./old ./new            peak memory, not time)",
     .usage = "COMMAND COMMAND [OPTIONS]",
     .featured =
         "--output --json --markdown --together --max-time --runs --warmup --prepare --shell "
-        "--fail-above --strict --focus",
+        "--fail-above --strict --heap --focus",
     .body = run_compare};
 
 }  // namespace flamekit::cli

@@ -97,16 +97,17 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
 
 }  // namespace
 
-const Command kRecordCommand{
-    .name = "record",
-    .summary = "Profiles a program, and writes the result in any format.",
-    .examples = R"(
+const Command kRecordCommand{.name = "record",
+                             .summary = "Profiles a program, and writes the result in any format.",
+                             .examples = R"(
   flamekit record -- ./server --port 80     until it ends, or until Ctrl-C
   flamekit record -p nginx -d 5m            a running program, for five minutes
-  flamekit record --off-cpu -- make         the time that it waits, too)",
-    .usage = "[-p PID|NAME] [-d TIME] [OPTIONS] [-- COMMAND...]",
-    .featured =
-        "--output --pid --all --duration --frequency --event --off-cpu --every --push --using",
-    .body = run_record};
+  flamekit record --off-cpu -- make         the time that it waits, too
+  flamekit record --heap -- ./app           what allocates, and what leaks)",
+                             .usage = "[-p PID|NAME] [-d TIME] [OPTIONS] [-- COMMAND...]",
+                             .featured =
+                                 "--output --pid --all --duration --frequency --event --off-cpu "
+                                 "--heap --every --push --using",
+                             .body = run_record};
 
 }  // namespace flamekit::cli

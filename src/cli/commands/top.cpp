@@ -12,6 +12,7 @@
 #include "pipeline/filtering.h"
 #include "render/reports/labels.h"
 #include "render/reports/spans.h"
+#include "render/reports/waits.h"
 #include "render/source_files.h"
 
 namespace flamekit::cli {
@@ -39,13 +40,14 @@ class TopOptions {
     command_line.option("--source", "PATTERN", "Show these functions' lines",
                         [this](const std::string& text) { source_.emplace(text); });
     command_line.flag("--spans", "Show how long the spans of each name last", shows_spans_);
+    command_line.flag("--waits", "Show who waits, why, and who ends the wait", shows_waits_);
     command_line.option("--by-label", "KEY", "Split the cost, or the spans, by this label's values",
                         [this](const std::string& key) { key_ = key; });
   }
 
   LoadOptions loading(const InputOptions& inputs) const {
     refuse_mixtures(inputs.filters());
-    LoadOptions options = inputs.for_loading({.timeline = shows_spans_,
+    LoadOptions options = inputs.for_loading({.timeline = shows_spans_ || shows_waits_,
                                               .locations = source_.has_value(),
                                               .tags = shows_spans_ || key_.has_value(),
                                               .whole_spans = shows_spans_});
@@ -57,6 +59,7 @@ class TopOptions {
 
   ViewOptions view_of(const Profile& profile, ViewOptions view) const {
     if (shows_spans_) view.metric = profile.metrics[choose_span_metric(profile, view.metric)].name;
+    if (shows_waits_) view.metric = profile.metrics[choose_wait_metric(profile, view)].name;
     return view;
   }
 
@@ -64,6 +67,8 @@ class TopOptions {
                 const SourceOptions& sources) const {
     const TopOrder order = order_.value_or(shows_spans_ ? TopOrder::total : TopOrder::self);
     if (shows_spans_) return spans_report(subject, {filters, key_, order, most_rows});
+    if (shows_waits_)
+      return waits_report(subject, order, most_rows, subject.profile.details.has(Detail::times));
     if (key_) return labels_report(subject, *key_, order, most_rows);
     if (shows_tree_) return tree_report(subject, least_share_);
     if (calls_) return calls_report(subject, *calls_, most_rows);
@@ -89,14 +94,17 @@ class TopOptions {
 
  private:
   void refuse_mixtures(const Filters& filters) const {
-    const bool reports[] = {shows_tree_, calls_.has_value(), source_.has_value(),
+    const bool reports[] = {shows_tree_, calls_.has_value(), source_.has_value(), shows_waits_,
                             shows_spans_ || key_};
     if (std::ranges::count(reports, true) > 1) {
       throw UsageError(
-          "--tree, --calls and --source are different reports, and go with neither --spans nor "
+          "--tree, --calls, --source and --waits are different reports, and go with neither "
+          "--spans nor "
           "--by-label; pass one of them");
     }
-    if (order_ > TopOrder::name && !shows_spans_)
+    const bool orders_waits =
+        shows_waits_ && (order_ == TopOrder::count || order_ == TopOrder::max);
+    if (order_ > TopOrder::name && !shows_spans_ && !orders_waits)
       throw UsageError("only spans have that order; add --spans, or sort by self, total or name");
     if (shows_spans_ && !filters.edit.root_label.empty())
       throw UsageError("a table of spans shows no roots; pass --by-label, not --root-label");
@@ -104,6 +112,7 @@ class TopOptions {
 
   std::optional<TopOrder> order_;
   bool shows_spans_ = false;
+  bool shows_waits_ = false;
   std::optional<std::string> key_;
   bool shows_tree_ = false;
   double least_share_ = 0.01;
@@ -148,9 +157,10 @@ const Command kTopCommand{
   flamekit top perf.data --calls parse      callers and callees
   flamekit top perf.data --source parse     cost of each line
   flamekit top trace.json --spans           durations, such as GC pauses
+  flamekit top app.flame --waits            who waits for whom
   flamekit top cpu.pb.gz --by-label route   cost of each value)",
     .usage = "[INPUT...] [OPTIONS]",
-    .featured = "--rows --json --tree --calls --source --spans --by-label --metric --focus",
+    .featured = "--rows --json --tree --calls --source --spans --waits --by-label --metric --focus",
     .body = run_top};
 
 }  // namespace flamekit::cli

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "io/process.h"
 #include "io/shell_words.h"
+#include "model/heap_metrics.h"
+#include "model/waits.h"
 
 namespace flamekit::cli {
 namespace {
@@ -59,6 +61,8 @@ std::string metric_to_judge(const std::string& asked, const RecordRequest& reque
   const auto is_among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, asked) > 0;
   };
+  if (request.heap != sampling::HeapMode::none)
+    return asked.empty() ? std::string(heap_measure::kPeak) : asked;
   if (is_among({"wall", kWallTimeMetric}) || (asked.empty() && request.off_cpu))
     return std::string(kWallTimeMetric);
   if (is_among({"", "cpu", "cpu-clock", kCpuTimeMetric}) && request.events.empty())
@@ -68,7 +72,8 @@ std::string metric_to_judge(const std::string& asked, const RecordRequest& reque
 
 }  // namespace
 
-ExperimentOptions::ExperimentOptions(CommandLine& command_line) : sampling_(kComparingFrequency) {
+ExperimentOptions::ExperimentOptions(CommandLine& command_line)
+    : sampling_(kComparingFrequency, sampling::HeapMode::exact) {
   command_line.section("Experimenting");
   declare_running(command_line);
   declare_judging(command_line);

@@ -77,6 +77,14 @@ RecordRequest RecordOptions::request(const Arguments& words_after_dashes, Consol
   request.duration = duration_;
   request.every = every_;
   std::ranges::copy(words_after_dashes, std::back_inserter(request.command));
+  if (request.heap != sampling::HeapMode::none) {
+    if (!processes_.empty() || request.whole_machine) {
+      throw UsageError(
+          "--heap has to start the program, to get its library into it; put the command after --");
+    }
+    if (!command_.empty() && (command_.front() == "exact" || command_.front() == "sampled"))
+      throw UsageError(fmt::format("write --heap={}, with no space", command_.front()));
+  }
   if (request.command.empty() && processes_.empty() && !request.whole_machine) {
     throw UsageError("nothing to record; put a command after --, or pass -p or -a");
   }

@@ -16,7 +16,9 @@ constexpr unsigned kMostStackBytes = 65528;
 }  // namespace
 
 void SamplingOptions::declare(CommandLine& command_line) {
+  command_line_ = &command_line;
   declare_events(command_line);
+  declare_heap(command_line);
   declare_stacks(command_line);
   std::vector<std::pair<std::string, const Recorder*>> choices;
   for (const Recorder& recorder : recorders()) choices.emplace_back(recorder.name, &recorder);
@@ -33,6 +35,18 @@ void SamplingOptions::declare_events(CommandLine& command_line) {
                           request_.events.emplace_back(name);
                       });
   command_line.flag("--off-cpu", "Count the time that threads wait, too", request_.off_cpu);
+}
+
+void SamplingOptions::declare_heap(CommandLine& command_line) {
+  using sampling::HeapMode;
+  const bool is_exact = bare_heap_ == HeapMode::exact;
+  command_line.flag("--heap",
+                    is_exact ? "Judge memory, not time; --heap=sampled costs less"
+                             : "Record memory, not time; --heap=exact takes every allocation",
+                    is_exact ? Arguments{"exact", "sampled"} : Arguments{"sampled", "exact"},
+                    [this](const std::string& word) {
+                      request_.heap = word == "exact" ? HeapMode::exact : HeapMode::sampled;
+                    });
 }
 
 void SamplingOptions::declare_stacks(CommandLine& command_line) {
@@ -67,6 +81,13 @@ void SamplingOptions::take_call_graph(const std::string& text) {
 }
 
 RecordRequest SamplingOptions::request(Console& console) const {
+  for (const std::string_view option :
+       {"--off-cpu", "--event", "--frequency", "--using", "--stacks", "--stack-bytes"}) {
+    if (request_.heap != sampling::HeapMode::none && command_line_->has(option)) {
+      throw UsageError(fmt::format(
+          "{} is for recording time, and --heap records memory; leave one out", option));
+    }
+  }
   if (wants_branch_records_) {
     console.note("callers are found by unwinding, not from the CPU's branch records");
   }

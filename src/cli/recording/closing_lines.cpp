@@ -1,19 +1,29 @@
 #include "cli/recording/closing_lines.h"
 
 #include "io/shell_words.h"
+#include "model/waits.h"
 #include "pipeline/captions.h"
-#include "render/reports/top.h"
+#include "render/reports/heap.h"
+#include "render/reports/waits.h"
 
 namespace flamekit::cli {
 
-Report hottest_functions(const LoadedProfile& loaded, const ViewOptions& view) {
+Report closing_report(const LoadedProfile& loaded, const ViewOptions& view) {
   constexpr size_t kRows = 5;
+  if (loaded.profile.details.has(Detail::lifetimes)) {
+    if (std::optional<Report> heap = heap_report(loaded.profile)) return *std::move(heap);
+  }
   Report report =
       functions_report({loaded.profile, view, "", remarks_on(loaded)}, TopOrder::self, kRows);
   std::erase_if(report.rows, [](const ReportRow& row) {
     return std::get<Weight>(row.cells.front().value).is_zero();  // it is only a caller
   });
   report.footnotes.clear();
+  if (loaded.profile.find_metric(kOffWakeMetric)) {
+    const ViewOptions of_waits{.metric = std::string(kOffWakeMetric)};
+    report.appendices.push_back(waits_report({loaded.profile, of_waits}, TopOrder::total, kRows,
+                                             /*has_each_wait=*/false));
+  }
   return report;
 }
 

@@ -1,4 +1,4 @@
-// What a recording says last: where the time went, and how to see more.
+// What a recording says last: where the time or the memory went, and how to see more.
 #pragma once
 
 #include "pipeline/load.h"
@@ -7,8 +7,8 @@
 
 namespace flamekit::cli {
 
-// The first few rows of `flamekit top`.
-Report hottest_functions(const LoadedProfile& loaded, const ViewOptions& view);
+// The first few rows of `flamekit top` and of `top --waits`, or what the heap held.
+Report closing_report(const LoadedProfile& loaded, const ViewOptions& view);
 
 // Fit to be pasted into a shell.
 std::string command_that_opens(const std::string& path, const OutputFormat& format);

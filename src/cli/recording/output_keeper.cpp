@@ -220,7 +220,7 @@ OutputKeeper::Rescue OutputKeeper::rescue(const RecordedSamples& recording) {
 void OutputKeeper::tell(const WrittenRecording& written, const std::string& path, bool is_last) {
   console_.clear_progress();
   console_.report(written.diagnostics, is_last ? Severity::note : Severity::warning);
-  if (is_last && !written.hottest.rows.empty()) console_.show(written.hottest);
+  if (is_last && !written.summary.rows.empty()) console_.show(written.summary);
   if (is_stream(path)) return;
   console_.note(
       fmt::format("wrote {}; to open it: {}", path, command_that_opens(path, destination_.format)));

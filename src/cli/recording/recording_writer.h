@@ -8,7 +8,7 @@ namespace flamekit::cli {
 
 struct WrittenRecording {
   Diagnostics diagnostics;
-  Report hottest;
+  Report summary;
   bool has_kept_nothing = false;  // of a recording that has samples
 };
 

@@ -7,6 +7,7 @@
 #include "compat/scripts.h"
 #include "formats/interchange/folded/spelling.h"
 #include "formats/perf/perf_script/reader.h"
+#include "model/waits.h"
 
 namespace flamekit::compat {
 namespace {

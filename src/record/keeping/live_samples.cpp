@@ -20,14 +20,16 @@ LiveSamples::LiveSamples(RecordContext& context, sampling::Session& session, Sam
       store_(context.keeper.folder()),
       interval_end_(context.request.every) {
   if (context.request.off_cpu) session.prefer_wall_time();
+  session.samples().expect(context.request.heap);
 }
 
 void LiveSamples::rehearse() {
   const sampling::EventNames names = sampler_.event_names();
-  sampling::RawKinds kinds{.has_durations = context_.request.off_cpu};
+  sampling::RawKinds kinds{.has_durations = context_.request.off_cpu,
+                           .heap = context_.request.heap};
   while (kinds.events.size() < names.size()) kinds.events.add({true, true});
   ProfileBuilder example;
-  sampling::RowExpander(example, example.profile(), {})
+  sampling::RowExpander(example, example.profile(), session_.wait_marks(), {})
       .add_metrics(kinds, names, context_.options.sampling());
   const auto& metrics = example.profile().metrics;
   context_.keeper.rehearse({metrics.begin(), metrics.end()});
@@ -38,7 +40,7 @@ void LiveSamples::tend(const Stopwatch& stopwatch) {
   // Not sooner, so that a short program runs undisturbed.
   if (now > kLongestInMemory / 2) session_.maps().read_kernel_symbols_if_used();
   if (now - last_set_aside_ >= kLongestInMemory || session_.samples().size() >= kMostRowsInMemory) {
-    sampler_.book_waits();
+    sampler_.book();
     set_aside();
     last_set_aside_ = now;
   }
@@ -59,7 +61,10 @@ void LiveSamples::set_aside() {
 }
 
 void LiveSamples::write_interval(std::chrono::milliseconds now) {
-  if (context_.keeper.start_interval(so_far())) store_ = RowStore(context_.keeper.folder());
+  if (context_.keeper.start_interval(so_far())) {
+    store_ = RowStore(context_.keeper.folder());
+    sampler_.start_interval();
+  }
   // Ends that were missed, while the last file was still being written, are passed over.
   const std::chrono::milliseconds interval = *context_.request.every;
   interval_end_ = (now / interval + 1) * interval;
@@ -67,7 +72,7 @@ void LiveSamples::write_interval(std::chrono::milliseconds now) {
 
 RecordedSamples LiveSamples::so_far() {
   sampler_.collect();
-  sampler_.book_waits();
+  sampler_.book();
   set_aside();
   session_.maps().await_kernel_symbols();  // a fork would lack the thread that reads them
   return std::bind_front(&LiveSamples::read, this);
@@ -75,19 +80,28 @@ RecordedSamples LiveSamples::so_far() {
 
 void LiveSamples::finish() {
   Stopwatch::ignore_ctrl_c();
-  session_.wall_clock().finish();
+  sampler_.close();
   set_aside();
+  closing_rows_ = session_.samples().take();
   context_.keeper.write_last(std::bind_front(&LiveSamples::read, this));
 }
 
 RecordedProfile LiveSamples::read(Needs needs, RowPlace rows) {
+  // A copy of the process must not add to the store, whose file it shares.
+  if (!closing_rows_) {
+    sampler_.close();
+    closing_rows_ = session_.samples().take();
+  }
+  const auto all_rows = [this](const std::function<void(sampling::RawRows&)>& visit) {
+    store_.for_each(visit);
+    visit(*closing_rows_);
+  };
   Diagnostics diagnostics = context_.diagnostics;
   sampler_.report(diagnostics);
   const bool leaves_rows = needs.timeline && rows == RowPlace::may_stay_stored;
   if (leaves_rows) needs.timeline = false;
   auto builder = std::make_unique<ProfileBuilder>(needs);
-  RowSource source = session_.fill(*builder, std::bind_front(&RowStore::for_each, &store_),
-                                   sampler_.event_names(), diagnostics);
+  RowSource source = session_.fill(*builder, all_rows, sampler_.event_names(), diagnostics);
   RecordedProfile recorded{.diagnostics = std::move(diagnostics)};
   if (leaves_rows) {
     recorded.stored_rows = std::make_shared<StoredRows>(std::move(builder), std::move(source));

@@ -17,8 +17,15 @@ class LiveSamples {
 
     virtual sampling::EventNames event_names() = 0;
 
-    // Adds the time that threads have waited up to now.
-    virtual void book_waits() = 0;
+    // Adds what it has held back, such as the time that threads have waited up to now.
+    virtual void book() = 0;
+
+    // Adds the rows that only the end of a file settles, such as those of live objects. Nothing is
+    // sampled after that, as this is the end or else a copy of the process.
+    virtual void close() = 0;
+
+    // Those so far have gone to a file of their own.
+    virtual void start_interval() {}
 
     // The samples so far are about to be written, and more will follow.
     virtual void collect() = 0;
@@ -48,6 +55,7 @@ class LiveSamples {
   sampling::Session& session_;
   Sampler& sampler_;
   RowStore store_;
+  std::optional<sampling::RawRows> closing_rows_;  // that are not in the store
   std::chrono::milliseconds last_set_aside_{};
   std::optional<std::chrono::milliseconds> interval_end_;
 };

@@ -24,6 +24,7 @@ std::string encode_rows(const sampling::RawRows& rows) {
     put(index_of(rows.stacks.frame(id_at<StackId>(index))));
   }
   for (const SampleTable& table : rows.tables) {
+    put(static_cast<uint64_t>(table.kind));
     put(table.weights.size());
     put(table.size());
     uint64_t previous_time = 0;
@@ -33,6 +34,8 @@ std::string encode_rows(const sampling::RawRows& rows) {
       put(index_of(table.tracks[row]));
       put(protozero::encode_zigzag64(
           static_cast<int64_t>(time - std::exchange(previous_time, time))));
+      if (table.has_ends())
+        put(table.ends[row] == kNoTime ? 0 : static_cast<uint64_t>(table.ends[row]) - time + 1);
       for (const auto& column : table.weights)
         put(static_cast<uint64_t>(column[row].to_integer().value_or(0)));
     }
@@ -50,13 +53,18 @@ sampling::RawRows decode_rows(std::string_view bytes) {
     rows.stacks.intern(parent, id_at<FrameId>(take()));
   }
   while (next != end) {
-    SampleTable table{.weights = std::vector<LargeVector<Weight>>(take())};
+    SampleTable table{.kind = static_cast<RowKind>(take()),
+                      .weights = std::vector<LargeVector<Weight>>(take())};
     uint64_t time = 0;
     for (uint64_t rest = take(); rest > 0; --rest) {
       table.stacks.push_back(id_at<StackId>(take()));
       table.tracks.push_back(id_at<TrackId>(take()));
       time += static_cast<uint64_t>(protozero::decode_zigzag64(take()));
       table.times.push_back(static_cast<Nanoseconds>(time));
+      if (table.has_ends()) {
+        const uint64_t life = take();
+        table.ends.push_back(life == 0 ? kNoTime : static_cast<Nanoseconds>(time + life - 1));
+      }
       for (auto& column : table.weights) column.emplace_back(static_cast<int64_t>(take()));
     }
     rows.tables.add(std::move(table));

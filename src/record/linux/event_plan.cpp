@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "record/linux/refusal.h"
+#include "record/linux/tracefs.h"
 #include "sampling/machine.h"
 #include "sampling/perf/event_names.h"
 
@@ -38,13 +39,20 @@ uint64_t unwinding_registers() {
   return 0;
 }
 
+std::string tracepoint_file(std::string_view name, std::string_view file) {
+  return fmt::format("{}events/{}/{}", kTracefs, replace_all(name, ":", "/"), file);
+}
+
+// `field:pid_t pid;  offset:24;  size:4;`
+std::optional<size_t> offset_of_pid(std::string_view format) {
+  format.remove_prefix(std::min(format.find(" pid;"), format.size()));
+  take_until(format, ':');
+  return parse_integer<size_t>(take_until(format, ';'));
+}
+
 EventCode find_tracepoint(const Kernel& kernel, std::string_view name) {
-  for (const std::string_view root : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
-    const std::string path = fmt::format("{}/events/{}/id", root, replace_all(name, ":", "/"));
-    if (const auto id = kernel.read_number(path)) {
-      return {sampling::kTracepointType, static_cast<uint64_t>(*id)};
-    }
-  }
+  if (const auto id = kernel.read_number(tracepoint_file(name, "id")))
+    return {sampling::kTracepointType, static_cast<uint64_t>(*id)};
   throw Error(
       fmt::format("cannot find the tracepoint {}; check its name, and run as root with "
                   "tracefs mounted: sudo mount -t tracefs none /sys/kernel/tracing",
@@ -82,6 +90,7 @@ class Planner {
       PlannedEvent switches = describe("context-switches");
       if (settle(switches) == 0) events_.push_back(switches);
     }
+    if (request_.off_cpu && !add_wakeups()) diagnostics_.report(kNoWakers);
     return events_;
   }
 
@@ -94,6 +103,32 @@ class Planner {
     add(describe("cpu-clock"));
     diagnostics_.report(kNoCycles);
   }
+
+  bool add_wakeups() {
+    constexpr std::string_view kWaking = "sched:sched_waking";
+    const std::optional<size_t> offset =
+        offset_of_pid(kernel_.read(tracepoint_file(kWaking, "format")));
+    if (!offset) return false;
+    PlannedEvent wakeups = describe(kWaking);
+    wakeups.attributes.sample_type |= PERF_SAMPLE_RAW;
+    wakeups.is_metric = false;
+    wakeups.woken_offset = offset;
+    if (settle(wakeups) != 0) return false;
+    events_.push_back(wakeups);
+    if (!is_in_container_of_pids()) return true;
+
+    // Each thread then shows its outer id as it leaves the CPU.
+    PlannedEvent ids = describe("sched:sched_switch");
+    ids.name = "the ids of threads";
+    ids.attributes.sample_type =
+        PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW;
+    ids.is_metric = false;
+    if (settle(ids) == 0) events_.push_back(ids);
+    return true;
+  }
+
+  // The kernel's first thread has this id, and no other namespace has kernel threads.
+  bool is_in_container_of_pids() const { return kernel_.read("/proc/2/comm") != "kthreadd\n"; }
 
   void add(PlannedEvent event) {
     if (const int error = settle(event)) {

@@ -7,9 +7,18 @@
 
 namespace flamekit {
 
+inline constexpr Reason kNoWakers{
+    Severity::note, "no-wakers",
+    "waits have no wakers, as the kernel's tracepoints are out of reach",
+    "run with sudo; before Linux 6.0, tracefs has to be mounted too"};
+
 struct PlannedEvent {
   std::string name;
   perf_event_attr attributes{};
+
+  // As in `sampling::Event`.
+  bool is_metric = true;
+  std::optional<size_t> woken_offset;
 };
 
 // The first event also reports mappings, threads and switches. Each is tried once on `thread`, and

@@ -112,7 +112,9 @@ void Family::sampled(sampling::TaskIds task, uint64_t period, bool is_cut) {
   if (found == processes_.end()) return;
   Process& process = found->second;
   process.depth_score = std::max(process.depth_score + (is_cut ? kCutScore : -1), 0);
-  const bool wants_whole_stacks = context_.request.stacks == StackMode::dwarf;
+  // For waits, each switch and its waker matter more than the outermost frames.
+  const bool wants_whole_stacks =
+      context_.request.stacks == StackMode::dwarf && !context_.request.off_cpu;
   if (process.depth_score > 2 * kCutScore && when_ == Stops::as_needed && wants_whole_stacks) {
     take(task.pid, process);
   }

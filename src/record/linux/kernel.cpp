@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "io/named_file.h"
+#include "record/linux/tracefs.h"
 
 namespace flamekit {
 
@@ -16,7 +17,11 @@ Kernel Kernel::real() {
     const long result = syscall(SYS_perf_event_open, &copy, thread, cpu, -1, PERF_FLAG_FD_CLOEXEC);
     return result >= 0 ? static_cast<int>(result) : -errno;
   };
-  return {open_event, [](const std::string& path) { return read_named_file(path); }};
+  const auto read = [](const std::string& path) {
+    return path.starts_with(kTracefs) ? read_tracefs(path.substr(kTracefs.size()))
+                                      : read_named_file(path);
+  };
+  return {open_event, read};
 }
 
 std::optional<int64_t> Kernel::read_number(const std::string& path) const {

@@ -16,6 +16,8 @@ sampling::EventId add_to_table(const PlannedEvent& planned, sampling::EventTable
                                sizeof planned.attributes);
   sampling::Event event = sampling::Event::parse(bytes, std::endian::native);
   event.name = planned.name;
+  event.is_metric = planned.is_metric;
+  event.woken_offset = planned.woken_offset.value_or(0);
   return table.add(std::move(event));
 }
 

@@ -26,6 +26,7 @@ PerfEvents::PerfEvents(const runtimes::RuntimeContext& context, const Subject& s
   std::vector<pid_t> threads;
   for (const pid_t pid : pids_) std::ranges::copy(threads_of(pid), std::back_inserter(threads));
   events_.emplace(plan_, request.whole_machine ? std::vector{first} : threads, kernel, table_);
+  context.session.wall_clock().tick(monotonic_time());
   events_->enable();
 }
 

@@ -18,6 +18,11 @@ class PerfEvents final : public Scout {
   // sampler can add to it.
   bool samples_time() const;
 
+  // Whether it sees where threads leave the CPU.
+  bool samples_switches() const {
+    return std::ranges::any_of(table_, &sampling::Event::samples_switches);
+  }
+
   // What that event has counted for each nanosecond, if it is no clock.
   std::optional<double> pace() const;
 

@@ -1,7 +1,5 @@
 #include "record/linux/recording.h"
 
-#include <sys/resource.h>
-
 #include "base/text.h"
 #include "record/keeping/live_samples.h"
 #include "record/linux/clock.h"
@@ -26,14 +24,11 @@ constexpr Reason kPtraceInstead{
     Severity::note, "ptrace-instead",
     "sampled with ptrace, and the kernel's frames are missing, as perf events were refused", ""};
 
-// Each thread takes a few. This is only our own soft limit. The command's process already exists,
-// and keeps its own.
-void allow_many_descriptors() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
+constexpr Reason kSampledWaits{
+    Severity::note, "sampled-waits",
+    "waits were sampled with ptrace, so they have no wakers and no kernel "
+    "stacks, and the count of short ones is too low",
+    "perf events have all that, with sudo"};
 
 class Recording final : private LiveSamples::Sampler {
  public:
@@ -63,6 +58,14 @@ class Recording final : private LiveSamples::Sampler {
       if (!can_use_ptrace(request_)) throw;
       if (refusal_to_trace(live_thread_of(subject_.pids().front())) != 0) throw;
       context_.diagnostics.report(kPtraceInstead, {}, refused.cause_and_cure());
+      return say_what_waits_lack();
+    }
+    // The records of switches alone have no stacks.
+    if (request_.off_cpu && !perf_->samples_switches() && can_use_ptrace(request_) &&
+        refusal_to_trace(live_thread_of(subject_.pids().front())) == 0) {
+      perf_.reset();
+      context_.diagnostics = {};
+      say_what_waits_lack();
     }
   }
 
@@ -77,6 +80,7 @@ class Recording final : private LiveSamples::Sampler {
       throw Error("the kernel refuses ptrace: " + explain_untraceable(Kernel::real(), pid));
     }
     context_.diagnostics.report(kPtraceAskedFor);
+    say_what_waits_lack();
   }
 
   int record() {
@@ -98,6 +102,10 @@ class Recording final : private LiveSamples::Sampler {
         request.events.empty() || request.events == std::vector<std::string>{"cpu-clock"};
     return samples_time && !request.whole_machine &&
            sampling::Machine::this_one().architecture != Architecture::other;
+  }
+
+  void say_what_waits_lack() {
+    if (request_.off_cpu) context_.diagnostics.report(kSampledWaits);
   }
 
   // The user knows what they asked for, and its name is shorter.
@@ -134,6 +142,22 @@ class Recording final : private LiveSamples::Sampler {
     }
     perf_->describe_running_processes();
     subject_.start();
+    if (request_.off_cpu) add_sleepers();
+  }
+
+  // A thread that hangs makes no records. Those that have made one since the start are known.
+  void add_sleepers() {
+    sampling::WallClock& clock = session_.wall_clock();
+    for (const pid_t pid : perf_->pids()) {
+      for (const pid_t tid : threads_of(pid)) {
+        if (stops_.has_taken(pid, monotonic_time()) || clock.follows(tid)) continue;
+        const std::optional<StackTaker::Sleep> sleep = stops_.find_sleep({pid, tid});
+        perf_->collect();
+        if (sleep)
+          clock.add_sleeper(tid, {sleep->stack, session_.tasks().track_of({pid, tid})},
+                            sleep->reason);
+      }
+    }
   }
 
   void sample_until(const Stopwatch& stopwatch) {
@@ -187,6 +211,7 @@ class Recording final : private LiveSamples::Sampler {
   }
 
   Nanoseconds stop() {
+    has_stopped_ = true;
     if (perf_) perf_->stop();
     const Nanoseconds end = monotonic_time();
     stops_.finish();
@@ -212,13 +237,17 @@ class Recording final : private LiveSamples::Sampler {
     return names;
   }
 
-  void book_waits() override {
+  void book() override {
     if (!request_.off_cpu) return;
     stops_.book_sleeps();
     if (!perf_) return;
     const Nanoseconds now = monotonic_time();
     perf_->collect();
     session_.wall_clock().book_waits(now);
+  }
+
+  void close() override {
+    if (has_stopped_) session_.wall_clock().finish();
   }
 
   void collect() override {
@@ -245,6 +274,7 @@ class Recording final : private LiveSamples::Sampler {
   std::optional<PerfEvents> perf_;
   std::optional<ProcScout> scout_;
   LiveSamples samples_;
+  bool has_stopped_ = false;
   std::chrono::milliseconds next_settling_ = 20ms;
   std::chrono::milliseconds last_tending_{};
 };

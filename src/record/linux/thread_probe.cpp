@@ -68,13 +68,18 @@ std::optional<ThreadStatus> ThreadProbe::status() {
       .program = {number_in<uint64_t>(fields[26]), number_in<uint64_t>(fields[28])}};
 }
 
-// `running`, or a system call's number and arguments and then these two.
+// `running`, or a system call's number and arguments and then these two. Without a call, it is -1.
 std::optional<SleepingPlace> ThreadProbe::sleeping_place() {
   std::string_view fields = read(call_, "syscall");
-  SleepingPlace place;
+  SleepingPlace place{.is_in_call = !fields.starts_with("-1 ")};
   place.program_counter = number_in<uint64_t>(take_last_word(fields));
   place.stack_pointer = number_in<uint64_t>(take_last_word(fields));
   return place.stack_pointer != 0 ? std::optional(place) : std::nullopt;
+}
+
+std::string_view ThreadProbe::waiting_function() {
+  const std::string_view name = read(waiting_, "wchan");
+  return name == "0" ? "" : name;
 }
 
 std::vector<pid_t> ThreadProbe::children() {

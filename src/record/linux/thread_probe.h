@@ -46,6 +46,7 @@ struct ThreadStatus {
 struct SleepingPlace {
   uint64_t stack_pointer = 0;
   uint64_t program_counter = 0;
+  bool is_in_call = false;  // to the system
 };
 
 class ThreadProbe {
@@ -55,6 +56,10 @@ class ThreadProbe {
   Schedule schedule();
   std::optional<ThreadStatus> status();
   std::optional<SleepingPlace> sleeping_place();
+
+  // The kernel's function in which it sleeps. Empty if the kernel does not say.
+  std::string_view waiting_function();
+
   std::vector<pid_t> children();
 
  private:
@@ -64,6 +69,7 @@ class ThreadProbe {
   File schedule_;
   File status_;
   File call_;
+  File waiting_;
   File children_;
   std::string text_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/module_kind.h"
 #include "base/text.h"
+#include "model/waits.h"
 #include "names/shorten.h"
 
 namespace flamekit {
@@ -54,6 +55,21 @@ bool lacks_symbol(std::string_view name) {
          name == "--";
 }
 
+// `--root-label wait` makes roots such as `wait=lock`.
+std::optional<WaitReason> wait_named_by(std::string_view name) {
+  if (take_prefix(name, kWaitLabel) && take_prefix(name, "=")) return wait_of_label(name);
+  return wait_of_frame(name);
+}
+
+// None is as warm as the code under it. Those that are mostly idleness are the palest.
+Color wait_color(WaitReason reason) {
+  constexpr Tint kTints[] = {{0.72, 0.190, 340}, {0.88, 0.035, 250}, {0.72, 0.130, 245},
+                             {0.83, 0.095, 200}, {0.84, 0.065, 295}, {0.70, 0.150, 295},
+                             {0.88, 0.190, 125}, {0.76, 0.010, 260}};
+  const auto [lightness, chroma, hue] = kTints[static_cast<size_t>(reason)];
+  return Color::from_oklch(lightness, chroma, hue);
+}
+
 }  // namespace
 
 bool is_interpreted(const Label& label) {
@@ -64,6 +80,8 @@ Color default_color(const Label& label) {
   constexpr uint64_t kHues = 11;
   constexpr uint64_t kShades = 4;
   constexpr double kShadeRange = 0.055;
+  if (const std::optional<WaitReason> reason = wait_named_by(label.name))
+    return wait_color(*reason);
   if (label.kind == FrameKind::group) return legend_color(label.kind, false);
 
   const double lightening = (step_of(label.name, kShades) - 0.5) * kShadeRange;

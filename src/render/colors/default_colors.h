@@ -9,7 +9,7 @@ namespace flamekit {
 
 // Warm for user code, with one hue for each package or module; blue for the kernel; green for
 // JIT code; teal for Python and Ruby; paler where inlined; grey for threads and for code without a
-// symbol.
+// symbol. Each reason for a wait has one of its own.
 Color default_color(const Label& label);
 
 bool is_interpreted(const Label& label);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/blame.h"
 #include "analysis/filters/code_kinds.h"
 #include "analysis/filters/thread_pools.h"
 #include "analysis/measures.h"
@@ -123,6 +124,10 @@ void write_marked(JsonWriter& json, std::string_view key, const FrameMarks& mark
 void write_verdicts(JsonWriter& json, const Profile& profile) {
   write_marked(json, "waits", waiting_frames(profile));
   write_marked(json, "isOwn", own_frames(profile));
+  std::string standings;
+  for (const Standing standing : has_wait_reasons(profile) ? standings_of(profile) : Standings())
+    standings += static_cast<char>('0' + static_cast<int>(standing));
+  json.key("standings").string(standings);
   FrameMarks in_scripts;
   for (const FrameId frame : ids_of(profile.frames))
     in_scripts.add(is_script_file(profile.module_of(frame)) ? 1 : 0);

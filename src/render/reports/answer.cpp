@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit {
 namespace {
@@ -23,6 +24,9 @@ std::string_view direction_of(double change) { return change < 0 ? "less" : "mor
 
 std::string_view noun_of(const Metric& metric) {
   if (metric.name == kCpuTimeMetric) return "CPU time";
+  if (metric.name == heap_measure::kPeak) return "peak heap";
+  if (metric.name == heap_measure::kLive) return "memory never freed";
+  if (metric.name == heap_measure::kAllocated) return "memory allocated";
   return metric.name == kWallTimeMetric ? "wall time" : std::string_view(metric.name);
 }
 

@@ -108,28 +108,43 @@ class TextLayout {
   }
 
   // Names give way first, down to a width that still tells them apart; then the columns after them.
+  // Of several names, the widest gives way first.
   void fit_to_width() {
     constexpr size_t kLeastNameWidth = 32;
-    const auto name =
-        std::ranges::find_if(shown_, [this](const Shown& column) { return stretches(column); });
-    if (name == shown_.end()) return;
+    std::vector<Shown*> names;
+    size_t wanted = 0;
+    for (Shown& column : shown_) {
+      if (!stretches(column)) continue;
+      names.push_back(&column);
+      wanted += column.width;
+    }
+    if (names.empty()) return;
     const auto room = [&] {
-      size_t others = 0;
+      size_t others = kGap * (names.size() - 1);
       for (const Shown& column : shown_) others += stretches(column) ? 0 : column.width + kGap;
       return style_.width - std::min(style_.width, others);
     };
-    while (room() < std::min(name->width, kLeastNameWidth) && !stretches(shown_.back()))
+    while (room() < std::min(wanted, kLeastNameWidth) && !stretches(shown_.back()))
       shown_.pop_back();
-    const size_t width = std::max(room(), kLeastNameWidth / 2);
-    shortens_names_ = width < name->width && report_.columns[name->index].kind == ColumnKind::name;
-    name->width = std::min(name->width, width);
-    if (!shortens_names_) return;
+    size_t rest = std::max(room(), kLeastNameWidth / 2);
+    std::ranges::stable_sort(names, {}, &Shown::width);
+    for (size_t i = 0; i < names.size(); ++i) {
+      narrow(*names[i], rest / (names.size() - i));
+      rest -= names[i]->width;
+    }
+  }
+
+  void narrow(Shown& name, size_t width) {
+    if (width >= name.width) return;
+    name.width = width;
+    if (report_.columns[name.index].kind != ColumnKind::name) return;
+    shortens_names_ = true;
 
     // A shortened name is often far shorter than it has to be.
-    size_t widest = column_width(report_.columns[name->index].heading);
+    size_t widest = column_width(report_.columns[name.index].heading);
     for (const ReportRow& row : report_.rows)
-      widest = std::max(widest, column_width(fitted_text(row, *name)));
-    name->padded_width = std::min(widest, width);
+      widest = std::max(widest, column_width(fitted_text(row, name)));
+    name.padded_width = std::min(widest, width);
   }
 
   std::string whole_text(const ReportRow& row, size_t index) const {

@@ -42,6 +42,11 @@ struct Event {
   // Its samples show where threads left the CPU.
   bool samples_switches() const;
 
+  // Its samples show who woke a thread.
+  bool samples_wakeups() const {
+    return name == "sched:sched_waking" || name == "sched:sched_wakeup";
+  }
+
   // Its samples are made by the BPF program of `perf record --off-cpu`.
   bool is_off_cpu_time() const { return name == "offcpu-time"; }
 
@@ -59,6 +64,10 @@ struct Event {
   bool has_trailers = false;  // records other than samples end with a thread, a time and an id
   bool has_own_clock = false;
   bool reports_switches = false;
+  bool is_metric = true;  // or else it only serves the account of waits
+
+  // Where a wake-up's fields have the thread. Kernels for real time have moved it.
+  size_t woken_offset = 24;
 };
 
 class EventTable {

@@ -106,6 +106,10 @@ void RecordFeed::apply_rename(const Record& record) {
     session_.tasks().exec(task.pid);
   }
   session_.tasks().rename(task, read_name(body));
+  if (record.header.has_main_flag() && record.stamp.time != kUntimed && follows_switches() &&
+      !is_sampled_elsewhere(record.stamp)) {
+    session_.wall_clock().runs(task.tid, session_.tasks().track_of(task));
+  }
 }
 
 void RecordFeed::apply_task_change(const Record& record) {
@@ -136,7 +140,7 @@ void RecordFeed::apply_switch(const Record& record) {
   // Records from before the other sampler took the thread may have come after it did.
   if (is_sampled_elsewhere(record.stamp)) return session_.wall_clock().exit(task.tid);
   const TrackId track = session_.tasks().track_of(task);
-  leaves_cpu ? session_.wall_clock().switch_out(task.tid, track)
+  leaves_cpu ? session_.wall_clock().switch_out(task.tid, track, record.header.is_preemption())
              : session_.wall_clock().switch_in(task.tid, track);
 }
 
@@ -154,12 +158,12 @@ void RecordFeed::apply_sample(const Record& record) {
   const bool is_first_event = id == EventId{};
   if ((is_first_event || event.samples_switches()) && is_sampled_elsewhere(record.stamp)) return;
   sample_.parse(event, record.body);
+  if (sample_.fields && follows_switches()) apply_tracepoint(event, record, *sample_.fields);
+  if (!event.is_metric) return;
   const Stamp stamp{task_of_sample(event, record.stamp), record.stamp.time};
   const ThreadStack stack =
       stack_.read(machine_.architecture, event, record.header.mode(), sample_);
-  // perf's default clock cannot be compared with the one that a JIT goes by.
-  const std::span locations = session_.locate(
-      stamp.task.pid, stack, event.has_own_clock ? std::optional(stamp.time) : std::nullopt);
+  const std::span locations = locate(event, stamp, stack);
   if (session_.maps().has_doubts()) session_.maps().note_use(locations, date_of(stamp));
   if (listener_ != nullptr && is_first_event) {
     listener_->sampled(stamp.task, sample_.period, session_.was_cut());
@@ -170,6 +174,24 @@ void RecordFeed::apply_sample(const Record& record) {
                                        {.period = sample_.period, .counters = sample_.counters},
                                        *stack_.deferred(),
                                        {locations.begin(), locations.end()}});
+}
+
+// perf's default clock cannot be compared with the one that a JIT goes by.
+std::span<const FrameId> RecordFeed::locate(const Event& event, const Stamp& stamp,
+                                            const ThreadStack& stack) {
+  return session_.locate(stamp.task.pid, stack,
+                         event.has_own_clock ? std::optional(stamp.time) : std::nullopt);
+}
+
+void RecordFeed::apply_tracepoint(const Event& event, const Record& record, ByteReader fields) {
+  const TaskIds task = record.stamp.task;
+  wakeups_.learn_id(task.tid, fields);
+  const std::optional<int32_t> woken =
+      event.samples_wakeups() ? wakeups_.woken_in(event, fields) : std::nullopt;
+  if (!woken) return;
+  ThreadStack stack = stack_.read(machine_.architecture, event, record.header.mode(), sample_);
+  if (!session_.tasks().knows(task)) stack = {.system_frames = stack.system_frames};
+  wakeups_.add(*woken, task, locate(event, record.stamp, stack));
 }
 
 // perf's BPF sampler packs a thread's two ids into one word. Its totals have the thread's in the
@@ -235,7 +257,10 @@ void RecordFeed::count_wall_time(EventId event, int32_t tid, const Sample& sampl
   if (events_[event].samples_switches()) return session_.wall_clock().switch_sample(tid, sample);
   // Time on the CPU goes to the samples of one event, or the events would each get a part of it. A
   // hybrid CPU has that event once for each kind of core, which is in the top half of `config`.
-  const Event& first = *std::ranges::find_if_not(events_, &Event::samples_switches);
+  if (events_[event].samples_wakeups()) return;
+  const Event& first = *std::ranges::find_if(events_, [](const Event& each) {
+    return !each.samples_switches() && !each.samples_wakeups();
+  });
   const auto code_of = [](const Event& each) {
     return std::pair(each.type, each.config & UINT32_MAX);
   };

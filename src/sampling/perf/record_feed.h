@@ -8,6 +8,7 @@
 #include "sampling/perf/losses.h"
 #include "sampling/perf/record_queue.h"
 #include "sampling/perf/sample_stack.h"
+#include "sampling/perf/wakeups.h"
 #include "sampling/session.h"
 #include "sampling/task_listener.h"
 
@@ -59,6 +60,8 @@ class RecordFeed {
   void apply_switch(const Record& record);
   void apply_kernel_symbol(ByteReader body);
   void apply_sample(const Record& record);
+  void apply_tracepoint(const Event& event, const Record& record, ByteReader fields);
+  std::span<const FrameId> locate(const Event& event, const Stamp& stamp, const ThreadStack& stack);
   void apply_deferred_chain(const Record& record);
   TaskIds task_of_sample(const Event& event, const Stamp& stamp) const;
   void count(EventId event, const Stamp& stamp, const SampleRecord& record,
@@ -77,6 +80,7 @@ class RecordFeed {
 
   SampleRecord sample_;
   SampleStack stack_;
+  Wakeups wakeups_{session_};
   HashMap<std::tuple<uint64_t, int32_t>, uint64_t> counter_values_;  // by kernel id and thread
   std::map<int32_t, std::vector<DeferredSample>> deferred_;          // by thread
   uint64_t samples_ = 0;

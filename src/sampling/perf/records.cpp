@@ -1,6 +1,7 @@
 #include "sampling/perf/records.h"
 
 #include "base/text.h"
+#include "sampling/perf/event_names.h"
 #include "symbols/build_id.h"
 
 namespace flamekit::sampling {
@@ -92,6 +93,7 @@ Stamp read_stamp(const EventTable& events, RecordType type, ByteReader body) {
 
 void SampleRecord::parse(const Event& event, ByteReader body) {
   waiter.reset();
+  fields.reset();
   counters.clear();
   chain.clear();
   lbr_calls.clear();
@@ -106,6 +108,7 @@ void SampleRecord::parse(const Event& event, ByteReader body) {
   if (event.has(Field::call_chain)) read_words(body, read_count(body, 8), chain);
   if (event.has(Field::raw)) {
     ByteReader raw = body.record(body.read<uint32_t>());
+    if (event.type == kTracepointType) fields = raw;
     // perf's BPF sampler describes the thread that waited here; the fields before are not its own.
     if (event.is_off_cpu_time()) {
       ip.reset();

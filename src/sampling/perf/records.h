@@ -50,6 +50,8 @@ struct RecordHeader {
   // A mapping of data, a rename by exec, a fork that perf made up, or a switch away from the CPU.
   bool has_main_flag() const { return (misc & 1 << 13) != 0; }
 
+  bool is_preemption() const { return (misc & 1 << 14) != 0; }  // of a switch
+
   RecordType type{};
   uint16_t misc = 0;
   uint16_t size = 0;  // with the header
@@ -80,9 +82,10 @@ struct SampleRecord {
   std::optional<uint64_t> ip;
   uint64_t period = 0;
   std::vector<CounterValue> counters;
-  std::vector<uint64_t> chain;      // leaf first, with markers
-  std::vector<uint64_t> lbr_calls;  // the addresses of the open calls, innermost first
-  std::vector<uint64_t> registers;  // those of the event's mask, if the thread has any
+  std::vector<uint64_t> chain;       // leaf first, with markers
+  std::optional<ByteReader> fields;  // a tracepoint's
+  std::vector<uint64_t> lbr_calls;   // the addresses of the open calls, innermost first
+  std::vector<uint64_t> registers;   // those of the event's mask, if the thread has any
   bool is_64_bit = false;
   std::string_view stack;
   bool is_stack_cut = false;

@@ -6,8 +6,8 @@
 
 #include "base/json_reader.h"
 #include "formats/shared/frames/valgrind_frames.h"
-#include "formats/shared/heaps/heap_metrics.h"
 #include "formats/shared/heaps/program_track.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::dhat {
 namespace {

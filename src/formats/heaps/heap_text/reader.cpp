@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "formats/heaps/heap_text/rows.h"
-#include "formats/shared/heaps/heap_metrics.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::heap_text {
 namespace {

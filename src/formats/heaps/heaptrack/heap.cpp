@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/shared/heaps/heap_metrics.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::heaptrack {
 

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "formats/heaps/massif/snapshots.h"
-#include "formats/shared/heaps/heap_metrics.h"
 #include "formats/shared/heaps/program_track.h"
 #include "formats/shared/tables/tree_builder.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::massif {
 namespace {

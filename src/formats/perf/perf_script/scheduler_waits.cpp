@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/waits.h"
+
 namespace flamekit::perf_script {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/shared/heaps/heap_metrics.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::memtrace {
 namespace {

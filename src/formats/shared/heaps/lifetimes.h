@@ -42,6 +42,7 @@ class Lifetimes {
   }
 
   Object& operator[](ObjectId id) { return slots_[id].object; }
+  Nanoseconds birth_of(ObjectId id) const { return slots_[id].fate.birth; }
 
   // Without a time, the object leaves the heap but counts as never freed.
   void free(ObjectId id, Nanoseconds time) {
@@ -49,6 +50,14 @@ class Lifetimes {
     live_size_ -= slot.size;
     slot.fate.death = time == kNoTime ? kNoTime : std::max(time, slot.fate.birth);
     slot.serial <= peak_serial_ ? dead_since_peak_.push_back(id) : rule_out(id);
+  }
+
+  // What is live now is the peak so far.
+  void raise_peak() {
+    peak_size_ = live_size_;
+    peak_serial_ = last_serial_;
+    for (const ObjectId id : dead_since_peak_) rule_out(id);
+    dead_since_peak_.clear();
   }
 
   void finish() {
@@ -74,13 +83,6 @@ class Lifetimes {
     const ObjectId id = vacant_.back();
     vacant_.pop_back();
     return id;
-  }
-
-  void raise_peak() {
-    peak_size_ = live_size_;
-    peak_serial_ = last_serial_;
-    for (const ObjectId id : dead_since_peak_) rule_out(id);
-    dead_since_peak_.clear();
   }
 
   // For a dead object that the peak cannot hold.

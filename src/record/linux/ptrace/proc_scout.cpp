@@ -9,7 +9,6 @@
 #include "io/system.h"
 #include "record/linux/clock.h"
 #include "record/linux/threads.h"
-#include "record/process_maps.h"
 #include "record/process_table.h"
 
 namespace flamekit {
@@ -47,7 +46,7 @@ void ProcScout::visit(sampling::TaskIds task, const ThreadStatus& status, Thread
   note_status(task, process, status);
   const bool may_have_grown = status.mapped_bytes != process.mapped_bytes &&
                               monotonic_time() - process.listed_at > kFreshList;
-  if (process.mappings.empty() || may_have_grown) {
+  if (process.mappings.is_empty() || may_have_grown) {
     process.mapped_bytes = status.mapped_bytes;
     list_mappings(task.pid, process);
   }
@@ -66,8 +65,8 @@ void ProcScout::note_status(sampling::TaskIds task, Process& process, const Thre
   // A process that is ending has no program any more.
   if (status.mapped_bytes != 0 && status.program != process.program) {
     process.program = status.program;
-    if (!process.mappings.empty()) {
-      process.mappings.clear();
+    if (!process.mappings.is_empty()) {
+      process.mappings = {};
       process.thread_names.clear();
       listener_.executed(task.pid);
       session_.tasks().exec(task.pid);
@@ -96,7 +95,7 @@ bool ProcScout::catch_up(pid_t pid) {
   Process& process = processes_[pid];
   const sampling::TaskIds task{pid, pid};
   if (const auto status = ThreadProbe(task).status()) note_status(task, process, *status);
-  if (!process.mappings.empty() && monotonic_time() - process.listed_at < process.patience) {
+  if (!process.mappings.is_empty() && monotonic_time() - process.listed_at < process.patience) {
     return false;
   }
   const bool has_news = list_mappings(pid, process);
@@ -105,17 +104,8 @@ bool ProcScout::catch_up(pid_t pid) {
 }
 
 bool ProcScout::list_mappings(pid_t pid, Process& process, bool was_there_before) {
-  const std::string listing = mappings_of(pid);
+  const std::string news = process.mappings.update(mappings_of(pid)).added;
   process.listed_at = monotonic_time();
-  std::set<std::string, std::less<>> mappings;
-  std::string news;
-  for (std::string_view lines = listing; !lines.empty();) {
-    const std::string_view line = take_line(lines);
-    if (!lists_code(line)) continue;
-    mappings.emplace(line);
-    if (!process.mappings.contains(line)) news.append(line).push_back('\n');
-  }
-  process.mappings = std::move(mappings);
   for (const sampling::MapRecord& map : code_mappings(pid, news)) {
     session_.map(map);
     listener_.mapped(map, was_there_before);

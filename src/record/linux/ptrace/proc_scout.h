@@ -1,9 +1,8 @@
 // Learns from /proc what perf's records would tell: threads, forks, execs and mappings.
 #pragma once
 
-#include <set>
-
 #include "record/linux/ptrace/stop_sampler.h"
+#include "record/process_maps.h"
 #include "record/subject.h"
 #include "sampling/task_listener.h"
 
@@ -31,7 +30,7 @@ class ProcScout final : public Scout {
     std::map<pid_t, std::string> thread_names;
     std::pair<uint64_t, uint64_t> program;
     uint64_t mapped_bytes = 0;
-    std::set<std::string, std::less<>> mappings;  // of code, as /proc lists them
+    ListedCode mappings;
     Nanoseconds listed_at = 0;
     Nanoseconds patience = 0;  // grows while listing them again shows nothing new
   };

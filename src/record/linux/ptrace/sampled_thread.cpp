@@ -20,9 +20,11 @@ SampledThread::SampledThread(Tools& tools, sampling::TaskIds task, Part part)
       probe_(task),
       found_at_(monotonic_time()),
       awake_at_(found_at_),
-      booked_at_(found_at_),
-      wall_booked_until_(found_at_) {
+      booked_at_(found_at_) {
   if (part == Part::from_now) booked_ = probe_.schedule();
+  if (!tools.counts_waiting || is_tail()) return;
+  const Schedule before = part == Part::from_now ? Schedule() : probe_.schedule();
+  times_.emplace(tools.session, task, found_at_ - before.running - before.runnable, booked_);
 }
 
 bool SampledThread::is_done(Nanoseconds time, Nanoseconds interval) const {
@@ -37,8 +39,9 @@ bool SampledThread::has_long_slept(Nanoseconds time) const {
 
 std::optional<ThreadStatus> SampledThread::look(Tick tick) {
   const Schedule schedule = probe_.schedule();
-  if (is_asleep_ && schedule == seen_ && schedule.turns > 0 && !is_zombie_) {
-    if (tick.time - wall_booked_until_ > kSecond) book_sleep(tick.time);
+  const bool is_sleep_booked = !times_ || knows_sleep_;
+  if (is_asleep_ && schedule == seen_ && schedule.turns > 0 && !is_zombie_ && is_sleep_booked) {
+    if (times_) times_->sleeps_on(tick.time);
     return std::nullopt;
   }
   seen_ = schedule;
@@ -48,10 +51,8 @@ std::optional<ThreadStatus> SampledThread::look(Tick tick) {
   is_zombie_ = status && status->has_ended();
   is_asleep_ = !status || !status->is_running();
   shares_our_cpu_ = status && status->cpu == sched_getcpu();
-  if (!status || status->is_running() || is_zombie_) {
-    book_sleep(tick.time - tick.length);
-    sleep_.reset();
-  }
+  knows_sleep_ = false;
+  if (status && !is_zombie_ && times_) last_alive_ = {monotonic_time(), schedule};
   return is_zombie_ ? std::nullopt : status;
 }
 
@@ -84,7 +85,8 @@ void SampledThread::serve() {
     take_sample();
     state = hold_->poll();
   } else if (state == Hold::State::over && is_finishing_call && !is_tail()) {
-    book(weigh(probe_.schedule()));  // it has been in that call all the while
+    const Schedule now = probe_.schedule();
+    book(weigh(now), now);  // it has been in that call all the while
   }
   if (state == Hold::State::over) hold_.reset();
 }
@@ -104,7 +106,7 @@ void SampledThread::take_sample() {
                 : tools_.session.locate(task_.pid, {.has_foreign_state = true}, {});
   last_.locations.assign(locations.begin(), locations.end());
   last_.track = tools_.session.tasks().track_of(task_);
-  book(std::min(weigh(now), heaviest_sample()));
+  book(std::min(weigh(now), heaviest_sample()), now);
 }
 
 // After a long pause of ours, one stack would stand for far too much. The ledger shows the rest.
@@ -152,45 +154,25 @@ Nanoseconds SampledThread::part_of_tick(const Schedule& now) const {
   return static_cast<Nanoseconds>(static_cast<double>(std::max<Nanoseconds>(open, 0)) * share);
 }
 
-void SampledThread::book(Nanoseconds weight) {
+void SampledThread::book(Nanoseconds weight, const Schedule& now) {
   last_.time = monotonic_time();
   last_.weight = weight;
   if (is_tail()) return tail_.push_back(last_);
   ++tools_.samples;
   tools_.ledger.add(task_.pid, last_.track, last_.time, weight, last_.locations);
-  if (!tools_.counts_waiting) return;
-
-  sampling::RawSamples& samples = tools_.session.samples();
-  const Sample sample{samples.stack(last_.locations, last_.track), last_.track, last_.time};
-  const Nanoseconds wall = last_.time - std::exchange(wall_booked_until_, last_.time);
-  samples.add_time(sample, std::min(weight, wall), /*is_on_cpu=*/true);
-  if (wall > weight) samples.add_time(sample, wall - weight, /*is_on_cpu=*/false);
+  if (times_) times_->works_at(last_.locations, last_.time, now);
 }
 
-void SampledThread::note_sleep(Tick tick) {
-  if (!tools_.counts_waiting || is_tail()) return;
-  const std::optional<SleepingPlace> place = probe_.sleeping_place();
-  const sampling::WalkedStack* stack =
-      place ? &tools_.stacks.take(task_, *place, habits_) : nullptr;
-  // Nothing holds it, and if it has run meanwhile, the stack may be torn.
-  if (probe_.schedule().turns != seen_.turns) return;
-  const TrackId track = tools_.session.tasks().track_of(task_);
-  const StackId id = stack != nullptr
-                         ? tools_.session.samples().stack(tools_.session.locate(*stack), track)
-                         : kEmptyStack;
-  if (sleep_ && sleep_->stack == id && sleep_->track == track) return;
-  book_sleep(tick.time - tick.length);
-  sleep_ = Sample{id, track};
-}
-
-void SampledThread::book_sleep(Nanoseconds until) {
-  if (!sleep_ || until <= wall_booked_until_) return;
-  sleep_->time = std::exchange(wall_booked_until_, until);
-  tools_.session.samples().add_time(*sleep_, until - sleep_->time, /*is_on_cpu=*/false);
+void SampledThread::note_sleep(const ThreadStatus& status) {
+  if (!times_) return;
+  const StackTaker::Sleep sleep = tools_.stacks.take_sleeping(task_, status, probe_, habits_);
+  knows_sleep_ = probe_.schedule().turns == seen_.turns;
+  if (knows_sleep_) times_->sleeps_at(sleep, last_alive_.first, seen_);
 }
 
 void SampledThread::finish(Nanoseconds time) {
-  book_sleep(time);
+  if (times_ && !has_ended_ && !is_zombie_) last_alive_ = {time, probe_.schedule()};
+  if (times_) times_->finish(last_alive_.first, last_alive_.second);
   if (!has_ended_) return;
   for (const Taken& taken : tail_) {
     tools_.ledger.add(task_.pid, taken.track, taken.time, taken.weight, taken.locations);

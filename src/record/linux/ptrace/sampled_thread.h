@@ -6,7 +6,7 @@
 
 #include "record/linux/cpu_ledger.h"
 #include "record/linux/ptrace/hold.h"
-#include "record/linux/ptrace/stack_taker.h"
+#include "record/linux/ptrace/thread_times.h"
 
 namespace flamekit {
 
@@ -45,7 +45,7 @@ class SampledThread {
 
   // After a look that found it running, or else asleep.
   void ask_to_stop(Tick tick);
-  void note_sleep(Tick tick);
+  void note_sleep(const ThreadStatus& status);
 
   // Takes the sample if the thread has stopped by now, and lets it go on.
   void serve();
@@ -55,8 +55,8 @@ class SampledThread {
   void end_tail() { is_retired_ = has_ended_ = true; }
   void retire() { is_retired_ = true; }
 
-  void book_sleep_so_far(Nanoseconds time) {
-    if (is_asleep_) book_sleep(time);
+  void book_sleep_so_far() {
+    if (times_) times_->book_sleep();
   }
 
   // Books what is still open.
@@ -91,8 +91,7 @@ class SampledThread {
   Nanoseconds weigh(const Schedule& now);
   Nanoseconds part_of_tick(const Schedule& now) const;
   Nanoseconds heaviest_sample() const;
-  void book(Nanoseconds weight);
-  void book_sleep(Nanoseconds until);
+  void book(Nanoseconds weight, const Schedule& now);
 
   Tools& tools_;
   sampling::TaskIds task_;
@@ -117,8 +116,10 @@ class SampledThread {
   bool has_sample_ = false;
   Taken last_;
   std::vector<Taken> tail_;
-  std::optional<Sample> sleep_;
-  Nanoseconds wall_booked_until_;
+
+  std::optional<ThreadTimes> times_;  // if waiting counts
+  bool knows_sleep_ = false;
+  std::pair<Nanoseconds, Schedule> last_alive_;
 
   StackTaker::Habits habits_;
   Nanoseconds usual_hold_ = 0;

@@ -54,6 +54,23 @@ const sampling::WalkedStack& StackTaker::take(sampling::TaskIds task, SleepingPl
   return stack_;
 }
 
+StackTaker::Sleep StackTaker::take_sleeping(sampling::TaskIds task, const ThreadStatus& status,
+                                            ThreadProbe& probe, Habits& habits) {
+  sampling::RawSamples& samples = session_.samples();
+  Sleep sleep;
+  if (const std::optional<SleepingPlace> place = probe.sleeping_place()) {
+    sleep.stack =
+        samples.stack(session_.locate(take(task, *place, habits)), session_.tasks().track_of(task));
+    if (!place->is_in_call && status.state != 'T' && status.state != 't')
+      sleep.reason = WaitReason::page_fault;
+  }
+  if (const std::string_view function = probe.waiting_function(); !function.empty()) {
+    sleep.stack = samples.stack(
+        sleep.stack, session_.locate_named(sampling::kKernelPath, {function}, FrameKind::kernel));
+  }
+  return sleep;
+}
+
 void StackTaker::walk(pid_t pid) {
   session_.walk(pid, state_, static_cast<uint64_t>(monotonic_time()), stack_);
 }

@@ -27,9 +27,18 @@ class StackTaker {
   // call.
   const sampling::WalkedStack& take(sampling::TaskIds task, const Registers& registers,
                                     Habits& habits, const std::function<void()>& release);
-  const sampling::WalkedStack& take(sampling::TaskIds task, SleepingPlace place, Habits& habits);
+
+  struct Sleep {
+    StackId stack = kEmptyStack;  // from `RawSamples::stack`
+    WaitReason reason = WaitReason::other;
+  };
+
+  // Nothing holds the thread. If it has run meanwhile, the stack may be torn.
+  Sleep take_sleeping(sampling::TaskIds task, const ThreadStatus& status, ThreadProbe& probe,
+                      Habits& habits);
 
  private:
+  const sampling::WalkedStack& take(sampling::TaskIds task, SleepingPlace place, Habits& habits);
   void walk(pid_t pid);
   void walk_with_fresh_maps(pid_t pid);
   void find_frame_pointer(pid_t pid);

@@ -184,7 +184,7 @@ bool StopSampler::look_at(sampling::TaskIds task, Process& process, SampledThrea
   scout_->visit(task, *status, thread.probe());
   thread.serve();
   if (thread.is_held()) held_.push_back(&thread);
-  if (!status->is_running()) thread.note_sleep(tick);
+  if (!status->is_running()) thread.note_sleep(*status);
 
   if (thread.extent() > request_.stack_bytes) process.shallow_ticks = 0;
   if (status->is_running() && !thread.is_tail()) {
@@ -210,9 +210,17 @@ bool StopSampler::remove_threads(pid_t pid, Process& process, Nanoseconds time) 
   return process.threads.size() < count;
 }
 
+std::optional<StackTaker::Sleep> StopSampler::find_sleep(sampling::TaskIds task) {
+  ThreadProbe probe(task);
+  const std::optional<ThreadStatus> status = probe.status();
+  if (!status || status->is_running() || status->has_ended()) return std::nullopt;
+  StackTaker::Habits habits;
+  return tools_.stacks.take_sleeping(task, *status, probe, habits);
+}
+
 void StopSampler::book_sleeps() {
   for (auto& [pid, process] : processes_) {
-    for (auto& [tid, thread] : process.threads) thread.book_sleep_so_far(last_tick_);
+    for (auto& [tid, thread] : process.threads) thread.book_sleep_so_far();
   }
 }
 

@@ -63,6 +63,9 @@ class StopSampler {
   bool holds_a_thread() const { return !held_.empty(); }
   void book_sleeps();
 
+  // Of any thread, taken or not. Nothing unless it sleeps.
+  std::optional<StackTaker::Sleep> find_sleep(sampling::TaskIds task);
+
   // Lets every thread go.
   void finish();
 

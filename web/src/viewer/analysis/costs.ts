@@ -1,4 +1,5 @@
 // The weights of a call tree's nodes, and of its functions.
+import { FrameKind } from "../data/profile";
 import { type CallTree, NO_FRAME } from "./call_tree";
 import type { Names } from "./names";
 import type { RowFilter } from "./row_filter";
@@ -49,6 +50,34 @@ export function costsOf(tree: CallTree, weight: Column, count?: Column, baseline
   };
 }
 
+/** As in src/analysis/blame.cpp: a wait is the self cost of the function that waited. */
+function blameWaiters(
+  { size, parent, frame, name }: CallTree,
+  names: Names,
+  self: Float64Array,
+): Float64Array {
+  const { standings } = names.extras;
+  if (!standings) return self;
+  const [blamed, waits, moved] = [
+    new Int32Array(size),
+    new Uint8Array(size),
+    new Float64Array(size),
+  ];
+  for (let node = 1; node < size; node++) {
+    const before = blamed[parent[node]!]!;
+    const isReason = names.waitReason(name[node]!) !== undefined;
+    const isPassedOver =
+      frame[before] !== NO_FRAME &&
+      (isReason ||
+        names.frames.kind[frame[node]!] === FrameKind.Waker ||
+        standings[frame[node]!]! < standings[frame[before]!]!);
+    blamed[node] = isPassedOver ? before : node;
+    waits[node] = waits[parent[node]!]! || Number(isReason);
+    moved[waits[node] ? blamed[node]! : node]! += self[node]!;
+  }
+  return moved;
+}
+
 /**
  * By function. One that is on a stack twice counts once. Roots are no functions, and what they weigh
  * by themselves has no stack; with `skipsThreads`, the same goes for a call tree's rows for threads.
@@ -60,13 +89,14 @@ export function byFunction(
   skipsThreads = false,
 ): Column {
   const [self, total] = [new Float64Array(names.count), new Float64Array(names.count)];
+  const selves = blameWaiters(tree, names, column.self);
   const openCalls = new Int32Array(names.count);
   const isCode = (node: number): boolean =>
     tree.frame[node] !== NO_FRAME && !(skipsThreads && names.isThread(tree.name[node]!));
   tree.walk(
     (node) => {
       const name = isCode(node) ? tree.name[node]! : names.noStack;
-      self[name]! += column.self[node]!;
+      self[name]! += selves[node]!;
       if (!isCode(node)) total[name]! += column.self[node]!;
       else if (openCalls[name]!++ === 0) total[name]! += column.total[node]!;
       return true;

@@ -33,6 +33,23 @@ export function peakTime({ metrics }: Profile, filter: RowFilter): number | unde
   return time;
 }
 
+/**
+ * For each track, the time of its program's last allocation or release, where a profile has several
+ * programs. What one never freed has gone by then.
+ */
+function programEnds({ tables, tracks }: Profile): number[] {
+  const programs = tracks.map(({ pid, processName }) => `${pid} ${processName}`);
+  const ends = new Map<string, number>();
+  for (const { kind, time, length, track } of tables) {
+    for (let row = 0; kind === RowKind.Allocations && row < time.length; row++) {
+      const program = programs[track[row]!]!;
+      ends.set(program, Math.max(ends.get(program) ?? 0, time[row]! + Math.max(length[row]!, 0)));
+    }
+  }
+  const last = Math.max(...ends.values());
+  return programs.map((program) => (ends.get(program)! < last ? ends.get(program)! + 1 : Infinity));
+}
+
 /** The most that was live in each equal part of the profile, of what was allocated within `time`. */
 export function liveOverTime(
   profile: Profile,
@@ -41,11 +58,13 @@ export function liveOverTime(
   bins: number,
 ): Float64Array {
   const [times, changes]: [number[], number[]] = [[], []];
+  const ends = programEnds(profile);
   filter.visit(allocatedMetric(profile)!, time, (table, row, bytes, birth) => {
     times.push(birth);
     changes.push(bytes);
-    if (!(table.length[row]! >= 0)) return;
-    times.push(birth + table.length[row]!);
+    const death = table.length[row]! >= 0 ? birth + table.length[row]! : ends[table.track[row]!]!;
+    if (death === Infinity) return;
+    times.push(death);
     changes.push(-bytes);
   });
   const live = new Float64Array(bins);

@@ -40,11 +40,11 @@ export class Names {
   private readonly texts: string[];
   private readonly indexes = new Map([["", 0]]);
   private readonly firstFrames = new Map<number, number>();
-  private readonly frames: Frames;
+  readonly frames: Frames;
 
   constructor(
     { strings, frames, tracks }: Profile,
-    private readonly extras: Extras,
+    readonly extras: Extras,
   ) {
     this.texts = [...strings];
     this.frames = frames;
@@ -77,6 +77,11 @@ export class Names {
 
   text(name: number): string {
     return this.texts[name] ?? "";
+  }
+
+  /** As in src/model/waits.h: `lock` for `[wait: lock]`. */
+  waitReason(name: number): string | undefined {
+    return /^\[wait: (.+)]$/.exec(this.text(name))?.[1];
   }
 
   find(text: string): number | undefined {

@@ -1,7 +1,7 @@
 // What the side panel says while no function is chosen: where to look.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Costs } from "../analysis/costs";
+import { byFunction, type Costs } from "../analysis/costs";
 import { hasChanged } from "../analysis/difference";
 import type { FlameFrame } from "../analysis/flame_tree";
 import { heaviestPath, ownCosts, unfinishedWeight, withoutWaiting } from "../analysis/leads";
@@ -69,6 +69,20 @@ function OwnCode({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
   );
 }
 
+function Waiters({ viewer, busy }: { viewer: Viewer; busy: Costs }): VNode {
+  const { analysis } = viewer;
+  const entries = useMemo(() => {
+    const working = byFunction(analysis.tree, analysis.names, busy.weight).self;
+    const waiting = analysis.functions().self.map((self, name) => self - working[name]!);
+    return [...waiting.keys()]
+      .filter((name) => waiting[name]! > 0)
+      .sort((a, b) => waiting[b]! - waiting[a]!)
+      .slice(0, MOST_FUNCTIONS)
+      .map((name) => ({ name, figure: percentOf(analysis, waiting[name]!) }));
+  }, [busy]);
+  return <Ranking viewer={viewer} title="Who waits" entries={entries} />;
+}
+
 function Work({ viewer }: { viewer: Viewer }): VNode {
   const { analysis, page, change } = viewer;
   const [waiting, busy] = useMemo(() => withoutWaiting(analysis, page.extras), [analysis]);
@@ -78,13 +92,15 @@ function Work({ viewer }: { viewer: Viewer }): VNode {
   const costs = isMixed ? busy : analysis.costs;
   return (
     <>
+      {page.extras.standings && <Waiters viewer={viewer} busy={busy} />}
       <HeaviestPath viewer={viewer} costs={costs} />
       <OwnCode viewer={viewer} costs={costs} />
       {isMixed && (
         <>
           <h3>Waiting</h3>
           <p class="hint">
-            {percentOf(analysis, waiting)} is waiting, which these lists leave out.
+            {percentOf(analysis, waiting)} is waiting, which the lists of the path and of your code
+            leave out.
           </p>
           <button onClick={() => change({ noIdle: true })}>Leave it out everywhere</button>
         </>

@@ -59,6 +59,8 @@ export interface Extras {
   /** Likewise, if it seems to be the user's own code, and if its module is a script. */
   isOwn: string;
   isScript: string;
+  /** For each frame, a digit of src/analysis/blame.h. None unless waits have reasons. */
+  standings?: string;
   /** For each track, the index of its process's name. */
   processes: number[];
   /** By the index of a thread's name: what `--merge-pools` calls it. */

@@ -18,6 +18,8 @@ export interface TimelineColors {
 /** Hues this far apart never repeat, and neighbours differ most. */
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const MOST_IN_LEGEND = 5;
+/** As warm as code is in a flame graph. */
+const RUNNING = 0xf7a652;
 
 /** From a circle in Y'UV, so that all are light enough for dark text. The first is a blue. */
 function distinctColor(ordinal: number): number {
@@ -93,12 +95,22 @@ export function colorTimeline(
   } else {
     ofFrames = frames.name.map((_, frame) => colorOfFrame(extras, frame));
   }
-  if (timeline.lanes.some(({ hasWaits }) => hasWaits)) legend.push(["waiting", waiting]);
+  const ofReasons = new Map<number, number>();
+  const hasStates = waits.reasons.size > 0;
+  if (hasStates) legend.push(["running", RUNNING]);
+  else if (timeline.lanes.some(({ hasWaits }) => hasWaits)) legend.push(["waiting", waiting]);
+  for (const [reason, frame] of waits.reasons) {
+    ofReasons.set(frames.name[frame]!, colorOfFrame(extras, frame));
+    legend.push([reason, colorOfFrame(extras, frame)]);
+  }
+  const ofCode = (node: number, isInnermost: boolean): number =>
+    waits.hasNode(node, isInnermost)
+      ? waiting
+      : (ofFrames[analysis.tree.frame[node]!] ?? extras.rootColor);
   return {
     ofNode: (node, isInnermost) =>
-      waits.hasNode(node, isInnermost)
-        ? waiting
-        : (ofFrames[analysis.tree.frame[node]!] ?? extras.rootColor),
+      ofReasons.get(analysis.tree.name[node]!) ??
+      (hasStates && isInnermost ? RUNNING : ofCode(node, isInnermost)),
     // On dark paper it must stay light enough for the dark label of its pieces.
     paleOf: (color) => mixColors(color, paper, paper > 0x800000 ? 0.65 : 0.3),
     legend,

@@ -2,7 +2,7 @@
 import { addTo, firstIndex } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
 import { type FlowEnds, type Profile, RowKind, type RowTable } from "../../data/profile";
-import type { Box, Lane } from "./lane";
+import { type Box, INNERMOST, type Lane } from "./lane";
 import type { Timeline } from "./timeline";
 
 export interface ArrowEnd {
@@ -54,9 +54,12 @@ export class Arrows {
     if (flows.name.length === 0) return;
     const [sources, targets] = [flows.source, flows.target].map((ends) =>
       bindEnds(recorded, ends).map((bound, flow): ArrowEnd | undefined => {
-        const box = bound && timeline.boxOfRow(bound.table.index, bound.row);
+        const time = ends.time[flow]!;
+        let box = bound && timeline.boxOfRow(bound.table.index, bound.row);
         const lane = bound ? box?.lane : timeline.lanesOn(ends.track[flow]!)[0];
-        return lane && { lane, time: ends.time[flow]!, box };
+        // A wake-up leads from what the waker was doing to the wait that it ends.
+        if (timeline.waits.reasons.size > 0) box ??= lane?.boxAt(time - 1, 0.5, INNERMOST);
+        return lane && { lane, time, box };
       }),
     );
     flows.name.forEach((name, flow) => {

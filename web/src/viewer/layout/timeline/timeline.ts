@@ -52,7 +52,7 @@ export class Timeline {
     { rootNames, order, preferred }: TimelineOptions,
   ) {
     const { profile, tree } = analysis;
-    this.waits = new Waits(page, tree);
+    this.waits = new Waits(page, analysis);
     const wanted = preferred && markedUnder(analysis, (node) => preferred[tree.name[node]!] === 1);
     const lanes = profile.tables.flatMap((table) => {
       const nestingOf = nestingsOf(analysis, table, page.profile);

@@ -258,7 +258,10 @@ export function arrangeTracks(
   // The outermost frames of a few samples say less than one row of their innermost.
   const isSeldomSampled = (thread: Entry): boolean =>
     threads.length > FEW_THREADS && thread.lane?.table.kind === RowKind.Samples && isMinor(thread);
-  for (const thread of threads) thread.startsFolded = isIdle(thread) || isSeldomSampled(thread);
+  // Where waits have reasons, that row is the thread's state.
+  const showsStates = threads.length > 1 && Boolean(analysis.names.extras.standings);
+  for (const thread of threads)
+    thread.startsFolded = showsStates || isIdle(thread) || isSeldomSampled(thread);
 
   const shelve = (key: string, noun: string, children: Entry[], most: number): Entry[] =>
     children.length <= most

@@ -1,6 +1,6 @@
 // What the timeline takes for waiting. It goes by the stacks as they were recorded, since a filter
 // that renames or removes frames turns no wait into work.
-import type { CallTree } from "../../analysis/call_tree";
+import type { Analysis } from "../../analysis/analyzer";
 import type { Page } from "../../data/page";
 import { RowKind, type RowTable } from "../../data/profile";
 
@@ -11,12 +11,14 @@ const WAIT_CATEGORY = "eio.suspend";
 const [WAITS, WORKS, WORKS_INSIDE] = [1, 2, 4];
 
 export class Waits {
+  /** By the name of each reason that is given, one of its frames. */
+  readonly reasons = new Map<string, number>();
   private readonly ofStacks: Uint8Array;
   private readonly ofNodes: Uint8Array;
 
   constructor(
     private readonly page: Page,
-    tree: CallTree,
+    { tree, names }: Analysis,
   ) {
     const { stacks, frames, strings, tables } = page.profile;
     const isSuspended = new Uint8Array(stacks.parent.length);
@@ -27,6 +29,11 @@ export class Waits {
         isSuspended[stacks.parent[stack]!]! ||
         Number(strings[frames.module[frame]!] === WAIT_CATEGORY);
       this.ofStacks[stack] = isSuspended[stack]! || Number(page.extras.waits[frame] === "1");
+    }
+
+    for (let node = 1; page.extras.standings && node < tree.size; node++) {
+      const reason = names.waitReason(tree.name[node]!);
+      if (reason) this.reasons.set(reason, tree.frame[node]!);
     }
 
     const ofNodes = (this.ofNodes = new Uint8Array(tree.size));

@@ -30,8 +30,8 @@ export function trackName(timeline: Timeline, { lane }: Pick<Box, "lane">): stri
 }
 
 export function boxFacts(
-  { analysis: { profile } }: Timeline,
-  { lane: { table }, range, row }: Box,
+  { analysis: { profile }, waits }: Timeline,
+  { lane: { table }, range, row, node }: Box,
 ): Fact[] {
   const length = duration(range[1] - range[0]);
   if (table.kind === RowKind.Instants) return [["Time", exactTime(range[0])]];
@@ -46,7 +46,7 @@ export function boxFacts(
         ["Times rounded to", duration(profile.grain)],
       ]
     : [
-        ["Ran", describeRange(range)],
+        [waits.hasNode(node, false) ? "Waited" : "Ran", describeRange(range)],
         ["For", length],
       ];
 }

@@ -1,4 +1,4 @@
-#include "formats/shared/heaps/heap_metrics.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit {
 

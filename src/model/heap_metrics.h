@@ -17,6 +17,9 @@ inline constexpr std::string_view kLive = "live";  // not freed when the profile
 inline constexpr std::string_view kPeak = "peak";  // live when the most bytes first were
 }  // namespace heap_measure
 
+// The same three of anonymous mappings, in bytes only.
+inline constexpr std::string_view kMappingMetrics[] = {"mapped", "mapped-live", "mapped-peak"};
+
 MetricId heap_bytes(ProfileBuilder& profile, std::string_view measure);
 MetricId heap_objects(ProfileBuilder& profile, std::string_view measure);
 

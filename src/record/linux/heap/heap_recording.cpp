@@ -1,0 +1,192 @@
+#include "record/linux/heap/heap_recording.h"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+
+#include "record/keeping/live_samples.h"
+#include "record/linux/clock.h"
+#include "record/linux/heap/preloading.h"
+#include "record/linux/heap/program.h"
+#include "record/linux/threads.h"
+#include "record/processes.h"
+#include "record/subject.h"
+
+namespace flamekit::heap {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Reason kOutOfReach{Severity::warning, "heap-out-of-reach",
+                             "a process's heap is not recorded", ""};
+constexpr Reason kNobodyCame{Severity::warning, "heap-not-preloaded",
+                             "the command never reported to flamekit, so nothing was recorded",
+                             "a sandbox may have kept it from loading a library or opening a "
+                             "socket, and Linux has to be 4.14 or later"};
+
+class HeapRecording final : private LiveSamples::Sampler {
+ public:
+  explicit HeapRecording(RecordContext& context)
+      : context_(context),
+        session_(machine_, context.options.sampling(), context.profile, context.diagnostics),
+        books_{session_, machine_.architecture, context.diagnostics,
+               Ledger(session_.samples(), sampling::kHeapTable),
+               Ledger(session_.samples(), sampling::kMappingTable)},
+        reception_(context.request.heap == sampling::HeapMode::exact),
+        subject_(context.request, preloading_.environment_with(reception_.settings())),
+        samples_(context, session_, *this) {
+    machine_.find_home = make_home_finder();
+    allow_many_descriptors();
+  }
+
+  int record() {
+    Stopwatch stopwatch(context_.request.duration);
+    samples_.rehearse();
+    subject_.start();
+    stopwatch.restart();
+    while (!stopwatch.is_over() && !subject_.has_ended()) {
+      read(stopwatch.time_to_wait(20ms));
+      do_chores(stopwatch);
+    }
+    // After Ctrl-C, what a program frees as it shuts down is no leak. But -d asks what is in use.
+    std::optional<int> status;
+    if (Stopwatch::was_interrupted()) status = subject_.finish([this] { read(0ms); });
+    read(0ms);
+    reception_.close();
+    const Nanoseconds end = monotonic_time();
+    for (Program& program : programs_) program.finish(end);
+    if (!status) status = subject_.finish();
+    if (!has_met_any_) context_.diagnostics.report(kNobodyCame);
+    samples_.finish();
+    return *status;
+  }
+
+ private:
+  // Whoever has ended before a message was written is known to have, by the time that is read. So
+  // programs that ran one after another never add up to a peak.
+  void read(std::chrono::milliseconds longest) {
+    constexpr uint64_t kBusyBytes = 64 * 1024;
+    wait(last_bytes_ > 8 * kBusyBytes ? 0ms
+                                      : std::min(last_bytes_ > kBusyBytes ? 1ms : 5ms, longest));
+    while (std::optional<Arrival> arrival = reception_.take()) welcome(*std::move(arrival));
+    last_bytes_ = 0;
+    for (Program& program : programs_) last_bytes_ += program.look();
+    wait(0ms);
+    for (Program& program : programs_) {
+      if (program.has_ended()) program.look();
+    }
+    while (read_earliest()) {
+    }
+  }
+
+  void wait(std::chrono::milliseconds longest) {
+    watched_ = {{reception_.socket().descriptor(), POLLIN}};
+    for (const Program& program : programs_)
+      watched_.push_back({program.process().descriptor(), POLLIN});
+    if (poll(watched_.data(), watched_.size(), static_cast<int>(longest.count())) <= 0) return;
+    auto answer = watched_.begin();
+    for (Program& program : programs_) {
+      if ((++answer)->revents != 0) program.note_end();
+    }
+  }
+
+  void welcome(Arrival arrival) {
+    has_met_any_ = true;
+    for (Program& program : programs_) {
+      if (program.pid() == arrival.pid) program.note_end();  // by exec
+    }
+    programs_.emplace_back(books_, std::move(arrival));
+  }
+
+  // Returns false if no message is left.
+  bool read_earliest() {
+    Program* first = nullptr;
+    std::array<Nanoseconds, 2> earliest{INT64_MAX, INT64_MAX};
+    for (auto program = programs_.begin(); program != programs_.end();) {
+      const std::optional<Nanoseconds> time = program->next_time();
+      if (!time && program->has_ended()) {
+        ended_.splice(ended_.end(), programs_, program++);
+        continue;
+      }
+      if (time && (first == nullptr || *time < earliest[0])) {
+        first = &*program;
+        earliest = {*time, earliest[0]};
+      } else if (time) {
+        earliest[1] = std::min(earliest[1], *time);
+      }
+      ++program;
+    }
+    for (Program& program : ended_) program.finish(std::min(earliest[0], monotonic_time()));
+    ended_.clear();
+    if (first != nullptr) first->read_until(earliest[1]);
+    return first != nullptr;
+  }
+
+  void do_chores(const Stopwatch& stopwatch) {
+    const std::chrono::milliseconds now = stopwatch.elapsed();
+    if (now < next_chores_) return;
+    next_chores_ = now + 20ms;
+    if (now >= next_survey_) {
+      next_survey_ = std::min(2 * now, now + 2s);
+      find_those_out_of_reach();
+    }
+    book();
+    samples_.tend(stopwatch);
+    context_.show_progress({now, books_.allocations});
+  }
+
+  void find_those_out_of_reach() {
+    for (const pid_t pid : with_descendants(subject_.pids())) {
+      const std::string obstacle = obstacle_in_process(pid);
+      if (obstacle.empty() || !out_of_reach_.insert(pid).second) continue;
+      context_.diagnostics.report(kOutOfReach, {},
+                                  fmt::format("{}: {}", name_of_thread(pid, pid), obstacle));
+    }
+  }
+
+  sampling::EventNames event_names() override { return {}; }
+  void collect() override {}
+
+  void book() override {
+    for (Ledger* ledger : ledgers()) ledger->book();
+  }
+  void close() override {
+    for (Ledger* ledger : ledgers()) ledger->close();
+  }
+  void start_interval() override {
+    for (Ledger* ledger : ledgers()) ledger->start_interval();
+  }
+  void report(Diagnostics& diagnostics) override { books_.heap.report(diagnostics); }
+
+  std::array<Ledger*, 2> ledgers() { return {&books_.heap, &books_.mappings}; }
+
+  RecordContext& context_;
+  sampling::Machine machine_ = sampling::Machine::this_one();
+  sampling::Session session_;
+  Books books_;
+  Preloading preloading_;
+  Reception reception_;
+  Subject subject_;
+  LiveSamples samples_;
+
+  std::list<Program> programs_;
+  std::list<Program> ended_;
+  std::vector<pollfd> watched_;
+  std::set<pid_t> out_of_reach_;
+  bool has_met_any_ = false;
+  uint64_t last_bytes_ = 0;
+  std::chrono::milliseconds next_chores_{};
+  std::chrono::milliseconds next_survey_ = 20ms;
+};
+
+}  // namespace
+
+int record(RecordContext& context) {
+  refuse_unreachable(context.request.command.front());
+  return HeapRecording(context).record();
+}
+
+}  // namespace flamekit::heap

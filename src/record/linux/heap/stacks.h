@@ -1,0 +1,50 @@
+// Turns the stacks in one process's messages into the session's, and teaches the library to walk
+// them by itself.
+#pragma once
+
+#include "preload/linux/channel.h"
+#include "record/process_maps.h"
+#include "sampling/session.h"
+
+namespace flamekit::heap {
+
+class Stacks {
+ public:
+  Stacks(sampling::Session& session, Architecture architecture, pid_t pid,
+         preload::Channel& channel, Diagnostics& diagnostics)
+      : session_(session),
+        roles_(roles_of(architecture)),
+        pid_(pid),
+        channel_(channel),
+        diagnostics_(diagnostics) {}
+
+  void add_to_listing(std::string_view piece);
+
+  // Leaf first, without the library's own frames. Valid until the next call.
+  std::span<const FrameId> locate(const preload::Message& message, std::string_view bytes);
+
+  // Whether the last one was inside another call of the library's, and so the allocator's own.
+  bool was_nested() const { return was_nested_; }
+
+ private:
+  void unwind(const preload::Message& message, std::string_view bytes);
+  void teach(const sampling::WalkedFrame& frame);
+  void warn_of_own_allocator(const sampling::MapRecord& program);
+
+  sampling::Session& session_;
+  RegisterRoles roles_;
+  pid_t pid_;
+  preload::Channel& channel_;
+  Diagnostics& diagnostics_;
+
+  std::string listing_;
+  ListedCode code_;
+  uint32_t listings_ = 0;
+  HashMap<uint64_t, bool> taught_;
+
+  sampling::WalkedStack walked_;
+  std::vector<FrameId> located_;
+  bool was_nested_ = false;
+};
+
+}  // namespace flamekit::heap

@@ -1,0 +1,74 @@
+// Accounts for all of each thread's time, from the records of its context switches and wake-ups.
+//
+// Time off the CPU goes to the stack on which the thread left it. Time on the CPU goes to the stack
+// of the thread's next sample, whatever that counts.
+#pragma once
+
+#include <map>
+
+#include "sampling/raw_samples.h"
+#include "sampling/waits/marks.h"
+
+namespace flamekit::sampling {
+
+// The stacks that it is given are from `RawSamples::stack`.
+class WallClock {
+ public:
+  // `not_sampled` stands for time on the CPU that no sample follows.
+  WallClock(RawSamples& samples, WaitMarks& marks, std::function<FrameId()> not_sampled)
+      : samples_(samples), marks_(marks), not_sampled_(std::move(not_sampled)) {}
+
+  // Threads that are first seen waking up have slept since the first of these.
+  void tick(Nanoseconds time);
+
+  void fork(int32_t tid);
+  void runs(int32_t tid, TrackId track) { thread(tid, track, State::running); }
+  void cpu_sample(int32_t tid, const Sample& sample);
+  void switch_sample(int32_t tid, const Sample& sample);
+  void switch_out(int32_t tid, TrackId track, bool is_preempted);
+  void switch_in(int32_t tid, TrackId track);
+  void exit(int32_t tid);
+  void finish();
+
+  // A thread that has slept since the start, and of which no record has told.
+  void add_sleeper(int32_t tid, const Sample& place, WaitReason reason);
+
+  bool follows(int32_t tid) const { return threads_.contains(tid); }
+
+  // `waker` is as WaitMarks says, from its mark on.
+  void wake(int32_t tid, StackId waker);
+
+  // Books the time that threads have waited so far, and forgets those that exited a while ago.
+  void book_waits(Nanoseconds now);
+
+ private:
+  enum class State : uint8_t { running, waiting, runnable, exited };
+  struct Run {
+    TrackId track;
+    Nanoseconds start;
+    Nanoseconds duration;
+  };
+  struct Thread {
+    State state;
+    Nanoseconds since;
+    TrackId track;
+    StackId left_at = kEmptyStack;
+    WaitReason reason = WaitReason::other;
+    std::vector<Run> unsampled;
+    Nanoseconds woken_while_running = kNoTime;
+  };
+
+  Thread& thread(int32_t tid, TrackId track, State state_if_new);
+  void enter(Thread& thread, State state, StackId waker = kEmptyStack);
+  void book_runs(Thread& thread, StackId stack);
+  void book_unsampled(Thread& thread);
+
+  RawSamples& samples_;
+  WaitMarks& marks_;
+  std::function<FrameId()> not_sampled_;
+  std::map<int32_t, Thread> threads_;  // ordered, as the end closes them one by one
+  Nanoseconds start_ = kNoTime;
+  Nanoseconds now_ = kNoTime;
+};
+
+}  // namespace flamekit::sampling
