@@ -10,6 +10,7 @@ from pathlib import Path
 
 from agreement import describe_agreement
 from growth import print_growth, print_stream
+from heap_overhead import print_heap_overhead
 from jobs import DWARF, FOLDED, FRAME_POINTER, JOBS, TEXT, TRACE, Job
 from long_recording import print_long_recording
 from measure import Pipeline, compare
@@ -19,10 +20,12 @@ from readers import print_readers
 from spellings import all_spellings
 from verdicts import NEIGHBOURS, WAYS, print_verdicts
 from viewer import print_viewer
+from wait_overhead import print_wait_overhead
 from workloads import Input
 
 NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "readers", "growth", "stream", "hour"]
-BY_NAME_ONLY = ["compare"]  # it takes hours
+NAMES += ["heap"]
+BY_NAME_ONLY = ["compare", "waits"]  # the first takes hours, and the second needs root
 
 
 def is_real_peer(program: str) -> bool:
@@ -85,7 +88,7 @@ def parse_options() -> argparse.Namespace:
         "jobs",
         nargs="*",
         metavar="JOB",
-        help=f"{', '.join(NAMES)} (default: all of those), compare",
+        help=f"{', '.join(NAMES)} (default: all of those), {', '.join(BY_NAME_ONLY)}",
     )
     parser.add_argument("--flamekit", type=Path, required=True, help="the binary to time")
     parser.add_argument("--cache", type=Path, required=True, help="where workloads are kept")
@@ -137,6 +140,10 @@ def main() -> None:
             print_viewer(options.flamekit, untimed, timed)
         if "record" in names:
             print_overhead(options.flamekit, options.cache, options.runs)
+        if "heap" in names:
+            print_heap_overhead(options.flamekit, options.cache, options.runs)
+        if "waits" in names:
+            print_wait_overhead(options.flamekit, options.cache, options.runs)
         if "agreement" in names:
             recording = DWARF.prepare(options.scale, options.cache).path
             print("\n" + describe_agreement(options.flamekit, recording))

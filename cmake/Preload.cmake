@@ -13,6 +13,9 @@ target_include_directories(flamekit_preload PRIVATE src)
 target_compile_options(flamekit_preload PRIVATE
   -O2 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -fno-exceptions -fno-rtti -fno-builtin-malloc -fno-builtin-free
   -fasynchronous-unwind-tables -ftls-model=initial-exec)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(flamekit_preload PRIVATE -mprfchw) # older processors take it for a no-op
+endif()
 target_link_options(flamekit_preload PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,now,-z,defs)
 target_link_libraries(flamekit_preload PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 set_target_properties(flamekit_preload PROPERTIES

@@ -62,6 +62,7 @@ test   xxd                                      xxd               -
 test   zip                                      zip               -
 test   zsh                                      zsh               -
 test   zstd                                     zstd              zstd
+test   /usr/lib/*/libjemalloc.so.2              libjemalloc2      -
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -
 test   /usr/share/fonts/truetype/liberation*/   fonts-liberation  font-liberation
 interop java                                    default-jdk-headless openjdk@21
@@ -78,8 +79,10 @@ python black                                    black             black
 python flake8                                   flake8            flake8
 shell  shellcheck                               shellcheck        shellcheck
 bench  perf                                     linux-perf        -
+bench  clang++                                  clang             llvm
 bench  heaptrack_print                          heaptrack         -
 bench  hyperfine                                hyperfine         hyperfine
+bench  redis-benchmark                          redis-tools       -
 bench  python3                                  python3           python
 END
 }

@@ -45,6 +45,10 @@ class MemoryMaps {
   void read_kernel_symbols_if_used() {
     if (images_.contains(kKernelPath)) kernel_.read_ahead();
   }
+  void read_kernel_symbols_now() {
+    core_kernel();
+    kernel_.symbols();
+  }
   void await_kernel_symbols() { kernel_.await_reading(); }
   void add_kernel_function(uint64_t start, uint64_t size, std::string_view name);
 

@@ -5,8 +5,10 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "preload/linux/system_calls.h"
 
@@ -104,7 +106,12 @@ bool Link::await_room() {
 
 void Link::send(const Message& message) {
   std::memcpy(channel_->at(written_), &message, sizeof message);
-  written_ = Channel::after(written_, message.length);
+  // flamekit's core was the last to read these, and the lock would wait for each to come back.
+  constexpr uint64_t kLine = 64;
+  constexpr uint64_t kAhead = 32 * kLine;
+  const uint64_t start = std::exchange(written_, Channel::after(written_, message.length));
+  for (uint64_t position = start; position < std::min(written_, start + kAhead); position += kLine)
+    __builtin_prefetch(channel_->at(position + kAhead), /*for writing*/ 1);
   channel_->written.store(written_, std::memory_order_release);
 }
 

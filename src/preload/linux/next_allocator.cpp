@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstring>
 #include <utility>
 
 #include "preload/linux/watch.h"
@@ -43,6 +44,10 @@ const Allocator& find_allocator() {
     found.operators[index] = dlsym(RTLD_NEXT, kOperators[index].data());
     if (found.operators[0] == nullptr) break;
   }
+  Dl_info owner{};
+  found.operators_call_malloc = found.operators[0] != nullptr &&
+                                dladdr(found.operators[0], &owner) != 0 &&
+                                std::strstr(owner.dli_fname, "c++.so") != nullptr;
   find(found.malloc, "malloc");
   find(found.calloc, "calloc");
   find(found.realloc, "realloc");

@@ -57,6 +57,7 @@ struct Allocator {
 
   // All null in a program without C++, although it may load some later.
   void* operators[std::size(kOperators)];
+  bool operators_call_malloc;  // as those of the C++ libraries do, which then need no watching
 };
 
 extern constinit Allocator found_allocator;

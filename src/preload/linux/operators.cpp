@@ -26,6 +26,7 @@ constexpr size_t alignment_in(const std::nothrow_t* /*tag*/) { return 0; }
 template <class... More>
 [[gnu::always_inline]] inline void* allocate(Operator which, size_t size, More... more) {
   const auto real = reinterpret_cast<void* (*)(size_t, More...)>(next().operators[which.index]);
+  if (next().operators_call_malloc && real != nullptr) return real(size, more...);
   if (real == nullptr) [[unlikely]] {
     return allocate_without_operator(which, size, (alignment_in(more) + ... + 0), more...);
   }
@@ -35,6 +36,7 @@ template <class... More>
 template <class... More>
 [[gnu::always_inline]] inline void destroy(Operator which, void* object, More... more) {
   const auto real = reinterpret_cast<void (*)(void*, More...)>(next().operators[which.index]);
+  if (next().operators_call_malloc && real != nullptr) return real(object, more...);
   if (real == nullptr) [[unlikely]] {
     return free(object);
   }

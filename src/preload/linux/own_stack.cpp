@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "preload/linux/system_calls.h"
-
 // NOLINTNEXTLINE(readability-identifier-naming): the loader's name for the main thread's first
 // frame
 extern "C" void* __libc_stack_end;
@@ -18,26 +16,16 @@ namespace {
 constexpr uint64_t kBytesOfUnknownStack = 64 * 1024;
 constexpr uint64_t kMostStackBytes = Channel::kMostLength - sizeof(StackTop);
 
-uint64_t word_at(uint64_t address) { return *pointer_to<const uint64_t>(address); }
-
-// On arm64, pointer authentication signs a return address in its top bits.
-uint64_t call_before(uint64_t return_address) { return (return_address & 0xffff'ffff'ffff) - 1; }
-
-[[gnu::noinline]] StackTop top_of_caller() {
-  asm volatile("");  // or two calls might be taken for one
-  return {call_before(address_of(__builtin_return_address(0))), address_of(__builtin_dwarf_cfa()),
-          word_at(address_of(__builtin_frame_address(0)))};
+[[gnu::noinline]] StackTop top_here() {
+  asm volatile("");  // or the call might be moved, as one without effects
+  return top_of_caller();
 }
 
 }  // namespace
 
-[[gnu::noinline]] void OwnStack::write(const StepTable* steps, Message& message, char* room) {
-  // This frame then holds the registers that its callers' rules may need.
-  __builtin_unwind_init();
-  const StackTop top = top_of_caller();
+void OwnStack::write(const StepTable* steps, const StackTop& top, Message& message, char* room) {
   const bool is_known = top.stack_pointer >= low_ && top.stack_pointer < high_;
-  if (steps == nullptr || !is_known || !walk(*steps, top, message, room)) copy(top, message, room);
-  asm volatile("" ::: "memory");  // a tail call would take the frame down before it is copied
+  if (steps == nullptr || !is_known || !walk(*steps, top, message, room)) copy(message, room);
 }
 
 bool OwnStack::walk(const StepTable& steps, StackTop frame, Message& message, char* room) const {
@@ -61,7 +49,10 @@ bool OwnStack::walk(const StepTable& steps, StackTop frame, Message& message, ch
   return false;
 }
 
-void OwnStack::copy(const StackTop& top, Message& message, char* room) {
+[[gnu::noinline]] void OwnStack::copy(Message& message, char* room) {
+  // This frame then holds the registers that its callers' rules may need.
+  __builtin_unwind_init();
+  const StackTop top = top_here();
   const uint64_t start = top.stack_pointer;
   // glibc puts a thread's own variables, such as this object, just past its stack.
   const uint64_t to_end = std::min(address_of(this) - start, address_of(__libc_stack_end) - start);

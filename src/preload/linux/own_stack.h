@@ -2,18 +2,33 @@
 #pragma once
 
 #include "preload/linux/channel.h"
+#include "preload/linux/system_calls.h"
 
 namespace flamekit::preload {
+
+inline uint64_t word_at(uint64_t address) { return *pointer_to<const uint64_t>(address); }
+
+// On arm64, pointer authentication signs a return address in its top bits.
+inline uint64_t call_before(uint64_t return_address) {
+  return (return_address & 0xffff'ffff'ffff) - 1;
+}
+
+// That of whoever called the function into which this is inlined.
+[[gnu::always_inline]] inline StackTop top_of_caller() {
+  return {call_before(address_of(__builtin_return_address(0))), address_of(__builtin_dwarf_cfa()),
+          word_at(address_of(__builtin_frame_address(0)))};
+}
 
 // One for each thread. All zeros is one that has not been used.
 class OwnStack {
  public:
-  // Sets the message's `length` and `stack`. `steps` may be null.
-  void write(const StepTable* steps, Message& message, char* room);
+  // Sets the message's `length` and `stack`. `steps` may be null. A walk starts at `top`, and a
+  // copy further in.
+  void write(const StepTable* steps, const StackTop& top, Message& message, char* room);
 
  private:
   bool walk(const StepTable& steps, StackTop frame, Message& message, char* room) const;
-  void copy(const StackTop& top, Message& message, char* room);
+  void copy(Message& message, char* room);
 
   // What is known to be readable. Nothing else is touched, whatever the steps say.
   uint64_t low_;

@@ -28,9 +28,12 @@ bool SampledObjects::grow() {
 
 // A count that has overflowed stays at its top, which costs only time.
 void SampledObjects::change_count(uint64_t address, int change) {
-  uint8_t& count = counts_[count_for(address)];
-  if (count < UINT8_MAX)
-    __atomic_store_n(&count, static_cast<uint8_t>(count + change), __ATOMIC_RELAXED);
+  const size_t index = count_for(address);
+  uint8_t& count = counts_[index];
+  if (count < UINT8_MAX) count = static_cast<uint8_t>(count + change);
+  const uint64_t bit = uint64_t{1} << index % 64;
+  uint64_t& word = counts_in_use_[index / 64];
+  __atomic_store_n(&word, count != 0 ? word | bit : word & ~bit, __ATOMIC_RELAXED);
 }
 
 bool SampledObjects::add(uint64_t address) {

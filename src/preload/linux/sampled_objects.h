@@ -11,7 +11,8 @@ class SampledObjects {
  public:
   // For every release, on any thread: one load, which is mostly zero.
   bool may_hold(uint64_t address) const {
-    return __atomic_load_n(&counts_[count_for(address)], __ATOMIC_RELAXED) != 0;
+    const size_t count = count_for(address);
+    return (__atomic_load_n(&counts_in_use_[count / 64], __ATOMIC_RELAXED) >> count % 64 & 1) != 0;
   }
 
   // False if there is no memory for it.
@@ -35,6 +36,7 @@ class SampledObjects {
   bool grow();
   void change_count(uint64_t address, int change);
 
+  uint64_t counts_in_use_[kCounts / 64];  // small enough to stay in the cache
   uint8_t counts_[kCounts];
   uint64_t* slots_;
   size_t capacity_;  // a power of two

@@ -25,9 +25,9 @@ inline void* map_pages(size_t bytes, long file = -1) {
   return address == -1 ? nullptr : pointer_to(static_cast<uint64_t>(address));
 }
 
-inline int64_t now() {
+inline int64_t now(clockid_t clock = CLOCK_MONOTONIC) {
   timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(clock, &time);
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 

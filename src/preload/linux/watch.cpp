@@ -74,6 +74,19 @@ class Turn {
   int error_ = errno;
 };
 
+// Reading the clock would be a third of the cost of a program that does nothing but allocate. Once
+// flamekit merges its objects anyway, it is read only after each of the kernel's ticks, and now and
+// then in between. Times rise in any case, so that they order the messages.
+int64_t next_time() {
+  constexpr uint64_t kPreciseTimes = 200'000;
+  constexpr uint64_t kTimesPerReading = 64;
+  WatchedProcess& process = this_process;
+  const bool is_many = ++process.times > kPreciseTimes && settings.mode == Settings::kExact;
+  const bool is_close = is_many && process.times % kTimesPerReading != 0 &&
+                        now(CLOCK_MONOTONIC_COARSE) <= process.time;
+  return process.time = std::max(process.time + 1, is_close ? 0 : now());
+}
+
 void tell(const Message& message) {
   if (this_process.link.reserve() != nullptr) this_process.link.send(message);
 }
@@ -94,17 +107,17 @@ void tell_name(int64_t time) {
   }
 }
 
-void tell_with_stack(Message message) {
+void tell_with_stack(Message message, const StackTop& top) {
   Link& link = this_process.link;
   if (!this_process.has_listed_code.load(std::memory_order_relaxed)) {
     this_process.has_listed_code.store(true, std::memory_order_relaxed);
     link.send_code();
   }
   message.thread = this_thread.id;
-  message.time = now();
+  message.time = message.event == Event::map ? now() : next_time();
   tell_name(message.time);
   if (char* room = link.reserve()) {
-    this_thread.stack.write(link.steps(), message, room);
+    this_thread.stack.write(link.steps(), top, message, room);
     link.send(message);
   }
 }
@@ -122,13 +135,13 @@ void start_watching() {
   if (turn.is_open()) tell_name(now());
 }
 
-void tell_allocation(const void* object, uint64_t size) {
+[[gnu::noinline]] void tell_allocation(const void* object, uint64_t size) {
   ByteSampler& sampler = this_thread.sampler;
   const Turn turn;
   if (turn.is_in_vain()) sampler.pick_none();
   if (!turn.is_open()) return;
   Message message{.address = address_of(object), .size = size, .event = Event::allocate};
-  if (settings.mode == Settings::kExact) return tell_with_stack(message);
+  if (settings.mode == Settings::kExact) return tell_with_stack(message, top_of_caller());
 
   if (sampler.interval() == 0) {
     sampler.draw(interval_after(this_process.samples));
@@ -136,18 +149,18 @@ void tell_allocation(const void* object, uint64_t size) {
   }
   message.interval = sampler.interval();
   sampler.draw(interval_after(++this_process.samples));
-  if (this_process.objects.add(message.address)) tell_with_stack(message);
+  if (this_process.objects.add(message.address)) tell_with_stack(message, top_of_caller());
 }
 
 void tell_release(const void* object) {
   const Turn turn;
   if (turn.is_open() && forget(object))
-    tell({.time = now(), .address = address_of(object), .event = Event::release});
+    tell({.time = next_time(), .address = address_of(object), .event = Event::release});
 }
 
 int64_t begin_moving(const void* object) {
   const Turn turn;
-  return turn.is_open() && forget(object) ? now() : 0;
+  return turn.is_open() && forget(object) ? next_time() : 0;
 }
 
 void end_moving(const void* object, int64_t began, bool is_released) {
@@ -160,7 +173,7 @@ void end_moving(const void* object, int64_t began, bool is_released) {
   }
 }
 
-void tell_mapping(Event event, const void* start, uint64_t size, int64_t began) {
+[[gnu::noinline]] void tell_mapping(Event event, const void* start, uint64_t size, int64_t began) {
   const Turn turn;
   if (!turn.is_open()) return;
   const Message message{.thread = this_thread.id,
@@ -168,7 +181,7 @@ void tell_mapping(Event event, const void* start, uint64_t size, int64_t began) 
                         .address = address_of(start),
                         .size = size,
                         .event = event};
-  event == Event::map ? tell_with_stack(message) : tell(message);
+  event == Event::map ? tell_with_stack(message, top_of_caller()) : tell(message);
 }
 
 }  // namespace flamekit::preload

@@ -38,6 +38,8 @@ struct alignas(64 * 1024) WatchedProcess {
   pthread_mutex_t lock;
   int64_t start;
   uint64_t samples;
+  uint64_t times;
+  int64_t time;
   std::atomic<bool> tells_all;
   std::atomic<bool> has_listed_code;
   Link link;

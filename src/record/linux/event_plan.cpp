@@ -153,6 +153,10 @@ class Planner {
     attributes.freq = !is_rare;
     attributes.sample_period = is_rare ? 1 : frequency();
     describe_samples(attributes);
+    // These come by the ten thousand, and the kernel's walk through a program mostly ends in a
+    // fault.
+    if (is_rare && request_.off_cpu && (attributes.sample_type & PERF_SAMPLE_STACK_USER) != 0)
+      attributes.exclude_callchain_user = true;
     if (events_.empty()) describe_tracking(attributes);
     return event;
   }
@@ -165,7 +169,6 @@ class Planner {
   }
 
   void describe_samples(perf_event_attr& attributes) const {
-    constexpr uint32_t kWakeUpBytes = 256 * 1024;
     attributes.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
                              PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
     if (request_.stacks == StackMode::dwarf && unwinding_registers() != 0) {
@@ -184,7 +187,7 @@ class Planner {
     attributes.disabled = true;
     attributes.enable_on_exec = !request_.command.empty() && thread_ != kEveryProcess;
     attributes.watermark = true;
-    attributes.wakeup_watermark = kWakeUpBytes;
+    attributes.wakeup_watermark = static_cast<uint32_t>(wanted_buffer_bytes(request_) / 16);
   }
 
   void describe_tracking(perf_event_attr& attributes) const {
@@ -230,6 +233,11 @@ class Planner {
 };
 
 }  // namespace
+
+// A quarter of a second of stacks at 999 Hz, or a twentieth of a busy CPU's switches and wake-ups.
+size_t wanted_buffer_bytes(const RecordRequest& request) {
+  return size_t{request.off_cpu ? 32U : 4U} << 20;
+}
 
 std::vector<PlannedEvent> plan_events(const RecordRequest& request, pid_t thread,
                                       const Kernel& kernel, Diagnostics& diagnostics) {

@@ -21,6 +21,9 @@ struct PlannedEvent {
   std::optional<size_t> woken_offset;
 };
 
+// For each CPU, if that much may be locked.
+size_t wanted_buffer_bytes(const RecordRequest& request);
+
 // The first event also reports mappings, threads and switches. Each is tried once on `thread`, and
 // closed again before it can count. Throws if one cannot be had in any form.
 std::vector<PlannedEvent> plan_events(const RecordRequest& request, pid_t thread,

@@ -24,7 +24,7 @@ sampling::EventId add_to_table(const PlannedEvent& planned, sampling::EventTable
 }  // namespace
 
 OpenEvents::OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<pid_t>& threads,
-                       const Kernel& kernel, sampling::EventTable& table) {
+                       size_t buffer_bytes, const Kernel& kernel, sampling::EventTable& table) {
   const std::vector<int> cpus = kernel.online_cpus();
   by_cpu_.resize(cpus.size());
   for (const PlannedEvent& planned : plan) {
@@ -43,15 +43,13 @@ OpenEvents::OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<
     }
   }
   std::erase_if(by_cpu_, [](const std::vector<File>& events) { return events.empty(); });
-  map_buffers();
+  map_buffers(buffer_bytes);
 }
 
-// At 999 Hz, the largest holds a quarter of a second of stacks.
-void OpenEvents::map_buffers() {
-  constexpr size_t kLargestBytes = size_t{4} << 20;
+void OpenEvents::map_buffers(size_t wanted_bytes) {
   constexpr size_t kSmallestBytes = size_t{128} << 10;
   constexpr size_t kMostBytesInAll = size_t{256} << 20;
-  for (size_t bytes = kLargestBytes; buffers_.size() < by_cpu_.size();) {
+  for (size_t bytes = wanted_bytes; buffers_.size() < by_cpu_.size();) {
     if (bytes < kSmallestBytes) {
       throw Refused("cannot lock memory for the kernel's buffers",
                     "too little may be locked; stop other profilers, raise the limit with "

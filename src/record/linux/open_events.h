@@ -12,7 +12,7 @@ class OpenEvents {
  public:
   // Adds the events to `table`. Threads that have ended are passed over.
   OpenEvents(const std::vector<PlannedEvent>& plan, const std::vector<pid_t>& threads,
-             const Kernel& kernel, sampling::EventTable& table);
+             size_t buffer_bytes, const Kernel& kernel, sampling::EventTable& table);
 
   void enable();
   void disable();
@@ -32,7 +32,7 @@ class OpenEvents {
   Totals totals(std::string_view name = {}) const;
 
  private:
-  void map_buffers();
+  void map_buffers(size_t wanted_bytes);
 
   std::vector<std::vector<File>> by_cpu_;  // the first of each owns the buffer
   std::vector<std::unique_ptr<RingBuffer>> buffers_;

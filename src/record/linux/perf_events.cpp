@@ -17,15 +17,18 @@ PerfEvents::PerfEvents(const runtimes::RuntimeContext& context, const Subject& s
   const pid_t first =
       request.whole_machine ? kEveryProcess : live_thread_of(subject.pids().front());
   plan_ = plan_events(request, first, kernel, context.diagnostics);
+  // Reading them later would take longer than the buffers last.
+  if (request.off_cpu && plan_.size() > 1) context.session.maps().read_kernel_symbols_now();
   // A command's events start by themselves, at its exec.
   if (subject.is_command() && !request.whole_machine) {
-    events_.emplace(plan_, std::vector{first}, kernel, table_);
+    events_.emplace(plan_, std::vector{first}, wanted_buffer_bytes(request), kernel, table_);
     return;
   }
   pids_ = request.whole_machine ? all_processes() : with_descendants(subject.pids());
   std::vector<pid_t> threads;
   for (const pid_t pid : pids_) std::ranges::copy(threads_of(pid), std::back_inserter(threads));
-  events_.emplace(plan_, request.whole_machine ? std::vector{first} : threads, kernel, table_);
+  events_.emplace(plan_, request.whole_machine ? std::vector{first} : threads,
+                  wanted_buffer_bytes(request), kernel, table_);
   context.session.wall_clock().tick(monotonic_time());
   events_->enable();
 }

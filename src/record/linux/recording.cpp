@@ -188,6 +188,7 @@ class Recording final : private LiveSamples::Sampler {
     if (!perf_) session_.maps().refresh_jit_dumps();
     family_.tend();
     runtimes_.tend();
+    settle_waits();
     if (stopwatch.elapsed() >= next_settling_) {
       next_settling_ = std::min(2 * next_settling_, next_settling_ + 1s);
       settle();
@@ -210,11 +211,22 @@ class Recording final : private LiveSamples::Sampler {
                    [this](pid_t pid) { return stops_.time_owed_by(pid); });
   }
 
+  void settle_waits() {
+    if (!perf_ || !request_.off_cpu) return;
+    perf_->collect();
+    session_.wall_clock().settle([](pid_t tid) {
+      const auto [running, runnable, turns] = ThreadProbe({tid, tid}).schedule();
+      return turns > 0 ? std::optional<sampling::WallClock::Account>({running, runnable})
+                       : std::nullopt;
+    });
+  }
+
   Nanoseconds stop() {
     has_stopped_ = true;
     if (perf_) perf_->stop();
     const Nanoseconds end = monotonic_time();
     stops_.finish();
+    settle_waits();
     settle();
     runtimes_.collect();
     return end;
@@ -244,6 +256,7 @@ class Recording final : private LiveSamples::Sampler {
     const Nanoseconds now = monotonic_time();
     perf_->collect();
     session_.wall_clock().book_waits(now);
+    settle_waits();
   }
 
   void close() override {

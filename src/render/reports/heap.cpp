@@ -30,8 +30,9 @@ std::vector<std::pair<Weight, HeapSite>> heaviest_sites(
   HashMap<StackId, Weight> by_stack;
   for (const SampleTable& table : profile.tables) {
     const LargeVector<Weight>* bytes = table.column(metric);
-    for (size_t row = 0; bytes != nullptr && row < table.size(); ++row)
-      by_stack[blamed[table.stacks[row]]] += (*bytes)[row];
+    for (size_t row = 0; bytes != nullptr && row < table.size(); ++row) {
+      if (!(*bytes)[row].is_zero()) by_stack[blamed[table.stacks[row]]] += (*bytes)[row];
+    }
   }
   std::map<HeapSite, Weight> by_site;
   for (const auto& [stack, bytes] : by_stack) {

@@ -51,9 +51,15 @@ void Losses::add(const RecordHeader& header, ByteReader body) {
   }
 }
 
-void Losses::report(uint64_t kept_samples, Diagnostics& diagnostics) const {
+void Losses::report(uint64_t kept_samples, bool has_switches, Diagnostics& diagnostics) const {
+  // No frequency says how often threads switch.
+  constexpr Reason kLostSwitches{
+      kLostSamples.severity, kLostSamples.code, kLostSamples.what,
+      "copy less of each stack, with flamekit record --stack-bytes 4096, "
+      "or give perf a larger buffer (-m 1024)"};
   if (samples() > 0) {
-    diagnostics.report(kLostSamples, {}, describe_lost_samples(samples(), kept_samples));
+    diagnostics.report(has_switches ? kLostSwitches : kLostSamples, {},
+                       describe_lost_samples(samples(), kept_samples));
   }
   if (throttlings_ > 0) diagnostics.report(kThrottled, {}, {}, throttlings_);
   if (trace_gaps_ > 0) diagnostics.report(kTraceGaps, {}, {}, trace_gaps_);

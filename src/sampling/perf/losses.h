@@ -18,7 +18,7 @@ class Losses {
 
   uint64_t samples() const { return std::max(told_by_buffers_, counted_by_events_); }
 
-  void report(uint64_t kept_samples, Diagnostics& diagnostics) const;
+  void report(uint64_t kept_samples, bool has_switches, Diagnostics& diagnostics) const;
 
  private:
   uint64_t told_by_buffers_ = 0;

@@ -282,7 +282,7 @@ void RecordFeed::flush(std::optional<Nanoseconds> end) {
 }
 
 void RecordFeed::report(Diagnostics& diagnostics) const {
-  losses_.report(samples_, diagnostics);
+  losses_.report(samples_, follows_switches(), diagnostics);
   if (follows_switches() && std::ranges::none_of(events_, &Event::samples_switches)) {
     diagnostics.report(kNoWaitingStacks);
   }

@@ -39,7 +39,7 @@ constexpr Signs kKernelSigns[] = {
     {WaitReason::other, "signal_stop ptrace_stop freezer"},
     {WaitReason::runnable, "exit_to_user irqentry_exit"}};
 
-// For a kernel that hides its symbols. `read` and `write` may wait for anything.
+// Where the kernel says nothing, or hides its symbols. `read` and `write` may wait for anything.
 constexpr Signs kLibrarySigns[] = {
     {WaitReason::lock, "futex lll_lock pthread_mutex pthread_rwlock pthread_cond sem_wait flock"},
     {WaitReason::sleep, "nanosleep pause sigsuspend sigtimedwait"},
@@ -70,7 +70,7 @@ WaitReason reason_for_wait(std::span<const std::string_view> in_program,
   constexpr size_t kLibraryFrames = 3;
   std::optional<WaitReason> reason = innermost_sign(in_kernel, kOverridingSigns);
   if (!reason) reason = innermost_sign(in_kernel, kKernelSigns);
-  if (!reason && std::ranges::all_of(in_kernel, &std::string_view::empty)) {
+  if (!reason) {
     reason =
         innermost_sign(in_program.last(std::min(in_program.size(), kLibraryFrames)), kLibrarySigns);
   }

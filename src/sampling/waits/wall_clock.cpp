@@ -1,5 +1,6 @@
 #include "sampling/waits/wall_clock.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace flamekit::sampling {
@@ -21,41 +22,100 @@ void WallClock::enter(Thread& thread, State state, StackId waker) {
   // Without samples of time on the CPU, none would ever be booked.
   constexpr size_t kMostUnsampledRuns = 4096;
   if (thread.state == State::exited) return;
-  const Nanoseconds elapsed = now_ - thread.since;
-  if (elapsed > 0 && thread.state == State::running) {
-    thread.unsampled.push_back({thread.track, thread.since, elapsed});
-  } else if (elapsed > 0) {
-    const WaitReason reason =
-        thread.state == State::runnable ? WaitReason::runnable : thread.reason;
-    const StackId wait = samples_.stack(thread.left_at, marks_.waiting(reason));
-    samples_.add_time({samples_.stack(wait, waker), thread.track, thread.since}, elapsed);
+  const Stretch past{thread.track, thread.since, now_ - thread.since, thread.left_at,
+                     thread.reason};
+  if (thread.state == State::running) {
+    thread.unsampled.push_back(past);
+    thread.seen.running += past.duration;
+  } else if (thread.state == State::runnable) {
+    thread.queued.push_back(past);
+    thread.seen.runnable += past.duration;
+  } else {
+    state == State::running ? thread.unwoken.push_back(past) : book_wait(past, waker);
   }
+  if (state == State::exited || !settles_) book_unsettled(thread, {});
   if (state == State::exited || thread.unsampled.size() >= kMostUnsampledRuns)
-    book_unsampled(thread);
+    book_runs(thread.unsampled, not_sampled());
   thread.state = state;
   thread.since = now_;
 }
 
-void WallClock::book_runs(Thread& thread, StackId stack) {
-  for (const auto& [track, start, duration] : thread.unsampled)
-    samples_.add_time({stack, track, start}, duration);
-  thread.unsampled.clear();
+void WallClock::book_wait(const Stretch& wait, StackId waker) {
+  if (wait.duration <= 0) return;
+  const StackId marked = samples_.stack(wait.stack, marks_.waiting(wait.reason));
+  samples_.add_time({samples_.stack(marked, waker), wait.track, wait.start}, wait.duration);
 }
 
-void WallClock::book_unsampled(Thread& thread) {
-  if (!thread.unsampled.empty()) book_runs(thread, samples_.stack(kEmptyStack, not_sampled_()));
+void WallClock::book_runs(std::vector<Stretch>& runs, StackId stack) {
+  for (const Stretch& run : runs) {
+    if (run.duration > 0) samples_.add_time({stack, run.track, run.start}, run.duration);
+  }
+  runs.clear();
+}
+
+StackId WallClock::not_sampled() {
+  if (not_sampled_ == kEmptyStack) not_sampled_ = samples_.stack(kEmptyStack, find_not_sampled_());
+  return not_sampled_;
+}
+
+// Each gives an equal part of `time`, as far as it is long enough. Returns what they gave.
+Nanoseconds WallClock::cut_ends(std::vector<Stretch>& stretches, Nanoseconds time,
+                                std::vector<Stretch>& ends) {
+  if (time <= 0) return 0;
+  std::ranges::sort(stretches, {}, &Stretch::duration);
+  Nanoseconds given = 0;
+  auto left = std::ssize(stretches);
+  for (Stretch& stretch : stretches) {
+    const Nanoseconds part = std::min((time - given) / left--, stretch.duration);
+    given += part;
+    stretch.duration -= part;
+    ends.push_back({stretch.track, stretch.start + stretch.duration, part, stretch.stack});
+  }
+  return given;
+}
+
+void WallClock::book_unsettled(Thread& thread, Account missing) {
+  std::vector<Stretch> switches;
+  thread.seen.runnable += cut_ends(
+      thread.unwoken, missing.runnable + std::max<Nanoseconds>(missing.running, 0), thread.queued);
+  const Nanoseconds switching = cut_ends(thread.queued, missing.running, switches);
+  thread.seen.runnable -= switching;
+  thread.seen.running += switching;
+
+  for (const Stretch& wait : thread.unwoken) book_wait(wait);
+  for (Stretch& wait : thread.queued) {
+    wait.reason = WaitReason::runnable;
+    book_wait(wait);
+  }
+  if (!switches.empty()) book_runs(switches, not_sampled());
+  thread.unwoken.clear();
+  thread.queued.clear();
+}
+
+void WallClock::settle(const std::function<std::optional<Account>(int32_t tid)>& account_of) {
+  settles_ = true;
+  for (auto& [tid, each] : threads_) {
+    const bool has_news = !each.is_in_step || !each.unwoken.empty() || !each.queued.empty();
+    if (each.state == State::exited || !has_news) continue;
+    if (each.state == State::running) enter(each, State::running);
+    const Account counted = account_of(tid).value_or(each.seen);
+    if (!std::exchange(each.is_in_step, true)) each.seen = counted;
+    book_unsettled(each,
+                   {counted.running - each.seen.running, counted.runnable - each.seen.runnable});
+  }
 }
 
 void WallClock::fork(int32_t tid) {
   exit(tid);
-  threads_.insert_or_assign(tid, Thread{State::runnable, now_, TrackId{}});
+  threads_.insert_or_assign(tid,
+                            Thread{.state = State::runnable, .since = now_, .is_in_step = true});
 }
 
 void WallClock::cpu_sample(int32_t tid, const Sample& sample) {
   Thread& sampled = thread(tid, sample.track, State::running);
   if (sampled.state != State::running) return;  // it is in the middle of a switch
   enter(sampled, State::running);
-  book_runs(sampled, sample.stack);
+  book_runs(sampled.unsampled, sample.stack);
 }
 
 void WallClock::switch_sample(int32_t tid, const Sample& sample) {

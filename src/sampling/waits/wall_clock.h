@@ -16,7 +16,7 @@ class WallClock {
  public:
   // `not_sampled` stands for time on the CPU that no sample follows.
   WallClock(RawSamples& samples, WaitMarks& marks, std::function<FrameId()> not_sampled)
-      : samples_(samples), marks_(marks), not_sampled_(std::move(not_sampled)) {}
+      : samples_(samples), marks_(marks), find_not_sampled_(std::move(not_sampled)) {}
 
   // Threads that are first seen waking up have slept since the first of these.
   void tick(Nanoseconds time);
@@ -38,15 +38,28 @@ class WallClock {
   // `waker` is as WaitMarks says, from its mark on.
   void wake(int32_t tid, StackId waker);
 
+  struct Account {
+    Nanoseconds running = 0;
+    Nanoseconds runnable = 0;
+  };
+
+  // The records miss two things. A wait whose wake-up is not seen seems to last until its thread
+  // runs, and the scheduler counts a part of each switch as running. From the first call on, waits
+  // are held back, and each call ends them with what the scheduler's account has beyond ours. So
+  // the sums are the kernel's, although their parts are guesses.
+  void settle(const std::function<std::optional<Account>(int32_t tid)>& account_of);
+
   // Books the time that threads have waited so far, and forgets those that exited a while ago.
   void book_waits(Nanoseconds now);
 
  private:
   enum class State : uint8_t { running, waiting, runnable, exited };
-  struct Run {
+  struct Stretch {
     TrackId track;
     Nanoseconds start;
     Nanoseconds duration;
+    StackId stack = kEmptyStack;
+    WaitReason reason = WaitReason::other;
   };
   struct Thread {
     State state;
@@ -54,19 +67,29 @@ class WallClock {
     TrackId track;
     StackId left_at = kEmptyStack;
     WaitReason reason = WaitReason::other;
-    std::vector<Run> unsampled;
+    Account seen;             // as the scheduler would have it
+    bool is_in_step = false;  // with the scheduler, which has counted since the thread's birth
+    std::vector<Stretch> unsampled;
+    std::vector<Stretch> unwoken;
+    std::vector<Stretch> queued;
     Nanoseconds woken_while_running = kNoTime;
   };
 
   Thread& thread(int32_t tid, TrackId track, State state_if_new);
   void enter(Thread& thread, State state, StackId waker = kEmptyStack);
-  void book_runs(Thread& thread, StackId stack);
-  void book_unsampled(Thread& thread);
+  void book_wait(const Stretch& wait, StackId waker = kEmptyStack);
+  void book_unsettled(Thread& thread, Account missing);
+  static Nanoseconds cut_ends(std::vector<Stretch>& stretches, Nanoseconds time,
+                              std::vector<Stretch>& ends);
+  void book_runs(std::vector<Stretch>& runs, StackId stack);
+  StackId not_sampled();
 
   RawSamples& samples_;
   WaitMarks& marks_;
-  std::function<FrameId()> not_sampled_;
+  std::function<FrameId()> find_not_sampled_;
+  StackId not_sampled_ = kEmptyStack;
   std::map<int32_t, Thread> threads_;  // ordered, as the end closes them one by one
+  bool settles_ = false;
   Nanoseconds start_ = kNoTime;
   Nanoseconds now_ = kNoTime;
 };

@@ -13,12 +13,11 @@ namespace {
 constexpr Reason kEstimated{Severity::note, "heap-sampled", "the heap was sampled",
                             "--heap=exact takes every allocation"};
 constexpr Reason kMerged{Severity::note, "heap-merged",
-                         "there were many allocations, so lifetimes may be up to 2 ms too short",
-                         ""};
+                         "there were many allocations, so lifetimes may be off by up to 20 ms", ""};
 
 // A program may allocate tens of millions of objects in a second.
 constexpr size_t kMostSingleRows = 100'000;
-constexpr Nanoseconds kMergedTime = 1'000'000;
+constexpr Nanoseconds kMergedTime = 10'000'000;
 
 }  // namespace
 
@@ -60,9 +59,12 @@ void Ledger::merge(const Row& row) {
   const auto [birth, death, is_in_peak] = row.fate;
   const RowKey key{row.site.stack,      row.site.track, birth / kMergedTime,
                    death / kMergedTime, is_in_peak,     row.is_new};
-  const auto [entry, is_first] = merged_at_.try_emplace(key, merged_.size());
-  if (is_first) return merged_.push_back(row);
-  Row& merged = merged_[entry->second];
+  if (merged_.empty() || key != last_key_) {
+    last_key_ = key;
+    last_merged_ = merged_at_.try_emplace(key, merged_.size()).first->second;
+    if (last_merged_ == merged_.size()) return merged_.push_back(row);
+  }
+  Row& merged = merged_[last_merged_];
   merged.fate.birth = std::max(merged.fate.birth, birth);
   merged.fate.death = std::min(merged.fate.death, death);
   merged.bytes += row.bytes;

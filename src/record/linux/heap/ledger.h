@@ -76,6 +76,8 @@ class Ledger {
   size_t exact_rows_ = 0;
   std::vector<Row> merged_;
   HashMap<RowKey, size_t> merged_at_;
+  RowKey last_key_;
+  size_t last_merged_ = 0;
 
   bool is_sampled_ = false;
   std::array<Estimate, 3> estimates_;  // allocated, live and peak
