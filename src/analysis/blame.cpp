@@ -4,6 +4,7 @@
 
 #include "analysis/filters/code_kinds.h"
 #include "base/module_kind.h"
+#include "base/text.h"
 #include "model/waits.h"
 
 namespace flamekit {
@@ -15,8 +16,9 @@ Standings standings_of(const Profile& profile) {
     const std::string_view name = profile.name_of(frame);
     const std::string_view module = profile.module_of(frame);
     const FrameKind kind = profile.frames[frame].kind;
+    const bool is_root_label = module.empty() && contains(name, "=") && !contains(name, "operator");
     if (kind == FrameKind::kernel || kind == FrameKind::group || is_kernel_module(module) ||
-        wait_of_frame(name)) {
+        is_root_label || wait_of_frame(name)) {
       standings.add(Standing::none);
     } else if (name.starts_with('[') || is_system_runtime(module)) {
       standings.add(Standing::system);

@@ -19,7 +19,7 @@ Weight magnitude_of(const Profile& profile, MetricId metric) {
   return sum;
 }
 
-WeighedStacks::WeighedStacks(const Profile& profile, MetricId metric)
+WeighedStacks::WeighedStacks(const Profile& profile, MetricId metric, Waits waits)
     : stacks_(profile.stacks), links_(profile.stacks.size()), selves_(1) {
   const std::optional<MetricId> count = sample_count_of(profile, metric);
   for (const SampleTable& table : profile.tables) {
@@ -46,7 +46,7 @@ WeighedStacks::WeighedStacks(const Profile& profile, MetricId metric)
     links_[node].next_sibling = first;
     first = node;
   }
-  if (has_wait_reasons(profile)) blame_waiters(profile);
+  if (waits == Waits::waiters && has_wait_reasons(profile)) blame_waiters(profile);
 }
 
 void WeighedStacks::blame_waiters(const Profile& profile) {

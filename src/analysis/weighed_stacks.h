@@ -33,14 +33,16 @@ Weight magnitude_of(const Profile& profile, MetricId metric);
 
 class WeighedStacks {
  public:
-  WeighedStacks(const Profile& profile, MetricId metric);
+  // Whose self cost a wait is. Where callees or lines are listed, those show it already.
+  enum class Waits : uint8_t { waiters, leaves };
+
+  WeighedStacks(const Profile& profile, MetricId metric, Waits waits = Waits::waiters);
 
   const Cost& total() const { return total_; }
   const Cost& without_stack() const { return self_of(kEmptyStack); }
 
   // `enter(frame, sum, self)` and `leave(frame, sum)` get the sum of all self costs before them.
-  // Stacks with no weight in or under them are left out. A wait is the `self` of the function that
-  // waited, and not of the frames above that.
+  // Stacks with no weight in or under them are left out.
   template <class Enter, class Leave>
   void walk(Enter enter, Leave leave) const {
     Cost sum;

@@ -38,6 +38,11 @@ std::vector<std::string> shorter_names(std::string_view name) {
     columns = width;
   };
 
+  // As in `[wait: lock]`.
+  if (std::string_view rest = name; take_prefix(rest, "[wait: ") && take_suffix(rest, "]")) {
+    offer(rest);
+    return forms;
+  }
   take_module(name);
   offer(name);
   const std::string collapsed = collapse_arguments(name, kEllipsis);

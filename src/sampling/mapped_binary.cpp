@@ -55,6 +55,11 @@ MappedBinary identify_binary(const MapRecord& record, const ProcessHome& home,
                        .other_path = record.other_path,
                        .is_from_this_machine = machine.is_this_one(),
                        .unchanged_since = INT64_MIN}};
+  // The process may have changed its root since it mapped one of our files.
+  if (!home.root.empty() &&
+      status_of(binary.name.path).value_or(FileStatus()).number == record.file &&
+      record.file.inode != 0)
+    binary.name.root.clear();
   if (record.build_id.empty()) {
     binary.name.build_id = machine.build_id_of(record.path);
     if (!is_deleted && binary.name.is_from_this_machine) check_file(record, machine, binary);

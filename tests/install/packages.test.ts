@@ -38,6 +38,11 @@ function expectToWork(prefix: string) {
   tool(cwd, join(prefix, "bin/flamekit"), "search.perf.gz", "-o", "flame.svg");
   expect(readFileSync(join(cwd, "flame.svg"), "utf8")).toBe(flamekit([example]).out);
 
+  if (process.platform === "linux") {
+    const hoard = ["dd", "if=/dev/zero", "of=/dev/null", "bs=3000000", "count=1"];
+    expect(run(join(prefix, "bin/flamekit"), ["record", "--heap", "--", ...hoard], { cwd }).err).toMatch(/The heap held 3(\.\d+)? MB/);
+  }
+
   const env = { PATH: `${prefix}/libexec/flamekit:${process.env.PATH}` };
   expect(
     run("sh", ["-c", "stackcollapse-perf.pl search.perf.gz | flamegraph.pl"], { cwd, env }).out,

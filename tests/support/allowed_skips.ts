@@ -37,5 +37,16 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
   },
   { tests: /compare.test.ts|gate.test.ts|> compare writes/, reason: machine.lacksLinuxCode },
   { tests: /changed_binaries.test.ts|is no surer of an event/, reason: machine.lacksPerfEvents },
+  {
+    tests: /record_heap.test.ts|record_waits.test.ts|viewer_waits.test.ts/,
+    reason: machine.lacksLinuxCode,
+  },
+  { tests: /record_heap.test.ts .* drops root/, reason: machine.lacksRoot },
+  { tests: /record_waits.test.ts > with 'perf events'/, reason: machine.lacksKernelSamples },
+  { tests: /the kernel's tracepoints|arrows from wakers/, reason: machine.lacksTracepoints },
+  {
+    tests: /record_waits.test.ts > a user who is not root/,
+    reason: () => machine.lacksRoot() ?? machine.lacksUsualParanoia() ?? machine.lacksPerfEvents(),
+  },
   { tests: /the real bpftrace/, reason: machine.lacksBpf },
 ];

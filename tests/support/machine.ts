@@ -71,6 +71,16 @@ export const lacksNamespaces = once(
       : "this user may not make namespaces"),
 );
 
+/** In a mount namespace of its own, so that nothing stays mounted. */
+export const lacksTracepoints = once(() => {
+  const lack = lacksKernelSamples() ?? lacksNamespaces();
+  if (lack) return lack;
+  const script = "mount -t tracefs none /mnt && cat /mnt/events/sched/sched_waking/id";
+  return parseInt(release()) >= 6 && attempt("unshare", "--mount", "sh", "-c", script).status === 0
+    ? undefined
+    : "the kernel is older than 6.0, or its scheduler's tracepoints are out of reach";
+});
+
 /** At 2, a user who is not root may sample their own code, and not the kernel's. */
 export const lacksUsualParanoia: Probe = () => {
   if (lacksLinux()) return lacksLinux();

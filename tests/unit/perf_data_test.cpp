@@ -177,8 +177,9 @@ TEST(PerfData, AccountsForAllOfAThreadsTime) {
   recording.side(4, 0, 123, recording.pack()(7, 1, 7, 1, uint64_t{123}));
   recording.side(14, kOut, 124, "");
   recording.name(900, "long after");
-  EXPECT_EQ(recording.fold("off-cpu"), "mill;[b] 100\n");
-  EXPECT_EQ(recording.fold("wall"), "mill 2\nmill;[a] 10\nmill;[b] 100\nmill;[c] 10\n");
+  EXPECT_EQ(recording.fold("off-cpu"), "mill;[b];[wait: other] 100\n");
+  EXPECT_EQ(recording.fold("wall"),
+            "mill;[a] 10\nmill;[b];[wait: other] 100\nmill;[c] 10\nmill;[not sampled] 2\n");
 }
 
 TEST(PerfData, NamesJitCodeAsOfEachSample) {

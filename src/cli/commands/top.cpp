@@ -154,13 +154,12 @@ const Command kTopCommand{
     .examples = R"(
   flamekit top perf.data                    self and total cost of each
   flamekit top perf.data --tree             the call tree
-  flamekit top perf.data --calls parse      callers and callees
   flamekit top perf.data --source parse     cost of each line
   flamekit top trace.json --spans           durations, such as GC pauses
   flamekit top app.flame --waits            who waits for whom
   flamekit top cpu.pb.gz --by-label route   cost of each value)",
     .usage = "[INPUT...] [OPTIONS]",
-    .featured = "--rows --json --tree --calls --source --spans --waits --by-label --metric --focus",
+    .featured = "--rows --json --tree --calls --source --spans --waits --by-label --metric",
     .body = run_top};
 
 }  // namespace flamekit::cli

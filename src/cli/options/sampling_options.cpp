@@ -42,7 +42,7 @@ void SamplingOptions::declare_heap(CommandLine& command_line) {
   const bool is_exact = bare_heap_ == HeapMode::exact;
   command_line.flag("--heap",
                     is_exact ? "Judge memory, not time; --heap=sampled costs less"
-                             : "Record memory, not time; --heap=exact takes every allocation",
+                             : "Record memory, not time; --heap=exact for all of it",
                     is_exact ? Arguments{"exact", "sampled"} : Arguments{"sampled", "exact"},
                     [this](const std::string& word) {
                       request_.heap = word == "exact" ? HeapMode::exact : HeapMode::sampled;

@@ -119,11 +119,14 @@ void Link::send_code() {
   // /proc/self has no mappings once the main thread has left.
   const Descriptor maps(
       syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC));
+  static uint64_t last_lister = 0;
+  if (maps.number() >= 0) last_lister = static_cast<uint64_t>(syscall(SYS_getpid));
   ++listings_;
   while (char* piece = reserve()) {
     const long length = syscall(SYS_read, maps.number(), piece, Channel::kMostLength);
     send({.length = length > 0 ? static_cast<uint32_t>(length) : 0,
           .time = now(),
+          .address = last_lister,
           .event = Event::code});
     if (length <= 0) return;
   }

@@ -16,7 +16,7 @@ class Link {
   char* reserve();
   void send(const Message& message);
 
-  // Lists what the process has mapped.
+  // Lists what the process has mapped. If it cannot, it names the last of its ancestors that could.
   void send_code();
 
   // Null while they may be those of code that has been unloaded.

@@ -107,12 +107,15 @@ void tell_name(int64_t time) {
   }
 }
 
+void tell_code() {
+  if (this_process.has_listed_code.load(std::memory_order_relaxed)) return;
+  this_process.has_listed_code.store(true, std::memory_order_relaxed);
+  this_process.link.send_code();
+}
+
 void tell_with_stack(Message message, const StackTop& top) {
   Link& link = this_process.link;
-  if (!this_process.has_listed_code.load(std::memory_order_relaxed)) {
-    this_process.has_listed_code.store(true, std::memory_order_relaxed);
-    link.send_code();
-  }
+  tell_code();
   message.thread = this_thread.id;
   message.time = message.event == Event::map ? now() : next_time();
   tell_name(message.time);
@@ -132,7 +135,9 @@ void start_watching() {
   // Or all the children of a process would take their first sample at the same byte.
   pthread_atfork(nullptr, nullptr, [] { this_thread.sampler = {}; });
   const Turn turn;
-  if (turn.is_open()) tell_name(now());
+  if (!turn.is_open()) return;
+  tell_code();
+  tell_name(now());
 }
 
 [[gnu::noinline]] void tell_allocation(const void* object, uint64_t size) {

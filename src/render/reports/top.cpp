@@ -145,7 +145,7 @@ Report tree_report(const TopSubject& subject, double least_share) {
 
 Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t most_rows) {
   TopTable top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, kFunction});
-  const WeighedStacks stacks(top.profile, top.metric);
+  const WeighedStacks stacks(top.profile, top.metric, WeighedStacks::Waits::leaves);
   const FunctionTable table(top.profile, stacks);
   std::vector<GroupId> ids = sorted_functions(top.profile, table, TopOrder::total);
   std::erase_if(ids, [&](GroupId id) { return !pattern.found_in(table.functions[id].name); });
@@ -189,7 +189,7 @@ Report source_report(const TopSubject& subject, const Pattern& pattern, size_t m
                          {"line", "Line", ColumnKind::number},
                          {"source", "Source", ColumnKind::code}});
   const std::vector<FunctionLines> functions =
-      line_costs(top.profile, WeighedStacks(top.profile, top.metric),
+      line_costs(top.profile, WeighedStacks(top.profile, top.metric, WeighedStacks::Waits::leaves),
                  match_frames(top.profile, {&pattern, 1}, MatchIn::name));
   if (functions.empty()) throw Error(describe_miss("--source", pattern, top.profile));
   if (!top.profile.details.has(Detail::lines)) {

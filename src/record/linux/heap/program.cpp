@@ -82,7 +82,7 @@ void Program::apply(const Message& message, std::string_view rest) {
     case Event::unmap: return void(unmap(message));
     case Event::remap: return void(remaps_file_[message.thread] = !unmap(message));
     case Event::name: return rename(message.thread, take_until(rest, '\0'));
-    case Event::code: return stacks_.add_to_listing(rest);
+    case Event::code: return stacks_.add_to_listing(message, rest);
   }
 }
 

@@ -38,8 +38,13 @@ std::optional<preload::Step> step_for(const UnwindRule& rule, RegisterRoles role
 
 }  // namespace
 
-void Stacks::add_to_listing(std::string_view piece) {
+void Stacks::add_to_listing(const preload::Message& message, std::string_view piece) {
   if (!piece.empty()) return void(listing_ += piece);
+  // A worker that is forked after `chroot` has no /proc, and the code of its parent.
+  if (listing_.empty() && listings_ == 0) {
+    const auto& parents = session_.tasks().memory_of(static_cast<pid_t>(message.address));
+    session_.tasks().memory_of(pid_) = session_.maps().copy_of(parents);
+  }
   const ListedCode::Changes changes = code_.update(std::exchange(listing_, {}));
   const std::vector<sampling::MapRecord> maps = code_mappings(pid_, changes.added);
   for (const sampling::MapRecord& map : maps) session_.map(map);

@@ -18,7 +18,7 @@ class Stacks {
         channel_(channel),
         diagnostics_(diagnostics) {}
 
-  void add_to_listing(std::string_view piece);
+  void add_to_listing(const preload::Message& message, std::string_view piece);
 
   // Leaf first, without the library's own frames. Valid until the next call.
   std::span<const FrameId> locate(const preload::Message& message, std::string_view bytes);

@@ -50,21 +50,13 @@ export function costsOf(tree: CallTree, weight: Column, count?: Column, baseline
   };
 }
 
-/** As in src/analysis/blame.cpp: a wait is the self cost of the function that waited. */
-function blameWaiters(
-  { size, parent, frame, name }: CallTree,
-  names: Names,
-  self: Float64Array,
-): Float64Array {
-  const { standings } = names.extras;
-  if (!standings) return self;
-  const [blamed, waits, moved] = [
-    new Int32Array(size),
-    new Uint8Array(size),
-    new Float64Array(size),
-  ];
+/** As in src/analysis/blame.cpp: for each node of a wait, that of the function that waited; else itself. */
+export function waitersOf({ size, parent, frame, name }: CallTree, names: Names): Int32Array {
+  const { standings = "" } = names.extras;
+  const [blamed, waits] = [new Int32Array(size), new Uint8Array(size)];
   for (let node = 1; node < size; node++) {
-    const before = blamed[parent[node]!]!;
+    const caller = parent[node]!;
+    const before = blamed[caller]!;
     const isReason = names.waitReason(name[node]!) !== undefined;
     const isPassedOver =
       frame[before] !== NO_FRAME &&
@@ -72,10 +64,9 @@ function blameWaiters(
         names.frames.kind[frame[node]!] === FrameKind.Waker ||
         standings[frame[node]!]! < standings[frame[before]!]!);
     blamed[node] = isPassedOver ? before : node;
-    waits[node] = waits[parent[node]!]! || Number(isReason);
-    moved[waits[node] ? blamed[node]! : node]! += self[node]!;
+    waits[node] = waits[caller]! || Number(isReason);
   }
-  return moved;
+  return blamed.map((waiter, node) => (waits[node] ? waiter : node));
 }
 
 /**
@@ -89,14 +80,14 @@ export function byFunction(
   skipsThreads = false,
 ): Column {
   const [self, total] = [new Float64Array(names.count), new Float64Array(names.count)];
-  const selves = blameWaiters(tree, names, column.self);
+  const waiters = names.extras.standings ? waitersOf(tree, names) : undefined;
   const openCalls = new Int32Array(names.count);
   const isCode = (node: number): boolean =>
     tree.frame[node] !== NO_FRAME && !(skipsThreads && names.isThread(tree.name[node]!));
   tree.walk(
     (node) => {
       const name = isCode(node) ? tree.name[node]! : names.noStack;
-      self[name]! += selves[node]!;
+      self[isCode(node) ? tree.name[waiters?.[node] ?? node]! : name]! += column.self[node]!;
       if (!isCode(node)) total[name]! += column.self[node]!;
       else if (openCalls[name]!++ === 0) total[name]! += column.total[node]!;
       return true;

@@ -20,14 +20,14 @@ export type SeriesPicker = (table: RowTable, row: number) => number;
 
 /** For each series, its weight in each bin. */
 export function binWeights(
-  { profile, filter, metricId, metric }: Analysis,
+  { profile, filter, metricId, metric, names }: Analysis,
   { count, length }: Bins,
   series = 1,
   seriesOf: SeriesPicker = () => 0,
 ): Float64Array[] {
   const all = Array.from({ length: series }, () => new Float64Array(count));
-  // Rounding has left a long span as one row, at its start.
-  const spreadsRows = profile.grain > 0 && metric.unit === "ns";
+  // Rounding has left a long span as one row, at its start. So is a wait.
+  const spreadsRows = (profile.grain > 0 || names.extras.standings) && metric.unit === "ns";
   filter.visit(metricId, [0, Infinity], (table, row, weight, start, end) => {
     const sums = all[seriesOf(table, row)];
     if (!sums) return;

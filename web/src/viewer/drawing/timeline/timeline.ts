@@ -173,7 +173,9 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
           const row = topRow + level;
           const isBridged = edges.length > 2;
           const fill = isBridged ? colors.paleOf(color) : color;
-          add(row, x + edges[0]!, x + edges.at(-1)!, tree.name[node]!, fill, false, isMatch);
+          // In a row of states, the colour tells the reason, and the label who waits.
+          const named = (levels === INNERMOST && sight.timeline.waits.waiters?.[node]) || node;
+          add(row, x + edges[0]!, x + edges.at(-1)!, tree.name[named]!, fill, false, isMatch);
           for (let at = 0; isBridged && at < edges.length; at += 2)
             add(row, x + edges[at]!, x + edges[at + 1]!, NO_LABEL, color, false, isMatch);
         });

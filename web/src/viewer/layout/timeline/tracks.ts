@@ -244,13 +244,14 @@ export function arrangeTracks(
   lanes: readonly Lane[],
   asked: TimelineState["trackOrder"],
 ): { roots: Entry[]; order: TimelineState["trackOrder"]; isBuild: boolean } {
+  const { names } = analysis;
   const processes = gatherProcesses(analysis, lanes);
   const areMany = processes.length > FEW_PROCESSES;
   const threads = processes.flatMap((process) => process.threads);
   const isBuild = areMany && areShortLived(processes, analysis.profile.duration);
   // A few threads are all in sight in any order, and by start their arrows lead downward.
   const isSmall = processes.length === 1 && threads.length <= FEW_THREADS;
-  const order = asked !== "auto" ? asked : isBuild || isSmall ? "start" : "busy";
+  const order = asked !== "auto" ? asked : isBuild || isSmall || names.extras.standings ? "start" : "busy";
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
   const isIdle = ({ lane, busyTime }: Entry): boolean =>
     lane !== undefined && busyTime < busiest * IDLE_SHARE;
@@ -259,7 +260,7 @@ export function arrangeTracks(
   const isSeldomSampled = (thread: Entry): boolean =>
     threads.length > FEW_THREADS && thread.lane?.table.kind === RowKind.Samples && isMinor(thread);
   // Where waits have reasons, that row is the thread's state.
-  const showsStates = threads.length > 1 && Boolean(analysis.names.extras.standings);
+  const showsStates = threads.length > 1 && Boolean(names.extras.standings);
   for (const thread of threads)
     thread.startsFolded = showsStates || isIdle(thread) || isSeldomSampled(thread);
 
@@ -286,7 +287,7 @@ export function arrangeTracks(
             `${process.key}i`,
             "idle threads",
             idle,
-            threads.length > FEW_THREADS ? 2 : Infinity,
+            threads.length > FEW_THREADS && !showsStates ? 2 : Infinity,
           )),
       ...shelve(`${process.key}a`, "async lanes", sorted(process.async, order), FEW_ASYNC_LANES),
       ...process.counters,
@@ -297,9 +298,11 @@ export function arrangeTracks(
     return entriesOfProcess(
       process,
       children,
-      (isAllIdle && !hasMore) ||
-        (areMany && all.every(isMinor)) ||
-        (isBuild && hasOneThread(process)),
+      showsStates
+        ? hasOneThread(process)
+        : (isAllIdle && !hasMore) ||
+            (areMany && all.every(isMinor)) ||
+            (isBuild && hasOneThread(process)),
     );
   });
   // What belongs to no process keeps the order that it was given there.

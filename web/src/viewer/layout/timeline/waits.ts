@@ -1,6 +1,7 @@
 // What the timeline takes for waiting. It goes by the stacks as they were recorded, since a filter
 // that renames or removes frames turns no wait into work.
 import type { Analysis } from "../../analysis/analyzer";
+import { waitersOf } from "../../analysis/costs";
 import type { Page } from "../../data/page";
 import { RowKind, type RowTable } from "../../data/profile";
 
@@ -13,6 +14,8 @@ const [WAITS, WORKS, WORKS_INSIDE] = [1, 2, 4];
 export class Waits {
   /** By the name of each reason that is given, one of its frames. */
   readonly reasons = new Map<string, number>();
+  /** For each node, if there are any of those. */
+  readonly waiters: Int32Array | undefined;
   private readonly ofStacks: Uint8Array;
   private readonly ofNodes: Uint8Array;
 
@@ -31,7 +34,8 @@ export class Waits {
       this.ofStacks[stack] = isSuspended[stack]! || Number(page.extras.waits[frame] === "1");
     }
 
-    for (let node = 1; page.extras.standings && node < tree.size; node++) {
+    this.waiters = page.extras.standings ? waitersOf(tree, names) : undefined;
+    for (let node = 1; this.waiters && node < tree.size; node++) {
       const reason = names.waitReason(tree.name[node]!);
       if (reason) this.reasons.set(reason, tree.frame[node]!);
     }

@@ -1,0 +1,204 @@
+// Allocates in known ways. The first argument names the scene.
+#include <alloca.h>
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <string_view>
+#include <thread>
+#include <utility>
+#include <vector>
+
+// NOLINTBEGIN(bugprone-suspicious-realloc-usage, concurrency-mt-unsafe)
+void* volatile kept;
+char** arguments;
+
+void expect(bool holds) {
+  if (!holds) _exit(99);
+}
+
+extern "C" {
+
+[[gnu::noipa]] void keep(size_t bytes) { kept = malloc(bytes); }
+
+// Each call adds a digit of its own to the sum.
+[[gnu::noipa]] void call_family() {
+  void* objects[8] = {malloc(1),
+                      calloc(2, 5),
+                      realloc(nullptr, 100),
+                      reallocarray(nullptr, 10, 100),
+                      memalign(64, 10'000),
+                      aligned_alloc(32, 100'000),
+                      valloc(1'000'000)};
+  expect(posix_memalign(&objects[7], 128, 10'000'000) == 0);
+  for (void* object : objects) free(kept = object);
+}
+
+[[gnu::noipa]] void grow() {
+  kept = malloc(1000);
+  kept = realloc(kept, 200'000);
+  const volatile size_t too_much = SIZE_MAX / 2;
+  expect(realloc(kept, too_much) == nullptr);
+}
+
+[[gnu::noipa]] void call_operators() {
+  constexpr std::align_val_t kLine{64};
+  operator delete(kept = operator new(64));
+  operator delete[](kept = operator new[](640), 640);
+  operator delete(kept = operator new(6400, std::nothrow), std::nothrow);
+  operator delete[](kept = operator new[](64'000, kLine), kLine);
+  operator delete(kept = operator new(640'000, kLine, std::nothrow), 640'000, kLine);
+  kept = operator new(6'400'000);
+}
+
+[[gnu::noipa]] void run_out() {
+  const volatile size_t too_much = SIZE_MAX / 2;
+  try {
+    kept = operator new(too_much);
+    expect(false);
+  } catch (const std::bad_alloc&) {
+    keep(777);
+  }
+}
+
+// Each object is freed by whichever thread comes next.
+[[gnu::noipa]] void swap_objects(std::atomic<void*>* slots) {
+  for (size_t i = 0; i < 100'000; ++i) free(slots[i % 64].exchange(realloc(malloc(40), 600)));
+}
+
+[[gnu::noipa]] void in_child() {
+  keep(3'000'000);
+  expect(kept != nullptr);
+}
+
+[[gnu::noipa]] void map_pages() {
+  constexpr size_t kMiB = 1 << 20;
+  const auto map = [](size_t bytes, int protection) {
+    return static_cast<char*>(mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  };
+  munmap(map(8 * kMiB, PROT_WRITE) + kMiB, 5 * kMiB);
+  munmap(mremap(map(kMiB, PROT_WRITE), kMiB, 16 * kMiB, MREMAP_MAYMOVE), 16 * kMiB);
+  kept = map(1000 * kMiB, PROT_NONE);
+}
+
+[[gnu::noipa]] void descend(int depth) {  // NOLINT(misc-no-recursion)
+  kept = alloca(static_cast<size_t>(16 + depth % 3));
+  depth == 0 ? keep(10) : descend(depth - 1);
+  expect(kept != nullptr);
+}
+
+[[gnu::noipa]] void in_handler(int /*signal*/) {
+  keep(20);
+  expect(kept != nullptr);
+}
+
+[[gnu::noipa]] void in_fiber() {
+  keep(30);
+  expect(kept != nullptr);
+}
+
+[[gnu::noipa]] void small_objects() {
+  for (int i = 0; i < 2'000'000; ++i) free(kept = malloc(24));
+}
+
+[[gnu::noipa]] void large_objects() {
+  for (int i = 0; i < 2000; ++i) free(kept = malloc(24'000));
+}
+
+}  // extern "C"
+
+void threads() {
+  std::atomic<void*> slots[64] = {};
+  std::vector<std::thread> workers(4);
+  for (std::thread& worker : workers) worker = std::thread(swap_objects, slots);
+  for (std::thread& worker : workers) worker.join();
+  for (void* object : slots) free(object);
+}
+
+// One after another: by libc, by the bare system call, and with a new program.
+void children() {
+  void* inherited = kept = malloc(5'000'000);
+  for (int way = 0; way < 3; ++way) {
+    if ((way == 1 ? syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) : fork()) == 0) {
+      free(inherited);
+      in_child();
+      if (way == 2) execl(arguments[0], arguments[0], "child", nullptr);
+      _exit(0);
+    }
+    wait(nullptr);
+  }
+}
+
+// Often enough, and slowly enough, for the library to learn to walk each stack by itself.
+void strange_stacks() {
+  static char stack[1 << 16];
+  expect(signal(SIGUSR1, in_handler) != SIG_ERR);
+  for (int round = 0; round < 20; ++round) {
+    descend(1000);
+    expect(raise(SIGUSR1) == 0);
+    ucontext_t fiber;
+    ucontext_t back;
+    getcontext(&fiber);
+    fiber.uc_stack = {.ss_sp = stack, .ss_size = sizeof stack};
+    fiber.uc_link = &back;
+    makecontext(&fiber, in_fiber, 0);
+    swapcontext(&back, &fiber);
+    usleep(10'000);
+  }
+}
+
+// The second takes the place of the first.
+void plugins() {
+  for (char** path = arguments + 2; *path != nullptr; ++path) {
+    void* plugin = dlopen(*path, RTLD_NOW);
+    const auto enter = reinterpret_cast<void (*)(void (*)())>(dlsym(plugin, "plugin_entry"));
+    for (int round = 0; round < 10; ++round) {
+      enter(in_child);
+      usleep(10'000);
+    }
+    dlclose(plugin);
+  }
+}
+
+void serve() {
+  expect(signal(SIGINT, [](int) { kept = nullptr; }) != SIG_ERR);
+  keep(4'000'000);
+  void* cache = kept;
+  expect(write(STDOUT_FILENO, "ready\n", 6) == 6);
+  while (kept != nullptr) usleep(1000);
+  small_objects();
+  free(cache);
+}
+
+int main(int /*count*/, char** words) {
+  const std::pair<std::string_view, void (*)()> scenes[] = {
+      {"family", [] { call_family(), grow(); }},
+      {"operators", [] { call_operators(), run_out(); }},
+      {"threads", threads},
+      {"children", children},
+      {"child", in_child},
+      {"crash", [] { in_child(), expect(raise(SIGKILL) == 0); }},
+      {"close", [] { closefrom(3), small_objects(), in_child(), _exit(7); }},
+      {"map", map_pages},
+      {"stacks", strange_stacks},
+      {"plugins", plugins},
+      {"sizes", [] { small_objects(), large_objects(); }},
+      {"keep", [] { keep(strtoul(arguments[2], nullptr, 10)); }},
+      {"heap", [] { printf("%zu\n", (free(kept = malloc(5000)), mallinfo2().uordblks)); }},
+      {"serve", serve}};
+  arguments = words;
+  for (const auto& [name, play] : scenes) {
+    if (name == words[1]) play();
+  }
+}
+// NOLINTEND(bugprone-suspicious-realloc-usage, concurrency-mt-unsafe)
