@@ -14,23 +14,24 @@ BENCH = Path(__file__).parent
 METRICS = ["allocated", "peak", "live"]
 UNABLE = ("g++", "heaptrack")
 
-# Given what to put before a program, how long its work takes.
-Subject = Callable[[list[str]], float]
+# Given what to put before a program: how long its work takes, and the whole command.
+Subject = Callable[[list[str]], tuple[float | None, float | None]]
 
 
-def whole_command(command: list[str], folder: Path) -> Subject:
-    def run(prefix: list[str]) -> float:
-        start = time.perf_counter()
+def whole_command(command: list[str], folder: Path, last_output: str = "") -> Subject:
+    def run(prefix: list[str]) -> tuple[float | None, float]:
+        start = time.time()
         subprocess.run([*prefix, *command], cwd=folder, capture_output=True, check=True)
-        return time.perf_counter() - start
+        whole = time.time() - start
+        return (folder / last_output).stat().st_mtime - start if last_output else None, whole
 
     return run
 
 
 def busy_server(folder: Path) -> Subject:
-    def run(prefix: list[str]) -> float:
+    def run(prefix: list[str]) -> tuple[float, None]:
         with serving(prefix, folder) as server:
-            return server.seconds_for(500_000, "-P 32 -r 200000 -d 100 -t set,lpush,lpop", [])
+            return server.seconds_for(500_000, "-P 32 -r 200000 -d 100 -t set,lpush,lpop", []), None
 
     return run
 
@@ -41,8 +42,8 @@ def subjects(folder: Path) -> dict[str, Subject]:
     flags = ["-std=c++20", "-O2", "-S", str(BENCH / "containers.cpp"), "-o", "containers.s"]
     return {
         "`churn.c`": whole_command(["./churn"], folder),
-        "g++": whole_command(["g++", *flags], folder),
-        "clang++": whole_command(["clang++", *flags], folder),
+        "g++": whole_command(["g++", *flags], folder, "containers.s"),
+        "clang++": whole_command(["clang++", *flags], folder, "containers.s"),
         "redis-server": busy_server(folder),
     }
 
@@ -55,6 +56,15 @@ def totals_in(flamekit: Path, profile: Path) -> list[str]:
     return [total(metric) for metric in METRICS]
 
 
+def describe(pairs: list[tuple[float | None, float | None]]) -> str:
+    """Each is a time and that of the plain run beside it."""
+    known = [(own, plain) for own, plain in pairs if own and plain]
+    if not known:
+        return ""
+    ratio = median(own / plain for own, plain in known)
+    return f"{median(own for own, _ in known):.2f} s, {ratio:.2f}×"
+
+
 def print_heap_overhead(flamekit: Path, cache: Path, runs: int) -> None:
     folder = current_folder(cache)
     record = [str(flamekit), "record", "-o"]
@@ -64,7 +74,7 @@ def print_heap_overhead(flamekit: Path, cache: Path, runs: int) -> None:
         "`--heap=exact`": ([*record, "exact.flame", "--heap=exact", "--"], "exact.flame"),
         "heaptrack": (["heaptrack", "-o", "tracked"], "tracked.*"),
     }
-    print("\n| Program | Recorder | Time | Times the plain run | Allocated | Peak | Never freed |")
+    print("\n| Program | Recorder | Its work | Whole command | Allocated | Peak | Never freed |")
     print("|---|---|--:|--:|--:|--:|--:|")
     for program, run in subjects(folder).items():
         # heaptrack follows no child, and g++ does its work in one.
@@ -72,8 +82,7 @@ def print_heap_overhead(flamekit: Path, cache: Path, runs: int) -> None:
         rounds = [{name: run(prefix) for name, (prefix, _) in able.items()} for _ in range(runs)]
         for name, (_, output) in able.items():
             cells = [
-                f"{median(times[name] for times in rounds):.2f} s",
-                f"{median(times[name] / times['None'] for times in rounds):.2f}",
+                *(describe([(each[name][i], each["None"][i]) for each in rounds]) for i in (0, 1)),
                 *(totals_in(flamekit, next(folder.glob(output))) if output else [""] * 3),
             ]
             print(f"| {program} | {name} |", " | ".join(cells), "|", flush=True)
