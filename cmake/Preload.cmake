@@ -12,7 +12,7 @@ target_include_directories(flamekit_preload PRIVATE src)
 # nothing but libc. Its variables must not be allocated on a thread's first use of them.
 target_compile_options(flamekit_preload PRIVATE
   -O2 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -fno-exceptions -fno-rtti -fno-builtin-malloc -fno-builtin-free
-  -fasynchronous-unwind-tables -ftls-model=initial-exec)
+  -fasynchronous-unwind-tables -fsized-deallocation -ftls-model=initial-exec)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(flamekit_preload PRIVATE -mprfchw) # older processors take it for a no-op
 endif()

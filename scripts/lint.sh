@@ -117,7 +117,7 @@ lint_cpp_programs() {
   need_packages tidy
   printf '%s\0' "$@" | xargs -0 -I FILE -P "$(cores)" \
     clang-tidy --config-file="$root/.clang-tidy" --quiet FILE -- \
-    -std=c++20 -I"$root/src" -I"$root/include" -w -fno-caret-diagnostics
+    -std=c++20 -fsized-deallocation -I"$root/src" -I"$root/include" -w -fno-caret-diagnostics
 }
 
 # The quickest go first.

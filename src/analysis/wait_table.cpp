@@ -15,7 +15,9 @@ struct Parties {
   std::string_view waiter;
   std::string_view waker;
 
-  auto operator<=>(const Parties&) const = default;
+  bool operator<(const Parties& other) const {
+    return std::tie(reason, waiter, waker) < std::tie(other.reason, other.waiter, other.waker);
+  }
 };
 
 class WaitAdder {

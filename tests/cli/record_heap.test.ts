@@ -206,7 +206,9 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
     test("does not hold it up once flamekit is killed", async () => {
       const cwd = scratch();
       const script = `${allocations} serve & echo $! >pid; read never`;
-      const recorder = started(binary, ["record", "--heap=exact", "--", "sh", "-c", script], { cwd });
+      const recorder = started(binary, ["record", "--heap=exact", "--", "sh", "-c", script], {
+        cwd,
+      });
       await once(recorder.stdout, "data");
       recorder.kill("SIGKILL");
       await once(recorder, "exit");
@@ -241,7 +243,9 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
 
     test("children that are static, or have lost their environment", () => {
       const { err } = record("sampled", "sh", "-c", `${build("-static")}; true`);
-      expect(err).toMatch(/warning: a process's heap is not recorded: nap: it is linked statically/);
+      expect(err).toMatch(
+        /warning: a process's heap is not recorded: nap: it is linked statically/,
+      );
       expect(record("sampled", "env", "-i", build()).err).toContain("started without LD_PRELOAD");
     });
 
@@ -296,7 +300,13 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
   test("gates the peak in compare", () => {
     const compare = (bytes: number) =>
       flamekit(
-        ["compare", "--heap", "--fail-above", "5%", ...[1e7, bytes].map((each) => `${allocations} keep ${each}`)],
+        [
+          "compare",
+          "--heap",
+          "--fail-above",
+          "5%",
+          ...[1e7, bytes].map((each) => `${allocations} keep ${each}`),
+        ],
         { cwd: scratch() },
       );
     const [grown, same] = [compare(1.2e7), compare(1e7)];

@@ -70,7 +70,9 @@ describe.for([
       // The sampler that stops threads has to wait for that crowded CPU too.
       const slack = flags.length > 0 ? 3 : 1;
       expect(partOfLife(total(), life), name).toBeLessThan(0.02 * slack);
-      expect(partOfLife(total() - total("--metric", "off-cpu"), running)).toBeLessThan(0.02 * slack);
+      expect(partOfLife(total() - total("--metric", "off-cpu"), running)).toBeLessThan(
+        0.02 * slack,
+      );
       expect(partOfLife(total("--label", "wait=runnable"), runnable)).toBeLessThan(0.05 * slack);
     }
   });

@@ -40,7 +40,9 @@ function expectToWork(prefix: string) {
 
   if (process.platform === "linux") {
     const hoard = ["dd", "if=/dev/zero", "of=/dev/null", "bs=3000000", "count=1"];
-    expect(run(join(prefix, "bin/flamekit"), ["record", "--heap", "--", ...hoard], { cwd }).err).toMatch(/The heap held 3(\.\d+)? MB/);
+    expect(
+      run(join(prefix, "bin/flamekit"), ["record", "--heap", "--", ...hoard], { cwd }).err,
+    ).toMatch(/The heap held 3(\.\d+)? MB/);
   }
 
   const env = { PATH: `${prefix}/libexec/flamekit:${process.env.PATH}` };

@@ -188,7 +188,7 @@ int main(int /*count*/, char** words) {
       {"children", children},
       {"child", in_child},
       {"crash", [] { in_child(), expect(raise(SIGKILL) == 0); }},
-      {"close", [] { closefrom(3), small_objects(), in_child(), _exit(7); }},
+      {"close", [] { closefrom(3), clearenv(), small_objects(), in_child(), _exit(7); }},
       {"map", map_pages},
       {"stacks", strange_stacks},
       {"plugins", plugins},

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-// NOLINTNEXTLINE(readability-identifier-naming): the loader's name for the main thread's first
-// frame
+// The loader's name for the main thread's first frame.
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void* __libc_stack_end;
 
 namespace flamekit::preload {

@@ -69,7 +69,7 @@ class Turn {
   }
 
   // Before libc has set the environment, only the loader allocates.
-  bool is_nested_ = this_thread.is_telling || environ == nullptr;
+  bool is_nested_ = this_thread.is_telling || (settings.mode == 0 && environ == nullptr);
   bool is_open_ = false;
   int error_ = errno;
 };

@@ -169,6 +169,7 @@ class Planner {
   }
 
   void describe_samples(perf_event_attr& attributes) const {
+    constexpr uint32_t kWakeUpBytes = 256 * 1024;
     attributes.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
                              PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
     if (request_.stacks == StackMode::dwarf && unwinding_registers() != 0) {
@@ -187,7 +188,8 @@ class Planner {
     attributes.disabled = true;
     attributes.enable_on_exec = !request_.command.empty() && thread_ != kEveryProcess;
     attributes.watermark = true;
-    attributes.wakeup_watermark = static_cast<uint32_t>(wanted_buffer_bytes(request_) / 16);
+    // Zero is half of the buffer. Each wake-up of ours is one more switch for a busy machine.
+    attributes.wakeup_watermark = request_.off_cpu ? 0 : kWakeUpBytes;
   }
 
   void describe_tracking(perf_event_attr& attributes) const {
@@ -234,7 +236,8 @@ class Planner {
 
 }  // namespace
 
-// A quarter of a second of stacks at 999 Hz, or a twentieth of a busy CPU's switches and wake-ups.
+// A quarter of a second of stacks at 999 Hz, or a twentieth of one of a busy CPU's switches and
+// wake-ups.
 size_t wanted_buffer_bytes(const RecordRequest& request) {
   return size_t{request.off_cpu ? 32U : 4U} << 20;
 }

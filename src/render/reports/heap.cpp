@@ -42,6 +42,7 @@ std::vector<std::pair<Weight, HeapSite>> heaviest_sites(
              caller == kEmptyStack ? "" : profile.name_of(stacks.frame(caller))}] += bytes;
   }
   std::vector<std::pair<Weight, HeapSite>> sites;
+  sites.reserve(by_site.size());
   for (const auto& [site, bytes] : by_site) sites.emplace_back(bytes, site);
   std::ranges::stable_sort(sites, std::greater(), [](const auto& site) { return site.first; });
   return sites;

@@ -53,10 +53,10 @@ constexpr Signs kFutexSigns[] = {{WaitReason::child, "pthread_join pthread_clock
 
 std::optional<WaitReason> innermost_sign(std::span<const std::string_view> symbols,
                                          std::span<const Signs> table) {
-  for (auto symbol = symbols.rbegin(); symbol != symbols.rend(); ++symbol) {
+  for (size_t depth = symbols.size(); depth-- > 0;) {
     for (auto [reason, parts] : table) {
       while (!parts.empty()) {
-        if (contains(*symbol, take_word(parts))) return reason;
+        if (contains(symbols[depth], take_word(parts))) return reason;
       }
     }
   }

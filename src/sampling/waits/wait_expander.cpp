@@ -27,6 +27,7 @@ ExpandedStretch WaitExpander::expand_wait(std::vector<FrameId> waiter, WaitReaso
       waiter.begin());
   if (reason == WaitReason::other) {
     std::vector<std::string_view> symbols;
+    symbols.reserve(waiter.size());
     for (const FrameId frame : waiter) symbols.push_back(symbol_of(frame));
     reason = reason_for_wait(std::span(symbols).first(in_program),
                              std::span(symbols).subspan(in_program));
@@ -54,8 +55,9 @@ void WaitExpander::add_waker(std::span<const FrameId> locations, ExpandedStretch
     frames.erase(frames.begin(), interrupt.base() - 1);
     frames.insert(frames.begin(), target_.frame({.name = is_timer ? "[timer]" : "[interrupt]"}));
   }
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
-    wait.with_waker = target_.stack(wait.with_waker, as_wakers(*frame));
+  std::ranges::reverse(frames);
+  for (const FrameId frame : frames)
+    wait.with_waker = target_.stack(wait.with_waker, as_wakers(frame));
 }
 
 std::vector<FrameId> WaitExpander::frames_at(std::span<const FrameId> locations) const {

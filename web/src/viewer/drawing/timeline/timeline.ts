@@ -174,7 +174,8 @@ function drawLanes(surface: Surface, scene: TimelineScene, layer: readonly Place
           const isBridged = edges.length > 2;
           const fill = isBridged ? colors.paleOf(color) : color;
           // In a row of states, the colour tells the reason, and the label who waits.
-          const named = (levels === INNERMOST && sight.timeline.waits.waiters?.[node]) || node;
+          const named =
+            levels === INNERMOST ? (sight.timeline.waits.waiters?.[node] ?? node) : node;
           add(row, x + edges[0]!, x + edges.at(-1)!, tree.name[named]!, fill, false, isMatch);
           for (let at = 0; isBridged && at < edges.length; at += 2)
             add(row, x + edges[at]!, x + edges[at + 1]!, NO_LABEL, color, false, isMatch);

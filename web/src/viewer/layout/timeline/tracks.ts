@@ -251,7 +251,8 @@ export function arrangeTracks(
   const isBuild = areMany && areShortLived(processes, analysis.profile.duration);
   // A few threads are all in sight in any order, and by start their arrows lead downward.
   const isSmall = processes.length === 1 && threads.length <= FEW_THREADS;
-  const order = asked !== "auto" ? asked : isBuild || isSmall || names.extras.standings ? "start" : "busy";
+  const order =
+    asked !== "auto" ? asked : isBuild || isSmall || names.extras.standings ? "start" : "busy";
   const busiest = threads.reduce((most, { busyTime }) => Math.max(most, busyTime), 0);
   const isIdle = ({ lane, busyTime }: Entry): boolean =>
     lane !== undefined && busyTime < busiest * IDLE_SHARE;

@@ -81,7 +81,9 @@ export function describeBox(timeline: Timeline, box: Box): VNode {
 export function endName(timeline: Timeline, end: ArrowEnd): string {
   const { names, tree } = timeline.analysis;
   // A thread's samples are too far apart to tell what it did at a wake-up.
-  return end.box && end.lane.table.kind !== RowKind.Samples ? names.short(tree.name[end.box.node]!, 28) : trackName(timeline, end);
+  return end.box && end.lane.table.kind !== RowKind.Samples
+    ? names.short(tree.name[end.box.node]!, 28)
+    : trackName(timeline, end);
 }
 
 function describeArrow(timeline: Timeline, { name, source, target }: Arrow): VNode {

@@ -21,6 +21,8 @@ import { Toolbar } from "./toolbar";
 
 /** More would bury the picture, so then only the chosen box's are drawn. */
 const MOST_ARROWS = 40;
+/** These take no time, and so little room. */
+const MOST_WAKE_UPS = 150;
 const MOST_ARROWS_OF_BOX = 500;
 
 /** Tells the search box what is found, and gives the test that it was found by. */
@@ -120,7 +122,9 @@ export function TimelineView({ viewer }: { viewer: Viewer }): VNode {
     0,
     MOST_ARROWS_OF_BOX,
   );
-  const faintArrows = state.noFlows ? [] : arrows.within(window, MOST_ARROWS);
+  const faintArrows = state.noFlows
+    ? []
+    : arrows.within(window, session.timeline.waits.waiters ? MOST_WAKE_UPS : MOST_ARROWS);
   const draw = (surface: Surface, scrolled: number): number => {
     drawn.current = {
       sight: new Sight(timeline, bands, window, surface.width, surface.height, scrolled),
