@@ -9,10 +9,11 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/record/linux/heap/preloadi
 add_library(flamekit_preload MODULE ${preload_sources})
 target_include_directories(flamekit_preload PRIVATE src)
 # It runs inside other people's programs. So it is always optimized, never sanitized, and needs
-# nothing but libc. Its variables must not be allocated on a thread's first use of them.
+# nothing but libc. Its variables must not be allocated on a thread's first use of them, and
+# AddressSanitizer finds a leak's callers by frame pointers.
 target_compile_options(flamekit_preload PRIVATE
   -O2 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -fno-exceptions -fno-rtti -fno-builtin-malloc -fno-builtin-free
-  -fasynchronous-unwind-tables -fsized-deallocation -ftls-model=initial-exec)
+  -fasynchronous-unwind-tables -fno-omit-frame-pointer -fsized-deallocation -ftls-model=initial-exec)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(flamekit_preload PRIVATE -mprfchw) # older processors take it for a no-op
 endif()

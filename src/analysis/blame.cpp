@@ -45,7 +45,8 @@ bool has_wait_reasons(const Profile& profile) {
 
 LargeIdVector<StackId, StackId> blamed_stacks(const Profile& profile, const Standings& standings) {
   const StackTable& stacks = profile.stacks;
-  const FrameMarks is_reason = wait_reason_frames(profile);
+  // Some formats do not keep a frame's kind.
+  const auto is_past_waiter = stacks_with(stacks, wait_reason_frames(profile));
   LargeIdVector<StackId, StackId> blamed(stacks.size(), kEmptyStack);
   for (size_t index = 1; index < stacks.size(); ++index) {
     const auto stack = id_at<StackId>(index);
@@ -53,7 +54,7 @@ LargeIdVector<StackId, StackId> blamed_stacks(const Profile& profile, const Stan
     const StackId before = blamed[stacks.parent(stack)];
     const bool is_passed_over =
         before != kEmptyStack &&
-        (profile.frames[frame].kind == FrameKind::waker || is_reason[frame] != 0 ||
+        (profile.frames[frame].kind == FrameKind::waker || is_past_waiter[stack] != 0 ||
          standings[frame] < standings[stacks.frame(before)]);
     blamed[stack] = is_passed_over ? before : stack;
   }

@@ -25,7 +25,9 @@ class WaitAdder {
   explicit WaitAdder(const Profile& profile)
       : profile_(profile),
         standings_(standings_of(profile)),
-        blamed_(blamed_stacks(profile, standings_)) {}
+        blamed_(blamed_stacks(profile, standings_)),
+        has_reason_(stacks_with(profile.stacks, wait_reason_frames(profile))),
+        knows_reasons_(has_wait_reasons(profile)) {}
 
   void add(const SampleTable& table, const LargeVector<Weight>& durations) {
     std::vector<uint32_t> rows(table.size());
@@ -47,13 +49,13 @@ class WaitAdder {
   std::vector<WaitRow> finish() const {
     std::vector<WaitRow> rows;
     for (const auto& [parties, row] : rows_) {
-      if (row.count > 0) rows.push_back(row);
+      if (row.count > 0 && (row.reason || !knows_reasons_)) rows.push_back(row);
     }
     return rows;
   }
 
  private:
-  // Only the last piece of a wait has its waker.
+  // The early pieces of a long wait may lack its waker.
   bool is_same_wait(const SampleTable& table, const LargeVector<Weight>& durations, size_t row,
                     size_t next) {
     const Nanoseconds start = table.time_at(row);
@@ -63,7 +65,7 @@ class WaitAdder {
     }
     const WaitRow& first = row_of(table.stacks[row]);
     const WaitRow& second = row_of(table.stacks[next]);
-    return first.waker.empty() && first.reason == second.reason && first.waiter == second.waiter;
+    return first.reason == second.reason && first.waiter == second.waiter;
   }
 
   WaitRow& row_of(StackId stack) {
@@ -84,7 +86,8 @@ class WaitAdder {
     for (; stack != kEmptyStack; stack = stacks.parent(stack)) {
       const FrameId frame = stacks.frame(stack);
       const std::string_view name = profile_.name_of(frame);
-      if (profile_.frames[frame].kind == FrameKind::waker) {
+      if (profile_.frames[frame].kind == FrameKind::waker ||
+          has_reason_[stacks.parent(stack)] != 0) {
         if (parties.waker.empty()) {
           parties.waker = name;
         } else if (standings_[frame] >= least) {
@@ -104,6 +107,8 @@ class WaitAdder {
   const Profile& profile_;
   Standings standings_;
   LargeIdVector<StackId, StackId> blamed_;
+  LargeIdVector<StackId, uint8_t> has_reason_;
+  bool knows_reasons_;
   std::map<Parties, WaitRow> rows_;
   HashMap<StackId, WaitRow*> by_stack_;
 };
@@ -115,7 +120,8 @@ std::optional<MetricId> find_wait_metric(const Profile& profile) {
        {kOffWakeMetric, kOffCpuMetric, std::string_view("offcpu-time")}) {
     if (const std::optional<MetricId> metric = profile.find_metric(name)) return metric;
   }
-  return std::nullopt;
+  // A format with only one metric has lost its name.
+  return has_wait_reasons(profile) ? std::optional(profile.default_metric) : std::nullopt;
 }
 
 std::vector<WaitRow> wait_table(const Profile& profile, MetricId metric) {

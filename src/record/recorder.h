@@ -28,6 +28,15 @@ struct RecordContext {
 
 inline constexpr std::string_view kHeapRecorderName = "heap";
 
+// After these, a heap's totals are too low by any amount.
+inline constexpr Reason kHeapOutOfReach{Severity::warning, "heap-out-of-reach",
+                                        "a process's heap is not recorded", ""};
+inline constexpr Reason kNothingPreloaded{
+    Severity::warning, "heap-not-preloaded",
+    "the command never reported to flamekit, so nothing was recorded",
+    "a sandbox may have kept it from loading a library or opening a socket, and Linux has to be "
+    "4.14 or later"};
+
 struct Recorder {
   bool is_sampler() const;
 

@@ -79,8 +79,20 @@ void RawSamples::store(const LocatedSample& sample, std::span<const FrameId> lea
 }
 
 void RawSamples::add_time(const Sample& sample, Nanoseconds duration) {
-  const Weight weight(duration);
-  add_row(kTimeTable, sample, {&weight, 1});
+  constexpr Nanoseconds kShortestPiece = 50'000'000;
+  constexpr Nanoseconds kPieceForEachTrack = 2'000'000;
+  last_track_ = std::max(last_track_, sample.track);
+  const Nanoseconds piece =
+      needs_.timeline ? std::max(kShortestPiece, kPieceForEachTrack * index_of(last_track_))
+                      : duration;
+  // A damaged time would make any number of them.
+  constexpr Nanoseconds kMostPieces = 1000;
+  const Nanoseconds length = std::max(piece, duration / kMostPieces);
+  for (Sample row = sample; duration > 0; duration -= length, row.time += length) {
+    const Weight weight(std::min(duration, length));
+    add_row(kTimeTable, row, {&weight, 1});
+    if (duration <= length) break;
+  }
   kinds_.has_durations = true;
 }
 

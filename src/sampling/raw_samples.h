@@ -51,6 +51,7 @@ class RawSamples {
   StackId stack(StackId parent, FrameId location) { return kept_.intern(parent, location); }
   StackId stack(StackId lower, StackId upper);
 
+  // A row counts at its start, so a long stretch becomes several, for a range of time to find it.
   void add_time(const Sample& sample, Nanoseconds duration);
   void add_row(TableId table, Sample sample, std::span<const Weight> weights);
 
@@ -86,6 +87,7 @@ class RawSamples {
   std::optional<Rows> rows_;
   size_t added_ = 0;
   RawKinds kinds_;
+  TrackId last_track_{};
 
   StackTable kept_;  // of `stack`
   LastPaths last_kept_paths_;

@@ -124,6 +124,9 @@ void RowExpander::expand_times(const RawRows& raw, const RowVisitor& visit, bool
     visit(wakers_table_, sample, {&duration, 1});
     if (!adds_flows || stretch.raw_waker == TrackId{} || sample.time == kNoTime) continue;
     const Nanoseconds end = sample.time + duration.to_integer().value_or(0);
+    const size_t next = row + 1;
+    if (next < table.size() && table.times[next] == end && table.stacks[next] == table.stacks[row])
+      continue;  // the wait goes on
     target_.add_flow("wakes", {track(stretch.raw_waker), kEmptyStack, end},
                      {sample.track, kEmptyStack, end});
   }

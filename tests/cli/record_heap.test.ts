@@ -162,9 +162,11 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
       return join(cwd, `plugin${flag}.so`);
     });
     const { fold } = exactly(allocations, "plugins", ...paths);
+    const hurried = exactly(allocations, "hurried-plugins", ...paths);
     for (const path of paths) {
+      expect(totalOf(hurried.fold("live", "--focus", path), ";plugin_entry;")).toBe(3_000_000);
       const live = fold("live", "--focus", path);
-      expect(totalOf(live, ";main;plugins;plugin_entry;in_child;keep ")).toBe(30_000_000);
+      expect(totalOf(live, ";plugins;plugin_entry;in_child;keep ")).toBe(30_000_000);
     }
   });
 
@@ -247,6 +249,18 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
         /warning: a process's heap is not recorded: nap: it is linked statically/,
       );
       expect(record("sampled", "env", "-i", build()).err).toContain("started without LD_PRELOAD");
+    });
+
+    test("a process with too low a limit, or one that outlives the command", () => {
+      const limited = `ulimit -f 100; exec ${allocations} child`;
+      expect(record("exact", "sh", "-c", limited).err).toMatch(/is not recorded: .*raise ulimit/);
+      const compared = flamekit(["compare", "--heap", `${allocations} child`, limited]);
+      expect([compared.status, compared.err]).toEqual([
+        1,
+        expect.stringContaining("cannot be judged"),
+      ]);
+      const { err } = record("exact", "sh", "-c", "sleep 2 >/dev/null 2>&1 & sleep 0.5");
+      expect(err).toMatch(/a process outlives the command.*: sleep/);
     });
 
     test("an allocator that is built in", () => {

@@ -79,12 +79,25 @@ describe.for([
 
   test.skipIf(lacks())("a thread that sleeps through an attach is there", async () => {
     const cwd = scratch();
-    record(cwd, ["--off-cpu", ...flags, "-p", await ready(program, ["hang"]), "-d", "2500ms"]);
+    const { fold } = record(cwd, [
+      "--off-cpu",
+      ...flags,
+      "-p",
+      await ready(program, ["hang"]),
+      "-d",
+      "2500ms",
+    ]);
     const waits = waitsIn(cwd, "--sort", "name").filter(({ total }) => total > 2000 * MS);
     expect(waits).toMatchObject([
+      { waiter: "beside_decoy" },
       { waiter: "read_pipe", reason: "network or pipe", count: 1 },
       { waiter: "stuck_on_lock", reason: "lock", count: 1 },
     ]);
+    expect(fold()).toContain(";start_thread;beside_decoy;");
+    expect(waitsIn(cwd, "--time", "500ms..1s", "--focus", "stuck")[0]!.total / MS).toBeCloseTo(
+      500,
+      -2.1,
+    );
   });
 });
 
@@ -100,6 +113,10 @@ describe.skipIf(machine.lacksTracepoints())("with the kernel's tracepoints", () 
   test("a lock's waiter is tied to its holder", () => {
     const { cwd, err, fold, convert } = recordWaits([], "locks");
     expectTied(cwd);
+    convert("-o", "out.pb.gz");
+    expect(rowsOf<Wait>(cwd, "out.pb.gz", "--waits", "--label", "wait=lock")[0]?.waker).toBe(
+      "hold_lock",
+    );
     expect(err).toMatch(/ lock +want_lock +hold_lock$/m);
     expect(fold("--metric", "off-wake")).toMatch(
       /;want_lock;.*futex.*;\[wait: lock\];.*futex_wake.*;hold_lock;locks;main;.*;waits \d+$/m,
@@ -146,11 +163,12 @@ describe("top --waits", () => {
     "main;serve;std::mutex::lock;[wait: lock];__unlock_[w];rebuild_[w];main_[w];app_[w] 30",
     "main;serve;pthread_mutex_lock;[wait: lock];rebuild_[w];other_[w];app_[w] 20",
     "main;serve;[wait: disk];[interrupt]_[w] 7",
+    "main;compute 1000",
     "main;idle;__nanosleep;[wait: sleep] 90",
   ].join("\n");
 
   test("has a row for each reason, waiter and waker", () => {
-    const args = ["top", "--waits", "--metric", "count", "--csv"];
+    const args = ["top", "--waits", "--csv"];
     expect(flamekit(args, { input: stacks }).out.replace(/,0\.\d+,/g, ",")).toBe(
       [
         "total,total_share,count,longest,reason,waiter,waker",

@@ -158,13 +158,13 @@ void strange_stacks() {
 }
 
 // The second takes the place of the first.
-void plugins() {
+[[gnu::noipa]] void plugins(int rounds) {
   for (char** path = arguments + 2; *path != nullptr; ++path) {
     void* plugin = dlopen(*path, RTLD_NOW);
     const auto enter = reinterpret_cast<void (*)(void (*)())>(dlsym(plugin, "plugin_entry"));
-    for (int round = 0; round < 10; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       enter(in_child);
-      usleep(10'000);
+      if (rounds > 1) usleep(10'000);
     }
     dlclose(plugin);
   }
@@ -191,7 +191,8 @@ int main(int /*count*/, char** words) {
       {"close", [] { closefrom(3), clearenv(), small_objects(), in_child(), _exit(7); }},
       {"map", map_pages},
       {"stacks", strange_stacks},
-      {"plugins", plugins},
+      {"plugins", [] { plugins(10), expect(kept != nullptr); }},
+      {"hurried-plugins", [] { plugins(1); }},
       {"sizes", [] { small_objects(), large_objects(); }},
       {"keep", [] { keep(strtoul(arguments[2], nullptr, 10)); }},
       {"heap", [] { printf("%zu\n", (free(kept = malloc(5000)), mallinfo2().uordblks)); }},

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -201,7 +202,17 @@ KEPT void* stuck_on_lock(void* unused) {
   return unused;
 }
 
+// Only its frame pointer leads to its caller, and its locals look like the record of a root.
+KEPT void* beside_decoy(void* unused) {
+  void* volatile decoy[2 + (unused != NULL)];
+  decoy[0] = NULL;
+  decoy[1] = beside_decoy;
+  syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+  return decoy[0];
+}
+
 static void hang(void) {
+  start(beside_decoy);
   pthread_mutex_lock(&lock);
   start(stuck_on_lock);
   usleep(50000);

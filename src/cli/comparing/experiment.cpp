@@ -144,6 +144,9 @@ LoadedProfile Experiment::load(size_t side, trials::TrialResult result) {
 
   const Diagnostics said = std::exchange(run.diagnostics, {});
   for (const Diagnostic& entry : said.entries()) {
+    // It would pass any gate.
+    if (entry.reason.code == kHeapOutOfReach.code || entry.reason.code == kNothingPreloaded.code)
+      throw Error(fmt::format("'{}' cannot be judged: {}", origin.name, entry.finding()));
     if (is_about_filters(entry)) {
       run.diagnostics.report(entry.reason, {}, entry.first_detail);
     } else if (++runs_with_note_[std::string(entry.reason.code)] == 1) {

@@ -45,36 +45,44 @@ bool has_flamekit_gone(const Settings& settings) {
   return !connect_to_flamekit(socket, settings) && errno == ECONNREFUSED;
 }
 
-bool hand_over(const Descriptor& socket, const Descriptor& memory, Settings settings) {
-  const auto file = static_cast<int>(memory.number());
+// Without memory, it tells flamekit that this process cannot be recorded.
+bool greet(const Descriptor& socket, const Descriptor* memory, Settings settings) {
   iovec secret{settings.secret, sizeof settings.secret};
-  alignas(cmsghdr) char rights[CMSG_SPACE(sizeof file)] = {};
-  const msghdr greeting{
-      .msg_iov = &secret, .msg_iovlen = 1, .msg_control = rights, .msg_controllen = sizeof rights};
-  cmsghdr* header = CMSG_FIRSTHDR(&greeting);
-  *header = {.cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  std::memcpy(CMSG_DATA(header), &file, sizeof file);
+  msghdr greeting{.msg_iov = &secret, .msg_iovlen = 1};
+  alignas(cmsghdr) char rights[CMSG_SPACE(sizeof(int))] = {};
+  if (memory != nullptr) {
+    const auto file = static_cast<int>(memory->number());
+    greeting.msg_control = rights;
+    greeting.msg_controllen = sizeof rights;
+    cmsghdr* header = CMSG_FIRSTHDR(&greeting);
+    *header = {
+        .cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(header), &file, sizeof file);
+  }
   while (syscall(SYS_sendmsg, socket.number(), &greeting, MSG_NOSIGNAL) < 0) {
     if (errno != EINTR) return false;
   }
   return true;
 }
 
-Channel* open_channel(const Settings& settings) {
+Channel* map_channel(const Descriptor& memory) {
   // Passing this limit would kill the program.
   rlimit file_size{};
-  if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < sizeof(Channel))
-    return nullptr;
-  const Descriptor socket(new_socket());
-  if (!connect_to_flamekit(socket, settings)) return nullptr;
-  const Descriptor memory(syscall(SYS_memfd_create, "flamekit", MFD_CLOEXEC));
-  if (syscall(SYS_ftruncate, memory.number(), sizeof(Channel)) != 0 ||
-      !hand_over(socket, memory, settings)) {
+  if (getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur < sizeof(Channel) ||
+      syscall(SYS_ftruncate, memory.number(), sizeof(Channel)) != 0) {
     return nullptr;
   }
   void* channel = map_pages(sizeof(Channel), memory.number());
   if (channel != nullptr) syscall(SYS_madvise, channel, sizeof(Channel), MADV_DONTFORK);
   return static_cast<Channel*>(channel);
+}
+
+Channel* open_channel(const Settings& settings) {
+  const Descriptor socket(new_socket());
+  if (!connect_to_flamekit(socket, settings)) return nullptr;
+  const Descriptor memory(syscall(SYS_memfd_create, "flamekit", MFD_CLOEXEC));
+  Channel* channel = map_channel(memory);
+  return greet(socket, channel != nullptr ? &memory : nullptr, settings) ? channel : nullptr;
 }
 
 }  // namespace

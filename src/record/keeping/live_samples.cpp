@@ -40,7 +40,7 @@ void LiveSamples::tend(const Stopwatch& stopwatch) {
   // Not sooner, so that a short program runs undisturbed.
   if (now > kLongestInMemory / 2) session_.maps().read_kernel_symbols_if_used();
   if (now - last_set_aside_ >= kLongestInMemory || session_.samples().size() >= kMostRowsInMemory) {
-    sampler_.book();
+    sampler_.book(Sampler::Booking::overdue);
     set_aside();
     last_set_aside_ = now;
   }
@@ -72,7 +72,7 @@ void LiveSamples::write_interval(std::chrono::milliseconds now) {
 
 RecordedSamples LiveSamples::so_far() {
   sampler_.collect();
-  sampler_.book();
+  sampler_.book(Sampler::Booking::all);
   set_aside();
   session_.maps().await_kernel_symbols();  // a fork would lack the thread that reads them
   return std::bind_front(&LiveSamples::read, this);

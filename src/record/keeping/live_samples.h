@@ -17,8 +17,10 @@ class LiveSamples {
 
     virtual sampling::EventNames event_names() = 0;
 
-    // Adds what it has held back, such as the time that threads have waited up to now.
-    virtual void book() = 0;
+    // Adds what it has held back, such as the time that threads have waited up to now. Only a file
+    // needs all of it.
+    enum class Booking : uint8_t { overdue, all };
+    virtual void book(Booking booking) = 0;
 
     // Adds the rows that only the end of a file settles, such as those of live objects. Nothing is
     // sampled after that, as this is the end or else a copy of the process.

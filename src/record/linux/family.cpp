@@ -14,6 +14,10 @@ constexpr Reason kOnlyNativeFrames{
     "a runtime's own frames are missing, as they can be read only while time is sampled",
     "leave out -e, or name cpu-clock or cycles first"};
 
+constexpr Reason kNoRuntimeWakers{
+    Severity::note, "no-runtime-wakers",
+    "a runtime's waits have no wakers, as its frames can only be sampled, with ptrace", ""};
+
 }  // namespace
 
 void Family::add(pid_t pid, bool was_there_before) {
@@ -37,6 +41,8 @@ void Family::take(pid_t pid, Process& process, StopSampler::Part part) {
   process.is_taken = true;
   stops_.take(pid, part);
   if (!context_.request.off_cpu) return;
+  if (when_ != Stops::always && !context_.diagnostics.has(kNoRuntimeWakers))
+    context_.diagnostics.report(kNoRuntimeWakers);
   for (const pid_t tid : threads_of(pid)) context_.session.wall_clock().exit(tid);
 }
 

@@ -249,13 +249,15 @@ class Recording final : private LiveSamples::Sampler {
     return names;
   }
 
-  void book() override {
+  void book(Booking booking) override {
+    // What is booked before a wait ends has no waker.
+    constexpr Nanoseconds kOverdue = 10'000'000'000;
     if (!request_.off_cpu) return;
     stops_.book_sleeps();
     if (!perf_) return;
     const Nanoseconds now = monotonic_time();
     perf_->collect();
-    session_.wall_clock().book_waits(now);
+    session_.wall_clock().book_waits(now, booking == Booking::all ? 0 : kOverdue);
     settle_waits();
   }
 

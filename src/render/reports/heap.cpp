@@ -21,7 +21,18 @@ constexpr HeapPart kHeapParts[] = {{heap_measure::kPeak, "At the peak"},
                                    {heap_measure::kLive, "Never freed"},
                                    {heap_measure::kAllocated, "Allocated"}};
 
-// A wrapper such as `xmalloc` allocates everything, so the caller is named too.
+// A wrapper such as `xmalloc` allocates everything.
+Standings standings_without_wrappers(const Profile& profile) {
+  const Pattern wrappers("(?i:[mc]alloc|realloc|strn?dup)|operator new");
+  const FrameMarks is_wrapper = match_frames(profile, {&wrappers, 1}, MatchIn::name);
+  Standings standings = standings_of(profile);
+  for (const FrameId frame : ids_of(standings)) {
+    if (is_wrapper[frame] != 0) standings[frame] = Standing::none;
+  }
+  return standings;
+}
+
+// A function and its caller.
 using HeapSite = std::pair<std::string_view, std::string_view>;
 
 std::vector<std::pair<Weight, HeapSite>> heaviest_sites(
@@ -59,7 +70,8 @@ std::optional<Report> heap_report(const Profile& profile) {
                             {"", "%", ColumnKind::share},
                             {"", "Function", ColumnKind::name},
                             {"", "Called from", ColumnKind::name}}};
-  const LargeIdVector<StackId, StackId> blamed = blamed_stacks(profile, standings_of(profile));
+  const LargeIdVector<StackId, StackId> blamed =
+      blamed_stacks(profile, standings_without_wrappers(profile));
   std::vector<std::string> totals;
   for (auto [measure, heading] : kHeapParts) {
     const std::optional<MetricId> metric = profile.find_metric(measure);
@@ -78,9 +90,8 @@ std::optional<Report> heap_report(const Profile& profile) {
                               text_cell(site.second, Tone::faint)}});
     }
   }
-  report.preface = {
-      fmt::format("The heap held {} at its peak; {} of the {} allocated was never freed", totals[0],
-                  totals[1], totals[2])};
+  report.preface = {fmt::format("The heap held {} at its peak and {} at the end; {} was allocated",
+                                totals[0], totals[1], totals[2])};
   return report;
 }
 

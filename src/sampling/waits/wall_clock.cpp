@@ -158,7 +158,7 @@ void WallClock::exit(int32_t tid) {
   gone.since = now_;
 }
 
-void WallClock::book_waits(Nanoseconds now) {
+void WallClock::book_waits(Nanoseconds now, Nanoseconds least) {
   constexpr Nanoseconds kLatestRecordAfterExit = 1'000'000'000;
   tick(now);
   std::erase_if(threads_, [&](const auto& entry) {
@@ -167,7 +167,8 @@ void WallClock::book_waits(Nanoseconds now) {
   });
   for (auto& [tid, each] : threads_) {
     // One that has not run yet has no track.
-    if (each.state != State::running && each.track != TrackId{}) enter(each, each.state);
+    if (each.state != State::running && each.track != TrackId{} && now_ - each.since >= least)
+      enter(each, each.state);
   }
 }
 

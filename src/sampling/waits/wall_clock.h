@@ -49,8 +49,9 @@ class WallClock {
   // the sums are the kernel's, although their parts are guesses.
   void settle(const std::function<std::optional<Account>(int32_t tid)>& account_of);
 
-  // Books the time that threads have waited so far, and forgets those that exited a while ago.
-  void book_waits(Nanoseconds now);
+  // Books the waits that have lasted so long by now, and forgets the threads that exited a while
+  // ago.
+  void book_waits(Nanoseconds now, Nanoseconds least);
 
  private:
   enum class State : uint8_t { running, waiting, runnable, exited };

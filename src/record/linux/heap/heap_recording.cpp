@@ -20,12 +20,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Reason kOutOfReach{Severity::warning, "heap-out-of-reach",
-                             "a process's heap is not recorded", ""};
-constexpr Reason kNobodyCame{Severity::warning, "heap-not-preloaded",
-                             "the command never reported to flamekit, so nothing was recorded",
-                             "a sandbox may have kept it from loading a library or opening a "
-                             "socket, and Linux has to be 4.14 or later"};
+constexpr Reason kOutlived{Severity::warning, "heap-outlived",
+                           "a process outlives the command, and is recorded only until then",
+                           "keep it in the foreground, or have the command wait for it"};
 
 class HeapRecording final : private LiveSamples::Sampler {
  public:
@@ -57,9 +54,13 @@ class HeapRecording final : private LiveSamples::Sampler {
     read(0ms);
     reception_.close();
     const Nanoseconds end = monotonic_time();
-    for (Program& program : programs_) program.finish(end);
+    for (Program& program : programs_) {
+      if (subject_.has_ended() && is_running(program.pid()))
+        context_.diagnostics.report(kOutlived, {}, name_of_thread(program.pid(), program.pid()));
+      program.finish(end);
+    }
     if (!status) status = subject_.finish();
-    if (!has_met_any_) context_.diagnostics.report(kNobodyCame);
+    if (!has_met_any_) context_.diagnostics.report(kNothingPreloaded);
     samples_.finish();
     return *status;
   }
@@ -98,7 +99,9 @@ class HeapRecording final : private LiveSamples::Sampler {
     for (Program& program : programs_) {
       if (program.pid() == arrival.pid) program.note_end();  // by exec
     }
-    programs_.emplace_back(books_, std::move(arrival));
+    if (arrival.channel != nullptr) return void(programs_.emplace_back(books_, std::move(arrival)));
+    report_out_of_reach(arrival.pid,
+                        "its limits leave no room for a buffer; raise ulimit -f, -n or -v");
   }
 
   // Returns false if no message is left.
@@ -127,30 +130,36 @@ class HeapRecording final : private LiveSamples::Sampler {
 
   void do_chores(const Stopwatch& stopwatch) {
     const std::chrono::milliseconds now = stopwatch.elapsed();
-    if (now < next_chores_) return;
-    next_chores_ = now + 20ms;
     if (now >= next_survey_) {
       next_survey_ = std::min(2 * now, now + 2s);
       find_those_out_of_reach();
     }
-    book();
+    if (now < next_chores_) return;
+    next_chores_ = now + 20ms;
+    book(Booking::all);
     samples_.tend(stopwatch);
     context_.show_progress({now, books_.allocations});
   }
 
   void find_those_out_of_reach() {
     for (const pid_t pid : with_descendants(subject_.pids())) {
-      const std::string obstacle = obstacle_in_process(pid);
-      if (obstacle.empty() || !out_of_reach_.insert(pid).second) continue;
-      context_.diagnostics.report(kOutOfReach, {},
-                                  fmt::format("{}: {}", name_of_thread(pid, pid), obstacle));
+      if (const std::string obstacle = obstacle_in_process(pid); !obstacle.empty())
+        report_out_of_reach(pid, obstacle);
     }
+  }
+
+  void report_out_of_reach(pid_t pid, std::string_view obstacle) {
+    if (!out_of_reach_.insert(pid).second) return;
+    const std::string name = name_of_thread(pid, pid);
+    context_.diagnostics.report(
+        kHeapOutOfReach, {},
+        fmt::format("{}: {}", name.empty() ? std::to_string(pid) : name, obstacle));
   }
 
   sampling::EventNames event_names() override { return {}; }
   void collect() override {}
 
-  void book() override {
+  void book(Booking /*booking*/) override {
     for (Ledger* ledger : ledgers()) ledger->book();
   }
   void close() override {
@@ -179,7 +188,7 @@ class HeapRecording final : private LiveSamples::Sampler {
   bool has_met_any_ = false;
   uint64_t last_bytes_ = 0;
   std::chrono::milliseconds next_chores_{};
-  std::chrono::milliseconds next_survey_ = 20ms;
+  std::chrono::milliseconds next_survey_ = 4ms;
 };
 
 }  // namespace

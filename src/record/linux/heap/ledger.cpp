@@ -28,7 +28,7 @@ Ledger::Ledger(sampling::RawSamples& samples, TableId table)
 ObjectId Ledger::allocate(Site site, uint64_t size, uint32_t interval, Nanoseconds time) {
   Object object{site, size, size, 1, file_};
   if (interval != 0) {
-    is_sampled_ = true;
+    widest_interval_ = std::max(widest_interval_, interval);
     const double chance = -std::expm1(-static_cast<double>(std::max<uint64_t>(size, 1)) / interval);
     object.bytes = static_cast<uint64_t>(std::llround(static_cast<double>(size) / chance));
     object.objects = static_cast<uint32_t>(1 / chance + std::uniform_real_distribution()(dither_));
@@ -43,7 +43,7 @@ ObjectId Ledger::carry_on(Site site, uint64_t size, Nanoseconds time) {
 void Ledger::settle(const Object& object, const Fate& fate) {
   if (is_discarding_) return;
   const Row row{object.site, fate, object.bytes, object.objects, object.file == file_};
-  if (!is_sampled_) return ++exact_rows_ <= kMostSingleRows ? add(row) : merge(row);
+  if (widest_interval_ == 0) return ++exact_rows_ <= kMostSingleRows ? add(row) : merge(row);
   add(row);
   const auto bytes = static_cast<double>(object.bytes);
   const bool counts[] = {row.is_new, fate.is_live(), fate.is_in_peak};
@@ -114,10 +114,12 @@ void Ledger::report(Diagnostics& diagnostics) const {
                                             heap_measure::kPeak};
   constexpr double kDeviationsFor95Percent = 1.96;
   if (exact_rows_ > kMostSingleRows) diagnostics.report(kMerged);
-  if (!is_sampled_) return;
+  if (widest_interval_ == 0) return;
   std::vector<std::string> margins;
   for (const size_t measure : {0U, 2U, 1U}) {
-    const auto [sum, variance] = estimates_[measure];
+    // About one interval's worth of small objects may have had no sample at all.
+    const double sum = estimates_[measure].sum;
+    const double variance = estimates_[measure].variance + std::pow(widest_interval_, 2);
     if (sum == 0) continue;
     margins.push_back(fmt::format("{} ±{:.1f}%", kMeasures[measure],
                                   100 * kDeviationsFor95Percent * std::sqrt(variance) / sum));

@@ -79,7 +79,7 @@ class Ledger {
   RowKey last_key_;
   size_t last_merged_ = 0;
 
-  bool is_sampled_ = false;
+  uint32_t widest_interval_ = 0;
   std::array<Estimate, 3> estimates_;  // allocated, live and peak
 };
 

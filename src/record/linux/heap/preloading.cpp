@@ -38,7 +38,7 @@ std::string obstacle_in_code(const std::string& path) {
   if (program->architecture() != sampling::Machine::this_one().architecture)
     return "it is built for another kind of processor; record it with a flamekit for that kind";
   const std::optional<std::string> loader = loader_of(*program, *file);
-  if (!loader) return "it is linked statically, so it loads no library; link it without -static";
+  if (!loader) return "it is linked statically, so it loads no library; link it dynamically";
   return contains(*loader, "musl") ? "it uses musl; link it with glibc" : "";
 }
 

@@ -72,8 +72,7 @@ std::optional<Arrival> Reception::take() {
                         ? MAP_FAILED  // NOLINT(performance-no-int-to-ptr)
                         : mmap(nullptr, sizeof(preload::Channel), PROT_READ | PROT_WRITE,
                                MAP_SHARED, memory.descriptor(), 0);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (channel == MAP_FAILED) throw_system_error(memory.name(), "map");
+    if (channel == MAP_FAILED) channel = nullptr;  // NOLINT(performance-no-int-to-ptr)
     return Arrival{sender->pid, {static_cast<preload::Channel*>(channel), Unmap()}};
   }
 }

@@ -17,7 +17,7 @@ struct Unmap {
 
 struct Arrival {
   pid_t pid = 0;
-  std::unique_ptr<preload::Channel, Unmap> channel;
+  std::unique_ptr<preload::Channel, Unmap> channel;  // null if either side could not map one
 };
 
 class Reception {

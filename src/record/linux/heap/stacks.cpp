@@ -46,8 +46,12 @@ void Stacks::add_to_listing(const preload::Message& message, std::string_view pi
     session_.tasks().memory_of(pid_) = session_.maps().copy_of(parents);
   }
   const ListedCode::Changes changes = code_.update(std::exchange(listing_, {}));
-  const std::vector<sampling::MapRecord> maps = code_mappings(pid_, changes.added);
-  for (const sampling::MapRecord& map : maps) session_.map(map);
+  std::vector<sampling::MapRecord> maps = code_mappings(pid_, changes.added);
+  for (sampling::MapRecord& map : maps) {
+    // The listing is a little old, and /proc may have another library at that address by now.
+    if (!map.path.ends_with(" (deleted)")) map.other_path.clear();
+    session_.map(map);
+  }
   if (listings_ == 0 && !maps.empty()) warn_of_own_allocator(maps.front());
   if (changes.has_removed) {
     channel_.steps.clear();

@@ -1,6 +1,7 @@
 #include "record/linux/ptrace/stack_taker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "record/linux/clock.h"
 
@@ -89,7 +90,8 @@ void StackTaker::find_frame_pointer(pid_t pid) {
   constexpr int kMostTries = 8;
   const sampling::WalkedFrame last = stack_.frames.back();
   uint64_t& frame_pointer = state_.registers[roles_of(architecture_).frame_pointer];
-  const uint64_t unknown = frame_pointer;
+  uint64_t second_best = frame_pointer;
+  bool has_second_best = false;
   int tries = 0;
   for (uint64_t record = last.stack_pointer; record < last.stack_pointer + kLargestFrame;
        record += sizeof(uint64_t)) {
@@ -97,10 +99,14 @@ void StackTaker::find_frame_pointer(pid_t pid) {
     if (!may_be_record_of(pid, record, last.address)) continue;
     frame_pointer = record;
     walk(pid);
-    if (stack_.end == UnwindEnd::root) return;
     ++tries;
+    if (stack_.end != UnwindEnd::root) continue;
+    // A zero beside a pointer to a function looks like the record of a root, too.
+    const UnwindRule* rule = session_.locations().unwind_rule(stack_.frames.back().location);
+    if (rule != nullptr && !rule->return_address) return;
+    if (!std::exchange(has_second_best, true)) second_best = record;
   }
-  frame_pointer = unknown;
+  frame_pointer = second_best;
   walk(pid);
 }
 

@@ -1,5 +1,4 @@
 // The weights of a call tree's nodes, and of its functions.
-import { FrameKind } from "../data/profile";
 import { type CallTree, NO_FRAME } from "./call_tree";
 import type { Names } from "./names";
 import type { RowFilter } from "./row_filter";
@@ -57,14 +56,11 @@ export function waitersOf({ size, parent, frame, name }: CallTree, names: Names)
   for (let node = 1; node < size; node++) {
     const caller = parent[node]!;
     const before = blamed[caller]!;
-    const isReason = names.waitReason(name[node]!) !== undefined;
+    waits[node] = waits[caller]! || Number(names.waitReason(name[node]!) !== undefined);
     const isPassedOver =
       frame[before] !== NO_FRAME &&
-      (isReason ||
-        names.frames.kind[frame[node]!] === FrameKind.Waker ||
-        standings[frame[node]!]! < standings[frame[before]!]!);
+      (waits[node] === 1 || standings[frame[node]!]! < standings[frame[before]!]!);
     blamed[node] = isPassedOver ? before : node;
-    waits[node] = waits[caller]! || Number(isReason);
   }
   return blamed.map((waiter, node) => (waits[node] ? waiter : node));
 }

@@ -40,7 +40,7 @@ export class Names {
   private readonly texts: string[];
   private readonly indexes = new Map([["", 0]]);
   private readonly firstFrames = new Map<number, number>();
-  readonly frames: Frames;
+  private readonly frames: Frames;
 
   constructor(
     { strings, frames, tracks }: Profile,
