@@ -12,6 +12,7 @@ from workloads import current_folder
 
 BENCH = Path(__file__).parent
 METRICS = ["allocated", "peak", "live"]
+CLOSE = ["`--heap`", "None"]
 UNABLE = ("g++", "heaptrack")
 
 # Given what to put before a program: how long its work takes, and the whole command.
@@ -80,9 +81,12 @@ def print_heap_overhead(flamekit: Path, cache: Path, runs: int) -> None:
         # heaptrack follows no child, and g++ does its work in one.
         able = {name: each for name, each in recorders.items() if (program, name) != UNABLE}
         rounds = [{name: run(prefix) for name, (prefix, _) in able.items()} for _ in range(runs)]
+        # A few percent take more runs to tell from noise.
+        rounds += [{name: run(able[name][0]) for name in CLOSE} for _ in range(3 * runs)]
         for name, (_, output) in able.items():
+            own = [each for each in rounds if name in each]
             cells = [
-                *(describe([(each[name][i], each["None"][i]) for each in rounds]) for i in (0, 1)),
+                *(describe([(each[name][i], each["None"][i]) for each in own]) for i in (0, 1)),
                 *(totals_in(flamekit, next(folder.glob(output))) if output else [""] * 3),
             ]
             print(f"| {program} | {name} |", " | ".join(cells), "|", flush=True)

@@ -70,11 +70,11 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
   });
 
   describe.for(["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"])("over '%s'", (allocator) => {
-    const over = (scene: string) => {
+    const over = (scene: string, mode = "exact") => {
       const cwd = scratch();
       // The shell adds the allocator for the program alone, as flamekit may have sanitizers.
       const script = `LD_PRELOAD="$LD_PRELOAD ${allocator}" exec ${allocations} ${scene}`;
-      const args = ["record", "--heap=exact", "-o", "out.flame", "--", "sh", "-c", script];
+      const args = ["record", `--heap=${mode}`, "-o", "out.flame", "--", "sh", "-c", script];
       const { status, err } = flamekit(args, { cwd });
       expect(status, err).toBe(0);
       expect(err).not.toContain("cannot be preloaded");
@@ -87,7 +87,7 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
       expect(totalOf(fold("live"), ";call_family ")).toBe(0);
       expect(totalOf(fold("allocated"), ";grow ")).toBe(201_000);
       expect(totalOf(fold("live"), ";grow ")).toBe(200_000);
-      expect(totalOf(fold("mapped"), /call_family|grow/)).toBe(0);
+      expect(totalOf(over("family", "sampled")("mapped"), /call_family|grow/)).toBe(0);
     });
 
     test("sees each operator once, and lets bad_alloc through", () => {

@@ -20,10 +20,12 @@ inline uint32_t interval_after(uint64_t samples) {
 // One for each thread. All zeros is one that picks everything, until it draws.
 class ByteSampler {
  public:
-  // Even an empty object has a chance.
-  bool picks(uint64_t size) {
-    bytes_to_pass_ -= static_cast<int64_t>(std::max<uint64_t>(size, 1));
-    return bytes_to_pass_ < 0;
+  // Even an empty object has a chance. After one that does not pass, it has to draw again.
+  bool passes(uint64_t size) {
+    const uint64_t bytes = std::max<uint64_t>(size, 1);
+    if (bytes > bytes_to_pass_) return false;
+    bytes_to_pass_ -= bytes;
+    return true;
   }
 
   uint32_t interval() const { return interval_; }
@@ -31,10 +33,10 @@ class ByteSampler {
 
   void draw(uint32_t interval) {
     interval_ = interval;
-    bytes_to_pass_ = static_cast<int64_t>(-logarithm(next_fraction()) * interval);
+    bytes_to_pass_ = static_cast<uint64_t>(-logarithm(next_fraction()) * interval);
   }
 
-  void pick_none() { bytes_to_pass_ = INT64_MAX; }
+  void pick_none() { bytes_to_pass_ = UINT64_MAX; }
 
  private:
   // SplitMix64. Never zero.
@@ -56,7 +58,7 @@ class ByteSampler {
            2 * z * (1 + square * (1. / 3 + square * (1. / 5 + square * (1. / 7 + square / 9))));
   }
 
-  int64_t bytes_to_pass_;
+  uint64_t bytes_to_pass_;
   uint64_t random_;
   uint32_t interval_;
 };

@@ -9,6 +9,14 @@
 namespace flamekit::preload {
 namespace {
 
+[[gnu::noinline]] void* allocate_watched(size_t size) {
+  return watch_allocation(size, [&] { return next().malloc(size); });
+}
+
+[[gnu::noinline]] void release_watched(void* object) {
+  watch_release(object, [&] { next().free(object); });
+}
+
 void* move_object(void* object, size_t size) {
   const int64_t began = object != nullptr && may_be_known(object) ? begin_moving(object) : 0;
   return watch_allocation(size, [&] {
@@ -30,7 +38,10 @@ void* map(void* wanted, size_t size, int protection, int flags, int file, off_t 
   return start;
 }
 
-[[gnu::constructor]] void start() { start_watching(); }
+[[gnu::constructor]] void start() {
+  next();
+  start_watching();
+}
 
 }  // namespace
 }  // namespace flamekit::preload
@@ -41,8 +52,15 @@ using namespace flamekit::preload;
 #pragma GCC visibility push(default)
 extern "C" {
 
+// No allocator's `malloc` calls another of these, so mostly nothing is left to do after it.
 void* malloc(size_t size) noexcept {
-  return watch_allocation(size, [&] { return next().malloc(size); });
+  notice_loader();
+  if (!has_found_allocator.load(std::memory_order_relaxed) || !this_thread.sampler.passes(size))
+      [[unlikely]] {
+    return allocate_watched(size);
+  }
+  this_thread.has_just_allocated = true;
+  return found_allocator.malloc(size);
 }
 
 void* calloc(size_t count, size_t size) noexcept {
@@ -84,7 +102,11 @@ void* pvalloc(size_t size) noexcept {
 }
 
 void free(void* object) noexcept {
-  watch_release(object, [&] { next().free(object); });
+  notice_loader();
+  if (!has_found_allocator.load(std::memory_order_relaxed) || may_be_known(object)) [[unlikely]] {
+    return release_watched(object);
+  }
+  found_allocator.free(object);
 }
 
 void free_sized(void* object, size_t /*size*/) noexcept { free(object); }

@@ -28,7 +28,10 @@ enum class Event : uint8_t {
   unmap,  // likewise
   remap,  // likewise, and the thread's next `map` counts only if this unmaps one that did
   name,   // the thread's follows
-  code,   // a piece of /proc/self/maps follows; an empty piece ends it
+
+  // A piece of /proc/self/maps follows. An empty piece ends it, whose `size` is the address of the
+  // real `malloc`. Its `address` is the last process that could read that file: this or a parent.
+  code,
 };
 
 // How the stack follows an `allocate` or a `map`.

@@ -123,7 +123,7 @@ void Link::send(const Message& message) {
   channel_->written.store(written_, std::memory_order_release);
 }
 
-void Link::send_code() {
+void Link::send_code(uint64_t allocator) {
   // /proc/self has no mappings once the main thread has left.
   const Descriptor maps(
       syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC));
@@ -135,6 +135,7 @@ void Link::send_code() {
     send({.length = length > 0 ? static_cast<uint32_t>(length) : 0,
           .time = now(),
           .address = last_lister,
+          .size = allocator,
           .event = Event::code});
     if (length <= 0) return;
   }

@@ -16,8 +16,8 @@ class Link {
   char* reserve();
   void send(const Message& message);
 
-  // Lists what the process has mapped. If it cannot, it names the last of its ancestors that could.
-  void send_code();
+  // Lists what the process has mapped. `allocator` is the address of the real `malloc`.
+  void send_code(uint64_t allocator);
 
   // Null while they may be those of code that has been unloaded.
   const StepTable* steps() const {

@@ -5,6 +5,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "preload/linux/next_allocator.h"
+
 namespace flamekit::preload {
 
 constinit thread_local WatchedThread this_thread{};
@@ -110,7 +112,7 @@ void tell_name(int64_t time) {
 void tell_code() {
   if (this_process.has_listed_code.load(std::memory_order_relaxed)) return;
   this_process.has_listed_code.store(true, std::memory_order_relaxed);
-  this_process.link.send_code();
+  this_process.link.send_code(reinterpret_cast<uintptr_t>(found_allocator.malloc));
 }
 
 void tell_with_stack(Message message, const StackTop& top) {
@@ -150,7 +152,7 @@ void start_watching() {
 
   if (sampler.interval() == 0) {
     sampler.draw(interval_after(this_process.samples));
-    if (!sampler.picks(size)) return;
+    if (sampler.passes(size)) return;
   }
   message.interval = sampler.interval();
   sampler.draw(interval_after(++this_process.samples));

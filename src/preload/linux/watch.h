@@ -81,7 +81,7 @@ template <class Allocate>
   void* object = allocate();
   if (!this_thread.has_just_allocated && object != nullptr) {
     notice_loader();
-    if (this_thread.sampler.picks(size)) [[unlikely]] {
+    if (!this_thread.sampler.passes(size)) [[unlikely]] {
       tell_allocation(object, size);
     }
     this_thread.has_just_allocated = true;

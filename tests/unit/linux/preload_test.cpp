@@ -19,7 +19,7 @@ TEST(ByteSampler, PicksEachSizeWithItsChanceWhateverCameBefore) {
   std::array<int, std::size(kSizes)> picked{};
   for (int round = 0; round < kRounds; ++round) {
     for (size_t i = 0; i < picked.size(); ++i) {
-      if (!sampler.picks(kSizes[i])) continue;
+      if (sampler.passes(kSizes[i])) continue;
       ++picked[i];
       sampler.draw(kInterval);
     }

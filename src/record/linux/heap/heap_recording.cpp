@@ -69,9 +69,7 @@ class HeapRecording final : private LiveSamples::Sampler {
   // Whoever has ended before a message was written is known to have, by the time that is read. So
   // programs that ran one after another never add up to a peak.
   void read(std::chrono::milliseconds longest) {
-    constexpr uint64_t kBusyBytes = 64 * 1024;
-    wait(last_bytes_ > 8 * kBusyBytes ? 0ms
-                                      : std::min(last_bytes_ > kBusyBytes ? 1ms : 5ms, longest));
+    wait(std::min(longest, patience()));
     while (std::optional<Arrival> arrival = reception_.take()) welcome(*std::move(arrival));
     last_bytes_ = 0;
     for (Program& program : programs_) last_bytes_ += program.look();
@@ -81,6 +79,14 @@ class HeapRecording final : private LiveSamples::Sampler {
     }
     while (read_earliest()) {
     }
+  }
+
+  // A full ring stops its program, and each of our wake-ups may take its core.
+  std::chrono::milliseconds patience() const {
+    constexpr uint64_t kBusyBytes = preload::Channel::kRingBytes / 8;
+    if (last_bytes_ > kBusyBytes) return 0ms;
+    if (context_.request.heap == sampling::HeapMode::sampled) return 20ms;
+    return last_bytes_ > kBusyBytes / 8 ? 1ms : 5ms;
   }
 
   void wait(std::chrono::milliseconds longest) {

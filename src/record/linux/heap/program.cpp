@@ -106,7 +106,8 @@ void Program::release(const Message& message) {
 void Program::map(const Message& message, std::string_view stack) {
   unmap(message);
   const std::span<const FrameId> locations = stacks_.locate(message, stack);
-  if (std::exchange(remaps_file_[message.thread], false) || stacks_.was_nested()) return;
+  if (std::exchange(remaps_file_[message.thread], false) || stacks_.is_allocators(locations))
+    return;
   const uint64_t end = end_of_pages(message);
   ranges_[message.address] = {
       end, books_.mappings.allocate(site_of(message.thread, locations), end - message.address, 0,

@@ -52,6 +52,8 @@ void Stacks::add_to_listing(const preload::Message& message, std::string_view pi
     if (!map.path.ends_with(" (deleted)")) map.other_path.clear();
     session_.map(map);
   }
+  const FrameId allocator = session_.maps().locate(session_.tasks().memory_of(pid_), message.size);
+  allocator_ = session_.locations()[allocator].image;
   if (listings_ == 0 && !maps.empty()) warn_of_own_allocator(maps.front());
   if (changes.has_removed) {
     channel_.steps.clear();
@@ -86,9 +88,7 @@ std::span<const FrameId> Stacks::locate(const preload::Message& message, std::st
     return locations[location].image == library;
   };
   const auto caller = std::ranges::find_if_not(located_, is_ours);
-  const auto end = std::remove_if(caller, located_.end(), is_ours);
-  was_nested_ = end != located_.end();
-  return {caller, end};
+  return {caller, std::remove_if(caller, located_.end(), is_ours)};
 }
 
 void Stacks::unwind(const preload::Message& message, std::string_view bytes) {

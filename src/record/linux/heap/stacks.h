@@ -23,8 +23,9 @@ class Stacks {
   // Leaf first, without the library's own frames. Valid until the next call.
   std::span<const FrameId> locate(const preload::Message& message, std::string_view bytes);
 
-  // Whether the last one was inside another call of the library's, and so the allocator's own.
-  bool was_nested() const { return was_nested_; }
+  bool is_allocators(std::span<const FrameId> leaf_first) const {
+    return !leaf_first.empty() && session_.locations()[leaf_first.front()].image == allocator_;
+  }
 
  private:
   void unwind(const preload::Message& message, std::string_view bytes);
@@ -40,11 +41,11 @@ class Stacks {
   std::string listing_;
   ListedCode code_;
   uint32_t listings_ = 0;
+  sampling::ImageId allocator_ = kNo<sampling::ImageId>;
   HashMap<uint64_t, bool> taught_;
 
   sampling::WalkedStack walked_;
   std::vector<FrameId> located_;
-  bool was_nested_ = false;
 };
 
 }  // namespace flamekit::heap
