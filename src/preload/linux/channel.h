@@ -112,7 +112,7 @@ class StepTable {
 
 // It starts as zeros. Positions in the ring only grow.
 struct Channel {
-  static constexpr size_t kRingBytes = size_t{4} << 20;
+  static constexpr size_t kRingBytes = size_t{8} << 20;
   static constexpr size_t kMostMessageBytes = size_t{1} << 20;
   static constexpr size_t kMostLength = kMostMessageBytes - sizeof(Message);
 

@@ -83,10 +83,9 @@ class HeapRecording final : private LiveSamples::Sampler {
 
   // A full ring stops its program, and each of our wake-ups may take its core.
   std::chrono::milliseconds patience() const {
-    constexpr uint64_t kBusyBytes = preload::Channel::kRingBytes / 8;
+    constexpr uint64_t kBusyBytes = preload::Channel::kRingBytes / 16;
     if (last_bytes_ > kBusyBytes) return 0ms;
-    if (context_.request.heap == sampling::HeapMode::sampled) return 20ms;
-    return last_bytes_ > kBusyBytes / 8 ? 1ms : 5ms;
+    return last_bytes_ > kBusyBytes / 8 ? 1ms : 4ms;
   }
 
   void wait(std::chrono::milliseconds longest) {
