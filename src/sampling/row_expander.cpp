@@ -1,5 +1,6 @@
 #include "sampling/row_expander.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/text.h"
@@ -78,11 +79,16 @@ TrackId RowExpander::track(TrackId raw_track) {
 
 // C++'s and Rust's ways to `malloc`. They would have all the self cost, and say nothing.
 StackId RowExpander::without_allocator(StackId stack) const {
+  constexpr std::string_view kWays[] = {
+      "new_allocator",     "_ZNSa",          "_ZNSt16allocator_traits",
+      "__libcpp_allocate", "__rust_",        "__rdl_",
+      "5alloc5alloc",      "alloc..alloc..", "raw_vec"};
   const Profile& profile = target_.profile();
   for (; stack != kEmptyStack; stack = profile.stacks.parent(stack)) {
     const std::string_view symbol = profile.symbol_of(profile.stacks.frame(stack));
+    const auto is_in_symbol = [symbol](std::string_view part) { return contains(symbol, part); };
     if (!starts_with_any(symbol, {"_Znw", "_Zna", "operator new"}) &&
-        !contains(symbol, "__rust_") && !contains(symbol, "__rdl_")) {
+        std::ranges::none_of(kWays, is_in_symbol)) {
       break;
     }
   }
