@@ -84,6 +84,7 @@ void BrokenStacks::report(const Weights& weights, const FrameExpansions& frames,
                           Diagnostics& diagnostics) const {
   if (has_samples_ && !has_stacks_) diagnostics.report(kNoStacks);
   const auto is_early = [&](Breakage breakage, FrameId last) {
+    if (frames[last].empty()) return true;
     const FrameId frame = frames[last].front();
     if (breakage == Breakage::lost) return !starts_threads(profile.symbol_of(frame));
     if (is_natural_end(profile, frame, breakage == Breakage::chain_end_at_leaf)) return false;

@@ -41,7 +41,8 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
   });
 
   test("=exact has every byte, and closes with the peak and the leak", () => {
-    const { fold, err } = exactly(churn);
+    const { fold, err, cwd } = exactly(churn);
+    expect(tool(cwd, "gzip", "-dcS", ".flame", "out.flame")).not.toContain("libflamekit-heap");
     const own = /;(churn|lose_buffers|build_index) /;
     expect(totalOf(fold("allocated"), own)).toBe(701_326_592);
     expect(totalOf(fold("allocated-objects"), own)).toBe(5_016_385);

@@ -25,6 +25,10 @@ class Image {
   const std::string& path() const { return path_; }
   FrameKind kind() const { return kind_; }
 
+  // Its code is flamekit's own, inside the recorded program, and gives no frames.
+  void hide() { is_hidden_ = true; }
+  bool is_hidden() const { return is_hidden_; }
+
   // Told of each range of the image that a process maps.
   virtual void note_mapping(const Mapping& /*mapping*/) {}
 
@@ -62,6 +66,7 @@ class Image {
  private:
   std::string path_;
   FrameKind kind_;
+  bool is_hidden_ = false;
 };
 
 // Memory that a JIT filled. Places are addresses. `map_paths` may hold its perf map.

@@ -51,7 +51,7 @@ class Locations {
 
   ImageId add_image(std::unique_ptr<Image> image) { return images_.add(std::move(image)); }
   Image& image(ImageId id) { return *images_[id]; }
-  Image& image_of(FrameId location) { return image(locations_[location].image); }
+  Image& image_of(FrameId location) const { return *images_[locations_[location].image]; }
 
   FrameId intern(const Location& location) { return locations_.intern(location); }
   const Location& operator[](FrameId location) const { return locations_[location]; }

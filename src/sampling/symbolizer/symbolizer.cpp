@@ -75,6 +75,7 @@ std::vector<FrameId> Symbolizer::add_frames(FrameId location, FrameInfo place,
                                             ProfileBuilder& profile) const {
   static const SourceFrames unknown(1);
   std::vector<FrameId> frames;
+  if (locations_.image_of(location).is_hidden()) return frames;
   place.name = {};
   for (const SourceFrame& source : knows(location) ? sources_[location] : unknown) {
     if (locations_.veil_of(location).covers(source.symbol)) continue;

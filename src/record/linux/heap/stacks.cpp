@@ -83,12 +83,11 @@ std::span<const FrameId> Stacks::locate(const preload::Message& message, std::st
   }
   if (located_.empty()) return {};
 
-  const sampling::Locations& locations = session_.locations();
-  const auto is_ours = [&, library = locations[located_.front()].image](FrameId location) {
-    return locations[location].image == library;
-  };
-  const auto caller = std::ranges::find_if_not(located_, is_ours);
-  return {caller, std::remove_if(caller, located_.end(), is_ours)};
+  sampling::Locations& locations = session_.locations();
+  const sampling::ImageId library = locations[located_.front()].image;
+  if (library != sampling::kNoImage) locations.image(library).hide();
+  const auto is_ours = [&](FrameId location) { return locations[location].image == library; };
+  return {std::ranges::find_if_not(located_, is_ours), located_.end()};
 }
 
 void Stacks::unwind(const preload::Message& message, std::string_view bytes) {

@@ -20,7 +20,7 @@ class Stacks {
 
   void add_to_listing(const preload::Message& message, std::string_view piece);
 
-  // Leaf first, without the library's own frames. Valid until the next call.
+  // Leaf first, from the caller of the library. Valid until the next call.
   std::span<const FrameId> locate(const preload::Message& message, std::string_view bytes);
 
   bool is_allocators(std::span<const FrameId> leaf_first) const {
