@@ -213,9 +213,9 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
         cwd,
       });
       await once(recorder.stdout, "data");
+      await vi.waitUntil(() => run("cat", ["pid"], { cwd }).out.endsWith("\n"), 30_000);
       recorder.kill("SIGKILL");
       await once(recorder, "exit");
-      await vi.waitUntil(() => run("cat", ["pid"], { cwd }).out.endsWith("\n"));
       process.kill(Number(tool(cwd, "cat", "pid")), "SIGINT");
       await once(recorder.stdout, "close"); // it has got through two million more objects
     });
