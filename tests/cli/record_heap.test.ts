@@ -181,14 +181,12 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
       const args = ["record", "--heap=exact", "-o", "out.flame", ...options, allocations, "serve"];
       const recorder = started(binary, args, { cwd });
       await once(recorder.stdout, "data");
-      const server = tool(cwd, "pgrep", "-P", String(recorder.pid), "allocations");
-      return { cwd, recorder, server: Number(server) };
+      return { cwd, recorder };
     }
 
     test("takes what is freed after Ctrl-C for no leak", async () => {
-      const { cwd, recorder, server } = await serving();
-      // It has no time to shut down if it is sent SIGTERM, so flamekit's signal comes second.
-      process.kill(server, "SIGINT");
+      const { cwd, recorder } = await serving();
+      recorder.kill("SIGINT");
       await once(recorder, "close");
       expect(totalOf(folder(cwd)("peak"), ";serve;keep ")).toBe(4_000_000);
       expect(totalOf(folder(cwd)("live"), ";serve;keep ")).toBe(0);
@@ -197,13 +195,13 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
     test("shows what is in use in each interval, and allocated in only one", async () => {
       const { cwd, recorder } = await serving("--every", "300ms");
       const files = () => readdirSync(cwd).filter((name) => /^out-.*\.flame$/.test(name));
-      await vi.waitUntil(() => files().length >= 3, { timeout: 30_000 });
+      await vi.waitUntil(() => files().length >= 4, { timeout: 30_000 });
       recorder.kill("SIGINT");
       await once(recorder, "close");
       const kept = (metric: string) =>
         files().map((file) => totalOf(folder(cwd, file)(metric), ";serve;keep "));
       expect(kept("allocated").filter((bytes) => bytes > 0)).toEqual([4_000_000]);
-      expect(kept("live").slice(-2)).toEqual([4_000_000, 4_000_000]);
+      expect(kept("live").slice(-3)).toEqual([4_000_000, 4_000_000, 0]);
     });
 
     test("does not hold it up once flamekit is killed", async () => {
@@ -216,7 +214,7 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
       await vi.waitUntil(() => run("cat", ["pid"], { cwd }).out.endsWith("\n"), 30_000);
       recorder.kill("SIGKILL");
       await once(recorder, "exit");
-      process.kill(Number(tool(cwd, "cat", "pid")), "SIGINT");
+      process.kill(Number(tool(cwd, "cat", "pid")), "SIGTERM");
       await once(recorder.stdout, "close"); // it has got through two million more objects
     });
   });

@@ -171,7 +171,7 @@ void strange_stacks() {
 }
 
 void serve() {
-  expect(signal(SIGINT, [](int) { kept = nullptr; }) != SIG_ERR);
+  expect(signal(SIGTERM, [](int) { kept = nullptr; }) != SIG_ERR);
   keep(4'000'000);
   void* cache = kept;
   expect(write(STDOUT_FILENO, "ready\n", 6) == 6);

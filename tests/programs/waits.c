@@ -1,12 +1,10 @@
 // Waits in known ways. The first argument names the scene.
 #define _GNU_SOURCE
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -21,7 +19,7 @@ enum { kPause = 200000, kRounds = 20 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t turn;
-static int there[2], back[2], sockets[2];
+static int there[2], sockets[2];
 
 static long long nanoseconds(clockid_t clock) {
   struct timespec now;
@@ -112,27 +110,6 @@ static void reasons(void) {
   nap(kPause);
 }
 
-KEPT void sync_file(int file) {
-  static char block[1 << 20];
-  for (int i = 0; i < 32; ++i) {
-    if (write(file, block, sizeof block) < 0 || fsync(file) != 0) exit(1);
-  }
-}
-
-KEPT void touch_file(const volatile char* bytes) {
-  for (int offset = 0; offset < 32 << 20; offset += 1 << 16) (void)bytes[offset];
-}
-
-static void disk(void) {
-  const int file = open("waits.tmp", O_RDWR | O_CREAT | O_TRUNC, 0600);
-  sync_file(file);
-  posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
-  char* bytes = mmap(NULL, 32 << 20, PROT_READ, MAP_SHARED, file, 0);
-  madvise(bytes, 32 << 20, MADV_RANDOM);
-  touch_file(bytes);
-  unlink("waits.tmp");
-}
-
 // Prints what the kernel has counted for the thread: its life, its time on a CPU, and as runnable.
 static void account_for(const char* name, void (*body)(void)) {
   long long before[2], after[2];
@@ -177,25 +154,6 @@ static void crowd(void) {
   for (int i = 0; i < 2; ++i) pthread_join(threads[i], NULL);
 }
 
-static void pass_bytes(int from, int to, int starts) {
-  char byte = 0;
-  if (starts && write(to, &byte, 1) != 1) exit(1);
-  for (int i = 0; i < 40000; ++i) {
-    work(10000);
-    if (read(from, &byte, 1) != 1 || write(to, &byte, 1) != 1) exit(1);
-  }
-}
-
-static void ping(void) { pass_bytes(back[0], there[1], 1); }
-static void pong(void) { pass_bytes(there[0], back[1], 0); }
-static void* ponger(void* unused) { return account_for("pong", pong), unused; }
-
-static void rally(void) {
-  const pthread_t other = start(ponger);
-  account_for("ping", ping);
-  pthread_join(other, NULL);
-}
-
 KEPT void* stuck_on_lock(void* unused) {
   pthread_mutex_lock(&lock);
   STAY();
@@ -221,16 +179,17 @@ static void hang(void) {
   read_pipe();
 }
 
-static void long_nap(void) { nap(4500000); }
-
 int main(int count, char** arguments) {
   static const struct {
     const char* name;
     void (*play)(void);
-  } scenes[] = {{"locks", locks}, {"reasons", reasons}, {"disk", disk},        {"crowd", crowd},
-                {"rally", rally}, {"hang", hang},       {"long-nap", long_nap}};
-  if (pipe(there) != 0 || pipe(back) != 0 || socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0)
-    return 1;
+  } scenes[] = {
+      {"locks", locks},
+      {"reasons", reasons},
+      {"crowd", crowd},
+      {"hang", hang},
+  };
+  if (pipe(there) != 0 || socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0) return 1;
   for (size_t i = 0; count > 1 && i < sizeof scenes / sizeof *scenes; ++i) {
     if (strcmp(arguments[1], scenes[i].name) == 0) return scenes[i].play(), 0;
   }

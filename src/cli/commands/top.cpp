@@ -21,7 +21,8 @@ namespace {
 class TopOptions {
  public:
   explicit TopOptions(CommandLine& command_line) {
-    command_line.choice<TopOrder>("--sort", "The order (the last six for --spans)",
+    command_line.choice<TopOrder>("--sort",
+                                  "The order (the last six for --spans; count and max for --waits)",
                                   {{"self", TopOrder::self},
                                    {"total", TopOrder::total},
                                    {"name", TopOrder::name},
@@ -99,8 +100,7 @@ class TopOptions {
     if (std::ranges::count(reports, true) > 1) {
       throw UsageError(
           "--tree, --calls, --source and --waits are different reports, and go with neither "
-          "--spans nor "
-          "--by-label; pass one of them");
+          "--spans nor --by-label; pass one of them");
     }
     const bool orders_waits =
         shows_waits_ && (order_ == TopOrder::count || order_ == TopOrder::max);

@@ -111,12 +111,13 @@ class HeapRecording final : private LiveSamples::Sampler {
 
   // Returns false if no message is left.
   bool read_earliest() {
+    std::list<Program> ended;
     Program* first = nullptr;
     std::array<Nanoseconds, 2> earliest{INT64_MAX, INT64_MAX};
     for (auto program = programs_.begin(); program != programs_.end();) {
       const std::optional<Nanoseconds> time = program->next_time();
       if (!time && program->has_ended()) {
-        ended_.splice(ended_.end(), programs_, program++);
+        ended.splice(ended.end(), programs_, program++);
         continue;
       }
       if (time && (first == nullptr || *time < earliest[0])) {
@@ -127,8 +128,7 @@ class HeapRecording final : private LiveSamples::Sampler {
       }
       ++program;
     }
-    for (Program& program : ended_) program.finish(std::min(earliest[0], monotonic_time()));
-    ended_.clear();
+    for (Program& program : ended) program.finish(std::min(earliest[0], monotonic_time()));
     if (first != nullptr) first->read_until(earliest[1]);
     return first != nullptr;
   }
@@ -187,7 +187,6 @@ class HeapRecording final : private LiveSamples::Sampler {
   LiveSamples samples_;
 
   std::list<Program> programs_;
-  std::list<Program> ended_;
   std::vector<pollfd> watched_;
   std::set<pid_t> out_of_reach_;
   bool has_met_any_ = false;
