@@ -28,7 +28,10 @@ function(load_on_demand name module)
   list(GET ${name}_LINK_LIBRARIES 0 library)
   file(REAL_PATH ${library} file)
   string(REGEX MATCH "lib[a-z0-9]+\\.so\\.[0-9]+" soname ${file})
-  if(NOT soname)
+  if(NOT soname AND file MATCHES "\\.so$") # a linker script, which names the library
+    file(STRINGS ${file} script LIMIT_COUNT 1)
+    string(REGEX MATCH "lib[a-z0-9]+\\.so\\.[0-9]+" soname "${script}")
+  elseif(NOT soname)
     string(REGEX REPLACE ".*/(.*)\\.tbd$" "/usr/lib/\\1.dylib" soname ${library}) # the SDK has only stubs
   endif()
   target_include_directories(loaded_libraries SYSTEM INTERFACE ${${name}_INCLUDE_DIRS})
@@ -37,6 +40,9 @@ endfunction()
 load_on_demand(LIBZIP libzip)
 load_on_demand(SQLITE sqlite3>=3.38)
 load_on_demand(LIBEDIT libedit)
+# Homebrew keeps its ncurses out of sight, as macOS has an older one.
+list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/ncurses /usr/local/opt/ncurses)
+load_on_demand(NCURSES ncursesw>=6.1)
 # Some releases of RE2 ask for an older C++ standard.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 

@@ -18,6 +18,7 @@ endif()
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/src/*)
 
 # Defines flamekit::web_assets::<constant> as the bundle that starts at web/src/<entry>.
+# Further arguments go to esbuild.
 function(embed_web_asset constant entry)
   set(bundle ${PROJECT_BINARY_DIR}/web/${constant}.bundle)
   set(source ${PROJECT_BINARY_DIR}/web/${constant}.cpp)
@@ -26,7 +27,7 @@ function(embed_web_asset constant entry)
     set(make_bundle ${CMAKE_COMMAND} -E copy ${prebuilt}/${constant}.bundle ${bundle})
   else()
     set(make_bundle ${PROJECT_SOURCE_DIR}/node_modules/.bin/esbuild ${PROJECT_SOURCE_DIR}/web/src/${entry}
-        --bundle --minify --target=es2020 --log-level=warning --legal-comments=none --outfile=${bundle})
+        --bundle --minify --target=es2020 --log-level=warning --legal-comments=none --outfile=${bundle} ${ARGN})
   endif()
   add_custom_command(
     OUTPUT ${source}
@@ -41,5 +42,6 @@ endfunction()
 
 embed_web_asset(kSvgScript svg/main.ts)
 embed_web_asset(kSvgControlsStyle svg/controls.css)
-embed_web_asset(kViewerScript viewer/main.tsx)
+embed_web_asset(kViewerScript viewer/main.tsx
+  --tsconfig=${PROJECT_SOURCE_DIR}/web/tsconfig.bundle.json --inject:${PROJECT_SOURCE_DIR}/web/src/viewer/jsx.ts)
 embed_web_asset(kViewerStyle viewer/styles/all.css)

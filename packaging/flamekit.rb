@@ -16,6 +16,7 @@ class Flamekit < Formula
   depends_on "robin-map" => :build
   depends_on "fmt"
   depends_on "libzip"
+  depends_on "ncurses"
   depends_on "re2"
   depends_on "utf8proc"
   depends_on "xxhash"

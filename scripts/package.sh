@@ -61,7 +61,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-flamekit} <${DEBEMAIL:-flamekit@localhost}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f1)
 Depends: $depends
-Recommends: curl, libbabeltrace2-0, libedit2, libsqlite3-0, libzip4 | libzip4t64 | libzip5, xdg-utils
+Recommends: binutils, curl, libbabeltrace2-0, libedit2, libncursesw6, libsqlite3-0, libzip4 | libzip4t64 | libzip5, xdg-utils
 Section: devel
 Priority: optional
 Description: record, draw, compare and convert profiles

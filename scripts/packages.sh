@@ -17,6 +17,7 @@ build  /usr/include/fmt/format.h                libfmt-dev        fmt
 build  /usr/include/libdeflate.h                libdeflate-dev    -
 build  /usr/include/histedit.h                  libedit-dev       -
 build  /usr/include/lzma.h                      liblzma-dev       xz
+build  /usr/include/ncurses.h                   libncurses-dev    ncurses
 build  /usr/include/protozero/pbf_reader.hpp    libprotozero-dev  protozero
 build  /usr/include/re2/re2.h                   libre2-dev        re2
 build  /usr/include/sqlite3.h                   libsqlite3-dev    -
@@ -56,6 +57,7 @@ test   python3                                  python3           python
 test   rsvg-convert                             librsvg2-bin      librsvg
 test   script                                   bsdutils          -
 test   sqlite3                                  sqlite3           -
+test   tmux                                     tmux              tmux
 test   xmllint                                  libxml2-utils     -
 test   xz                                       xz-utils          xz
 test   xxd                                      xxd               -

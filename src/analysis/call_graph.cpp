@@ -57,7 +57,8 @@ class EdgeThinner {
 
 }  // namespace
 
-std::vector<CallEdge> call_edges(const WeighedStacks& stacks, const FrameGroups& groups) {
+std::vector<CallEdge> call_edges(const WeighedStacks& stacks, const FrameGroups& groups,
+                                 std::optional<GroupId> around) {
   constexpr size_t kNoEdge = SIZE_MAX;
   struct Step {
     GroupId group;  // the nearest that is not passed over
@@ -73,7 +74,8 @@ std::vector<CallEdge> call_edges(const WeighedStacks& stacks, const FrameGroups&
         const Step caller = path.back();
         const GroupId callee = groups[frame];
         if (callee == kNo<GroupId>) return path.push_back({caller.group, false, kNoEdge});
-        if (caller.group == kNo<GroupId> || caller.group == callee)
+        const bool is_wanted = !around || caller.group == *around || callee == *around;
+        if (!is_wanted || caller.group == kNo<GroupId> || caller.group == callee)
           return path.push_back({callee, true, kNoEdge});
         const auto [entry, is_new] = edge_indexes.try_emplace({caller.group, callee}, edges.size());
         if (is_new) edges.push_back({caller.group, callee});

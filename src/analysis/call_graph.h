@@ -12,8 +12,10 @@ struct CallEdge {
   bool is_indirect = false;  // on some of them, frames that are passed over lie between the two
 };
 
-// Heaviest first. A function's calls to itself are left out.
-std::vector<CallEdge> call_edges(const WeighedStacks& stacks, const FrameGroups& groups);
+// Heaviest first. A function's calls to itself are left out. With `around`, so are all but the
+// calls to and from that one.
+std::vector<CallEdge> call_edges(const WeighedStacks& stacks, const FrameGroups& groups,
+                                 std::optional<GroupId> around = {});
 
 struct GraphLimits {
   size_t most_nodes = 48;

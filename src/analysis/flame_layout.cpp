@@ -73,8 +73,8 @@ class GraphLayout {
   // A stack that may be drawn.
   struct Node {
     FlameBox box;
-    StackId stack;
     uint32_t candidate = 0;
+    bool is_magnified = false;
     std::vector<uint32_t> children;  // in `candidates_`
   };
 
@@ -82,6 +82,7 @@ class GraphLayout {
   struct Estimates {
     LargeIdVector<StackId, uint32_t> widths;
     uint32_t least_drawn = 0;
+    uint32_t least_magnified = 0;
   };
 
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -114,14 +115,20 @@ class GraphLayout {
     }
     // The root's real width is not known yet, but it is at least the net weight.
     const double least = least_width(net.magnitude(), options_).to_double() * ticks_per_weight;
-    return {std::move(widths), static_cast<uint32_t>(std::clamp(least, 1.0, 2 * kTicks))};
+    const auto least_drawn = static_cast<uint32_t>(std::clamp(least, 1.0, 2 * kTicks));
+    // In a difference, an estimate may be twice the width.
+    const double magnified = widths[options_.magnified] * options_.least_share / 2;
+    for (StackId stack = options_.magnified; stack != kEmptyStack; stack = stacks_.parent(stack)) {
+      if (widths[stack] != 0) widths[stack] = std::max(widths[stack], least_drawn);
+    }
+    return {std::move(widths), least_drawn, std::max(static_cast<uint32_t>(magnified), 1U)};
   }
 
   void select_nodes(Estimates estimates) {
     const auto is_wide = [&](uint32_t width) { return width >= estimates.least_drawn; };
     nodes_.reserve(1 + static_cast<size_t>(std::ranges::count_if(estimates.widths, is_wide)));
     candidates_.reserve(std::min(stacks_.size(), 8 * nodes_.capacity()));
-    nodes_.push_back({.stack = kEmptyStack});
+    nodes_.emplace_back();
     candidates_.push_back({.label = kNo<FrameId>, .parent = kNone, .node = 0});
 
     // Each stack's estimate is read once, so its candidate can take its place in memory.
@@ -135,12 +142,17 @@ class GraphLayout {
       if (parent == kNone || estimate == 0) continue;  // it stays with its parent's candidate
 
       const auto candidate = static_cast<uint32_t>(candidates_.size());
-      const uint32_t node = is_wide(estimate) ? static_cast<uint32_t>(nodes_.size()) : kNone;
+      const bool is_magnified = nodes_[parent].is_magnified || stack == options_.magnified;
+      const bool is_node = is_magnified ? estimate >= estimates.least_magnified : is_wide(estimate);
+      const uint32_t node = is_node ? static_cast<uint32_t>(nodes_.size()) : kNone;
       candidate_of_[stack] = candidate;
       candidates_.push_back({{}, stacks_.frame(stack), parent, node});
       nodes_[parent].children.push_back(candidate);
       if (node != kNone) {
-        nodes_.push_back({{stacks_.frame(stack), nodes_[parent].box.depth + 1}, stack, candidate});
+        const uint32_t depth = nodes_[parent].box.depth + 1;
+        nodes_.push_back({{.label = stacks_.frame(stack), .depth = depth, .stack = stack},
+                          candidate,
+                          is_magnified});
       }
     }
   }
@@ -153,7 +165,7 @@ class GraphLayout {
       Candidate& candidate = candidates_[candidate_of_[stack]];
       Node& node = nodes_[candidate.node == kNone ? candidate.parent : candidate.node];
       add_row_to_total(rows_, row, node.box);
-      if (node.stack == stack) add_row_to_self(rows_, row, node.box);
+      if (node.box.stack == stack) add_row_to_self(rows_, row, node.box);
       if (widths_are_sums_) {
         candidate.width += rows_.weights[row];
       } else {
@@ -197,8 +209,22 @@ class GraphLayout {
     return options_.rules.spell(label_of(candidate)) + (is_leaf ? ' ' : ';');
   }
 
+  // For each node, the width from which it is drawn.
+  std::vector<Weight> least_widths() const {
+    std::vector<Weight> least(nodes_.size(), least_width(nodes_.front().box.width, options_));
+    const uint32_t magnified = candidates_[candidate_of_[options_.magnified]].node;
+    if (magnified == 0 || magnified == kNone) return least;
+    const Weight finer = least_width(nodes_[magnified].box.width, options_);
+    for (size_t node = magnified; node < nodes_.size(); ++node) {
+      if (nodes_[node].is_magnified) least[node] = finer;
+    }
+    for (uint32_t node = magnified; node != 0; node = candidates_[nodes_[node].candidate].parent)
+      least[node] = Weight();
+    return least;
+  }
+
   std::vector<FlameBox> place_boxes() {
-    const Weight least = least_width(nodes_.front().box.width, options_);
+    const std::vector<Weight> least = least_widths();
     std::vector<FlameBox> boxes;
     boxes.reserve(nodes_.size());
     std::vector<uint32_t> pending{0};
@@ -215,7 +241,7 @@ class GraphLayout {
       for (size_t i = node.children.size(); i-- > 0;) {
         const Candidate& child = candidates_[node.children[i]];
         end -= child.width;
-        if (child.node != kNone && is_drawn(child.width, least)) {
+        if (child.node != kNone && is_drawn(child.width, least[child.node])) {
           nodes_[child.node].box.start = end;
           pending.push_back(child.node);
         } else if (!child.width.is_zero()) {

@@ -34,6 +34,10 @@ struct FlameOptions {
   double least_share = 0;
 
   FlameRules rules;
+
+  // This stack is never left out, and for those that start with it, the share is of its own width.
+  // Not for a flame chart.
+  StackId magnified = kEmptyStack;
 };
 
 struct Amounts {
@@ -53,6 +57,7 @@ struct FlameBox {
   Amounts baseline;
   Amounts count;
   bool hides_children = false;
+  StackId stack = kEmptyStack;  // the tree's; not set in a flame chart
 };
 
 // The boxes in preorder, left to right. The first is the root.

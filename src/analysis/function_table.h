@@ -34,4 +34,14 @@ struct FunctionTable {
   IdVector<GroupId, FunctionCost> functions;  // some may cost nothing
 };
 
+enum class FunctionOrder : uint8_t { self, total, name };
+
+// Those that cost something. Only the first `most_rows` are in order: sorting a million names would
+// take longer than reading them.
+std::vector<GroupId> sorted_functions(const Profile& profile, const FunctionTable& table,
+                                      FunctionOrder order, size_t most_rows = SIZE_MAX);
+
+// Many scripts have a `<module>` or an `__init__`, and a row for all of them is in no one file.
+IdVector<GroupId, std::string_view> modules_of(const Profile& profile, const FunctionTable& table);
+
 }  // namespace flamekit

@@ -17,6 +17,11 @@ class Dictionary {
         [&] { return values_.add(value); });
   }
 
+  // `kNo` if it is not there.
+  I find(const T& value) const {
+    return index_.find(Hash()(value), [&](I id) { return values_[id] == value; });
+  }
+
   // Lets `edit(id, value)` change every value. Ids stay, even if two values end up equal; the
   // result says whether all are still distinct.
   template <class Edit>
@@ -35,9 +40,7 @@ class Dictionary {
 
   // Whether an earlier id has the same value, which only `edit_all` and `repeat` can bring about.
   bool is_repeat(I id) const { return first_like(id) != id; }
-  I first_like(I id) const {
-    return index_.find(Hash()(values_[id]), [&](I other) { return values_[other] == values_[id]; });
-  }
+  I first_like(I id) const { return find(values_[id]); }
 
   // Gives a value one more id, which `intern` never returns.
   void repeat(I id) { values_.add(T(values_[id])); }

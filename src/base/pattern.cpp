@@ -45,6 +45,17 @@ Pattern::Pattern(std::string_view expression)
   if (!compiled_->ok()) refuse_pattern(expression, *compiled_);
 }
 
+// RE2's own way puts a backslash before every colon and space, which nobody wants to read.
+std::string Pattern::quote(std::string_view text) {
+  std::string quoted;
+  for (const char c : text) {
+    if (contains(R"(\^$.|?*+()[]{})", {&c, 1})) quoted += '\\';
+    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
+    quoted += is_control ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+  }
+  return quoted;
+}
+
 const std::string& Pattern::text() const { return compiled_->pattern(); }
 
 bool Pattern::found_in(std::string_view text) const {

@@ -16,6 +16,9 @@ class Pattern {
   // Throws UsageError, pointing at the fault.
   explicit Pattern(std::string_view expression);
 
+  // An expression that matches this text and nothing else. It has no control characters.
+  static std::string quote(std::string_view text);
+
   const std::string& text() const;
 
   // True if the pattern matches anywhere in `text`.

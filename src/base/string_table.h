@@ -16,6 +16,15 @@ enum class StringId : uint32_t {};
 class StringTable {
  public:
   StringTable();
+  StringTable(StringTable&&) = default;
+  StringTable& operator=(StringTable&&) = default;
+
+  // The two share the text that there is so far.
+  explicit StringTable(const StringTable& other)
+      : texts_(other.texts_),
+        index_(other.index_),
+        pages_(other.pages_),
+        stored_bytes_(other.stored_bytes_) {}
 
   StringId intern(std::string_view text);
 
@@ -35,7 +44,7 @@ class StringTable {
 
   IdVector<StringId, std::string_view> texts_;
   IdIndex<StringId> index_;
-  std::vector<std::unique_ptr<char[]>> pages_;
+  std::vector<std::shared_ptr<char[]>> pages_;
   char* page_cursor_ = nullptr;
   size_t page_room_ = 0;
   size_t stored_bytes_ = 0;

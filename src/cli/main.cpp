@@ -26,8 +26,10 @@ void answer_commands_of_perf(const std::string& word) {
   constexpr std::pair<std::string_view, std::string_view> kAnswers[] = {
       {"report",
        "`flamekit top FILE` lists the hottest functions, and `flamekit view FILE` opens "
-       "the profile in a browser"},
-      {"annotate", "`flamekit top FILE --source FUNCTION` gives the cost of each line"},
+       "the profile in a browser, or with --terminal here"},
+      {"annotate",
+       "`flamekit top FILE --disassemble FUNCTION` gives the cost of each instruction, and "
+       "--source that of each line"},
       {"script", "`flamekit FILE --to perf-script` prints each sample"},
       {"stat",
        "flamekit samples and does not count; try `flamekit record -- COMMAND`, or `flamekit "

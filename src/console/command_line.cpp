@@ -74,7 +74,11 @@ std::string CommandLine::help(bool is_whole) const {
 
 void CommandLine::flag(const std::string& names, const std::string& help,
                        std::function<void()> handler) {
-  app_->add_flag_callback(names, std::move(handler))->trigger_on_parse();
+  const auto on_flag = [this, place = options_.size(), handler = std::move(handler)] {
+    given_.emplace_back(place, std::nullopt);
+    handler();
+  };
+  app_->add_flag_callback(names, on_flag)->trigger_on_parse();
   note_option(names, "", help);
 }
 
@@ -93,8 +97,9 @@ void CommandLine::flag(const std::string& names, const std::string& help, const 
 
 void CommandLine::option(const std::string& names, const std::string& value_name,
                          const std::string& help, std::function<void(const std::string&)> handler) {
-  const auto on_value = [handler = std::move(handler)](const CLI::results_t& values) {
-    handler(unshielded(values.back()));
+  const auto on_value = [this, place = options_.size(),
+                         handler = std::move(handler)](const CLI::results_t& values) {
+    handler(*given_.emplace_back(place, unshielded(values.back())).second);
     return true;
   };
   app_->add_option(names, on_value, help)->type_name(value_name)->trigger_on_parse();
@@ -221,6 +226,16 @@ void CommandLine::respell(Arguments& arguments) const {
 bool CommandLine::has(std::string_view name) const {
   const CLI::Option* option = std::as_const(*app_).get_option_no_throw(std::string(name));
   return option != nullptr && option->count() > 0;
+}
+
+std::vector<GivenArgument> CommandLine::given_in(
+    std::initializer_list<std::string_view> sections) const {
+  std::vector<GivenArgument> arguments;
+  for (const auto& [place, value] : given_) {
+    if (std::ranges::count(sections, options_[place].section) > 0)
+      arguments.push_back({options_[place].names.back(), value});
+  }
+  return arguments;
 }
 
 bool CommandLine::parse(Arguments arguments) {

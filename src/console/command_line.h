@@ -82,6 +82,9 @@ class CommandLine {
   // Whether the arguments had the option. False for one that the command lacks.
   bool has(std::string_view name) const;
 
+  // Of the flags and the options with one value that are declared in these sections, in order.
+  std::vector<GivenArgument> given_in(std::initializer_list<std::string_view> sections) const;
+
  private:
   void choose(const std::string& names, const std::string& help,
               const std::vector<std::string>& words, std::function<void(size_t)> handler);
@@ -94,6 +97,7 @@ class CommandLine {
   std::unique_ptr<CLI::App> app_;
   std::string section_ = kFirstSection;
   std::vector<OptionInfo> options_;
+  std::vector<std::pair<size_t, std::optional<std::string>>> given_;  // by place in `options_`
   std::string featured_;
   std::vector<std::pair<std::string, std::string>> advice_;  // by an option's name
   bool only_declares_ = false;

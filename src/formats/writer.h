@@ -18,6 +18,7 @@ namespace flamekit {
 
 struct DrawOptions;  // in render/draw_options.h, as only pictures look inside
 class FrameNoise;
+class MachineCode;
 
 // The options that only some outputs take. The user is told of one that does not apply.
 enum class Setting : uint8_t {
@@ -75,6 +76,7 @@ struct WriteContext {
   std::string title;                 // the user's, or else the input's name; may be empty
   std::vector<std::string> remarks;  // what a picture must say, so as not to mislead
   const FrameNoise* noise;           // of a difference whose noise can be judged, or null
+  MachineCode* code;                 // may be null
 
   Output& output;
   Diagnostics& diagnostics;

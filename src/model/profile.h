@@ -222,6 +222,9 @@ struct TimeRange {
 
 struct Profile {
   Profile();
+  Profile(Profile&&) = default;
+  Profile& operator=(Profile&&) = default;
+  explicit Profile(const Profile&) = default;  // ids stay; it is large, so never by accident
 
   StringTable strings;
   StringTable symbols;  // apart from the strings, which some formats write whole

@@ -34,6 +34,14 @@ class StackTable {
     return is_node(next, parent, frame) ? next : intern_branch(parent, frame);
   }
 
+  // `kNo` if there is no such stack.
+  StackId find(StackId parent, FrameId frame) const {
+    const StackId next = after(parent);
+    if (index_of(next) < size() && is_node(next, parent, frame)) return next;
+    return branches_.find(hash_of(parent, frame),
+                          [&](StackId branch) { return is_node(branch, parent, frame); });
+  }
+
   // Gives a stack another leaf, and returns the stack. But if its parent has such a child already,
   // it changes nothing and returns that child.
   StackId relabel(StackId stack, FrameId frame);

@@ -14,6 +14,7 @@
 #include "pipeline/programs.h"
 #include "pipeline/zipped_input.h"
 #include "sampling/symbolizer/bare_addresses.h"
+#include "sampling/symbolizer/disassembler.h"
 
 namespace flamekit {
 namespace {
@@ -147,9 +148,10 @@ bool has_final_names(const Origin& origin) {
 // After the merge, so that each binary is read, and the demangler is run, once for all inputs.
 LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& options) {
   sampling::UnnamedCauses causes;
+  std::vector<std::string> inputs;
+  for (const Origin& origin : loaded.origins) inputs.push_back(origin.name);
+  loaded.code = sampling::make_disassembler(inputs, options.read.symbols);
   if (options.names.style != NameStyle::raw) {
-    std::vector<std::string> inputs;
-    for (const Origin& origin : loaded.origins) inputs.push_back(origin.name);
     causes = sampling::symbolize_bare_addresses(loaded.profile, inputs, options.read.sampling(),
                                                 options.reading_needs(), loaded.diagnostics);
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/filters/filters.h"
+#include "model/machine_code.h"
 #include "pipeline/input_formats.h"
 #include "pipeline/naming/name_frames.h"
 #include "render/summary.h"
@@ -44,6 +45,7 @@ struct LoadedProfile {
   std::shared_ptr<const FrameNoise> noise;        // of a difference whose noise can be judged
   std::shared_ptr<const StoredRows> stored_rows;  // if the profile has only their stand-ins
   bool is_result_of_query = false;
+  std::shared_ptr<MachineCode> code;  // null for a profile that has no addresses of its own
 };
 
 LoadedProfile load_profile(Input& input, const LoadOptions& options);

@@ -78,8 +78,11 @@ Needs needs_of_both(Needs first, Needs second) {
 }
 
 LoadedProfile copy_for(const LoadedProfile& loaded, Needs needs) {
-  return {copy_profile(loaded.profile, needs), loaded.origins, loaded.diagnostics,
-          loaded.unfiltered};
+  return {.profile = copy_profile(loaded.profile, needs),
+          .origins = loaded.origins,
+          .diagnostics = loaded.diagnostics,
+          .unfiltered = loaded.unfiltered,
+          .code = loaded.code};
 }
 
 Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
@@ -107,6 +110,7 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
                        .title = options.title.empty() ? title_for(loaded.origins) : options.title,
                        .remarks = std::move(remarks),
                        .noise = loaded.noise.get(),
+                       .code = loaded.code.get(),
                        .output = output,
                        .diagnostics = loaded.diagnostics};
   streamed_rows ? format.write_streamed(context, streamed_rows) : writer.write(context);

@@ -11,6 +11,8 @@
 
 namespace flamekit {
 
+class GlimpseSender;
+
 struct RecordProgress {
   std::chrono::milliseconds elapsed{};
   std::optional<uint64_t> samples;  // another profiler does not tell
@@ -24,6 +26,7 @@ struct RecordContext {
   Diagnostics& diagnostics;
   Keeper& keeper;
   std::function<void(const RecordProgress&)> show_progress;
+  GlimpseSender* watcher = nullptr;  // only for a sampler
 };
 
 inline constexpr std::string_view kHeapRecorderName = "heap";

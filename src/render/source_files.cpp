@@ -29,4 +29,19 @@ std::string read_source_file(std::string_view path, const std::string& root) {
   return "";
 }
 
+std::span<const std::string> SourceTexts::lines(std::string_view file) {
+  if (!options_.embeds || file.empty()) return {};
+  if (const auto known = files_.find(file); known != files_.end()) return known->second;
+  std::vector<std::string>& lines = files_[std::string(file)];
+  const std::string text = read_source_file(file, options_.root);
+  for (std::string_view rest = text; !rest.empty();)
+    lines.push_back(replace_all(take_line(rest), "\t", "    "));
+  return lines;
+}
+
+std::string_view SourceTexts::line(std::string_view file, uint32_t number) {
+  const std::span<const std::string> all = lines(file);
+  return number > 0 && number <= all.size() ? std::string_view(all[number - 1]) : "";
+}
+
 }  // namespace flamekit

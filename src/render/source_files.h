@@ -1,8 +1,12 @@
 // The text of the source files that a profile names.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flamekit {
 
@@ -14,5 +18,20 @@ struct SourceOptions {
 // With a `root`, only files under it are read: the one that has the longest end of `path`. Empty if
 // there is none.
 std::string read_source_file(std::string_view path, const std::string& root);
+
+// The lines of such files, each of which is read once.
+class SourceTexts {
+ public:
+  // Unless the options embed, no file has any.
+  explicit SourceTexts(SourceOptions options) : options_(std::move(options)) {}
+
+  // With spaces for tabs. The first is line 1.
+  std::span<const std::string> lines(std::string_view file);
+  std::string_view line(std::string_view file, uint32_t number);
+
+ private:
+  SourceOptions options_;
+  std::map<std::string, std::vector<std::string>, std::less<>> files_;
+};
 
 }  // namespace flamekit

@@ -60,7 +60,8 @@ void Session::finish(const EventNames& event_names) {
       profile_, [&rows](const auto& visit) { visit(rows); }, event_names, diagnostics_);
 }
 
-Profile Session::draft(RawRows& rows, const EventNames& event_names) {
+Profile Session::draft(const RawRows& rows, const EventNames& event_names,
+                       const EarlySymbols* early) {
   std::vector<bool> is_used(locations_.size());
   for (size_t node = 1; node < rows.stacks.size(); ++node) {
     is_used[index_of(rows.stacks.frame(id_at<StackId>(node)))] = true;
@@ -75,11 +76,14 @@ Profile Session::draft(RawRows& rows, const EventNames& event_names) {
   }
 
   ProfileBuilder draft(Needs::everything());
-  const Symbolizer symbols(locations_, quick_to_name);
+  Symbolizer symbols(locations_, quick_to_name);
   FrameExpansions frames(locations_.size());
   for (const FrameId location : used) {
     FrameInfo place = locations_.describe(location);
-    if (is_in_binary(place)) place.bare = BareAddress::in_file;
+    if (is_in_binary(place)) {
+      early != nullptr ? symbols.take(location, early->at(location))
+                       : void(place.bare = BareAddress::in_file);
+    }
     frames[location] = symbols.add_frames(location, place, draft);
   }
   RowExpander expander(draft, profile_.profile(), wait_marks_, std::move(frames));

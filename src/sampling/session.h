@@ -9,6 +9,7 @@
 #include "sampling/options.h"
 #include "sampling/raw_samples.h"
 #include "sampling/stack_reader.h"
+#include "sampling/symbolizer/early_symbols.h"
 #include "sampling/symbolizer/named_code.h"
 #include "sampling/tasks.h"
 #include "sampling/waits/wall_clock.h"
@@ -77,8 +78,10 @@ class Session {
   // The next two are for a recording that takes its rows out of `samples()` as they come, and never
   // calls `finish`. The session's own profile then gets only the tracks.
 
-  // A profile of some rows that is quick to make: addresses in binaries are left bare.
-  Profile draft(RawRows& rows, const EventNames& event_names);
+  // A profile of some rows that is quick to make. Addresses in binaries are left bare, unless they
+  // have been looked up `early`.
+  Profile draft(const RawRows& rows, const EventNames& event_names,
+                const EarlySymbols* early = nullptr);
 
   // Does for `target` what `finish` does, with the rows that `source` gives. The result gives them
   // again, under the ids of `target`.

@@ -6,11 +6,13 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "io/file_status.h"
 #include "symbols/options.h"
 #include "symbols/source_frame.h"
+#include "symbols/symbol_table.h"
 #include "symbols/unwind_rule.h"
 
 namespace flamekit {
@@ -18,11 +20,6 @@ namespace flamekit {
 // The part of a file that a process mapped.
 struct FileRange {
   uint64_t offset = 0;
-  uint64_t size = 0;
-};
-
-struct SymbolRange {
-  uint64_t address = 0;
   uint64_t size = 0;
 };
 
@@ -64,6 +61,18 @@ class Binary {
 
   // Where each of its functions starts, in rising order.
   virtual std::vector<uint64_t> function_starts() = 0;
+
+  // The rest is for disassembling. A binary of which only the debug file was found has no code.
+  virtual bool has_code() const = 0;
+  virtual bool is_x86() const = 0;
+  virtual std::optional<SymbolRange> function_at(uint64_t address) = 0;
+
+  // The symbol of the function that holds this address, or to which this slot of the global offset
+  // table points. Empty if there is none.
+  virtual std::string_view callee_at(uint64_t address) = 0;
+
+  // Writes an object file with these functions, at their addresses. Throws Error.
+  virtual void save_code(std::span<const SymbolRange> functions, const File& file) = 0;
 };
 
 inline constexpr std::string_view kVdsoPath = "[vdso]";

@@ -42,6 +42,7 @@ bool is_returned_to(std::string_view name) {
 
 struct GoTable::Function {
   uint64_t entry = 0;
+  uint64_t end = 0;
   std::string_view name;
   uint32_t first_line = 0;
   uint8_t flags = 0;
@@ -128,7 +129,7 @@ GoTable::Function GoTable::function(size_t index) const {
   constexpr uint32_t kInlinedCallIndexes = 2;  // PCDATA_InlTreeIndex
   constexpr uint8_t kInlinedCalls = 3;         // FUNCDATA_InlTree
   ByteReader fields = reader_at(functions_, number_at(functions_, 8 * index + 4));
-  Function found{.entry = text_ + fields.read<uint32_t>()};
+  Function found{.entry = text_ + fields.read<uint32_t>(), .end = entry_of(index + 1)};
   found.name = reader_at(names_, fields.read<uint32_t>()).zero_terminated();
   fields.bytes(8);  // args, deferreturn
   found.frame_sizes = fields.read<uint32_t>();
@@ -252,6 +253,7 @@ std::optional<GoFrame> GoTable::frame_at(uint64_t address) const try {
   if (size < 0) return std::nullopt;
   return GoFrame{.name = found->name,
                  .entry = found->entry,
+                 .end = found->end,
                  .address = address,
                  .size = size,
                  .is_outermost = (found->flags & kTopFrame) != 0,

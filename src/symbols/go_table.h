@@ -20,6 +20,7 @@ struct LoadedBinary {
 struct GoFrame {
   std::string_view name;
   uint64_t entry = 0;
+  uint64_t end = 0;      // the next function's entry
   uint64_t address = 0;  // in the function
   int64_t size = 0;      // how far it has lowered the stack pointer by then
   bool is_outermost = false;

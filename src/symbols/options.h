@@ -10,6 +10,9 @@ struct SymbolOptions {
   std::string kallsyms;     // a copy of its /proc/kallsyms
   bool debuginfod = false;  // may ask the servers in DEBUGINFOD_URLS
   std::string program;      // the binary of a profile that names none
+
+  std::string objdump;  // empty: binutils' or else LLVM's, on PATH
+  bool has_intel_syntax = false;
 };
 
 }  // namespace flamekit

@@ -64,6 +64,12 @@ std::string_view SymbolTable::name_at(uint64_t address) const {
   return after == stretches_.begin() ? std::string_view() : std::prev(after)->name;
 }
 
+std::optional<SymbolRange> SymbolTable::range_at(uint64_t address) const {
+  const auto after = std::ranges::upper_bound(stretches_, address, {}, &Stretch::start);
+  if (name_at(address).empty() || after == stretches_.end()) return std::nullopt;
+  return SymbolRange{std::prev(after)->start, after->start - std::prev(after)->start};
+}
+
 std::vector<uint64_t> SymbolTable::named_starts() const {
   std::vector<uint64_t> starts;
   for (const Stretch& stretch : stretches_) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct Symbol {
   bool is_label = false;
 };
 
+struct SymbolRange {
+  uint64_t address = 0;
+  uint64_t size = 0;
+};
+
 class SymbolTable {
  public:
   SymbolTable() = default;
@@ -29,6 +35,9 @@ class SymbolTable {
 
   // Empty if no symbol holds the address.
   std::string_view name_at(uint64_t address) const;
+
+  // As far around the address as that name holds.
+  std::optional<SymbolRange> range_at(uint64_t address) const;
 
   // The addresses from which a name holds, in rising order.
   std::vector<uint64_t> named_starts() const;

@@ -86,6 +86,25 @@ void dissolve_spans(Profile& profile, std::vector<LargeVector<StackId>>& stacks,
   }
 }
 
+// `target` starts as a copy of `source`.
+void drop_rows(const SampleTable& source, const RowSelector& selector, SampleTable& target) {
+  LargeVector<uint32_t> kept;
+  for (uint32_t row = 0; row < source.size(); ++row) {
+    if (selector.keeps(source, row)) kept.push_back(row);
+  }
+  const auto thin_out = [&](auto& column) {
+    if (column.empty()) return;
+    for (size_t row = 0; row < kept.size(); ++row) column[row] = column[kept[row]];
+    column.resize(kept.size());
+  };
+  for (LargeVector<Weight>& column : target.weights) thin_out(column);
+  thin_out(target.stacks);
+  thin_out(target.tracks);
+  thin_out(target.times);
+  thin_out(target.ends);
+  thin_out(target.tags);
+}
+
 void rename_pools(Profile& profile) {
   const HashMap<StringId, std::string> pools = pool_names(profile);
   profile.tracks.edit_all([&](TrackId, Track& track) {
@@ -121,6 +140,16 @@ Profile apply_filters(Profile source, const Filters& filters, Needs needs) {
   copier.copy_counters();
   copier.copy_flows(&FlowEnd::stack);
   return std::move(target).finish();
+}
+
+Profile filtered_copy(const Profile& source, const Filters& filters) {
+  if (!filters.edit.is_empty() || filters.select.time)
+    return apply_filters(Profile(source), filters, {.locations = true, .symbols = true});
+  const RowSelector selector(source, filters.select);
+  Profile kept(source);
+  for (const TableId id : ids_of(source.tables))
+    drop_rows(source.tables[id], selector, kept.tables[id]);
+  return kept;
 }
 
 }  // namespace flamekit

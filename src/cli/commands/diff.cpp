@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/comparing/difference_output.h"
-#include "cli/options/input_options.h"
+#include "cli/exploring/exploring.h"
 #include "pipeline/compare.h"
 #include "pipeline/programs.h"
 #include "render/captions.h"
@@ -26,6 +26,7 @@ struct DiffOptions {
     command_line.flag("--normalize", "Compare shares of the total, not amounts", normalize);
     command_line.percentage("--fail-above", "Exit 3 if the total grew by more, beyond noise",
                             most_growth);
+    command_line.flag("--terminal", "Explore the difference here", is_in_terminal);
   }
 
   // Returns all the inputs.
@@ -49,6 +50,7 @@ struct DiffOptions {
   Arguments after;
   std::optional<Interval> base;
   bool normalize = false;
+  bool is_in_terminal = false;
   double most_growth = HUGE_VAL;
 };
 
@@ -84,6 +86,34 @@ int judge_gate(const Comparison& comparison, double most_growth, Console& consol
   return kGateFailed;
 }
 
+// The filters that were given have shaped the comparison, and cannot be taken off.
+int diff_in_terminal(const CommandLine& command_line, const InputOptions& inputs,
+                     const DiffOptions& options, Console& console) {
+  refuse_output_with_terminal(command_line);
+  const File terminal = terminal::open_terminal("--terminal");
+  const LoadedComparison loaded = load_comparison(inputs, options);
+  LoadedProfile difference = as_profile(loaded, inputs.view().root);
+  terminal::Exploration exploration =
+      exploration_for({.reverse = inputs.view().reverse, .zoom = inputs.view().zoom}, {});
+  exploration.subject = subject_for_terminal(std::move(difference), loaded.title);
+
+  terminal::CommandSource source{as_operands(inputs.paths()), /*is_diff=*/true};
+  if (inputs.paths().empty() && !options.base) {
+    source.words = {"--before"};
+    std::ranges::copy(as_operands(options.before), std::back_inserter(source.words));
+    source.words.emplace_back("--after");
+    std::ranges::copy(as_operands(options.after), std::back_inserter(source.words));
+  }
+  add_reading_options(command_line, source.words);
+  for (const GivenArgument& argument :
+       command_line.given_in({"Viewing", "Selecting", "Reshaping"})) {
+    if (argument.option != "--reverse" && argument.option != "--zoom")
+      argument.append_to(source.words);
+  }
+  explore(terminal, std::move(exploration), source, console);
+  return judge_gate(loaded.comparison, options.most_growth, console);
+}
+
 int run_diff(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
   const ReportOptions reports(command_line);
@@ -96,6 +126,8 @@ int run_diff(CommandLine& command_line, const Arguments& arguments, Console& con
     throw UsageError(
         "--normalize makes the totals equal, so --fail-above could never fail; add --focus");
   }
+
+  if (options.is_in_terminal) return diff_in_terminal(command_line, inputs, options, console);
 
   DifferenceOutput output({command_line, outputs, &reports, picture, inputs.view()}, paths,
                           kRowsForPeople);
@@ -128,7 +160,8 @@ const Command kDiffCommand{
   flamekit diff old.data new.data --fail-above 5%   exit 3 on a regression)",
     .usage = "BEFORE AFTER [OPTIONS]",
     .featured =
-        "--output --json --markdown --before --after --normalize --fail-above --metric --focus",
+        "--output --json --markdown --before --after --terminal --normalize --fail-above --metric "
+        "--focus",
     .body = run_diff};
 
 }  // namespace flamekit::cli

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/exploring/exploring.h"
+#include "cli/exploring/watching.h"
 #include "cli/options/output_options.h"
 #include "cli/options/profile_options.h"
 #include "cli/options/push_options.h"
@@ -48,11 +50,20 @@ Destination open_file(const OutputOptions& outputs, const RecordRequest& request
                       is_output_taken ? StandardOutput::taken : StandardOutput::ours);
 }
 
+// Empty for a stream, and for a format that is only written.
+std::string path_to_read_again(const Destination& file) {
+  const bool is_read =
+      std::ranges::count(input_formats(), file.format.name, &InputFormat::name) > 0;
+  return is_read && !is_stream(file.path) ? file.path : "";
+}
+
 int run_record(CommandLine& command_line, const Arguments& arguments, Console& console) {
   const OutputOptions outputs(command_line);
   PushOptions push(command_line);
   push.declare_spool(command_line);
   const RecordOptions recording(command_line);
+  bool is_live = false;
+  command_line.flag("--live", "Explore it in the terminal while it is recorded", is_live);
   const ProfileOptions profile(command_line, console);
   const PictureOptions picture(command_line);
   const auto dashes = std::ranges::find(arguments, "--");
@@ -61,6 +72,26 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
       {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()}, console);
 
   const Origin origin{subject_of(request), recording.recorder().name};
+  const LoadOptions loading = profile.for_loading({});
+
+  std::optional<GlimpseSender> watcher;
+  if (is_live) {
+    if (!recording.recorder().is_sampler()) {
+      throw UsageError(fmt::format(
+          "--live cannot be had with {}, which gives its samples only at the end", origin.format));
+    }
+    const File terminal = terminal::open_terminal("--live");
+    auto side = RecorderProcess::split_off(terminal);
+    if (const auto* recorder = std::get_if<std::unique_ptr<RecorderProcess>>(&side)) {
+      // What a heap holds was mostly allocated long ago.
+      const bool is_heap = request.heap != sampling::HeapMode::none;
+      return watch_recorder(
+          **recorder, terminal,
+          {origin.name, loading, exploration_for(profile.view(), outputs.sources()), is_heap},
+          console);
+    }
+    watcher.emplace(std::get<GlimpseSender>(std::move(side)));
+  }
 
   std::optional<Pushing> pushing = push.settle({}, profile.view(), console);
   std::optional<Destination> file;
@@ -74,7 +105,8 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
     pusher.emplace(*std::move(pushing),
                    request.every ? Pusher::Source::intervals : Pusher::Source::recording, console);
   }
-  const LoadOptions loading = profile.for_loading({});
+  const std::string readable_path = file && !request.every ? path_to_read_again(*file) : "";
+  const bool keeps_times = file && file->format.writer.carries.has(Detail::times);
   OutputKeeper keeper(std::move(file), pusher ? &*pusher : nullptr,
                       {origin, loading, recording.recorder().is_sampler()},
                       {request.every.has_value(), recording.most_files()}, console);
@@ -82,11 +114,19 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
   ProfileBuilder recorded(Needs::everything());
   Diagnostics diagnostics;
   const auto show_progress = [&](const RecordProgress& progress) {
-    console.show_progress([&] { return describe_progress(progress); });
+    watcher ? watcher->send_progress(progress)
+            : console.show_progress([&] { return describe_progress(progress); });
   };
-  RecordContext context{request, loading.read, recorded, diagnostics, keeper, show_progress};
+  RecordContext context{request,
+                        loading.read,
+                        recorded,
+                        diagnostics,
+                        keeper,
+                        show_progress,
+                        watcher ? &*watcher : nullptr};
   try {
     const int status = recording.recorder().record(context);
+    if (watcher) watcher->send_saved_file(readable_path, keeps_times);
     const bool has_pushed_all = !pusher || pusher->finish();
     return status == kDone && (keeper.has_failed_interval() || !has_pushed_all) ? kFailed : status;
   } catch (...) {
@@ -102,12 +142,11 @@ const Command kRecordCommand{.name = "record",
                              .examples = R"(
   flamekit record -- ./server --port 80     until it ends, or until Ctrl-C
   flamekit record -p nginx -d 5m            a running program, for five minutes
-  flamekit record --off-cpu -- make         the time that it waits, too
   flamekit record --heap -- ./app           what allocates, and what leaks)",
                              .usage = "[-p PID|NAME] [-d TIME] [OPTIONS] [-- COMMAND...]",
                              .featured =
                                  "--output --pid --all --duration --frequency --event --off-cpu "
-                                 "--heap --every --push --using",
+                                 "--heap --live --every --push --using",
                              .body = run_record};
 
 }  // namespace flamekit::cli

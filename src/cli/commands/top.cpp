@@ -10,10 +10,10 @@
 #include "cli/options/report_options.h"
 #include "pipeline/captions.h"
 #include "pipeline/filtering.h"
+#include "render/reports/instructions.h"
 #include "render/reports/labels.h"
 #include "render/reports/spans.h"
 #include "render/reports/waits.h"
-#include "render/source_files.h"
 
 namespace flamekit::cli {
 namespace {
@@ -34,12 +34,14 @@ class TopOptions {
                                    {"max", TopOrder::max}},
                                   order_);
     command_line.flag("--tree", "Show the call tree", shows_tree_);
-    command_line.percentage("--min-share", "Leave smaller paths out of it (default: 1%)",
-                            least_share_);
+    command_line.percentage(
+        "--min-share", "Leave out smaller paths, or fold colder code (default: 1%)", least_share_);
     command_line.option("--calls", "PATTERN", "Show these functions' callers and callees",
                         [this](const std::string& text) { calls_.emplace(text); });
     command_line.option("--source", "PATTERN", "Show these functions' lines",
                         [this](const std::string& text) { source_.emplace(text); });
+    command_line.option("--disassemble", "PATTERN", "Show these functions' instructions",
+                        [this](const std::string& text) { disassemble_.emplace(text); });
     command_line.flag("--spans", "Show how long the spans of each name last", shows_spans_);
     command_line.flag("--waits", "Show who waits, why, and who ends the wait", shows_waits_);
     command_line.option("--by-label", "KEY", "Split the cost, or the spans, by this label's values",
@@ -49,8 +51,9 @@ class TopOptions {
   LoadOptions loading(const InputOptions& inputs) const {
     refuse_mixtures(inputs.filters());
     LoadOptions options = inputs.for_loading({.timeline = shows_spans_ || shows_waits_,
-                                              .locations = source_.has_value(),
+                                              .locations = source_ || disassemble_,
                                               .tags = shows_spans_ || key_.has_value(),
+                                              .symbols = disassemble_.has_value(),
                                               .whole_spans = shows_spans_});
     // Without a key, tags only tell which spans are unfinished.
     constexpr size_t kFewValues = 4;
@@ -58,14 +61,18 @@ class TopOptions {
     return options;
   }
 
+  bool asks_for_code() const { return disassemble_.has_value(); }
+
   ViewOptions view_of(const Profile& profile, ViewOptions view) const {
     if (shows_spans_) view.metric = profile.metrics[choose_span_metric(profile, view.metric)].name;
     if (shows_waits_) view.metric = profile.metrics[choose_wait_metric(profile, view)].name;
     return view;
   }
 
-  Report report(const TopSubject& subject, const Filters& filters, size_t most_rows,
-                const SourceOptions& sources) const {
+  Report report(const TopSubject& subject, const Filters& filters,
+                const ReportDestination& destination, SourceOptions sources,
+                MachineCode& code) const {
+    const size_t most_rows = destination.most_rows;
     const TopOrder order = order_.value_or(shows_spans_ ? TopOrder::total : TopOrder::self);
     if (shows_spans_) return spans_report(subject, {filters, key_, order, most_rows});
     if (shows_waits_)
@@ -73,10 +80,16 @@ class TopOptions {
     if (key_) return labels_report(subject, *key_, order, most_rows);
     if (shows_tree_) return tree_report(subject, least_share_);
     if (calls_) return calls_report(subject, *calls_, most_rows);
+    if (disassemble_) {
+      sources.embeds = true;  // it is the binary that names the files, and not the profile
+      SourceTexts texts(sources);
+      const bool is_for_scripts = destination.style >= ReportStyle::json;
+      return instructions_report(subject, {*disassemble_, most_rows, least_share_, is_for_scripts},
+                                 code, texts);
+    }
     if (!source_) return functions_report(subject, order, most_rows);
-    Report report = source_report(subject, *source_, most_rows, [&](std::string_view file) {
-      return sources.embeds ? read_source_file(file, sources.root) : "";
-    });
+    SourceTexts texts(sources);
+    Report report = source_report(subject, *source_, most_rows, texts);
     if (!sources.embeds) report.footnotes.emplace_back("--embed-source adds the text of the lines");
     return report;
   }
@@ -95,12 +108,13 @@ class TopOptions {
 
  private:
   void refuse_mixtures(const Filters& filters) const {
-    const bool reports[] = {shows_tree_, calls_.has_value(), source_.has_value(), shows_waits_,
-                            shows_spans_ || key_};
+    const bool reports[] = {shows_tree_,         calls_.has_value(),
+                            source_.has_value(), disassemble_.has_value(),
+                            shows_waits_,        shows_spans_ || key_};
     if (std::ranges::count(reports, true) > 1) {
       throw UsageError(
-          "--tree, --calls, --source and --waits are different reports, and go with neither "
-          "--spans nor --by-label; pass one of them");
+          "--tree, --calls, --source, --disassemble and --waits are different reports, and go with "
+          "neither --spans nor --by-label; pass one of them");
     }
     const bool orders_waits =
         shows_waits_ && (order_ == TopOrder::count || order_ == TopOrder::max);
@@ -118,6 +132,7 @@ class TopOptions {
   double least_share_ = 0.01;
   std::optional<Pattern> calls_;
   std::optional<Pattern> source_;
+  std::optional<Pattern> disassemble_;
 };
 
 int run_top(CommandLine& command_line, const Arguments& arguments, Console& console) {
@@ -138,7 +153,15 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
   const double kept = kept_share(loaded, choose_metric(loaded.profile, view));
   const TopSubject subject{loaded.profile, view, title_for(loaded.origins), remarks_on(loaded),
                            kept};
-  destination->write(top.report(subject, inputs.filters(), destination->most_rows, sources));
+  try {
+    destination->write(top.report(subject, inputs.filters(), *destination, sources, *loaded.code));
+  } catch (const ClosedPipe&) {
+    throw;
+  } catch (const Error&) {
+    // A function may be missing only because its binary is.
+    if (top.asks_for_code()) console.report(loaded.diagnostics);
+    throw;
+  }
   if (destination->shows_remarks()) loaded.diagnostics.remove(kFiltered);
   if (destination->style >= ReportStyle::json) top.note_other_spans(subject, console);
   top.report_idle(command_line, loaded.diagnostics);
@@ -152,14 +175,14 @@ const Command kTopCommand{
     .name = "top",
     .summary = "Lists the functions that cost the most.",
     .examples = R"(
-  flamekit top perf.data                    self and total cost of each
-  flamekit top perf.data --tree             the call tree
-  flamekit top perf.data --source parse     cost of each line
-  flamekit top trace.json --spans           durations, such as GC pauses
-  flamekit top app.flame --waits            who waits for whom
-  flamekit top cpu.pb.gz --by-label route   cost of each value)",
+  flamekit top perf.data                      self and total cost of each
+  flamekit top perf.data --source parse       cost of each line
+  flamekit top perf.data --disassemble parse  cost of each instruction
+  flamekit top trace.json --spans             durations, such as GC pauses
+  flamekit top cpu.pb.gz --by-label route     cost of each value)",
     .usage = "[INPUT...] [OPTIONS]",
-    .featured = "--rows --json --tree --calls --source --spans --waits --by-label --metric",
+    .featured =
+        "--rows --json --tree --calls --source --disassemble --spans --waits --by-label --metric",
     .body = run_top};
 
 }  // namespace flamekit::cli

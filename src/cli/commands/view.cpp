@@ -2,9 +2,11 @@
 
 #include "base/unicode.h"
 #include "cli/commands/commands.h"
-#include "cli/options/input_options.h"
+#include "cli/exploring/exploring.h"
 #include "cli/options/output_options.h"
 #include "io/process.h"
+#include "io/shell_words.h"
+#include "pipeline/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -19,11 +21,36 @@ std::optional<std::string> find_opener() {
 #endif
 }
 
+void view_in_terminal(const CommandLine& command_line, const InputOptions& inputs,
+                      const SourceOptions& sources, Console& console) {
+  refuse_output_with_terminal(command_line);
+  const File terminal = terminal::open_terminal("--terminal");
+  // The screen applies the filters itself, so that they can be taken off.
+  LoadOptions loading = inputs.for_loading(kNeedsOfExploring);
+  loading.filters = {};
+  LoadedProfile loaded = inputs.load(inputs.paths(), loading);
+  choose_metric(loaded.profile, inputs.view());
+
+  terminal::Exploration exploration = exploration_for(inputs.view(), sources);
+  exploration.state.filters = given_filters(command_line);
+  std::string title = title_for(loaded.origins);
+  terminal::CommandSource source{as_operands(inputs.paths())};
+  add_reading_options(command_line, source.words);
+  exploration.subject = subject_for_terminal(std::move(loaded), std::move(title));
+  explore(terminal, std::move(exploration), source, console);
+}
+
 int run_view(CommandLine& command_line, const Arguments& arguments, Console& console) {
+  bool is_in_terminal = false;
+  command_line.flag("--terminal", "Explore it here, without a browser", is_in_terminal);
   const OutputOptions outputs(command_line);
   const InputOptions inputs(command_line, console);
   const PictureOptions picture(command_line);
   if (!command_line.parse(arguments)) return kDone;
+  if (is_in_terminal) {
+    view_in_terminal(command_line, inputs, outputs.sources(), console);
+    return kDone;
+  }
 
   const Arguments& paths = inputs.paths();
   Destination destination = outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(),
@@ -31,9 +58,15 @@ int run_view(CommandLine& command_line, const Arguments& arguments, Console& con
   destination.write(inputs.load(destination.needs()), console);
   if (destination.path == kStandardStream) return kDone;
   // An absolute path cannot be taken for an option.
-  if (const auto opener = find_opener())
-    launch({*opener, std::filesystem::absolute(destination.path)});
+  const std::optional<std::string> opener = find_opener();
+  if (opener) launch({*opener, std::filesystem::absolute(destination.path)});
   print_result(printable(destination.path) + "\n");
+  if (!opener && output_terminal()) {
+    const bool is_page = destination.format.name == "html";
+    Arguments command = as_operands(paths.empty() && is_page ? Arguments{destination.path} : paths);
+    command.insert(command.begin(), {"flamekit", "view", "--terminal"});
+    console.note("there is no display to open it on; to explore it here: " + for_shell(command));
+  }
   return kDone;
 }
 
@@ -41,12 +74,13 @@ int run_view(CommandLine& command_line, const Arguments& arguments, Console& con
 
 const Command kViewCommand{
     .name = "view",
-    .summary = "Writes a page in which to explore a profile, and opens it.",
+    .summary = "Opens a profile to explore, as a page or in the terminal.",
     .examples = R"(
   flamekit view perf.data
-  flamekit view perf.data --embed-source    with the text of the source files)",
+  flamekit view perf.data --embed-source    with source lines and instructions
+  flamekit view perf.data --terminal        here, as over ssh)",
     .usage = "[INPUT...] [-o FILE] [OPTIONS]",
-    .featured = "--output --embed-source --source-root --metric --focus --thread --time",
+    .featured = "--terminal --output --embed-source --source-root --metric --focus --thread --time",
     .body = run_view};
 
 }  // namespace flamekit::cli

@@ -87,7 +87,8 @@ void refuse_to_replace_an_input(const std::string& output, const Arguments& inpu
 }
 
 void declare_sources(CommandLine& command_line, SourceOptions& sources) {
-  command_line.flag("--embed-source", "Put the text of source files in the output", sources.embeds);
+  command_line.flag("--embed-source", "Put source lines and instructions in the output",
+                    sources.embeds);
   command_line.option("--source-root", "FOLDER", "Where they lie, if not where they were built",
                       sources.root);
 }

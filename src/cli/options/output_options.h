@@ -31,6 +31,7 @@ class OutputOptions {
   explicit OutputOptions(CommandLine& command_line);
 
   const std::string& path() const { return path_; }
+  const SourceOptions& sources() const { return options_.drawing.sources; }
   bool names_format() const { return format_ != nullptr; }
   bool names_output() const { return names_format() || !path_.empty(); }
 

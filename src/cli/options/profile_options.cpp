@@ -56,6 +56,10 @@ void ProfileOptions::declare_naming(CommandLine& command_line) {
                       [&symbols](const std::string& path) { symbols.kallsyms = existing(path); });
   command_line.flag("--debuginfod", "Fetch what is missing from the servers in DEBUGINFOD_URLS",
                     symbols.debuginfod);
+  command_line.option("--objdump", "PROGRAM", "What spells out instructions (default: from PATH)",
+                      symbols.objdump);
+  command_line.flag("--intel", "Spell x86 instructions in Intel's syntax",
+                    symbols.has_intel_syntax);
 }
 
 LoadOptions ProfileOptions::for_loading(Needs needs) const {

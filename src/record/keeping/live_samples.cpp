@@ -21,6 +21,7 @@ LiveSamples::LiveSamples(RecordContext& context, sampling::Session& session, Sam
       interval_end_(context.request.every) {
   if (context.request.off_cpu) session.prefer_wall_time();
   session.samples().expect(context.request.heap);
+  if (context.watcher != nullptr) feed_.emplace(session, *context.watcher);
 }
 
 void LiveSamples::rehearse() {
@@ -44,6 +45,7 @@ void LiveSamples::tend(const Stopwatch& stopwatch) {
     set_aside();
     last_set_aside_ = now;
   }
+  if (feed_) feed_watcher(now);
   if (context_.keeper.is_busy() || stopwatch.is_over()) return;
   if (Stopwatch::take_request_for_snapshot()) {
     context_.keeper.start_snapshot(so_far());
@@ -58,6 +60,18 @@ void LiveSamples::set_aside() {
   store_.add(rows);
   Profile draft = session_.draft(rows, sampler_.event_names());
   context_.keeper.note_down(draft, context_.diagnostics);
+  if (feed_) feed_->add(std::move(rows));
+}
+
+void LiveSamples::feed_watcher(std::chrono::milliseconds now) {
+  feed_->send_if_named(sampler_.event_names(), context_.diagnostics);
+  if (!feed_->is_due(now)) return;
+  feed_->start_update(now, [this] {
+    sampler_.book(Sampler::Booking::overdue);
+    set_aside();
+    sampler_.sketch();
+    return session_.samples().take();
+  });
 }
 
 void LiveSamples::write_interval(std::chrono::milliseconds now) {
@@ -75,11 +89,13 @@ RecordedSamples LiveSamples::so_far() {
   sampler_.book(Sampler::Booking::all);
   set_aside();
   session_.maps().await_kernel_symbols();  // a fork would lack the thread that reads them
+  if (feed_) feed_->await_names();
   return std::bind_front(&LiveSamples::read, this);
 }
 
 void LiveSamples::finish() {
   Stopwatch::ignore_ctrl_c();
+  feed_.reset();
   sampler_.close();
   set_aside();
   closing_rows_ = session_.samples().take();

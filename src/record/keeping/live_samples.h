@@ -1,7 +1,9 @@
 // Takes a sampler's samples out of its session as they come, so that memory stays flat and a kill
-// loses little. It also has them written: at SIGUSR2, at each interval, and at the end.
+// loses little. It also has them written: at SIGUSR2, at each interval, and at the end. And it
+// shows them to a watcher.
 #pragma once
 
+#include "record/keeping/live_feed.h"
 #include "record/keeping/row_store.h"
 #include "record/recorder.h"
 #include "record/stopwatch.h"
@@ -26,6 +28,9 @@ class LiveSamples {
     // sampled after that, as this is the end or else a copy of the process.
     virtual void close() = 0;
 
+    // Adds the rows that `close` would, for a watcher, and yet leaves all as it was.
+    virtual void sketch() = 0;
+
     // Those so far have gone to a file of their own.
     virtual void start_interval() {}
 
@@ -49,6 +54,7 @@ class LiveSamples {
 
  private:
   void set_aside();
+  void feed_watcher(std::chrono::milliseconds now);
   void write_interval(std::chrono::milliseconds now);
   RecordedProfile read(Needs needs, RowPlace rows);
   RecordedSamples so_far();
@@ -57,6 +63,7 @@ class LiveSamples {
   sampling::Session& session_;
   Sampler& sampler_;
   RowStore store_;
+  std::optional<LiveFeed> feed_;
   std::optional<sampling::RawRows> closing_rows_;  // that are not in the store
   std::chrono::milliseconds last_set_aside_{};
   std::optional<std::chrono::milliseconds> interval_end_;

@@ -265,6 +265,11 @@ class Recording final : private LiveSamples::Sampler {
     if (has_stopped_) session_.wall_clock().finish();
   }
 
+  void sketch() override {
+    choose_roots();
+    sampling::WallClock(session_.wall_clock()).finish();
+  }
+
   void collect() override {
     runtimes_.collect();
     choose_roots();

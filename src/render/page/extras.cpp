@@ -170,7 +170,7 @@ std::string page_extras(const PageSubject& subject, const SvgOptions& look) {
   json.end_array().key("sources").begin_object();
   for (const auto& [file, text] : subject.sources)
     json.key(std::to_string(index_of(file))).string(text);
-  json.end_object();
+  write_routines(json.end_object().key("routines"), subject.routines);
   write_forms(json, subject.profile);
   write_frame_colors(json, subject.profile, look);
   write_verdicts(json, subject.profile);

@@ -7,6 +7,7 @@
 #include "io/output.h"
 #include "model/diagnostics.h"
 #include "render/draw_options.h"
+#include "render/page/routines.h"
 
 namespace flamekit {
 
@@ -19,6 +20,7 @@ struct PageSubject {
   const Diagnostics& notes;
   const FrameNoise* noise = nullptr;
   Answer answer;
+  std::vector<PageRoutine> routines;
 };
 
 // `flame_file` holds the same profile, under the same ids.

@@ -46,6 +46,10 @@ void write_streamed_page(WriteContext& context, const TableStream& rows) {
                       context.diagnostics,
                       context.noise,
                       drawing.answer};
+  if (drawing.sources.embeds && context.code != nullptr) {
+    subject.routines = gather_routines(context.profile, context.metric, *context.code,
+                                       drawing.sources, context.diagnostics);
+  }
   if (!drawing.svg.subtitle.empty()) {
     subject.remarks.insert(subject.remarks.begin(), drawing.svg.subtitle);
   }

@@ -29,7 +29,10 @@ struct Column {
   ColumnKind kind = ColumnKind::text;
 };
 
-enum class Tone : uint8_t { plain, faint, strong, worse, better };
+enum class Tone : uint8_t { plain, faint, strong, worse, better, quoted };
+
+// A share of this size stands out.
+inline constexpr double kNotableShare = 0.05;
 
 // A number that is not exact. A bare double is a share.
 struct Real {

@@ -40,7 +40,7 @@ std::string fitted_guide(std::string_view guide, size_t width) {
 
 // Red and blue, as in the pictures: they differ in every kind of colour blindness.
 std::string in_tone(std::string_view text, Tone tone, const TerminalStyle& style) {
-  constexpr std::string_view kCodes[] = {"", "2", "1", "1;31", "1;34"};
+  constexpr std::string_view kCodes[] = {"", "2", "1", "1;31", "1;34", "36"};
   if (!style.has_color || tone == Tone::plain || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<size_t>(tone)], text);
 }

@@ -10,7 +10,6 @@
 #include "analysis/flame_layout.h"
 #include "analysis/line_costs.h"
 #include "base/error.h"
-#include "base/module_kind.h"
 #include "base/text.h"
 #include "render/reports/top_table.h"
 
@@ -23,42 +22,9 @@ constexpr Column kTotal{"total", "Total", ColumnKind::amount};
 constexpr Column kTotalShare{"total_share", "%", ColumnKind::share};
 constexpr Column kFunction{"function", "Function", ColumnKind::name};
 
-// Only the first `most_rows` are in order: sorting a million names would take longer than reading
-// them.
-std::vector<GroupId> sorted_functions(const Profile& profile, const FunctionTable& table,
-                                      TopOrder order, size_t most_rows = SIZE_MAX) {
-  std::vector<GroupId> ids;
-  for (const GroupId id : ids_of(table.functions)) {
-    const FunctionCost& function = table.functions[id];
-    const bool is_thread =
-        function.frame != kNo<FrameId> && profile.frames[function.frame].kind == FrameKind::group;
-    if (!function.self.weight.is_zero() || (!is_thread && !function.total.weight.is_zero()))
-      ids.push_back(id);
-  }
-  const auto key_of = [&](GroupId id) {
-    const FunctionCost& function = table.functions[id];
-    const Weight self = Weight() - function.self.weight.magnitude();
-    const Weight total = Weight() - function.total.weight.magnitude();
-    if (order == TopOrder::name) return std::tuple(Weight(), Weight(), function.name);
-    return order == TopOrder::self ? std::tuple(self, total, function.name)
-                                   : std::tuple(total, self, function.name);
-  };
-  const auto end = ids.begin() + static_cast<ptrdiff_t>(std::min(ids.size(), most_rows));
-  std::ranges::nth_element(ids, end, {}, key_of);
-  std::ranges::sort(ids.begin(), end, {}, key_of);
-  return ids;
-}
-
-// Many scripts have a `<module>` or an `__init__`, and a row for all of them is in no one file.
-IdVector<GroupId, std::string_view> modules_of(const Profile& profile, const FunctionTable& table) {
-  IdVector<GroupId, std::string_view> modules;
-  for (const FunctionCost& function : table.functions)
-    modules.add(function.frame != kNo<FrameId> ? profile.module_of(function.frame) : "");
-  for (const FrameId frame : ids_of(profile.frames)) {
-    std::string_view& module = modules[table.groups[frame]];
-    if (module != profile.module_of(frame) && is_script_file(module)) module = "[several files]";
-  }
-  return modules;
+FunctionOrder function_order(TopOrder order) {
+  if (order == TopOrder::name) return FunctionOrder::name;
+  return order == TopOrder::self ? FunctionOrder::self : FunctionOrder::total;
 }
 
 // As perf draws it: a lone callee goes straight under its caller, so that deep stacks stay narrow.
@@ -108,7 +74,8 @@ std::map<uint32_t, LineCost> lines_to_show(const FunctionLines& function, size_t
 Report functions_report(const TopSubject& subject, TopOrder order, size_t most_rows) {
   TopTable top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
   const FunctionTable table(top.profile, WeighedStacks(top.profile, top.metric));
-  const std::vector<GroupId> ids = sorted_functions(top.profile, table, order, most_rows);
+  const std::vector<GroupId> ids =
+      sorted_functions(top.profile, table, function_order(order), most_rows);
   const IdVector<GroupId, std::string_view> modules = modules_of(top.profile, table);
   for (const GroupId id : std::span(ids).first(std::min(ids.size(), most_rows))) {
     const auto& [name, frame, self, total] = table.functions[id];
@@ -147,7 +114,7 @@ Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t mo
   TopTable top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, kFunction});
   const WeighedStacks stacks(top.profile, top.metric, WeighedStacks::Waits::leaves);
   const FunctionTable table(top.profile, stacks);
-  std::vector<GroupId> ids = sorted_functions(top.profile, table, TopOrder::total);
+  std::vector<GroupId> ids = sorted_functions(top.profile, table, FunctionOrder::total);
   std::erase_if(ids, [&](GroupId id) { return !pattern.found_in(table.functions[id].name); });
   if (ids.empty()) throw Error(describe_miss("--calls", pattern, top.profile));
 
@@ -179,7 +146,7 @@ Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t mo
 }
 
 Report source_report(const TopSubject& subject, const Pattern& pattern, size_t most_functions,
-                     const std::function<std::string(std::string_view file)>& read_source) {
+                     SourceTexts& sources) {
   TopTable top(subject, {kSelf,
                          kSelfShare,
                          kTotal,
@@ -200,18 +167,15 @@ Report source_report(const TopSubject& subject, const Pattern& pattern, size_t m
 
   for (const FunctionLines& function :
        std::span(functions).first(std::min(functions.size(), most_functions))) {
-    const std::string source = function.file.empty() ? "" : read_source(function.file);
-    std::vector<std::string_view> lines;
-    for (std::string_view rest = source; !rest.empty();) lines.push_back(take_line(rest));
+    const std::span<const std::string> lines = sources.lines(function.file);
     const size_t first_row = top.report.rows.size();
     for (const auto& [line, cost] : lines_to_show(function, lines.size())) {
       std::vector<Cell>& cells = top.add_row(cost.self.weight, cost.total.weight).cells;
       if (cost.total.is_zero()) cells.assign(cells.size(), {});
       const bool has_text = line > 0 && line <= lines.size();
-      cells.insert(cells.end(),
-                   {text_cell(function.name), text_cell(function.file),
-                    line > 0 ? Cell{Weight(line), Tone::faint} : Cell(),
-                    has_text ? text_cell(replace_all(lines[line - 1], "\t", "    ")) : Cell()});
+      cells.insert(cells.end(), {text_cell(function.name), text_cell(function.file),
+                                 line > 0 ? Cell{Weight(line), Tone::faint} : Cell(),
+                                 has_text ? text_cell(lines[line - 1]) : Cell()});
     }
     top.report.rows[first_row].caption =
         fmt::format("{}{}{}: {}", function.name, function.file.empty() ? "" : " in ", function.file,

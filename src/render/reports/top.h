@@ -1,11 +1,10 @@
 // The reports of `flamekit top` on functions.
 #pragma once
 
-#include <functional>
-
 #include "analysis/view.h"
 #include "base/pattern.h"
 #include "render/reports/report.h"
+#include "render/source_files.h"
 
 namespace flamekit {
 
@@ -25,9 +24,7 @@ Report tree_report(const TopSubject& subject, double least_share);
 
 // These two are about the functions whose names match. They throw Error if none does.
 Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t most_rows);
-
-// `read_source` gives a file's text, or nothing.
 Report source_report(const TopSubject& subject, const Pattern& pattern, size_t most_functions,
-                     const std::function<std::string(std::string_view file)>& read_source);
+                     SourceTexts& sources);
 
 }  // namespace flamekit

@@ -26,7 +26,7 @@ TopTable::TopTable(const TopSubject& subject, std::vector<Column> columns)
 
 void TopTable::add_amount(ReportRow& row, Weight amount, bool may_stand_out) const {
   const double fraction = share(amount, whole);
-  Tone tone = may_stand_out && std::abs(fraction) >= 0.05 ? Tone::strong : Tone::plain;
+  Tone tone = may_stand_out && std::abs(fraction) >= kNotableShare ? Tone::strong : Tone::plain;
   if (amount.is_zero()) tone = Tone::faint;
   row.cells.insert(row.cells.end(), {{amount, tone}, {fraction, tone}});
 }

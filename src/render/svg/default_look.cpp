@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
-#include "render/colors/default_colors.h"
 #include "render/svg/captions.h"
 #include "render/svg/frame_colors.h"
 #include "render/svg/xml.h"
@@ -59,18 +56,6 @@ std::string footer(const Scene& scene) {
   return xml + "</g>\n";
 }
 
-Color color_of_change(const FlameSubject& subject, const FlameBox& box, const Label& label) {
-  const std::string_view name = box.depth == 0 ? std::string_view() : label.name;
-  if (subject.is_noise && subject.is_noise(name, box.baseline.total, box.weight.total)) {
-    return change_color(0);
-  }
-  // A frame's area times its strength of colour is then its change; but one that is known to be
-  // real must not pass for grey.
-  const double change = share(box.weight.total - box.baseline.total, box.width);
-  const double least = subject.is_noise && change != 0 ? 0.2 : 0;
-  return change_color(std::copysign(std::max(std::abs(change), least), change));
-}
-
 }  // namespace
 
 LookTraits DefaultLook::traits(const SvgOptions& options) const {
@@ -96,7 +81,7 @@ LookTraits DefaultLook::traits(const SvgOptions& options) const {
 FramePainter DefaultLook::painter(const CallTree& /*tree*/, const Scene& scene) const {
   if (scene.coloring == Coloring::by_frame) return paint_by_label(scene.options);
   return [&subject = scene.subject](const FlameBox& box, FrameId /*id*/, const Label& label) {
-    return color_of_change(subject, box, label);
+    return color_of_change(subject.is_noise, box, label);
   };
 }
 

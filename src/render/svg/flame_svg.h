@@ -19,9 +19,7 @@ struct FlameSubject {
   std::string unit;
   std::vector<std::string> remarks;  // shown after the totals
   bool is_reversed = false;
-
-  // For a difference: whether a frame's change is only chance. The root has no name.
-  std::function<bool(std::string_view function, Weight before, Weight after)> is_noise;
+  NoiseJudge is_noise;  // may be set for a difference
 };
 
 void write_flame_svg(const CallTree& tree, const FlameSubject& subject, const SvgOptions& options,

@@ -1,5 +1,7 @@
 #include "render/svg/frame_colors.h"
 
+#include <cmath>
+
 #include "formats/interchange/folded/spelling.h"
 #include "render/colors/default_colors.h"
 
@@ -19,6 +21,18 @@ Color color_of_label(const Label& label, const SvgOptions& options) {
   if (!paint) return default_color(label);
   if (const Color* color = std::get_if<Color>(&*paint)) return *color;
   return std::get<const Ramp*>(*paint)->shade(folded_spelling(label), options.shading);
+}
+
+Color color_of_change(const NoiseJudge& is_noise, const FlameBox& box, const Label& label) {
+  const std::string_view name = box.depth == 0 ? std::string_view() : label.name;
+  if (is_noise && is_noise(name, box.baseline.total, box.weight.total)) {
+    return change_color(0);
+  }
+  // A frame's area times its strength of colour is then its change; but one that is known to be
+  // real must not pass for grey.
+  const double change = share(box.weight.total - box.baseline.total, box.width);
+  const double least = is_noise && change != 0 ? 0.2 : 0;
+  return change_color(std::copysign(std::max(std::abs(change), least), change));
 }
 
 FramePainter paint_by_label(const SvgOptions& options) {

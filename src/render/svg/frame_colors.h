@@ -12,6 +12,9 @@ Label in_context(Label label, const Label& caller);
 // By the first rule that matches, or else the default.
 Color color_of_label(const Label& label, const SvgOptions& options);
 
+// In a difference, or where weights have signs. `is_noise` may be unset.
+Color color_of_change(const NoiseJudge& is_noise, const FlameBox& box, const Label& label);
+
 // Remembers each label's colour, as a palette may pick it at random.
 FramePainter paint_by_label(const SvgOptions& options);
 

@@ -11,6 +11,9 @@
 
 namespace flamekit {
 
+// Whether a frame's change is only chance. The root has no name.
+using NoiseJudge = std::function<bool(std::string_view function, Weight before, Weight after)>;
+
 struct Scene;
 struct SceneFrame;
 

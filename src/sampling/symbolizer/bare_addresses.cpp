@@ -11,31 +11,10 @@
 namespace flamekit::sampling {
 namespace {
 
-std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
-  std::optional<Date> oldest;
-  for (const std::string& input : inputs) {
-    const std::optional<InputStatus> status = status_of_input(input);
-    if (status && (!oldest || status->modified < *oldest)) oldest = status->modified;
-  }
-  return oldest;
-}
-
-// These formats do not say which machine they are from. Without a build id, a file must have code
-// of the right size, and be older than the profile. That shows nothing for a system's own files, as
-// two releases of a library often fill the same number of pages.
-BinaryName binary_of(const FrameInfo& frame, std::optional<Date> saved) {
-  BinaryName name{.path = std::string(frame.module), .unchanged_since = saved};
-  if (is_valid_build_id(frame.build_id)) name.build_id = frame.build_id;
-  if (frame.bare == BareAddress::in_file && !is_packaged(frame.module)) {
-    name.code_range = {frame.mapping.file_offset, frame.mapping.end - frame.mapping.start};
-  }
-  return name;
-}
-
 ImageId add_image_of(const FrameInfo& frame, std::optional<Date> saved,
                      const SymbolOptions& options, Locations& locations) {
   const ImageId id = locations.add_image(binary_image(
-      binary_of(frame, saved), options,
+      binary_name_of(frame, saved), options,
       frame.bare == BareAddress::in_file ? PlaceOrigin::file_start : PlaceOrigin::base_address));
   locations.image(id).note_mapping(frame.mapping);
   return id;
@@ -59,6 +38,27 @@ IdVector<FrameId, FrameId> locate_frames(const Profile& profile, std::optional<D
 }
 
 }  // namespace
+
+std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
+  std::optional<Date> oldest;
+  for (const std::string& input : inputs) {
+    const std::optional<InputStatus> status = status_of_input(input);
+    if (status && (!oldest || status->modified < *oldest)) oldest = status->modified;
+  }
+  return oldest;
+}
+
+// These formats do not say which machine they are from. Without a build id, a file must have code
+// of the right size, and be older than the profile. That shows nothing for a system's own files, as
+// two releases of a library often fill the same number of pages.
+BinaryName binary_name_of(const FrameInfo& frame, std::optional<Date> saved) {
+  BinaryName name{.path = std::string(frame.module), .unchanged_since = saved};
+  if (is_valid_build_id(frame.build_id)) name.build_id = frame.build_id;
+  if (frame.bare == BareAddress::in_file && !is_packaged(frame.module)) {
+    name.code_range = {frame.mapping.file_offset, frame.mapping.end - frame.mapping.start};
+  }
+  return name;
+}
 
 bool has_bare_addresses(const Profile& profile) {
   return std::ranges::any_of(profile.frames,

@@ -58,6 +58,13 @@ class BinaryImage final : public Image {
     return found_ && found_->binary && (has_changed_ || found_->binary->has_met_stale_dwarf());
   }
 
+  std::unique_ptr<Image> twin() const override {
+    auto twin = std::make_unique<BinaryImage>(name_, options_, origin_);
+    twin->mapped_ = mapped_;
+    if (found_ && found_->binary) twin->name_.build_id = found_->binary->build_id();
+    return twin;
+  }
+
   FrameInfo describe(uint64_t place) const override {
     FrameInfo frame = Image::describe(place + bias_);
     frame.build_id = found_ && found_->binary ? found_->binary->build_id() : name_.build_id;

@@ -48,6 +48,9 @@ class Image {
   // Whether one of its files has changed, and yet it can still name code.
   virtual bool has_outlived_change() const { return false; }
 
+  // An image of the same binary that shares nothing with this one. Null unless it is a binary.
+  virtual std::unique_ptr<Image> twin() const { return nullptr; }
+
   // A frame with all but its symbol, file and lines.
   virtual FrameInfo describe(uint64_t place) const;
   virtual SourceFrames frames_at(uint64_t /*place*/, bool /*with_lines*/) { return {}; }

@@ -15,6 +15,9 @@ class Symbolizer {
   // Looks up only these, on this thread, and finds no causes.
   Symbolizer(Locations& locations, std::span<const FrameId> wanted);
 
+  // For a location that was looked up elsewhere.
+  void take(FrameId location, SourceFrames sources) { sources_[location] = std::move(sources); }
+
   bool knows(FrameId location) const { return !sources_[location].empty(); }
 
   // Adds the location's function and each call that was inlined there, and returns them root first.

@@ -7,7 +7,7 @@
 #include "symbols/go_rules.h"
 #include "symbols/linux/call_frames.h"
 #include "symbols/linux/debug_files.h"
-#include "symbols/linux/elf_symbols.h"
+#include "symbols/linux/elf_excerpt.h"
 #include "symbols/linux/fault_guard.h"
 #include "symbols/linux/go_sections.h"
 #include "symbols/ocaml_rules.h"
@@ -180,6 +180,40 @@ std::vector<uint64_t> ElfBinary::function_starts() {
   return guarded([&] {
     if (!symbols_) load_symbols();
     return symbols_->named_starts();
+  });
+}
+
+std::optional<SymbolRange> ElfBinary::function_at(uint64_t address) {
+  return guarded([&]() -> std::optional<SymbolRange> {
+    if (file_->code_at(address).empty()) return std::nullopt;
+    if (!symbol_at(address).empty()) {
+      const auto range = symbols_->range_at(address);
+      return range || !stubs_ ? range : stubs_->range_at(address);
+    }
+    const auto frame = go_table() != nullptr ? go_table()->frame_at(address) : std::nullopt;
+    if (!frame) return std::nullopt;
+    return SymbolRange{frame->entry, frame->end - frame->entry};
+  });
+}
+
+std::string_view ElfBinary::callee_at(uint64_t address) {
+  return guarded([&] {
+    std::string_view symbol = symbol_at(address);
+    if (symbol.empty() && go_table() != nullptr) {
+      symbol = go_table()->frame_at(address).value_or(GoFrame()).name;
+    }
+    if (symbol.empty() && is_slot(*file_, address)) {
+      if (!slots_) slots_ = slot_targets(*file_, *symbols_);
+      if (const auto slot = slots_->find(address); slot != slots_->end()) symbol = slot->second;
+    }
+    return texts_[texts_.intern(symbol)];
+  });
+}
+
+void ElfBinary::save_code(std::span<const SymbolRange> functions, const File& file) {
+  guarded([&] {
+    write_excerpt(*file_, functions, file);
+    return true;
   });
 }
 

@@ -4,7 +4,7 @@
 #include "symbols/binary.h"
 #include "symbols/go_table.h"
 #include "symbols/linux/dwarf_index.h"
-#include "symbols/symbol_table.h"
+#include "symbols/linux/elf_symbols.h"
 
 namespace flamekit {
 
@@ -24,6 +24,11 @@ class ElfBinary final : public Binary {
   bool refutes_guess(uint64_t address) override;
   std::optional<SymbolRange> find_symbol(std::string_view name) override;
   std::vector<uint64_t> function_starts() override;
+  bool has_code() const override { return file_->has_code(); }
+  bool is_x86() const override { return file_->is_x86(); }
+  std::optional<SymbolRange> function_at(uint64_t address) override;
+  std::string_view callee_at(uint64_t address) override;
+  void save_code(std::span<const SymbolRange> functions, const File& file) override;
 
  private:
   template <class Read>
@@ -56,6 +61,7 @@ class ElfBinary final : public Binary {
   std::optional<bool> has_ocaml_code_;
   std::optional<SymbolTable> symbols_;
   std::optional<SymbolTable> stubs_;
+  std::optional<SlotTargets> slots_;
   StringTable texts_;
   Intact intact_ = Intact::everything;
   bool lacks_shared_dwarf_ = false;

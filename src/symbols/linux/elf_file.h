@@ -38,6 +38,7 @@ class ElfFile {
   Architecture architecture() const;
   uint64_t entry_point() const { return header_.e_entry; }
   bool is_arm32() const { return header_.e_machine == EM_ARM; }
+  bool is_x86() const { return header_.e_machine == EM_X86_64 || header_.e_machine == EM_386; }
 
   const std::vector<GElf_Phdr>& loaded_segments() const { return segments_; }
   const std::vector<ElfSection>& sections() const { return sections_; }  // by their numbers

@@ -1,7 +1,6 @@
 #include "symbols/linux/elf_symbols.h"
 
 #include "base/bytes.h"
-#include "base/hash.h"
 #include "base/text.h"
 
 namespace flamekit {
@@ -17,29 +16,7 @@ std::string_view name_of(const ElfFile& file, const ElfSection& table, const GEl
   return name != nullptr ? name : "";
 }
 
-// What the dynamic linker will put in each slot of the global offset table.
-HashMap<uint64_t, std::string_view> slot_targets(const ElfFile& file, const SymbolTable& known) {
-  HashMap<uint64_t, std::string_view> targets;
-  for (const ElfSection& section : file.sections()) {
-    if (section.header.sh_type != SHT_RELA || section.header.sh_link >= file.sections().size()) {
-      continue;
-    }
-    const ElfSection& table = file.sections()[section.header.sh_link];
-    Elf_Data* relocations = elf_getdata(section.handle, nullptr);
-    Elf_Data* symbols = elf_getdata(table.handle, nullptr);
-    GElf_Rela relocation{};
-    for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
-      GElf_Sym symbol{};
-      if (const auto index = static_cast<int>(GELF_R_SYM(relocation.r_info)); index != 0) {
-        if (gelf_getsym(symbols, index, &symbol) == nullptr) continue;
-        targets[relocation.r_offset] = name_of(file, table, symbol);
-      } else if (section.name == ".rela.plt") {  // an ifunc, known by its resolver's address
-        targets[relocation.r_offset] = known.name_at(static_cast<uint64_t>(relocation.r_addend));
-      }
-    }
-  }
-  return targets;
-}
+bool is_offset_table(const ElfSection& section) { return contains(section.name, "got"); }
 
 // `jmp *slot(%rip)`, perhaps after `endbr64` and `bnd`.
 std::optional<uint64_t> x86_64_slot(std::string_view stub, uint64_t address) {
@@ -103,6 +80,44 @@ std::optional<SymbolRange> symbol_named(const ElfFile& file, const ElfSection& t
   return std::nullopt;
 }
 
+bool is_slot(const ElfFile& file, uint64_t address) {
+  return std::ranges::any_of(file.sections(), [&](const ElfSection& section) {
+    return is_offset_table(section) && section.holds(address);
+  });
+}
+
+SlotTargets slot_targets(const ElfFile& file, const SymbolTable& known) {
+  // A large program has a million relocations, and few are of these tables.
+  uint64_t first = UINT64_MAX;
+  uint64_t end = 0;
+  for (const ElfSection& section : file.sections()) {
+    if (!is_offset_table(section)) continue;
+    first = std::min(first, section.header.sh_addr);
+    end = std::max(end, section.header.sh_addr + section.header.sh_size);
+  }
+  SlotTargets targets;
+  for (const ElfSection& section : file.sections()) {
+    if (section.header.sh_type != SHT_RELA || section.header.sh_link >= file.sections().size()) {
+      continue;
+    }
+    const ElfSection& table = file.sections()[section.header.sh_link];
+    Elf_Data* relocations = elf_getdata(section.handle, nullptr);
+    Elf_Data* symbols = elf_getdata(table.handle, nullptr);
+    GElf_Rela relocation{};
+    for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
+      if (relocation.r_offset < first || relocation.r_offset >= end) continue;
+      GElf_Sym symbol{};
+      if (const auto index = static_cast<int>(GELF_R_SYM(relocation.r_info)); index != 0) {
+        if (gelf_getsym(symbols, index, &symbol) == nullptr) continue;
+        targets[relocation.r_offset] = name_of(file, table, symbol);
+      } else {  // one of the file's own, or an ifunc, which is known by its resolver
+        targets[relocation.r_offset] = known.name_at(static_cast<uint64_t>(relocation.r_addend));
+      }
+    }
+  }
+  return targets;
+}
+
 bool is_plt(const ElfSection& section) {
   return section.name.starts_with(".plt") || section.name == ".iplt";
 }
@@ -110,7 +125,7 @@ bool is_plt(const ElfSection& section) {
 std::vector<Symbol> plt_symbols(const ElfFile& file, const SymbolTable& known, StringTable& names) {
   if (file.architecture() == Architecture::other) return {};
   const bool is_arm64 = file.architecture() == Architecture::arm64;
-  const HashMap<uint64_t, std::string_view> targets = slot_targets(file, known);
+  const SlotTargets targets = slot_targets(file, known);
   std::vector<Symbol> stubs;
   for (const ElfSection& section : file.sections()) {
     if (!is_plt(section)) continue;

@@ -60,11 +60,11 @@ class Lifetimes {
     dead_since_peak_.clear();
   }
 
-  void finish() {
-    for (Slot& slot : slots_) {
+  // Hands back the rest, as they stand. Nothing changes, so it can also show a heap that lives on.
+  void finish() const {
+    for (const Slot& slot : slots_) {
       if (slot.serial == kOutOfPeak && !keeps_all_) continue;
-      slot.fate.is_in_peak = slot.serial <= peak_serial_;
-      settle_(slot.object, slot.fate);
+      settle_(slot.object, {slot.fate.birth, slot.fate.death, slot.serial <= peak_serial_});
     }
   }
 

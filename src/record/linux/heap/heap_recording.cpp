@@ -170,6 +170,9 @@ class HeapRecording final : private LiveSamples::Sampler {
   void close() override {
     for (Ledger* ledger : ledgers()) ledger->close();
   }
+  void sketch() override {
+    for (Ledger* ledger : ledgers()) ledger->sketch();
+  }
   void start_interval() override {
     for (Ledger* ledger : ledgers()) ledger->start_interval();
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
 #include "model/heap_metrics.h"
@@ -98,6 +99,14 @@ void Ledger::book() {
 void Ledger::close() {
   lifetimes_.finish();
   book();
+}
+
+void Ledger::sketch() {
+  const auto estimates = estimates_;
+  const size_t exact_rows = std::exchange(exact_rows_, kMostSingleRows);
+  close();
+  estimates_ = estimates;
+  exact_rows_ = exact_rows;
 }
 
 // Those that died after the old peak are in the last file.

@@ -35,6 +35,7 @@ class Ledger {
   // See `LiveSamples::Sampler`.
   void book();
   void close();
+  void sketch();
   void start_interval();
   void report(Diagnostics& diagnostics) const;
 

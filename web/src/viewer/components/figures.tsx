@@ -27,13 +27,13 @@ export function cellOf(analysis: Analysis, weight: number): string {
 }
 
 /** Of what the selection keeps. */
-export function fractionOf({ costs }: Analysis, weight: number): number {
-  return weight / (costs.width.total[0]! || 1);
+export function fractionOf({ costs }: Analysis, weight: number, whole = costs.width.total[0]): number {
+  return weight / (whole || 1);
 }
 
 /** With one decimal, so that a column of them lines up. */
-export function percentOf(analysis: Analysis, weight: number): string {
-  const percent = 100 * fractionOf(analysis, weight);
+export function percentOf(analysis: Analysis, weight: number, whole?: number): string {
+  const percent = 100 * fractionOf(analysis, weight, whole);
   return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 

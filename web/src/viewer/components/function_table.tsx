@@ -44,18 +44,21 @@ const ROWS_AT_A_TIME = 200;
 export function CostCell({
   viewer: { analysis },
   weight,
+  whole,
 }: {
   viewer: Viewer;
   weight: number;
+  /** What the share is of, if not the selection. */
+  whole?: number;
 }): VNode {
-  const percent = 100 * fractionOf(analysis, weight);
+  const percent = 100 * fractionOf(analysis, weight, whole);
   return (
     <span
       class={weight === 0 ? "cost faint" : "cost"}
       style={`--share: ${Math.min(Math.abs(percent), 100)}%`}
     >
       <span>{cellOf(analysis, weight)}</span>{" "}
-      <span class="faint">{weight === 0 ? "" : percentOf(analysis, weight)}</span>
+      <span class="faint">{weight === 0 ? "" : percentOf(analysis, weight, whole)}</span>
     </span>
   );
 }

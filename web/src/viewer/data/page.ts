@@ -37,6 +37,12 @@ export interface Note {
   isProblem: boolean;
 }
 
+/** As in src/render/listing/instructions.h. The kinds are instruction, source line and fold. */
+export interface Routine {
+  title: string;
+  rows: [kind: number, address: string, arrows: string, text: string, frames: number[]][];
+}
+
 export interface Extras {
   title: string;
   remarks: string[];
@@ -71,6 +77,7 @@ export interface Extras {
   followSpeed: number[];
   /** By the index of a file's name. */
   sources: Record<number, string | undefined>;
+  routines: Routine[];
   comparison?: Comparison<RunColumns>;
 }
 

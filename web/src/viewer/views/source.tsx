@@ -1,12 +1,15 @@
-// What each line of the chosen function costs, beside its text if the page has that.
+// What each line of the chosen function costs, beside its text and its instructions if the page has
+// those.
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { instructionCosts } from "../analysis/instruction_costs";
 import { heaviestWithLines, type LineCost, lineCosts } from "../analysis/line_costs";
 import { lineRows } from "../analysis/tables";
 import { CostCell } from "../components/function_table";
 import { useKeptScroll, useOffer } from "../components/hooks";
 import { useTablePicture } from "../components/table_picture";
 import type { Viewer } from "../components/viewer";
+import { Instructions } from "./instructions";
 
 const LINES_AROUND = 6;
 
@@ -14,10 +17,14 @@ function Listing({
   viewer,
   file,
   costs,
+  current,
+  onPick,
 }: {
   viewer: Viewer;
   file: number;
   costs: ReadonlyMap<number, LineCost>;
+  current: LineCost | undefined;
+  onPick: (cost: LineCost | undefined) => void;
 }): VNode {
   const text = useMemo(() => viewer.page.extras.sources[file]?.split(/\r?\n/), [file]);
   const around = (line: number): number[] =>
@@ -27,9 +34,6 @@ function Listing({
   const lines = [
     ...new Set([...costs.keys()].flatMap((line) => (line === 0 ? [0] : [line, ...around(line)]))),
   ].sort((a, b) => a - b);
-  const hottest = [...costs].reduce((a, b) =>
-    Math.abs(b[1].total) > Math.abs(a[1].total) ? b : a,
-  )[0];
   const path = viewer.page.profile.strings[file]! || "Unknown file";
   return (
     <table class="functions source" aria-label={path}>
@@ -50,7 +54,8 @@ function Listing({
       <tbody>
         {lines.map((line, index) => (
           <tr
-            aria-current={line === hottest}
+            aria-current={costs.get(line) === current}
+ onClick={() => costs.has(line) && onPick(costs.get(line))}
             class={text && index > 0 && line > lines[index - 1]! + 1 ? "after-gap" : ""}
           >
             {(["self", "total"] as const).map((part) => (
@@ -84,6 +89,19 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
       ),
     [analysis, name],
   );
+  const routines = useMemo(
+    () => instructionCosts(analysis, page.extras.routines, name),
+    [analysis, name],
+  );
+  const [picked, pick] = useState<LineCost>();
+  const lines = files.flatMap(([, costs]) => [...costs.values()]);
+  const current =
+    lines.find((cost) => cost === picked) ??
+    lines.sort((a, b) => Math.abs(b.total) - Math.abs(a.total))[0];
+  const { frames } = analysis.profile;
+  const isPicked = (frame: number): boolean =>
+    frames.name[frame] === name &&
+    files.find(([file]) => file === frames.file[frame])?.[1].get(frames.line[frame]!) === current;
   const holder = useRef<HTMLDivElement | null>(null);
   const isRestored = useKeptScroll(viewer, holder, "Source", name);
   useLayoutEffect(() => {
@@ -103,17 +121,20 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
         <strong class="grow">{analysis.names.short(name, 90)}</strong>
         {lacksText && <span class="hint">{cure}</span>}
       </div>
+      <div class="side-by-side">
       <div ref={holder} class="table-holder" tabIndex={0}>
         {files.map(([file, costs]) => (
-          <Listing viewer={viewer} file={file} costs={costs} />
+          <Listing viewer={viewer} file={file} costs={costs} current={current} onPick={pick} />
         ))}
         {files.length === 0 && (
           <p class="notice">
             {analysis.functions().total[name] === 0
               ? "This function has no cost in the selection."
-              : "The profile has no lines for this function. Choose another."}
+              : "The profile has no lines for this function."}
           </p>
         )}
+      </div>
+      {routines.length > 0 && <Instructions viewer={viewer} routines={routines} isPicked={isPicked} />}
       </div>
     </section>
   );

@@ -57,7 +57,8 @@ const ALL_VIEWS: readonly View[] = [
     name: "source",
     title: "Source",
     Component: SourceView,
-    isFed: ({ profile }) => profile.frames.line.some((line) => line > 0),
+    isFed: ({ profile, names }) =>
+      names.extras.routines.length > 0 || profile.frames.line.some((line) => line > 0),
   },
   {
     name: "memory",

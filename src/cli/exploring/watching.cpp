@@ -1,0 +1,163 @@
+#include "cli/exploring/watching.h"
+
+#include <fmt/format.h>
+
+#include "cli/exploring/exploring.h"
+#include "cli/exploring/live_profile.h"
+#include "io/shell_words.h"
+
+namespace flamekit::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Watcher final : public terminal::Recording {
+ public:
+  Watcher(RecorderProcess& recorder, Watch watch)
+      : recorder_(recorder),
+        title_(std::move(watch.title)),
+        live_(std::move(watch.loading)),
+        shows_whole_run_(watch.starts_with_whole_run),
+        explorer_(completed(std::move(watch.exploration))) {}
+
+  // One that fails at the start never gets a screen.
+  void show(const File& terminal) {
+    while (!has_started_ && goes_on()) std::this_thread::sleep_for(5ms);
+    if (!has_started_ || !goes_on()) return;
+    terminal::Screen screen(terminal);
+    screen.on_suspension([this](bool is_suspended) { recorder_.set_suspended(is_suspended); });
+    explorer_.run(screen, [this] { return goes_on(); });
+  }
+
+  int await_end() {
+    is_leaving_ = true;
+    if (!RecorderProcess::was_signalled()) recorder_.stop();
+    while (!recorder_.status()) {
+      take_glimpses();
+      recorder_.pass_on_output();
+      std::this_thread::sleep_for(5ms);
+    }
+    take_glimpses();
+    return *recorder_.status();
+  }
+
+  // Nothing unless there is one file that can be read again.
+  std::optional<std::string> command() {
+    if (saved_path_.empty() || !has_shown_samples_) return std::nullopt;
+    terminal::CommandSource source{{as_operand(saved_path_)}};
+    if (shown_start_ > 0 && saved_has_times_) {
+      source.words.insert(
+          source.words.end(),
+          {"--time", fmt::format("{}ms..{}ms", shown_start_ / 1'000'000,
+                                 (shown_start_ + LiveProfile::kRecentTime) / 1'000'000)});
+    }
+    return terminal::command_for(explorer_.workspace(), source);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  terminal::Exploration completed(terminal::Exploration exploration) {
+    exploration.subject = subject_for_terminal(live_.whole(), title_);
+    exploration.zoom = "";
+    exploration.recording = this;
+    return exploration;
+  }
+
+  // A paused screen is one that somebody is reading, so it outlasts the recording.
+  bool goes_on() {
+    const bool has_ended = recorder_.status().has_value();
+    take_glimpses();
+    if (has_news_ && !is_paused_ && Clock::now() >= next_update_) update();
+    return !RecorderProcess::was_signalled() && (!has_ended || is_paused_);
+  }
+
+  void take_glimpses() {
+    while (std::optional<Glimpse> glimpse = recorder_.glimpses().take()) {
+      has_started_ = true;
+      progress_ = glimpse->progress;
+      if (glimpse->kind >= Glimpse::Kind::saved_file) {
+        saved_path_ = glimpse->content;
+        saved_has_times_ = glimpse->kind == Glimpse::Kind::saved_timeline;
+      } else if (glimpse->kind != Glimpse::Kind::progress && !is_leaving_) {
+        has_news_ = has_news_ || glimpse->kind == Glimpse::Kind::open_rows;
+        live_.add(*std::move(glimpse));
+      }
+    }
+  }
+
+  // A long run takes long to add up. The keys and the program come first, so it is done less often.
+  void update() {
+    constexpr int kPauseForEachEffort = 10;
+    const Clock::time_point start = Clock::now();
+    LoadedProfile profile = shows_whole_run_ ? live_.whole() : live_.recent();
+    has_shown_samples_ = has_shown_samples_ || !profile.profile.is_empty();
+    shown_start_ = shows_whole_run_ ? 0 : live_.start_of_recent();
+    explorer_.workspace().replace(subject_for_terminal(std::move(profile), title_));
+    has_news_ = false;
+    next_update_ = Clock::now() + kPauseForEachEffort * (Clock::now() - start);
+  }
+
+  std::string progress() const override {
+    const auto seconds =
+        std::chrono::duration_cast<std::chrono::seconds>(progress_.elapsed).count();
+    std::string text = fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+    if (progress_.lost > 0) text += fmt::format(", {} lost", progress_.lost);
+    return saved_path_.empty() ? text : text + ", ended";
+  }
+
+  std::string span() const override {
+    if (shows_whole_run_) return "whole run";
+    return fmt::format("last {} s", LiveProfile::kRecentTime / 1'000'000'000);
+  }
+
+  bool is_paused() const override { return is_paused_; }
+  void toggle_pause() override { is_paused_ = !is_paused_; }
+
+  void toggle_span() override {
+    shows_whole_run_ = !shows_whole_run_;
+    update();
+  }
+
+  std::string latest_output() const override { return recorder_.latest_output(); }
+  void type_line(std::string_view line) override { recorder_.type(std::string(line) + "\n"); }
+
+  RecorderProcess& recorder_;
+  std::string title_;
+  LiveProfile live_;
+  bool shows_whole_run_;
+  terminal::Explorer explorer_;
+
+  RecordProgress progress_;
+  bool has_started_ = false;
+  bool has_news_ = false;
+  bool has_shown_samples_ = false;
+  bool is_paused_ = false;
+  bool is_leaving_ = false;
+  Clock::time_point next_update_;
+  Nanoseconds shown_start_ = 0;
+  std::string saved_path_;
+  bool saved_has_times_ = false;
+};
+
+}  // namespace
+
+int watch_recorder(RecorderProcess& recorder, const File& terminal, Watch watch, Console& console) {
+  Watcher watcher(recorder, std::move(watch));
+  try {
+    watcher.show(terminal);
+  } catch (const std::exception& error) {
+    console.error(fmt::format("the screen has failed, so the recording ends: {}", error.what()));
+  }
+  const int status = watcher.await_end();
+  if (const uint64_t lost = recorder.pass_on_last_output(); lost > 0) {
+    console.warning(fmt::format(
+        "{} bytes of the command's output found no room in {}; redirect it, or set TMPDIR", lost,
+        temporary_folder()));
+  }
+  if (const std::optional<std::string> command = watcher.command())
+    console.note("for the last view: " + *command);
+  return status;
+}
+
+}  // namespace flamekit::cli

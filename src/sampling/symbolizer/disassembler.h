@@ -1,0 +1,15 @@
+// Finds a profile's binaries again, and reads the instructions at its addresses.
+#pragma once
+
+#include <memory>
+
+#include "model/machine_code.h"
+#include "symbols/options.h"
+
+namespace flamekit::sampling {
+
+// It opens nothing until it is asked. `inputs` are as for `symbolize_bare_addresses`.
+std::unique_ptr<MachineCode> make_disassembler(std::vector<std::string> inputs,
+                                               SymbolOptions options);
+
+}  // namespace flamekit::sampling

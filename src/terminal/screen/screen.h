@@ -1,0 +1,50 @@
+// The user's terminal, taken over with ncurses: it shows canvases and gives events.
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+
+#include "io/file.h"
+#include "terminal/screen/canvas.h"
+#include "terminal/screen/event.h"
+#include "terminal/screen/restorer.h"
+
+namespace flamekit::terminal {
+
+// The terminal behind standard error or output, so that standard input may bring a profile. Throws
+// Error, naming `option`, unless a screen can be drawn on it.
+File open_terminal(std::string_view option);
+
+// There can be only one at a time. Its end, a fatal signal and Ctrl-Z all give the terminal back.
+class Screen {
+ public:
+  explicit Screen(const File& terminal);
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  ~Screen();
+
+  Canvas blank_canvas() const;
+  void show(const Canvas& canvas);
+
+  // Nothing if none comes in time.
+  std::optional<Event> read(std::chrono::milliseconds longest);
+
+  // Told `true` before the process is suspended, and `false` afterwards.
+  void on_suspension(std::function<void(bool)> listener) { on_suspension_ = std::move(listener); }
+
+ private:
+  void leave();
+  bool follow_job_control();
+  std::optional<Event> take_event();
+
+  const File& terminal_;
+  std::unique_ptr<FILE, int (*)(FILE*)> stream_;
+  Restorer restorer_;
+  void* session_ = nullptr;  // ncurses' SCREEN
+  int colors_ = 0;
+  bool is_away_ = false;
+  std::function<void(bool)> on_suspension_ = [](bool) {};
+};
+
+}  // namespace flamekit::terminal

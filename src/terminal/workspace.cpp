@@ -1,0 +1,104 @@
+#include "terminal/workspace.h"
+
+#include "analysis/filters/apply.h"
+#include "analysis/filters/near_misses.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace flamekit::terminal {
+namespace {
+
+// From about so many, new figures take longer than the eye forgives.
+constexpr size_t kManyStacks = 200'000;
+
+}  // namespace
+
+Workspace::Workspace(Subject subject, State state, FilterVocabulary vocabulary,
+                     std::string source_root, std::function<void(std::string_view)> announce)
+    : subject_(std::move(subject)),
+      state_(std::move(state)),
+      vocabulary_(std::move(vocabulary)),
+      sources_({.embeds = true, .root = std::move(source_root)}),  // it is only shown
+      announce_(std::move(announce)),
+      figures_(std::in_place, filtered(state_.filters), *subject_.profile, state_) {}
+
+std::shared_ptr<const Profile> Workspace::filtered(const std::vector<GivenArgument>& arguments) {
+  const Profile& whole = *subject_.profile;
+  const Filters filters = vocabulary_.parse(arguments);
+  if (filters.is_empty() || whole.is_empty()) return subject_.profile;
+  return std::make_shared<const Profile>(filtered_copy(whole, filters));
+}
+
+void Workspace::replace(Subject subject) {
+  figures_.reset();
+  subject_ = std::move(subject);
+  std::shared_ptr<const Profile> profile = subject_.profile;
+  try {
+    profile = filtered(state_.filters);
+  } catch (const UsageError& error) {
+    say(error.what());
+    state_.filters.clear();
+  }
+  figures_.emplace(std::move(profile), *subject_.profile, state_);
+  ++edition_;
+}
+
+void Workspace::settle(State next) {
+  const bool has_new_filters = next.filters != state_.filters;
+  if (has_new_filters || next.metric != state_.metric || next.root != state_.root ||
+      next.is_reversed != state_.is_reversed) {
+    if (subject_.profile->stacks.size() > kManyStacks) announce("Working…");
+    std::shared_ptr<const Profile> profile =
+        has_new_filters ? filtered(next.filters) : figures_->shared_profile();
+    figures_.emplace(std::move(profile), *subject_.profile, next);
+    ++edition_;
+  }
+  state_ = std::move(next);
+}
+
+bool Workspace::change(const std::function<void(State&)>& edit) {
+  State before = state_;
+  State next = state_;
+  edit(next);
+  try {
+    settle(std::move(next));
+  } catch (const UsageError& error) {
+    say(error.what());
+    return false;
+  }
+  if (state_.filters.size() > before.filters.size()) {
+    say(join(describe_misses(*subject_.profile, vocabulary_.parse({state_.filters.back()})), "; "));
+  }
+  earlier_.push_back(std::move(before));
+  return true;
+}
+
+void Workspace::undo() {
+  if (earlier_.empty()) return say("There is nothing to undo");
+  State last = std::move(earlier_.back());
+  earlier_.pop_back();
+  last.search = state_.search;
+  last.searches_by_pattern = state_.searches_by_pattern;
+  settle(std::move(last));
+}
+
+void Workspace::point_at(FramePath cursor) {
+  const bool is_function = !cursor.empty() && cursor.back().kind != FrameKind::group;
+  state_.function = is_function ? cursor.back().name : "";
+  state_.cursor = std::move(cursor);
+}
+
+bool Workspace::search(std::string text, bool by_pattern) {
+  state_.search = std::move(text);
+  state_.searches_by_pattern = by_pattern;
+  query_.reset();
+  if (state_.search.empty()) return true;
+  try {
+    query_.emplace("(?i)" + (by_pattern ? state_.search : Pattern::quote(state_.search)));
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+}  // namespace flamekit::terminal
