@@ -68,6 +68,7 @@ void Explorer::run(Screen& screen, const std::function<bool()>& goes_on) {
   screen_ = &screen;
   draw();
   while (!has_left_ && goes_on()) {
+    if (recording_ == nullptr) workspace_.figures().work_ahead();
     std::optional<Event> event = screen.read(100ms);
     if (!event && recording_ == nullptr) continue;
     // Keys that came in a burst get one picture.

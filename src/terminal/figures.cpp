@@ -21,17 +21,30 @@ const CallTree& Figures::tree() {
   return *tree_;
 }
 
-const Weighing& Figures::weigh(MetricId metric, WeighedStacks::Waits waits) {
-  return weighings_.try_emplace({metric, waits}, *profile_, metric, waits).first->second;
+bool Figures::serve_both(const State& a, const State& b) {
+  return a.filters == b.filters && a.metric == b.metric && a.root == b.root &&
+         a.is_reversed == b.is_reversed;
+}
+
+const Figures::Weighed& Figures::weigh(MetricId metric, WeighedStacks::Waits waits,
+                                       std::launch when) {
+  Weighed& weighed = weighings_[{metric, waits}];
+  if (!weighed.valid())
+    weighed = std::async(when, [=, profile = profile_] { return Weighing(*profile, metric, waits); });
+  return weighed;
+}
+
+void Figures::work_ahead() {
+  weigh(metric_, WeighedStacks::Waits::waiters, std::launch::async | std::launch::deferred);
 }
 
 const Weighing& Figures::weighing(MetricId metric) {
-  return weigh(metric, WeighedStacks::Waits::waiters);
+  return weigh(metric, WeighedStacks::Waits::waiters, std::launch::deferred).get();
 }
 
 const Weighing& Figures::weighing_to_leaves(MetricId metric) {
-  return has_wait_reasons(*profile_) ? weigh(metric, WeighedStacks::Waits::leaves)
-                                     : weighing(metric);
+  if (!has_wait_reasons(*profile_)) return weighing(metric);
+  return weigh(metric, WeighedStacks::Waits::leaves, std::launch::deferred).get();
 }
 
 std::optional<GroupId> Figures::function_named(std::string_view name) {

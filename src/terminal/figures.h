@@ -2,6 +2,7 @@
 // asks what `top` asks, when a view first needs the answer, and remembers that.
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 
@@ -38,6 +39,12 @@ class Figures {
   Weight whole() const { return whole_; }
   double kept_share() const { return kept_share_; }
 
+  // Whether the two states have the same figures.
+  static bool serve_both(const State& a, const State& b);
+
+  // Starts on the table of functions on another thread, for when the user asks for it.
+  void work_ahead();
+
   const CallTree& tree();
   const Weighing& weighing(MetricId metric);
   const FunctionTable& functions() { return weighing(metric_).table; }
@@ -48,7 +55,9 @@ class Figures {
   FrameMarks frames_named(std::string_view name) const;
 
  private:
-  const Weighing& weigh(MetricId metric, WeighedStacks::Waits waits);
+  using Weighed = std::shared_future<Weighing>;
+
+  const Weighed& weigh(MetricId metric, WeighedStacks::Waits waits, std::launch when);
 
   std::shared_ptr<const Profile> profile_;
   ViewOptions view_;
@@ -57,7 +66,7 @@ class Figures {
   Weight whole_;
   double kept_share_;
   std::optional<CallTree> tree_;
-  std::map<std::pair<MetricId, WeighedStacks::Waits>, Weighing> weighings_;
+  std::map<std::pair<MetricId, WeighedStacks::Waits>, Weighed> weighings_;
 };
 
 }  // namespace flamekit::terminal

@@ -20,7 +20,7 @@ Workspace::Workspace(Subject subject, State state, FilterVocabulary vocabulary,
       vocabulary_(std::move(vocabulary)),
       sources_({.embeds = true, .root = std::move(source_root)}),  // it is only shown
       announce_(std::move(announce)),
-      figures_(std::in_place, filtered(state_.filters), *subject_.profile, state_) {}
+      figures_(std::make_unique<Figures>(filtered(state_.filters), *subject_.profile, state_)) {}
 
 std::shared_ptr<const Profile> Workspace::filtered(const std::vector<GivenArgument>& arguments) {
   const Profile& whole = *subject_.profile;
@@ -30,7 +30,7 @@ std::shared_ptr<const Profile> Workspace::filtered(const std::vector<GivenArgume
 }
 
 void Workspace::replace(Subject subject) {
-  figures_.reset();
+  last_figures_.reset();
   subject_ = std::move(subject);
   std::shared_ptr<const Profile> profile = subject_.profile;
   try {
@@ -39,18 +39,21 @@ void Workspace::replace(Subject subject) {
     say(error.what());
     state_.filters.clear();
   }
-  figures_.emplace(std::move(profile), *subject_.profile, state_);
+  figures_ = std::make_unique<Figures>(std::move(profile), *subject_.profile, state_);
   ++edition_;
 }
 
 void Workspace::settle(State next) {
-  const bool has_new_filters = next.filters != state_.filters;
-  if (has_new_filters || next.metric != state_.metric || next.root != state_.root ||
-      next.is_reversed != state_.is_reversed) {
-    if (subject_.profile->stacks.size() > kManyStacks) announce("Working…");
-    std::shared_ptr<const Profile> profile =
-        has_new_filters ? filtered(next.filters) : figures_->shared_profile();
-    figures_.emplace(std::move(profile), *subject_.profile, next);
+  if (!Figures::serve_both(state_, next)) {
+    if (!last_figures_ || !Figures::serve_both(last_state_, next)) {
+      last_figures_.reset();
+      if (subject_.profile->stacks.size() > kManyStacks) announce("Working…");
+      last_figures_ = std::make_unique<Figures>(
+          next.filters == state_.filters ? figures_->shared_profile() : filtered(next.filters),
+          *subject_.profile, next);
+    }
+    std::swap(figures_, last_figures_);
+    last_state_ = state_;
     ++edition_;
   }
   state_ = std::move(next);

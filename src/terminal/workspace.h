@@ -50,7 +50,9 @@ class Workspace {
   FilterVocabulary vocabulary_;
   SourceTexts sources_;
   std::function<void(std::string_view)> announce_;
-  std::optional<Figures> figures_;
+  std::unique_ptr<Figures> figures_;
+  std::unique_ptr<Figures> last_figures_;  // kept, as most steps are undone next
+  State last_state_;
   uint64_t edition_ = 1;
   std::vector<State> earlier_;
   std::optional<Pattern> query_;
