@@ -8,8 +8,16 @@ namespace {
 // An address in a module. The function there and the calls inlined into it are frames of one site.
 struct Site {
   FrameId marked;
+  GroupId home{};
+  uint64_t address = 0;  // in its routine
+};
+
+// The sites of one routine, or those that have none for one reason.
+struct Home {
+  std::variant<RoutineId, CodeAbsence> place;
+  FrameId marked;
   SelfAndTotal cost;
-  std::optional<CodePlace> place;
+  std::optional<size_t> listed_at;  // in the result
 };
 
 class InstructionWeigher {
@@ -19,12 +27,10 @@ class InstructionWeigher {
 
   InstructionCosts run(const FrameMarks& marks, size_t most_routines) {
     find_sites(marks);
-    place_sites();
-    if (result_.routines.empty()) return std::move(result_);
-    weigh_routines();
-    result_.routines_found = result_.routines.size();
+    find_homes();
+    weigh_homes();
     choose_routines(most_routines);
-    weigh_instructions();
+    if (!result_.routines.empty()) weigh_instructions();
     return std::move(result_);
   }
 
@@ -36,92 +42,77 @@ class InstructionWeigher {
     return {profile_.functions[frame.function].module, frame.address};
   }
 
+  bool is_inlined(FrameId frame) const { return profile_.frames[frame].inlined; }
+
   void find_sites(const FrameMarks& marks) {
     HashMap<SiteKey, GroupId> ids;
     for (const FrameId frame : ids_of(profile_.frames)) {
       if (marks[frame] == 0) continue;
       const auto [id, is_new] = ids.try_emplace(key_of(frame), id_at<GroupId>(sites_.size()));
       if (is_new) sites_.add({frame});
-      if (!profile_.frames[frame].inlined) sites_[id->second].marked = frame;
+      if (!is_inlined(frame)) sites_[id->second].marked = frame;
     }
     for (const FrameId frame : ids_of(profile_.frames)) {
       const auto id = ids.find(key_of(frame));
       const bool is_there = marks[frame] != 0 || profile_.frames[frame].address != 0;
       site_of_.add(id != ids.end() && is_there ? id->second : kNo<GroupId>);
     }
-    const auto costs = costs_by_group(stacks_, site_of_, sites_.size());
-    for (const GroupId id : ids_of(sites_)) sites_[id].cost = costs[id];
   }
 
-  void place_sites() {
-    std::vector<Site*> by_cost;
+  void find_homes() {
+    HashMap<std::tuple<RoutineId, std::string>, GroupId> ids;
     for (Site& site : sites_) {
-      if (!site.cost.total.is_zero()) by_cost.push_back(&site);
-    }
-    std::ranges::stable_sort(by_cost, std::greater(),
-                             [](const Site* site) { return site->cost.total.weight.magnitude(); });
-    for (Site* site : by_cost) {
-      auto found = code_.find(describe(profile_, site->marked));
-      if (auto* absence = std::get_if<CodeAbsence>(&found)) {
-        note_absence(site->marked, std::move(*absence));
-        continue;
-      }
-      site->place = std::get<CodePlace>(found);
-      const RoutineId id = site->place->routine;
-      const auto [index, is_new] = indexes_.try_emplace(id, result_.routines.size());
-      if (is_new) result_.routines.push_back({&code_[id], site->marked});
-      if (!profile_.frames[site->marked].inlined)
-        result_.routines[index->second].frame = site->marked;
+      const auto found = code_.find(describe(profile_, site.marked));
+      const auto* place = std::get_if<CodePlace>(&found);
+      const auto* absence = std::get_if<CodeAbsence>(&found);
+      const auto [id, is_new] =
+          ids.try_emplace(place != nullptr ? std::tuple(place->routine, std::string())
+                                           : std::tuple(kNo<RoutineId>, absence->cause_and_cure),
+                          id_at<GroupId>(homes_.size()));
+      if (is_new && place != nullptr) homes_.add({place->routine, site.marked});
+      if (is_new && absence != nullptr) homes_.add({*absence, site.marked});
+      site.home = id->second;
+      if (place != nullptr) site.address = place->address;
+      Home& home = homes_[site.home];
+      if (is_inlined(home.marked) && !is_inlined(site.marked)) home.marked = site.marked;
     }
   }
 
-  void note_absence(FrameId frame, CodeAbsence absence) {
-    const auto is_same = [&](const auto& known) {
-      return known.second.cause_and_cure == absence.cause_and_cure;
-    };
-    if (std::ranges::none_of(result_.absences, is_same))
-      result_.absences.emplace_back(frame, std::move(absence));
-  }
-
-  // `group_of(frame, place, index of its routine)`.
   template <class GroupOf>
   FrameGroups group_frames(GroupOf group_of) const {
     FrameGroups groups(profile_.frames.size(), kNo<GroupId>);
     for (const FrameId frame : ids_of(profile_.frames)) {
-      if (site_of_[frame] == kNo<GroupId>) continue;
-      const std::optional<CodePlace>& place = sites_[site_of_[frame]].place;
-      const auto index = place ? indexes_.find(place->routine) : indexes_.end();
-      if (index != indexes_.end())
-        groups[frame] = id_at<GroupId>(group_of(frame, *place, index->second));
+      if (site_of_[frame] != kNo<GroupId>) groups[frame] = group_of(frame, sites_[site_of_[frame]]);
     }
     return groups;
   }
 
-  void weigh_routines() {
-    const FrameGroups groups =
-        group_frames([](FrameId, const CodePlace&, size_t routine) { return routine; });
-    const auto costs = costs_by_group(stacks_, groups, result_.routines.size());
-    for (const GroupId id : ids_of(costs)) result_.routines[index_of(id)].whole = costs[id];
+  void weigh_homes() {
+    const FrameGroups groups = group_frames([](FrameId, const Site& site) { return site.home; });
+    const auto costs = costs_by_group(stacks_, groups, homes_.size());
+    for (const GroupId id : ids_of(homes_)) homes_[id].cost = costs[id];
   }
 
   void choose_routines(size_t most) {
-    std::vector<std::pair<RoutineId, size_t>> order(indexes_.begin(), indexes_.end());
-    std::ranges::sort(order, {}, [&](const auto& entry) {
-      const RoutineCosts& costs = result_.routines[entry.second];
-      return std::tuple(Weight() - costs.whole.self.weight.magnitude(),
-                        Weight() - costs.whole.total.weight.magnitude(), costs.routine->symbol,
-                        entry.second);
-    });
-    order.resize(std::min(order.size(), most));
-    std::vector<RoutineCosts> chosen;
-    std::vector<RoutineId> ids;
-    indexes_.clear();
-    for (const auto& [id, index] : order) {
-      indexes_.emplace(id, chosen.size());
-      chosen.push_back(std::move(result_.routines[index]));
-      ids.push_back(id);
+    std::vector<Home*> by_cost;
+    for (Home& home : homes_) {
+      if (!home.cost.total.is_zero()) by_cost.push_back(&home);
     }
-    result_.routines = std::move(chosen);
+    std::ranges::stable_sort(by_cost, {}, [this](const Home* home) {
+      return std::tuple(Weight() - home->cost.self.weight.magnitude(),
+                        Weight() - home->cost.total.weight.magnitude(),
+                        profile_.name_of(home->marked));
+    });
+    std::vector<RoutineId> ids;
+    for (Home* home : by_cost) {
+      if (const auto* absence = std::get_if<CodeAbsence>(&home->place)) {
+        result_.absences.emplace_back(home->marked, *absence);
+      } else if (result_.routines_found++ < most) {
+        home->listed_at = result_.routines.size();
+        ids.push_back(std::get<RoutineId>(home->place));
+        result_.routines.push_back({&code_[ids.back()], home->marked, home->cost});
+      }
+    }
     code_.disassemble(ids);
   }
 
@@ -130,12 +121,14 @@ class InstructionWeigher {
     std::vector<size_t> starts{0};
     for (const RoutineCosts& costs : result_.routines)
       starts.push_back(starts.back() + costs.routine->instructions.size());
-    const FrameGroups groups = group_frames([&](FrameId frame, const CodePlace& place, size_t at) {
-      const std::vector<Instruction>& all = result_.routines[at].routine->instructions;
-      const auto after = std::ranges::upper_bound(all, place.address, {}, &Instruction::address);
+    const FrameGroups groups = group_frames([&](FrameId frame, const Site& site) {
+      const std::optional<size_t> at = homes_[site.home].listed_at;
+      if (!at) return kNo<GroupId>;
+      const std::vector<Instruction>& all = result_.routines[*at].routine->instructions;
+      const auto after = std::ranges::upper_bound(all, site.address, {}, &Instruction::address);
       const auto index = static_cast<size_t>(std::max<ptrdiff_t>(after - all.begin() - 1, 0));
-      result_.routines[at].frames.emplace_back(frame, index);
-      return starts[at] + index;
+      result_.routines[*at].frames.emplace_back(frame, index);
+      return id_at<GroupId>(starts[*at] + index);
     });
     const auto costs = costs_by_group(stacks_, groups, starts.back());
     for (size_t at = 0; at < result_.routines.size(); ++at) {
@@ -149,7 +142,7 @@ class InstructionWeigher {
   MachineCode& code_;
   IdVector<GroupId, Site> sites_;
   FrameGroups site_of_;
-  HashMap<RoutineId, size_t> indexes_;  // in the result
+  IdVector<GroupId, Home> homes_;
   InstructionCosts result_;
 };
 

@@ -186,7 +186,9 @@ LoadedProfile load_profile(const std::vector<std::string>& paths, const LoadOpti
   std::vector<std::string> profiles = paths;
   LoadOptions with_program = options;
   take_program(profiles, with_program);
-  return named_and_filtered(read_paths(profiles, with_program), options);
+  const auto shelf = options.keeps_binaries ? sampling::make_binary_shelf() : nullptr;
+  with_program.read.symbols.shelf = shelf;
+  return named_and_filtered(read_paths(profiles, with_program), with_program);
 }
 
 }  // namespace flamekit

@@ -33,6 +33,7 @@ struct LoadOptions {
   std::string metric;           // the one that merged inputs must share; empty for their default
   bool strict = false;          // warnings and skipped input are errors
   bool explains = false;        // say what share of the profile lacks names, and why
+  bool keeps_binaries = false;  // open, as instructions may be asked for
   bool prefers_folded = false;  // for Austin's text, which is made to be piped into flamegraph.pl
   ProgressCallback progress;
 };

@@ -105,7 +105,7 @@ enum class Absence : uint8_t {
 };
 
 struct FoundBinary {
-  std::unique_ptr<Binary> binary;
+  std::shared_ptr<Binary> binary;
   Absence absence = Absence::missing;  // if there is no binary
 };
 

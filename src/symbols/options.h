@@ -1,9 +1,12 @@
 // Where to look for the binaries and symbols that a profile refers to.
 #pragma once
 
+#include <memory>
 #include <string>
 
 namespace flamekit {
+
+class BinaryShelf;
 
 struct SymbolOptions {
   std::string symfs;        // a folder that stands for the root of the profiled machine
@@ -13,6 +16,9 @@ struct SymbolOptions {
 
   std::string objdump;  // empty: binutils' or else LLVM's, on PATH
   bool has_intel_syntax = false;
+
+  // Owned by whoever will ask for instructions. Without one, binaries are closed early.
+  std::weak_ptr<BinaryShelf> shelf;
 };
 
 }  // namespace flamekit

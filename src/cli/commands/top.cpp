@@ -55,6 +55,7 @@ class TopOptions {
                                               .tags = shows_spans_ || key_.has_value(),
                                               .symbols = disassemble_.has_value(),
                                               .whole_spans = shows_spans_});
+    options.keeps_binaries = asks_for_code();
     // Without a key, tags only tell which spans are unfinished.
     constexpr size_t kFewValues = 4;
     if (!key_) options.keep_only_tag_values(kFewValues);

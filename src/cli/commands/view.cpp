@@ -28,6 +28,7 @@ void view_in_terminal(const CommandLine& command_line, const InputOptions& input
   // The screen applies the filters itself, so that they can be taken off.
   LoadOptions loading = inputs.for_loading(kNeedsOfExploring);
   loading.filters = {};
+  loading.keeps_binaries = true;
   LoadedProfile loaded = inputs.load(inputs.paths(), loading);
   choose_metric(loaded.profile, inputs.view());
 

@@ -7,6 +7,7 @@
 #include "base/module_kind.h"
 #include "base/text.h"
 #include "io/file_status.h"
+#include "symbols/binary_shelf.h"
 
 namespace flamekit::sampling {
 namespace {
@@ -137,7 +138,11 @@ class BinaryImage final : public Image {
   using Clock = std::chrono::steady_clock;
 
   Binary* binary() {
-    if (!found_) found_ = find_binary(name_, options_);
+    if (!found_) {
+      found_ = find_binary(name_, options_);
+      const std::shared_ptr<BinaryShelf> shelf = options_.shelf.lock();
+      if (shelf && found_->binary) shelf->put(path(), found_->binary);
+    }
     return found_->binary.get();
   }
 
@@ -184,7 +189,7 @@ class BinaryImage final : public Image {
   HashMap<std::string, std::optional<SymbolRange>> symbols_;  // those that were asked for
   Clock::time_point seen_whole_;
   bool has_changed_ = false;
-  std::vector<std::unique_ptr<Binary>> replaced_;  // their earlier answers point into them
+  std::vector<std::shared_ptr<Binary>> replaced_;  // their earlier answers point into them
 };
 
 }  // namespace

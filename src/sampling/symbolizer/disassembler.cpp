@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sampling/symbolizer/bare_addresses.h"
+#include "symbols/binary_shelf.h"
 #include "symbols/objdump.h"
 
 namespace flamekit::sampling {
@@ -72,7 +73,7 @@ std::optional<uint64_t> address_in(Binary& binary, const FrameInfo& frame) {
 class Disassembler final : public MachineCode {
  public:
   Disassembler(std::vector<std::string> inputs, SymbolOptions options)
-      : inputs_(std::move(inputs)), options_(std::move(options)) {}
+      : inputs_(std::move(inputs)), options_(std::move(options)), shelf_(options_.shelf.lock()) {}
 
   std::variant<CodePlace, CodeAbsence> find(const FrameInfo& frame) override {
     if (auto cause = why_in_no_binary(frame)) return CodeAbsence{*std::move(cause)};
@@ -130,7 +131,8 @@ class Disassembler final : public MachineCode {
   const FoundBinary& binary_of(const FrameInfo& frame) {
     const auto [entry, is_new] =
         binaries_.try_emplace({std::string(frame.module), std::string(frame.build_id)});
-    if (is_new) {
+    if (is_new && shelf_) entry->second.binary = shelf_->find(frame.module, frame.build_id);
+    if (is_new && !entry->second.binary) {
       FrameInfo in_file = frame;
       in_file.bare = BareAddress::in_file;
       entry->second = find_binary(binary_name_of(in_file, date_of_oldest(inputs_)), options_);
@@ -173,6 +175,7 @@ class Disassembler final : public MachineCode {
 
   std::vector<std::string> inputs_;
   SymbolOptions options_;
+  std::shared_ptr<BinaryShelf> shelf_;
   std::map<std::pair<std::string, std::string>, FoundBinary> binaries_;  // by path and build id
   std::map<std::pair<Binary*, uint64_t>, RoutineId> routine_ids_;
   std::deque<Entry> routines_;
@@ -184,5 +187,7 @@ std::unique_ptr<MachineCode> make_disassembler(std::vector<std::string> inputs,
                                                SymbolOptions options) {
   return std::make_unique<Disassembler>(std::move(inputs), std::move(options));
 }
+
+std::shared_ptr<BinaryShelf> make_binary_shelf() { return std::make_shared<BinaryShelf>(); }
 
 }  // namespace flamekit::sampling

@@ -12,4 +12,7 @@ namespace flamekit::sampling {
 std::unique_ptr<MachineCode> make_disassembler(std::vector<std::string> inputs,
                                                SymbolOptions options);
 
+// For `SymbolOptions::shelf`. A disassembler with such options keeps it.
+std::shared_ptr<BinaryShelf> make_binary_shelf();
+
 }  // namespace flamekit::sampling

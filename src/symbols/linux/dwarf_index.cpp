@@ -192,11 +192,13 @@ void DwarfIndex::add_lines(Unit& unit, uint64_t address, std::vector<Dwarf_Die>&
 
 std::string_view DwarfIndex::full_path(Unit& unit, const char* path) {
   if (path == nullptr) return {};
+  std::string_view& known = unit.full_paths[reinterpret_cast<uintptr_t>(path)];
+  if (!known.empty()) return known;
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(&unit.root, DW_AT_comp_dir, &attribute));
   const bool has_folder = folder != nullptr && folder[0] == '/';
   const std::filesystem::path full = std::filesystem::path(has_folder ? folder : "") / path;
-  return paths_[paths_.intern(full.lexically_normal().native())];
+  return known = paths_[paths_.intern(full.lexically_normal().native())];
 }
 
 }  // namespace flamekit

@@ -50,6 +50,7 @@ class DwarfIndex {
     Search search = Search::none;
     std::deque<FunctionEntry> functions;
     std::vector<CodeRange> function_ranges;
+    HashMap<uintptr_t, std::string_view> full_paths;  // by where libdw keeps the path
   };
 
   static void append_ranges(Dwarf_Die& entry, size_t owner, std::vector<CodeRange>& ranges);

@@ -22,7 +22,7 @@ constexpr Reason kOtherProgram{
 constexpr Reason kFoundProgram{Severity::note, "gmon-found-program",
                                "took the names from the program that fits the profile", ""};
 
-std::unique_ptr<Binary> open_program(const std::string& path, SymbolOptions options) {
+std::shared_ptr<Binary> open_program(const std::string& path, SymbolOptions options) {
   options.symfs.clear();  // or a file of the same name there would be taken instead
   return find_binary({.path = path, .is_from_this_machine = true}, options).binary;
 }

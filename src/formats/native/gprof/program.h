@@ -8,7 +8,7 @@ namespace flamekit::gprof {
 
 struct Program {
   std::string path;
-  std::unique_ptr<Binary> binary;  // null if there is none; a warning then says what to do
+  std::shared_ptr<Binary> binary;  // null if there is none; a warning then says what to do
 };
 
 // The one that the user named. Or else, in the folder of `--symfs` or beside the file, the only one
