@@ -67,6 +67,7 @@ test   zstd                                     zstd              zstd
 test   /usr/lib/*/libjemalloc.so.2              libjemalloc2      -
 test   /usr/lib/*/libtcmalloc_minimal.so.4      libtcmalloc-minimal4 -
 test   /usr/lib/*/libprofiler.so.0              libgoogle-perftools4 -
+test   /usr/share/terminfo/x/xterm-16color      ncurses-term      -
 test   /usr/share/fonts/truetype/liberation*/   fonts-liberation  font-liberation
 interop java                                    default-jdk-headless openjdk@21
 runtimes go                                     golang-go         go

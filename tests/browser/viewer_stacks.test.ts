@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SERVER, writePage } from "../support/page";
-import { lacksLinuxCode } from "../support/machine";
+import { lacksLinuxCode, lacksPerfEvents } from "../support/machine";
 import { source, tool } from "../support/programs";
 import { flamekit, scratch } from "../support/run";
 import { useViewer } from "./viewer";
@@ -156,6 +156,32 @@ test("the source has each line's cost, and its text if that was embedded", async
   await whole
     .text("main tr[aria-current=true]")
     .toBe('2.5 s 25.0% 2.5 s 25.0% 13 if (a<b) take("</script>");');
+});
+
+test.skipIf(lacksPerfEvents())("a function has its instructions beside its source", async () => {
+  const cwd = scratch();
+  tool(cwd, "cc", "-O2", "-g", source("loops.c"), "-o", "loops");
+  flamekit(["record", "-e", "cpu-clock:u", "--embed-source", "-o", "a.html", "./loops"], { cwd });
+  const words = (text: string) => text.replace(/\s+/g, " ").trim();
+  const listed = (...args: string[]) => {
+    const { out } = flamekit(["top", "a.html", "--disassemble", "^main$", ...args], { cwd });
+    return out.split("\n\n")[1]!.split("\n").slice(2);
+  };
+  const viewer = await open(join(cwd, "a.html"), "#view=source&function=main");
+  const rows = viewer.page.getByRole("table", { name: "main in loops" }).locator("tbody tr");
+  await expect.poll(() => rows.count()).toBe(listed().length);
+  // The command line cuts long lines.
+  const shown = (await rows.allInnerTexts()).map(words);
+  listed().forEach((line, row) => expect(shown[row]).toContain(words(line.replace(/…$/, ""))));
+
+  await viewer.page.getByText("climb(100000 + round);").first().click();
+  await viewer
+    .text(rows.and(viewer.page.locator("[aria-current=true]")))
+    .toMatch(/(call|bl) climb/);
+
+  const early = await open(join(cwd, "a.html"), "#view=source&function=main&time=..40ms");
+  const call = words(listed("--time", "..40ms").find((line) => /(call|bl) +climb/.test(line))!);
+  await early.rows("main in loops").toContain(call.slice(0, call.search(/ [0-9a-f]{4,} /)));
 });
 
 test.skipIf(lacksLinuxCode())("compare writes a page that opens with its answer", async () => {

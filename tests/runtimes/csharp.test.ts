@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { installed, ready, record, samplers } from "../support/recording.ts";
 import { run, scratch, sharedScratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const built = sharedScratch();
 const dotnet = installed("dotnet/lib/dotnet/dotnet");
@@ -104,4 +105,9 @@ test.for([
   const files = filesInTmpOf(out.split("\n")[0] ?? "");
   for (const file of files) rmSync(join("/tmp", file));
   expect(files).toContainEqual(expect.stringMatching(/^perf-\d+\.map$/));
+});
+
+test("both have their names on the live screen", async () => {
+  await expectLive(["--", dotnet, assemblies.dotnet, "forever"], / Shop\.Spin /);
+  await expectLive(["--", "mono", assemblies.mono, "forever"], / Shop\.Spin /);
 });

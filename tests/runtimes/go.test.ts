@@ -2,7 +2,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { record, rootedShare, samplers, started } from "../support/recording.ts";
-import { sharedScratch } from "../support/run.ts";
+import { flamekit, sharedScratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const cwd = sharedScratch();
 const roots = /runtime\.(goexit|mcall|morestack|mstart|rt0_go)/;
@@ -63,3 +64,10 @@ test("a position-independent program with cgo is followed into C, back, and onto
   expectPath(folded, "main.calledBack", call);
   expect(totalOf(folded, /main\.descend;runtime\.morestack;.*copystack/)).toBeGreaterThan(0);
 }, 120_000);
+
+test("a stripped program has its names on the live screen, and its instructions", async () => {
+  await expectLive(["--", `${cwd}/stripped`, "forever"], / main\.spin /);
+  record(cwd, ["--", "./stripped"]);
+  const { out, err } = flamekit(["top", "out.flame", "--disassemble", "^main.spin$"], { cwd });
+  expect(out, err).toMatch(/main\.spin in stripped: self [^]*goroutines\.go:\d+ {2}\S[^]*→/);
+});

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { expectPath, source, tool, totalOf } from "../support/programs.ts";
 import { installed, lineOf, ready, record, rootedShare } from "../support/recording.ts";
 import { flamekit, run, scratch, sharedScratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const classes = sharedScratch();
 const conda = (release: number) => installed(`jdk${release}/bin/java`);
@@ -93,3 +94,6 @@ test("another JVM gets native frames and a note", () => {
   const { err } = record(cwd, ["--", "env", "LD_PRELOAD=./libjvm.so", "sleep", "0.2"]);
   expect(err).toMatch(/reads only HotSpot.*libjvm\.so/);
 });
+
+test("methods have their names on the live screen", () =>
+  expectLive(["--", ...mill(conda(25)), "serve"], / Mill\.spin /));

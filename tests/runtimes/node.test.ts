@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { expectPath, source } from "../support/programs.ts";
 import { ready, record, samplers } from "../support/recording.ts";
 import { run, scratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const node = process.execPath;
 const mapOf = (pid: string) => `/tmp/perf-${pid}.map`;
@@ -75,3 +76,6 @@ test("attaching prints a command that restarts the process with the flags", asyn
   const options = "--perf-basic-prof --interpreted-frames-native-stack --no-warnings";
   expect(seen).toEqual([folder, words, options]);
 });
+
+test("functions have their names on the live screen", () =>
+  expectLive(["--", node, "-e", "(function toil() { for (let n = 0; ; n++); })()"], /% +toil /));

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { expectPath, source } from "../support/programs.ts";
 import { installed, record, rootedShare, samplers, started } from "../support/recording.ts";
 import { run, sharedScratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const cwd = sharedScratch();
 const home = installed("ocaml");
@@ -54,3 +55,6 @@ describe.each(samplers)("with $sampler", ({ flags }) => {
     expectPath(folded, "Fibers.spin", through("Fibers.entry;Fibers.effects", ...resumed));
   });
 });
+
+test("functions have their names on the live screen", () =>
+  expectLive(["--", `${cwd}/fibers`, "forever"], / Fibers\.spin /));

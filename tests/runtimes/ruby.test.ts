@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { expectPath, source, tool } from "../support/programs.ts";
 import { expectReplaced, installed, lineOf, ready, record } from "../support/recording.ts";
 import { scratch } from "../support/run.ts";
+import { expectLive } from "../support/terminal.ts";
 
 const fromConda = (version: string) => installed(`ruby${version}/bin/ruby`);
 
@@ -131,3 +132,10 @@ test("an unknown version gets native frames and one note", () => {
   expect(err.match(/Ruby that flamekit cannot read: 9\.1\.0;/g)).toHaveLength(1);
   expectPath(fold(), ";ruby_init", ";main;ruby_init");
 });
+
+test("methods have their names on the live screen", () =>
+  expectLive(
+    ["--", "/usr/bin/ruby", scenes, "serve"],
+    / Object#spin /,
+    /^(?![^]*\d\d\.\d% +vm_exec)/,
+  ));

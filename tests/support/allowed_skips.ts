@@ -36,9 +36,12 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
     reason: machine.lacksPerfEvents,
   },
   { tests: /compare.test.ts|gate.test.ts|> compare writes/, reason: machine.lacksLinuxCode },
-  { tests: /changed_binaries.test.ts|is no surer of an event/, reason: machine.lacksPerfEvents },
   {
-    tests: /record_heap.test.ts|record_waits.test.ts|viewer_waits.test.ts/,
+    tests: /changed_binaries.test.ts|disassemble.test.ts|beside its source|is no surer of an event/,
+    reason: machine.lacksPerfEvents,
+  },
+  {
+    tests: /record_(heap|live|waits).test.ts|viewer_waits.test.ts/,
     reason: machine.lacksLinuxCode,
   },
   { tests: /record_heap.test.ts .* drops root/, reason: machine.lacksRoot },

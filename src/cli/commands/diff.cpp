@@ -90,7 +90,7 @@ int judge_gate(const Comparison& comparison, double most_growth, Console& consol
 int diff_in_terminal(const CommandLine& command_line, const InputOptions& inputs,
                      const DiffOptions& options, Console& console) {
   refuse_output_with_terminal(command_line);
-  const File terminal = terminal::open_terminal("--terminal");
+  const terminal::Terminal terminal = terminal::open_terminal("--terminal");
   const LoadedComparison loaded = load_comparison(inputs, options);
   LoadedProfile difference = as_profile(loaded, inputs.view().root);
   terminal::Exploration exploration =

@@ -80,8 +80,8 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
       throw UsageError(fmt::format(
           "--live cannot be had with {}, which gives its samples only at the end", origin.format));
     }
-    const File terminal = terminal::open_terminal("--live");
-    auto side = RecorderProcess::split_off(terminal);
+    const terminal::Terminal terminal = terminal::open_terminal("--live");
+    auto side = RecorderProcess::split_off(terminal.file);
     if (const auto* recorder = std::get_if<std::unique_ptr<RecorderProcess>>(&side)) {
       // What a heap holds was mostly allocated long ago.
       const bool is_heap = request.heap != sampling::HeapMode::none;

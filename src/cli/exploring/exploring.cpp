@@ -71,7 +71,7 @@ void add_reading_options(const CommandLine& command_line, Arguments& words) {
   }
 }
 
-void explore(const File& terminal, terminal::Exploration exploration,
+void explore(const terminal::Terminal& terminal, terminal::Exploration exploration,
              const terminal::CommandSource& source, Console& console) {
   terminal::Explorer explorer(std::move(exploration));
   console.clear_progress();

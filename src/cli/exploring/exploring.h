@@ -25,7 +25,7 @@ Arguments as_operands(const Arguments& inputs);
 void add_reading_options(const CommandLine& command_line, Arguments& words);
 
 // Until the user leaves. It then prints the profile's notes, and the command for the last view.
-void explore(const File& terminal, terminal::Exploration exploration,
+void explore(const terminal::Terminal& terminal, terminal::Exploration exploration,
              const terminal::CommandSource& source, Console& console);
 
 // Throws UsageError if a file is asked for too.

@@ -21,7 +21,7 @@ class Watcher final : public terminal::Recording {
         explorer_(completed(std::move(watch.exploration))) {}
 
   // One that fails at the start never gets a screen.
-  void show(const File& terminal) {
+  void show(const terminal::Terminal& terminal) {
     while (!has_started_ && goes_on()) std::this_thread::sleep_for(5ms);
     if (!has_started_ || !goes_on()) return;
     terminal::Screen screen(terminal);
@@ -142,7 +142,8 @@ class Watcher final : public terminal::Recording {
 
 }  // namespace
 
-int watch_recorder(RecorderProcess& recorder, const File& terminal, Watch watch, Console& console) {
+int watch_recorder(RecorderProcess& recorder, const terminal::Terminal& terminal, Watch watch,
+                   Console& console) {
   Watcher watcher(recorder, std::move(watch));
   try {
     watcher.show(terminal);

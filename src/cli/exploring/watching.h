@@ -16,6 +16,7 @@ struct Watch {
 };
 
 // Shows the recording until it ends or the user leaves, sees it saved, and returns its exit status.
-int watch_recorder(RecorderProcess& recorder, const File& terminal, Watch watch, Console& console);
+int watch_recorder(RecorderProcess& recorder, const terminal::Terminal& terminal, Watch watch,
+                   Console& console);
 
 }  // namespace flamekit::cli

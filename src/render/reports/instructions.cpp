@@ -112,9 +112,8 @@ Report instructions_report(const TopSubject& subject, const InstructionsRequest&
                            : add_for_people(top, routine, request.least_share, sources);
   }
   std::vector<std::string>& footnotes = top.report.footnotes;
-  footnotes.emplace_back(request.least_share > 0
-                             ? "% is of the function's self cost; --min-share 0 unfolds all"
-                             : "% is of the function's self cost");
+  footnotes.emplace_back("Self includes inlined calls, and % is of the function's self cost");
+  if (request.least_share > 0) footnotes.emplace_back("--min-share 0 unfolds all instructions");
   for (const auto& absence : costs.absences)
     footnotes.push_back(describe_absence(top.profile, absence));
   if (auto advice = advice_on_sources(*costs.routines.front().routine, sources))

@@ -19,8 +19,6 @@ class Curses {
 #define FLAMEKIT_CURSES_FUNCTION(name) \
   decltype(&::name) name = library_.function<decltype(::name)>(#name)
   // NOLINTEND(bugprone-macro-parentheses)
-  FLAMEKIT_CURSES_FUNCTION(use_env);
-  FLAMEKIT_CURSES_FUNCTION(use_tioctl);
   FLAMEKIT_CURSES_FUNCTION(newterm);
   FLAMEKIT_CURSES_FUNCTION(endwin);
   FLAMEKIT_CURSES_FUNCTION(delscreen);

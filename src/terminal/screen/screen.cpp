@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cstdlib>
 #include <cwchar>
 
 #include "base/error.h"
@@ -38,7 +39,16 @@ void use_utf8() {
   }
 }
 
-File copy_of(int descriptor) { return {fcntl(descriptor, F_DUPFD_CLOEXEC, 3), "the terminal"}; }
+// A server often lacks the description of a new terminal, such as kitty or Ghostty. They all speak
+// xterm's language. Returns the kind that was set up, or nothing.
+std::optional<std::string> set_up_terminal(int descriptor) {
+  const std::string own(environment("TERM"));
+  for (const std::string& kind : {own, std::string("xterm-256color")}) {
+    int trouble = 0;
+    if (!own.empty() && curses().setupterm(kind.c_str(), descriptor, &trouble) == OK) return kind;
+  }
+  return std::nullopt;
+}
 
 std::optional<Key> key_of_code(int code) {
   constexpr std::pair<int, Key> kKeys[] = {{KEY_UP, keys::kUp},
@@ -62,17 +72,18 @@ std::optional<Key> key_of_code(int code) {
   return std::nullopt;
 }
 
-std::optional<Event> mouse_event() {
-  constexpr std::pair<mmask_t, Key> kButtons[] = {{BUTTON1_PRESSED, keys::kClick},
-                                                  {BUTTON3_PRESSED, keys::kRightClick},
-                                                  {BUTTON4_PRESSED, keys::kWheelUp},
-                                                  {BUTTON5_PRESSED, keys::kWheelDown}};
+constexpr std::pair<mmask_t, Key> kButtons[] = {{BUTTON1_PRESSED, keys::kClick},
+                                                {BUTTON3_PRESSED, keys::kRightClick},
+                                                {BUTTON4_PRESSED, keys::kWheelUp},
+                                                {BUTTON5_PRESSED, keys::kWheelDown}};
+
+// Those that came together are one key to ncurses, which gives the latest first.
+void take_mouse_events(std::vector<Event>& latest_first) {
   for (MEVENT mouse{}; curses().getmouse(&mouse) == OK;) {
     for (const auto& [button, key] : kButtons) {
-      if ((mouse.bstate & button) != 0) return Event{key, mouse.x, mouse.y};
+      if ((mouse.bstate & button) != 0) latest_first.push_back({key, mouse.x, mouse.y});
     }
   }
-  return std::nullopt;
 }
 
 // Alt and a key come as Escape and that key.
@@ -113,35 +124,34 @@ void draw_glyph(int x, int y, const Glyph& glyph, const Pen& pen) {
 
 }  // namespace
 
-File open_terminal(std::string_view option) {
+Terminal open_terminal(std::string_view option) {
   const int descriptor = isatty(STDERR_FILENO) != 0 ? STDERR_FILENO : STDOUT_FILENO;
   if (isatty(descriptor) == 0) {
     throw UsageError(fmt::format(
         "{} needs a terminal; with ssh, pass -t, and for a script, use `flamekit top`", option));
   }
-  // The size is then the terminal's own, whatever LINES and COLUMNS say.
-  curses().use_env(false);
-  curses().use_tioctl(true);
-  int trouble = 0;
-  if (curses().setupterm(nullptr, descriptor, &trouble) != OK || capability("cup").empty()) {
+  const std::optional<std::string> kind = set_up_terminal(descriptor);
+  if (!kind || capability("cup").empty()) {
     throw Error(fmt::format(
         "{} cannot draw on a terminal of the kind '{}'; set TERM to one that this machine knows, "
         "such as xterm-256color",
         option, environment("TERM")));
   }
-  return copy_of(descriptor);
+  return {File(fcntl(descriptor, F_DUPFD_CLOEXEC, 3), "the terminal"), *kind};
 }
 
-Screen::Screen(const File& terminal)
-    : terminal_(terminal),
-      stream_(fdopen(fcntl(terminal.descriptor(), F_DUPFD_CLOEXEC, 3), "r+"), std::fclose),
-      restorer_(terminal.descriptor(), undoing_codes()) {
-  if (!stream_) throw_system_error(terminal.name(), "read keys from");
+Screen::Screen(const Terminal& terminal)
+    : terminal_(terminal.file),
+      stream_(fdopen(fcntl(terminal_.descriptor(), F_DUPFD_CLOEXEC, 3), "r+"), std::fclose),
+      restorer_(terminal_.descriptor(), undoing_codes()) {
+  if (!stream_) throw_system_error(terminal_.name(), "read keys from");
   use_utf8();
+  // ncurses would believe these, and not follow a resize.
+  for (const char* name : {"LINES", "COLUMNS"}) unsetenv(name);
   const Curses& api = curses();
   const auto postponed = postpone_fatal_signals();
   Restorer::set_changed(true);
-  session_ = api.newterm(nullptr, stream_.get(), stream_.get());
+  session_ = api.newterm(terminal.kind.c_str(), stream_.get(), stream_.get());
   if (session_ == nullptr) throw Error("ncurses cannot start; set TERM to xterm-256color");
   api.cbreak();
   api.noecho();
@@ -151,7 +161,9 @@ Screen::Screen(const File& terminal)
   api.keypad(*api.window, true);
   api.nodelay(*api.window, true);
   api.mouseinterval(0);
-  api.mousemask(ALL_MOUSE_EVENTS, nullptr);
+  mmask_t buttons = BUTTON1_RELEASED | BUTTON3_RELEASED;
+  for (const auto& button : kButtons) buttons |= button.first;
+  api.mousemask(buttons, nullptr);
   if (environment("NO_COLOR").empty() && api.start_color() == OK && api.use_default_colors() == OK)
     colors_ = api.tigetnum("colors");
 }
@@ -218,19 +230,23 @@ bool Screen::follow_job_control() {
 std::optional<Event> Screen::take_event() {
   const auto postponed = postpone_fatal_signals();
   wint_t code = 0;
-  for (int kind = 0; (kind = curses().wget_wch(*curses().window, &code)) != ERR;) {
+  for (int kind = 0;
+       clicks_.empty() && (kind = curses().wget_wch(*curses().window, &code)) != ERR;) {
     if (kind == OK) {
       if (code == keys::control('L')) curses().clearok(*curses().window, true);
       if (code == keys::control('H')) return Event{keys::kBackspace};
       return Event{code == keys::kEscape ? key_after_escape() : static_cast<Key>(code)};
     }
     if (code == KEY_MOUSE) {
-      if (const std::optional<Event> event = mouse_event()) return event;
+      take_mouse_events(clicks_);
     } else if (const std::optional<Key> key = key_of_code(static_cast<int>(code))) {
       return Event{*key};
     }
   }
-  return std::nullopt;
+  if (clicks_.empty()) return std::nullopt;
+  const Event earliest = clicks_.back();
+  clicks_.pop_back();
+  return earliest;
 }
 
 std::optional<Event> Screen::read(std::chrono::milliseconds longest) {

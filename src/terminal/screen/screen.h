@@ -12,14 +12,19 @@
 
 namespace flamekit::terminal {
 
+struct Terminal {
+  File file;
+  std::string kind;  // as in TERM
+};
+
 // The terminal behind standard error or output, so that standard input may bring a profile. Throws
 // Error, naming `option`, unless a screen can be drawn on it.
-File open_terminal(std::string_view option);
+Terminal open_terminal(std::string_view option);
 
 // There can be only one at a time. Its end, a fatal signal and Ctrl-Z all give the terminal back.
 class Screen {
  public:
-  explicit Screen(const File& terminal);
+  explicit Screen(const Terminal& terminal);
   Screen(const Screen&) = delete;
   Screen& operator=(const Screen&) = delete;
   ~Screen();
@@ -44,6 +49,7 @@ class Screen {
   void* session_ = nullptr;  // ncurses' SCREEN
   int colors_ = 0;
   bool is_away_ = false;
+  std::vector<Event> clicks_;  // not yet taken, the latest first
   std::function<void(bool)> on_suspension_ = [](bool) {};
 };
 

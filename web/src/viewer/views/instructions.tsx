@@ -25,7 +25,7 @@ export function Instructions({ viewer, routines, isPicked }: InstructionsProps):
   return (
     <div class="table-holder" tabIndex={0}>
       {routines.map(({ routine: { title, rows }, costs, self: whole }, index) => (
-        <table class="functions source instructions" aria-label={title}>
+        <table class="functions source" aria-label={title}>
           <thead>
             <tr>
               <th scope="col" class="number wide" title="With its share of the function's">
@@ -54,8 +54,9 @@ export function Instructions({ viewer, routines, isPicked }: InstructionsProps):
                   </td>
                   <td title={text}>
                     <code class="faint">
-                      {address.padStart(rows.find((each) => each[1])![1].length)} {arrows}{" "}
+                      {address.padStart(rows.find((each) => each[1])![1].length)}{" "}
                     </code>
+                    <code class="faint arrows">{arrows} </code>
                     <code class={ROW_CLASSES[kind]}>{text}</code>
                   </td>
                 </tr>

@@ -55,7 +55,7 @@ function Listing({
         {lines.map((line, index) => (
           <tr
             aria-current={costs.get(line) === current}
- onClick={() => costs.has(line) && onPick(costs.get(line))}
+            onClick={() => costs.has(line) && onPick(costs.get(line))}
             class={text && index > 0 && line > lines[index - 1]! + 1 ? "after-gap" : ""}
           >
             {(["self", "total"] as const).map((part) => (
@@ -66,7 +66,7 @@ function Listing({
             <th scope="row" class="number faint">
               {line || "?"}
             </th>
-            <td>
+            <td title={text?.[line - 1]}>
               <code>{text?.[line - 1]}</code>
             </td>
           </tr>
@@ -122,19 +122,25 @@ export function SourceView({ viewer }: { viewer: Viewer }): VNode {
         {lacksText && <span class="hint">{cure}</span>}
       </div>
       <div class="side-by-side">
-      <div ref={holder} class="table-holder" tabIndex={0}>
-        {files.map(([file, costs]) => (
-          <Listing viewer={viewer} file={file} costs={costs} current={current} onPick={pick} />
-        ))}
-        {files.length === 0 && (
-          <p class="notice">
-            {analysis.functions().total[name] === 0
-              ? "This function has no cost in the selection."
-              : "The profile has no lines for this function."}
-          </p>
+        <div
+          ref={holder}
+          class={routines.length > 0 ? "table-holder beside" : "table-holder"}
+          tabIndex={0}
+        >
+          {files.map(([file, costs]) => (
+            <Listing viewer={viewer} file={file} costs={costs} current={current} onPick={pick} />
+          ))}
+          {files.length === 0 && (
+            <p class="notice">
+              {analysis.functions().total[name] === 0
+                ? "This function has no cost in the selection."
+                : "The profile has no lines for this function."}
+            </p>
+          )}
+        </div>
+        {routines.length > 0 && (
+          <Instructions viewer={viewer} routines={routines} isPicked={isPicked} />
         )}
-      </div>
-      {routines.length > 0 && <Instructions viewer={viewer} routines={routines} isPicked={isPicked} />}
       </div>
     </section>
   );
