@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from agreement import describe_agreement
+from annotate import print_annotate
 from growth import print_growth, print_stream
 from heap_overhead import print_heap_overhead
 from jobs import DWARF, FOLDED, FRAME_POINTER, JOBS, TEXT, TRACE, Job
@@ -18,13 +19,14 @@ from noise import print_noise
 from overhead import print_overhead
 from readers import print_readers
 from spellings import all_spellings
+from terminal import print_terminal
 from verdicts import NEIGHBOURS, WAYS, print_verdicts
 from viewer import print_viewer
 from wait_overhead import print_wait_overhead
 from workloads import Input
 
 NAMES = [*JOBS, "viewer", "record", "agreement", "noise", "readers", "growth", "stream", "hour"]
-NAMES += ["heap"]
+NAMES += ["heap", "terminal", "annotate"]
 BY_NAME_ONLY = ["compare", "waits"]  # the first takes hours, and the second needs root
 
 
@@ -94,6 +96,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True, help="where workloads are kept")
     parser.add_argument("--runs", type=int, default=7, help="runs of each tool (default: 7)")
     parser.add_argument("--scale", type=float, default=1, help="workload size (default: 1)")
+    parser.add_argument("--profile", type=Path, help="your own, for `terminal` or `annotate`")
     parser.add_argument("--formats", nargs="+", help="the only readers for `readers` and `growth`")
     parser.add_argument(
         "--machines", nargs="+", choices=NEIGHBOURS, default=list(NEIGHBOURS), help="for `compare`"
@@ -138,6 +141,12 @@ def main() -> None:
                 each.prepare(options.scale, options.cache).path for each in workloads
             )
             print_viewer(options.flamekit, untimed, timed)
+        if "terminal" in names:
+            stacks = options.profile or FOLDED.prepare(options.scale, options.cache).path
+            print_terminal(options.flamekit, stacks, options.runs)
+        if "annotate" in names:
+            recording = options.profile or DWARF.prepare(options.scale, options.cache).path
+            print_annotate(options.flamekit, recording, options.runs)
         if "record" in names:
             print_overhead(options.flamekit, options.cache, options.runs)
         if "heap" in names:

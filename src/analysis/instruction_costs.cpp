@@ -124,9 +124,7 @@ class InstructionWeigher {
     const FrameGroups groups = group_frames([&](FrameId frame, const Site& site) {
       const std::optional<size_t> at = homes_[site.home].listed_at;
       if (!at) return kNo<GroupId>;
-      const std::vector<Instruction>& all = result_.routines[*at].routine->instructions;
-      const auto after = std::ranges::upper_bound(all, site.address, {}, &Instruction::address);
-      const auto index = static_cast<size_t>(std::max<ptrdiff_t>(after - all.begin() - 1, 0));
+      const size_t index = result_.routines[*at].routine->index_at(site.address);
       result_.routines[*at].frames.emplace_back(frame, index);
       return id_at<GroupId>(starts[*at] + index);
     });

@@ -50,8 +50,7 @@ std::string Pattern::quote(std::string_view text) {
   std::string quoted;
   for (const char c : text) {
     if (contains(R"(\^$.|?*+()[]{})", {&c, 1})) quoted += '\\';
-    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
-    quoted += is_control ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+    quoted += c;
   }
   return quoted;
 }

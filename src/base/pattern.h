@@ -16,7 +16,7 @@ class Pattern {
   // Throws UsageError, pointing at the fault.
   explicit Pattern(std::string_view expression);
 
-  // An expression that matches this text and nothing else. It has no control characters.
+  // An expression that matches this text and nothing else.
   static std::string quote(std::string_view text);
 
   const std::string& text() const;

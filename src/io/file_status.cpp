@@ -58,4 +58,13 @@ std::optional<InputStatus> status_of_input(const std::string& name) {
   return InputStatus{birth_of(file->descriptor()), status->modified};
 }
 
+std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
+  std::optional<Date> oldest;
+  for (const std::string& input : inputs) {
+    const std::optional<InputStatus> status = status_of_input(input);
+    if (status && (!oldest || status->modified < *oldest)) oldest = status->modified;
+  }
+  return oldest;
+}
+
 }  // namespace flamekit

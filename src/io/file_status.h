@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/file.h"
 
@@ -46,5 +47,8 @@ struct InputStatus {
 
 // By the name of an Input. A pipe or a URL has none.
 std::optional<InputStatus> status_of_input(const std::string& name);
+
+// When the oldest of these inputs was saved, among those that are files.
+std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs);
 
 }  // namespace flamekit

@@ -2,6 +2,7 @@
 // binaries when they are asked for.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <variant>
 
@@ -30,6 +31,12 @@ struct Instruction {
 };
 
 struct Routine {
+  // Of the instruction that holds this address.
+  size_t index_at(uint64_t address) const {
+    const auto after = std::ranges::upper_bound(instructions, address, {}, &Instruction::address);
+    return static_cast<size_t>(std::max<ptrdiff_t>(after - instructions.begin() - 1, 0));
+  }
+
   std::string module;
   std::string_view symbol;
   std::vector<Instruction> instructions;  // in order; none until it is disassembled

@@ -55,10 +55,11 @@ std::vector<std::string> find_disassemblers(const SymbolOptions& options) {
     if (auto path = find_program(name)) programs.push_back(*std::move(path));
   }
   if (!programs.empty()) return programs;
-  throw Error(fmt::format(
-      "{} is not on PATH; install binutils or LLVM, as with `apt install binutils`, or pass "
-      "--objdump with its path",
-      options.objdump.empty() ? "objdump" : options.objdump));
+  if (!options.objdump.empty())
+    throw Error(fmt::format("--objdump: {} is not on PATH; pass its whole path", options.objdump));
+  throw Error(
+      "objdump is not on PATH; install binutils or LLVM, as with `apt install binutils`, or pass "
+      "--objdump with its path");
 }
 
 }  // namespace

@@ -78,9 +78,10 @@ void Bars::draw_title(Canvas& canvas) const {
     x = canvas.put(x, 0, recording_->progress() + "  ");
   }
   const std::string& title = workspace_.subject().title;
-  x = canvas.put(x, 0, title, {Tone::strong}, (end - x) / 2) + (title.empty() ? 0 : 2);
   std::vector<std::string> facts{describe_whole(workspace_.figures())};
   if (recording_ != nullptr) facts.front().insert(0, recording_->span() + ": ");
+  const int room = std::max(end - x - width_of(facts.front()) - 3, (end - x) / 3);
+  x = canvas.put(x, 0, title, {Tone::strong}, room) + (title.empty() ? 0 : 2);
   if (workspace_.state().is_reversed) facts.insert(facts.begin(), "reversed");
   std::ranges::copy(workspace_.subject().remarks, std::back_inserter(facts));
   // What has no room goes whole. Quality has the remarks.

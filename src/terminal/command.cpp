@@ -1,5 +1,7 @@
 #include "terminal/command.h"
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "base/unicode.h"
 #include "io/shell_words.h"
@@ -8,6 +10,17 @@
 
 namespace flamekit::terminal {
 namespace {
+
+// A word with control characters goes in `$'…'`, as their codes.
+std::string printable_for_shell(const std::string& word) {
+  if (printable(word) == word) return for_shell({word});
+  std::string quoted = "$'";
+  for (const char c : word) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '\'' && c != '\\';
+    quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return quoted + "'";
+}
 
 std::vector<GivenArgument> picture_options(Workspace& workspace) {
   constexpr const char* kRoots[] = {"none", "name", "process", "thread"};
@@ -55,7 +68,8 @@ std::string command_for(Workspace& workspace, const CommandSource& source) {
                       std::back_inserter(options));
   }
   for (const GivenArgument& option : options) option.append_to(words);
-  return printable(for_shell(std::move(words)));
+  for (std::string& word : words) word = printable_for_shell(word);
+  return join(words, " ");
 }
 
 }  // namespace flamekit::terminal

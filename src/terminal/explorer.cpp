@@ -48,7 +48,7 @@ FramePath path_of_zoom(Figures& figures, const std::string& zoom) {
 
 Explorer::Explorer(Exploration exploration)
     : workspace_(std::move(exploration.subject), std::move(exploration.state),
-                 std::move(exploration.vocabulary), std::move(exploration.source_root),
+                 std::move(exploration.vocabulary), std::move(exploration.sources),
                  std::bind_front(&Explorer::announce, this)),
       recording_(exploration.recording),
       bars_(workspace_, recording_, std::bind_front(&Explorer::press, this)) {
@@ -76,6 +76,9 @@ void Explorer::run(Screen& screen, const std::function<bool()>& goes_on) {
     if (!has_left_) draw();
   }
   screen_ = nullptr;
+  // The command for a function's view that has nothing to show would only fail.
+  const bool is_on_function = workspace_.state().view > ViewKind::functions;
+  if (is_on_function && (is_too_small(canvas_) || view().is_empty())) go_to(ViewKind::functions);
 }
 
 View& Explorer::view() {

@@ -11,7 +11,7 @@ struct Exploration {
   State state;
   std::string zoom;  // as for --zoom
   FilterVocabulary vocabulary;
-  std::string source_root;
+  SourceOptions sources;
   Recording* recording = nullptr;
 };
 

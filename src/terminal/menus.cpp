@@ -18,7 +18,7 @@ namespace {
 using KeyHelp = std::pair<const char*, const char*>;
 
 constexpr KeyHelp kKeyHelp[] = {
-    {"1–5 Tab", "Go to a view; the last three are about the chosen function"},
+    {"1 2 … Tab", "Go to a view; 3, 4 and 5 are about the chosen function"},
     {"Arrows hjkl", "Walk the graph or the table; also PgUp, PgDn, g and G"},
     {"Enter", "Zoom to the frame, open the row, or follow the jump"},
     {"Backspace", "Zoom out, or go back"},

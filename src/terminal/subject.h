@@ -24,6 +24,7 @@ struct Subject {
   std::vector<std::string> remarks;
   Diagnostics notes;
   std::shared_ptr<MachineCode> code;  // may be null
+  bool is_growing = false;            // it is being recorded
   NoiseJudge is_noise;                // may be set for a difference
 };
 

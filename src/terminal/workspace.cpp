@@ -14,11 +14,11 @@ constexpr size_t kManyStacks = 200'000;
 }  // namespace
 
 Workspace::Workspace(Subject subject, State state, FilterVocabulary vocabulary,
-                     std::string source_root, std::function<void(std::string_view)> announce)
+                     SourceOptions sources, std::function<void(std::string_view)> announce)
     : subject_(std::move(subject)),
       state_(std::move(state)),
       vocabulary_(std::move(vocabulary)),
-      sources_({.embeds = true, .root = std::move(source_root)}),  // it is only shown
+      sources_(std::move(sources)),
       announce_(std::move(announce)),
       figures_(std::make_unique<Figures>(filtered(state_.filters), *subject_.profile, state_)) {}
 

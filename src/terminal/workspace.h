@@ -9,7 +9,7 @@ namespace flamekit::terminal {
 class Workspace {
  public:
   // `announce` shows a line at once, before work that may take a while. Throws UsageError.
-  Workspace(Subject subject, State state, FilterVocabulary vocabulary, std::string source_root,
+  Workspace(Subject subject, State state, FilterVocabulary vocabulary, SourceOptions sources,
             std::function<void(std::string_view)> announce);
 
   const Subject& subject() const { return subject_; }

@@ -1,5 +1,5 @@
 // flamekit top --disassemble, on real programs.
-import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { lacksPerfEvents } from "../support/machine.ts";
@@ -145,6 +145,14 @@ describe.skipIf(lacksPerfEvents())("instructions", () => {
     copyFileSync(join(own, "old/loops"), join(own, "loops"));
     tool(own, "objcopy", "--only-keep-debug", "loops");
     expect(complaint("named.flame")).toContain("loops is not here");
+  });
+
+  test("tell of a source file that has changed since", () => {
+    const footnotes = () => top(cwd, ["dated.data", "--disassemble", "climb"]).out;
+    copyFileSync(join(cwd, "perf.data"), join(cwd, "dated.data"));
+    expect(footnotes()).not.toContain("is newer");
+    utimesSync(join(cwd, "dated.data"), 1, 1);
+    expect(footnotes()).toContain("loops.c is newer than the profile");
   });
 
   test("are in the terminal, where a call leads to its callee", async () => {

@@ -30,7 +30,10 @@ describe.skipIf(lacksLinuxCode())("a live recording", () => {
     const frozen = samplesOn(await tty.sees("paused", "whole run"));
     const clock = /\d:\d\d/.exec(tty.screen())![0];
     await tty.sees(new RegExp(`paused (?!${clock})`));
-    expect(samplesOn(tty.screen())).toBe(frozen);
+    tty.press("W");
+    await tty.sees("last 5 s");
+    tty.press("W");
+    expect(samplesOn(await tty.sees("whole run"))).toBe(frozen);
     tty.press("Space");
     await expect.poll(() => samplesOn(tty.screen())).toBeGreaterThan(frozen);
     tty.press("5");
@@ -121,6 +124,15 @@ describe.skipIf(lacksLinuxCode())("a live recording", () => {
     expectPath(saved(tty.cwd), "worker", ";worker;spin");
     if (signal === "SIGKILL") return;
     await tty.sees("wrote out.flame");
+    expect(tty.modes()).toBe(modes);
+  });
+
+  test("loses no output to Ctrl-\\", async () => {
+    const { tty, modes } = await live(`-- sh -c 'ulimit -c 0; echo kept$((1 + 1)); sleep 100'`);
+    tty.press("6");
+    await tty.sees("kept2");
+    tty.press("C-\\");
+    await tty.sees(/kept2[^]*status 131/);
     expect(tty.modes()).toBe(modes);
   });
 

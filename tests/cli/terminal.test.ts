@@ -31,7 +31,7 @@ async function viewing(profile = STACKS, { before = "", after = "", ...size } = 
 }
 
 const runPrinted = (cwd: string, command: string) =>
-  run("sh", ["-c", command.replace("flamekit", binary)], { cwd });
+  run("bash", ["-c", command.replace("flamekit", binary)], { cwd });
 
 describe("the flame graph", () => {
   test("gives each frame its share of 80 columns, the widest first", async () => {
@@ -143,6 +143,7 @@ describe("the tables", () => {
     await tty.sees(/1 +def run\(\):/, /9 +90.0% +3 +toil\(\)/);
     tty.press("5");
     await tty.sees("The profile has no addresses");
+    expect(await tty.leave()).toBe("flamekit top");
   });
 });
 
@@ -195,6 +196,8 @@ describe("a difference", () => {
     expect(["grows", "stays", "goes"].map(tint)).toEqual([1, 0, -1]);
     tty.press("2");
     await tty.sees(/100 +500 +\+400 +\+400.0% +grows/, /400 +0 +-400 +-100.0% +goes/);
+    tty.press("4");
+    await tty.sees("A difference has only whole functions", /total \d+ → \d+/);
     expect(await tty.leave()).toBe("flamekit diff a b");
   });
 
@@ -243,13 +246,22 @@ describe("any terminal", () => {
     tty.tmux("pipe-pane", "cat > sent");
     for (const keys of [["j"], ["2"], ["f"], ["3"], ["F"], ["Escape"]]) tty.press(...keys);
     await tty.sees("␛]2:owned␇␛[2J�1m�", "[focus");
-    expect(await tty.leave()).toContain(String.raw`\x1b\]2`);
+    expect(await tty.leave()).toContain(String.raw`--focus $'^\033`);
     expect(tty.fact("pane_title")).toBe(title);
     expect(readFileSync(join(tty.cwd, "sent"), "utf8")).toSatisfy(
       (sent: string) =>
         sent.includes("owned") &&
         ["\x1b]", "\x07", "\u009b", "\u202e"].every((code) => !sent.includes(code)),
     );
+  });
+
+  test("is given a command that works for such a name", async () => {
+    const tty = await viewing("main;it's\x1b[2J;leaf 1\nmain;other 1\n");
+    tty.press("j", "j", "Enter");
+    await tty.sees(/^▏leaf$/m);
+    const command = await tty.leave();
+    expect(command).toContain(String.raw`--zoom $'main;it\047s\033[2J'`);
+    expect(runPrinted(tty.cwd, command).status).toBe(0);
   });
 
   test("that this machine does not know is taken for an xterm", async () => {

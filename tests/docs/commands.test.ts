@@ -9,6 +9,7 @@ import { pages } from "../support/docs.ts";
 import { lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, source, tool } from "../support/programs.ts";
 import { binary, fixture, flamekit, root, run, scratch } from "../support/run.ts";
+import { quoted, terminal } from "../support/terminal.ts";
 
 const FILES: Record<string, string> = {
   "perf.data": "perf-data/file.data",
@@ -133,7 +134,7 @@ function prepare(commands: string) {
   writeFileSync(join(cwd, "app.c"), "int main(void) {}\n");
   for (const name of ["old.data", "new.data"]) writeFileSync(join(cwd, name), "main;parse 5\n");
   flamekit(["-o", "heap.pb.gz", "--unit", "alloc_objects"], { cwd, input: "main 1\n" });
-  if (/program|server|app|nginx|perf (script|report|data)/.test(commands)) {
+  if (/program|server|app|nginx|perf (script|report|data)|--disassemble/.test(commands)) {
     buildPaths(cwd, "-fno-omit-frame-pointer", "-DDEFAULT_PATH=outer");
     for (const name of ["program", "server", "app.exe", "app"])
       copyFileSync(join(cwd, "paths"), join(cwd, name));
@@ -143,8 +144,8 @@ function prepare(commands: string) {
     script(join(cwd, "old"), "exec ./stages 40 10");
     script(join(cwd, "new"), "exec ./stages 10 10");
   }
-  // perf's own commands need a real recording.
-  if (/perf (script|report|data)/.test(commands))
+  // perf's own commands need a real recording, and so do instructions.
+  if (/perf (script|report|data)|--disassemble/.test(commands))
     run("perf", ["record", "-g", "-e", "cpu-clock", "./program"], { cwd });
   return {
     cwd,
@@ -166,13 +167,27 @@ test("the docs have their commands in shell blocks", () => {
     expect(text.replaceAll(/^```.*?^```/gms, ""), path).not.toMatch(/^ {4}(flamekit|\.\/dev) /m);
 });
 
+/** Leaves each screen as soon as it is there. */
+async function runOnTerminal(block: string, cwd: string, path: string) {
+  const tty = terminal({ cwd });
+  writeFileSync(join(cwd, "block"), block);
+  await tty.start(`${quoted(["env", `PATH=${path}`, `HOME=${cwd}`, "DISPLAY="])} bash -e block`);
+  const status = () => {
+    const screen = tty.screen();
+    if (/q (quit|save)/.test(screen)) tty.press("q");
+    return /status (\d+)/.exec(screen)?.[1];
+  };
+  await expect.poll(status, { timeout: 50_000 }).toBeDefined();
+  expect(status(), tty.history()).toBe("0");
+}
+
 // gate.test.ts runs this one, which needs a repository.
 const isGate = ({ commands }: { commands: string }) => commands.startsWith("git worktree");
 
 test.for(blocks.filter((block) => !isGate(block)))(
   "$path: $first",
   async ({ commands }, { skip }) => {
-    if (/flamekit (record|compare)|perf /.test(commands) && lacksPerfEvents())
+    if (/flamekit (record|compare)|perf |--disassemble/.test(commands) && lacksPerfEvents())
       skip(lacksPerfEvents());
     const { cwd, env } = prepare(commands);
     // Never the machine's own nginx, and not for long.
@@ -183,11 +198,9 @@ test.for(blocks.filter((block) => !isGate(block)))(
       onTestFinished(() => void running.stdin.end());
       await once(running.stdout, "data");
     }
-    const done = run(
-      "bash",
-      ["-eo", "pipefail", "-c", commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`)],
-      { cwd, env },
-    );
+    const block = commands.replace("-p nginx -d 30", `-p ${server} -d 0.2`);
+    if (/--terminal|--live/.test(block)) return runOnTerminal(block, cwd, env.PATH);
+    const done = run("bash", ["-eo", "pipefail", "-c", block], { cwd, env });
     expect(done.status, done.err).toBe(0);
     expect(done.err).not.toContain("flamekit: error");
   },

@@ -167,6 +167,21 @@ TEST_F(InstructionCostsTest, CountsARecursiveCallOnceAndFoldsWhatIsCold) {
   EXPECT_EQ(costs.absences.front().second.cause_and_cure, "it is not here");
 }
 
+TEST(Folding, KeepsBothEndsOfAHotLoop) {
+  Routine routine;
+  for (uint64_t at = 0; at < 60; ++at) routine.instructions.push_back({at, "nop"});
+  routine.instructions[50].jump = 10;
+  routine.instructions[59].jump = 0;
+  RoutineCosts costs{.routine = &routine, .instructions = std::vector<SelfAndTotal>(60)};
+  costs.instructions[30] = {{Weight(1)}, {Weight(1)}};
+  SourceTexts none({});
+  std::vector<size_t> shown;
+  for (const ListingRow& row : list_instructions(costs, {}, none)) {
+    if (row.kind == ListedAs::instruction) shown.push_back(row.first);
+  }
+  EXPECT_EQ(shown, (std::vector<size_t>{10, 26, 27, 28, 29, 30, 31, 32, 33, 50}));
+}
+
 TEST_F(InstructionCostsTest, OpensAFoldOrAll) {
   const InstructionCosts costs = costs_of("work");
   const std::string unfolded = listed(costs.routines.front(), {.least_share = 0});
@@ -178,7 +193,7 @@ TEST_F(InstructionCostsTest, GivesAnInlinedFunctionItsPartOfTheRoutine) {
   const InstructionCosts costs = costs_of("peek");
   ASSERT_EQ(costs.routines.size(), 1U);
   const RoutineCosts& routine = costs.routines.front();
-  EXPECT_EQ(describe_routine(profile_, routine), "peek, inlined into work in app");
+  EXPECT_EQ(describe_routine(profile_, routine, 20), "peek, inlined into work in app");
   EXPECT_EQ(routine.whole.self.weight, Weight(530));
   EXPECT_EQ(routine.whole.total.weight, Weight(630));
 }

@@ -149,6 +149,7 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
   if (!destination)
     throw UsageError(path + ": top writes tables; end the name in .txt, .md, .json or .csv");
 
+  sources.profile_date = date_of_oldest(inputs.paths());
   LoadedProfile loaded = inputs.load(inputs.paths(), top.loading(inputs));
   const ViewOptions view = top.view_of(loaded.profile, inputs.view());
   const double kept = kept_share(loaded, choose_metric(loaded.profile, view));

@@ -33,6 +33,7 @@ void view_in_terminal(const CommandLine& command_line, const InputOptions& input
   choose_metric(loaded.profile, inputs.view());
 
   terminal::Exploration exploration = exploration_for(inputs.view(), sources);
+  exploration.sources.profile_date = date_of_oldest(inputs.paths());
   exploration.state.filters = given_filters(command_line);
   std::string title = title_for(loaded.origins);
   terminal::CommandSource source{as_operands(inputs.paths())};

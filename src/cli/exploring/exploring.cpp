@@ -36,7 +36,7 @@ terminal::Exploration exploration_for(const ViewOptions& view, const SourceOptio
   return {.state = {.metric = view.metric, .root = view.root, .is_reversed = view.reverse},
           .zoom = view.zoom,
           .vocabulary = filter_vocabulary(),
-          .source_root = sources.root};
+          .sources = {.embeds = true, .root = sources.root}};  // their text is only shown
 }
 
 terminal::Subject subject_for_terminal(LoadedProfile loaded, std::string title) {

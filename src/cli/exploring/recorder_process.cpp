@@ -30,18 +30,18 @@ Forwarding& forwarding() {
   return state;
 }
 
-// Ctrl-C reaches the command too, as it does without the screen.
+// The terminal's two keys reach the command too, as they do without the screen.
 void forward_signal(int signal) {
   const int earlier_error = errno;
   const pid_t recorder = forwarding().recorder;
-  if (recorder != 0) kill(signal == SIGINT ? -recorder : recorder, signal);
+  if (recorder != 0) kill(signal == SIGINT || signal == SIGQUIT ? -recorder : recorder, signal);
   if (signal != SIGUSR2) forwarding().has_stopped_it = true;
   errno = earlier_error;
 }
 
 void forward_signals_to(pid_t recorder) {
   forwarding().recorder = recorder;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR2}) {
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler == SIG_IGN && signal == SIGHUP) continue;  // under nohup

@@ -57,8 +57,14 @@ class Watcher final : public terminal::Recording {
  private:
   using Clock = std::chrono::steady_clock;
 
+  terminal::Subject subject_of(LoadedProfile profile) const {
+    terminal::Subject subject = subject_for_terminal(std::move(profile), title_);
+    subject.is_growing = true;
+    return subject;
+  }
+
   terminal::Exploration completed(terminal::Exploration exploration) {
-    exploration.subject = subject_for_terminal(live_.whole(), title_);
+    exploration.subject = subject_of(live_.whole());
     exploration.zoom = "";
     exploration.recording = this;
     return exploration;
@@ -68,7 +74,7 @@ class Watcher final : public terminal::Recording {
   bool goes_on() {
     const bool has_ended = recorder_.status().has_value();
     take_glimpses();
-    if (has_news_ && !is_paused_ && Clock::now() >= next_update_) update();
+    if (!is_paused_ && Clock::now() >= next_update_ && read_updates()) update();
     return !RecorderProcess::was_signalled() && (!has_ended || is_paused_);
   }
 
@@ -80,10 +86,20 @@ class Watcher final : public terminal::Recording {
         saved_path_ = glimpse->content;
         saved_has_times_ = glimpse->kind == Glimpse::Kind::saved_timeline;
       } else if (glimpse->kind != Glimpse::Kind::progress && !is_leaving_) {
-        has_news_ = has_news_ || glimpse->kind == Glimpse::Kind::open_rows;
-        live_.add(*std::move(glimpse));
+        unread_.push_back(*std::move(glimpse));
       }
     }
+  }
+
+  // Only whole updates, so that no row counts both as settled and as open.
+  bool read_updates() {
+    size_t count = unread_.size();
+    while (count > 0 && unread_[count - 1].kind != Glimpse::Kind::open_rows) --count;
+    for (size_t left = count; left > 0; --left) {
+      live_.add(std::move(unread_.front()));
+      unread_.pop_front();
+    }
+    return count > 0;
   }
 
   // A long run takes long to add up. The keys and the program come first, so it is done less often.
@@ -93,8 +109,7 @@ class Watcher final : public terminal::Recording {
     LoadedProfile profile = shows_whole_run_ ? live_.whole() : live_.recent();
     has_shown_samples_ = has_shown_samples_ || !profile.profile.is_empty();
     shown_start_ = shows_whole_run_ ? 0 : live_.start_of_recent();
-    explorer_.workspace().replace(subject_for_terminal(std::move(profile), title_));
-    has_news_ = false;
+    explorer_.workspace().replace(subject_of(std::move(profile)));
     next_update_ = Clock::now() + kPauseForEachEffort * (Clock::now() - start);
   }
 
@@ -130,7 +145,7 @@ class Watcher final : public terminal::Recording {
 
   RecordProgress progress_;
   bool has_started_ = false;
-  bool has_news_ = false;
+  std::deque<Glimpse> unread_;
   bool has_shown_samples_ = false;
   bool is_paused_ = false;
   bool is_leaving_ = false;

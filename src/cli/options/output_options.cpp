@@ -87,7 +87,7 @@ void refuse_to_replace_an_input(const std::string& output, const Arguments& inpu
 }
 
 void declare_sources(CommandLine& command_line, SourceOptions& sources) {
-  command_line.flag("--embed-source", "Put source lines and instructions in the output",
+  command_line.flag("--embed-source", "Put source lines in the output, and instructions in a page",
                     sources.embeds);
   command_line.option("--source-root", "FOLDER", "Where they lie, if not where they were built",
                       sources.root);

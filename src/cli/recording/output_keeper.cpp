@@ -148,10 +148,10 @@ void OutputKeeper::count_interval(const std::string& path, const std::string& wh
 
 void OutputKeeper::write_last(const RecordedSamples& recording) {
   has_reached_end_ = true;
-  console_.show_progress(
-      [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
   await_background();
   if (!is_first_file_ && !current_.has_samples) return;
+  console_.show_progress(
+      [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
   count_interval(current_.name.path(), write_current(recording, /*is_last=*/true));
 }
 

@@ -38,6 +38,10 @@ void GlimpseSender::send_progress(const RecordProgress& progress) {
   if (is_news) send(Glimpse::Kind::progress, "");
 }
 
+void GlimpseSender::note_time_of_rows() {
+  time_of_rows_ = std::chrono::steady_clock::now().time_since_epoch();
+}
+
 void GlimpseSender::send_rows(Glimpse::Kind kind, const Profile& rows,
                               const Diagnostics& diagnostics) {
   send(kind, rows.is_empty() ? "" : flame::to_bytes(rows, rows.default_metric, diagnostics));
@@ -50,13 +54,9 @@ void GlimpseSender::send_saved_file(const std::string& path, bool has_times) {
 }
 
 void GlimpseSender::send(Glimpse::Kind kind, std::string_view content) {
-  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
-  const GlimpseHeader header{static_cast<uint64_t>(kind),
-                             progress_.elapsed.count(),
-                             progress_.samples.value_or(0),
-                             progress_.lost,
-                             now.count(),
-                             content.size()};
+  const GlimpseHeader header{static_cast<uint64_t>(kind),   progress_.elapsed.count(),
+                             progress_.samples.value_or(0), progress_.lost,
+                             time_of_rows_.count(),         content.size()};
   unsent_.append(reinterpret_cast<const char*>(&header), sizeof header).append(content);
   const ssize_t sent = write(pipe_.descriptor(), unsent_.data(), unsent_.size());
   if (sent > 0) unsent_.erase(0, static_cast<size_t>(sent));

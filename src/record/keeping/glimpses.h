@@ -17,7 +17,7 @@ struct Glimpse {
 
   Kind kind = Kind::progress;
   RecordProgress progress;
-  Nanoseconds time = 0;  // when it was sent, on the clock of the samples
+  Nanoseconds time = 0;  // up to which the rows go, on their clock
   std::string content;   // rows as a .flame file, or the file's path
 };
 
@@ -27,6 +27,7 @@ class GlimpseSender {
   explicit GlimpseSender(File pipe);
 
   void send_progress(const RecordProgress& progress);
+  void note_time_of_rows();
   void send_rows(Glimpse::Kind kind, const Profile& rows, const Diagnostics& diagnostics);
   void send_saved_file(const std::string& path, bool has_times);
 
@@ -35,6 +36,7 @@ class GlimpseSender {
 
   File pipe_;
   RecordProgress progress_;
+  std::chrono::nanoseconds time_of_rows_{};
   std::string unsent_;
 };
 

@@ -10,6 +10,7 @@ void LiveFeed::start_update(std::chrono::milliseconds now,
   constexpr std::chrono::milliseconds kShortestPause(500);
   constexpr int kPauseForEachEffort = 20;
   const Clock::time_point start = Clock::now();
+  watcher_.note_time_of_rows();
   open_ = gather();
   settled_ = std::exchange(waiting_, {});
   symbols_.look_up();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "names/shorten.h"
 #include "names/tidy.h"
@@ -21,21 +22,42 @@ std::string_view part_of(std::string_view symbol) {
   return symbol.ends_with(".cold") ? " (its cold part)" : "";
 }
 
-// Each hot instruction has some neighbours shown, as a sample mostly lands just after the slow one.
-std::vector<bool> shown_instructions(const RoutineCosts& costs, double least_share) {
-  constexpr size_t kBefore = 4;
-  constexpr size_t kAfter = 3;
-  const size_t count = costs.instructions.size();
-  std::vector<bool> is_shown(count, least_share == 0);
+std::set<size_t> hot_instructions(const RoutineCosts& costs, double least_share) {
+  std::set<size_t> hot;
   for (const Cost SelfAndTotal::*part : {&SelfAndTotal::self, &SelfAndTotal::total}) {
     const auto cost_at = [&](size_t i) { return (costs.instructions[i].*part).weight.magnitude(); };
     Weight hottest;
-    for (size_t i = 0; i < count; ++i) hottest = std::max(hottest, cost_at(i));
-    for (size_t i = 0; i < count; ++i) {
-      if (cost_at(i).is_zero() || share(cost_at(i), hottest) < least_share) continue;
-      for (size_t near = i - std::min(i, kBefore); near <= i + kAfter && near < count; ++near)
-        is_shown[near] = true;
+    for (size_t i = 0; i < costs.instructions.size(); ++i) hottest = std::max(hottest, cost_at(i));
+    for (size_t i = 0; i < costs.instructions.size(); ++i) {
+      if (!cost_at(i).is_zero() && share(cost_at(i), hottest) >= least_share) hot.insert(i);
     }
+  }
+  return hot;
+}
+
+// A hot one is shown with some neighbours, as a sample mostly lands just after the slow one, and
+// with both ends of the shortest loop around it.
+std::vector<bool> shown_instructions(const RoutineCosts& costs, double least_share) {
+  constexpr size_t kBefore = 4;
+  constexpr size_t kAfter = 3;
+  const std::vector<Instruction>& all = costs.routine->instructions;
+  std::vector<bool> is_shown(all.size(), least_share == 0);
+  std::set<size_t> hot = hot_instructions(costs, least_share);
+  for (const size_t index : hot) {
+    for (size_t near = index - std::min(index, kBefore); near <= index + kAfter; ++near)
+      is_shown[std::min(near, all.size() - 1)] = true;
+  }
+  std::vector<RowJump> loops;
+  for (size_t index = 0; index < all.size(); ++index) {
+    const std::optional<uint64_t> target = all[index].jump;
+    if (target && *target <= all[index].address)
+      loops.push_back({index, costs.routine->index_at(*target)});
+  }
+  std::ranges::stable_sort(loops, {}, [](const RowJump& loop) { return loop.from - loop.to; });
+  for (const auto [end, start] : loops) {
+    const size_t without_loop = hot.size();
+    hot.erase(hot.lower_bound(start), hot.upper_bound(end));
+    if (hot.size() < without_loop) is_shown[start] = is_shown[end] = true;
   }
   return is_shown;
 }
@@ -100,10 +122,11 @@ class Lister {
     std::vector<std::string> names = inlined_names(routine_, instruction);
     if (names.size() > 2) names = {names.front(), "…", names.back()};
     ListingRow& row = rows_.emplace_back(quote(index, places.back()));
-    const std::vector<std::string> shorter = shorter_names(names.back());
-    row.short_place =
-        fmt::format("↳ {}:{}", shorter.empty() ? names.back() : shorter.back(), places.back().line);
-    for (std::string& name : names) name = compact_name(name);
+    for (std::string& name : names) {
+      if (std::vector<std::string> shorter = shorter_names(name); !shorter.empty())
+        name = std::move(shorter.back());
+    }
+    row.short_place = fmt::format("↳ {}:{}", names.back(), places.back().line);
     row.place = fmt::format("↳ {} at {}", join(names, " › "), row.place);
   }
 
@@ -116,19 +139,12 @@ class Lister {
             .short_place = spelled};
   }
 
-  // Of the jumps in a fold, only those are drawn that close a loop around what is shown.
   void add_arrows() {
-    const std::vector<Instruction>& all = routine_.instructions;
     std::vector<RowJump> jumps;
-    for (size_t index = 0; index < all.size(); ++index) {
-      if (!all[index].jump) continue;
-      const auto after = std::ranges::upper_bound(all, *all[index].jump, {}, &Instruction::address);
-      if (after == all.begin()) continue;
-      const RowJump jump{row_of_[index], row_of_[static_cast<size_t>(after - all.begin() - 1)]};
-      const auto is_shown = [this](size_t row) { return rows_[row].kind != ListedAs::fold; };
-      const auto has_cost = [this](size_t row) { return !rows_[row].cost.total.is_zero(); };
-      if (is_shown(jump.from) || (jump.to < jump.from && is_shown(jump.to) && has_cost(jump.from)))
-        jumps.push_back(jump);
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      const std::optional<uint64_t> target = routine_.instructions[rows_[row].first].jump;
+      if (rows_[row].kind == ListedAs::instruction && target)
+        jumps.push_back({row, row_of_[routine_.index_at(*target)]});
     }
     std::vector<std::string> margins = draw_arrows(rows_.size(), jumps);
     for (size_t row = 0; row < rows_.size(); ++row) rows_[row].arrows = std::move(margins[row]);
@@ -169,14 +185,23 @@ std::vector<std::string> inlined_names(const Routine& routine, const Instruction
   return names;
 }
 
-std::string describe_routine(const Profile& profile, const RoutineCosts& costs) {
+std::string describe_routine(const Profile& profile, const RoutineCosts& costs,
+                             size_t name_columns) {
   const Routine& routine = *costs.routine;
-  const std::string_view name = profile.name_of(costs.frame);
-  const std::string_view part = part_of(routine.symbol);
-  if (!profile.frames[costs.frame].inlined)
-    return fmt::format("{}{} in {}", name, part, base_name(routine.module));
-  return fmt::format("{}, inlined into {}{} in {}", name, name_of_code(routine, routine.symbol),
-                     part, base_name(routine.module));
+  std::string text = shortened_to_width(profile.name_of(costs.frame), name_columns);
+  if (profile.frames[costs.frame].inlined) {
+    text += ", inlined into ";
+    text += shortened_to_width(name_of_code(routine, routine.symbol), name_columns);
+  }
+  return fmt::format("{}{} in {}", text, part_of(routine.symbol), base_name(routine.module));
+}
+
+// Nobody expects the source of the system's own libraries.
+std::string doubt_about_sources(const Routine& routine, SourceTexts& sources) {
+  if (is_packaged(routine.module)) return "";
+  const std::vector<SourcePlace>& places = routine.instructions.front().places;
+  if (places.empty() || places.front().file.empty()) return "For source lines, build with -g";
+  return sources.doubt_about(places.front().file);
 }
 
 }  // namespace flamekit

@@ -47,6 +47,10 @@ std::string spell_instruction(const Routine& routine, const Instruction& instruc
 std::vector<std::string> inlined_names(const Routine& routine, const Instruction& instruction);
 
 // `parse in server`, or `peek, inlined into parse in server`.
-std::string describe_routine(const Profile& profile, const RoutineCosts& costs);
+std::string describe_routine(const Profile& profile, const RoutineCosts& costs,
+                             size_t name_columns);
+
+// Why its source lines are missing, or may be wrong. Empty if all is well.
+std::string doubt_about_sources(const Routine& routine, SourceTexts& sources);
 
 }  // namespace flamekit

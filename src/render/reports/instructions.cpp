@@ -4,7 +4,6 @@
 
 #include "analysis/filters/near_misses.h"
 #include "base/error.h"
-#include "base/module_kind.h"
 #include "base/text.h"
 #include "names/shorten.h"
 #include "names/tidy.h"
@@ -14,8 +13,9 @@
 namespace flamekit {
 namespace {
 
+constexpr size_t kNameColumns = 60;
+
 std::string describe_absence(const Profile& profile, const std::pair<FrameId, CodeAbsence>& of) {
-  constexpr size_t kNameColumns = 60;
   return fmt::format("no instructions for {}: {}",
                      shortened_to_width(profile.name_of(of.first), kNameColumns),
                      of.second.cause_and_cure);
@@ -41,7 +41,7 @@ void add_for_people(TopTable& top, const RoutineCosts& costs, double least_share
           Cell{row.whole_text(), row.kind == ListedAs::source ? Tone::quoted : tone}}});
   }
   top.report.rows[first_row].caption =
-      fmt::format("{}: {}", describe_routine(top.profile, costs),
+      fmt::format("{}: {}", describe_routine(top.profile, costs, kNameColumns / 2),
                   top.describe_costs(costs.whole.self, costs.whole.total));
 }
 
@@ -68,15 +68,6 @@ void add_for_scripts(TopTable& top, const RoutineCosts& costs) {
                                place.line > 0 ? Cell{Weight(place.line)} : Cell(),
                                {join(inlined_names(routine, instruction), ";")}});
   }
-}
-
-// Nobody expects the source of the system's own libraries.
-std::optional<std::string> advice_on_sources(const Routine& routine, SourceTexts& sources) {
-  if (is_packaged(routine.module)) return std::nullopt;
-  const std::vector<SourcePlace>& places = routine.instructions.front().places;
-  if (places.empty() || places.front().file.empty()) return "For source lines, build with -g";
-  if (!sources.lines(places.front().file).empty()) return std::nullopt;
-  return fmt::format("{} was not found; --source-root says where it is", places.front().file);
 }
 
 std::vector<Column> instruction_columns(bool is_for_scripts) {
@@ -116,8 +107,8 @@ Report instructions_report(const TopSubject& subject, const InstructionsRequest&
   if (request.least_share > 0) footnotes.emplace_back("--min-share 0 unfolds all instructions");
   for (const auto& absence : costs.absences)
     footnotes.push_back(describe_absence(top.profile, absence));
-  if (auto advice = advice_on_sources(*costs.routines.front().routine, sources))
-    footnotes.push_back(*std::move(advice));
+  const std::string doubt = doubt_about_sources(*costs.routines.front().routine, sources);
+  if (!doubt.empty()) footnotes.push_back(doubt);
   top.say_left_out(costs.routines_found, costs.routines.size(), "matching functions");
   return std::move(top.report);
 }

@@ -39,15 +39,6 @@ IdVector<FrameId, FrameId> locate_frames(const Profile& profile, std::optional<D
 
 }  // namespace
 
-std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs) {
-  std::optional<Date> oldest;
-  for (const std::string& input : inputs) {
-    const std::optional<InputStatus> status = status_of_input(input);
-    if (status && (!oldest || status->modified < *oldest)) oldest = status->modified;
-  }
-  return oldest;
-}
-
 // These formats do not say which machine they are from. Without a build id, a file must have code
 // of the right size, and be older than the profile. That shows nothing for a system's own files, as
 // two releases of a library often fill the same number of pages.

@@ -10,7 +10,6 @@ namespace flamekit::sampling {
 
 // What a file must be like to pass for a frame's binary, in a profile that was saved then.
 BinaryName binary_name_of(const FrameInfo& frame, std::optional<Date> saved);
-std::optional<Date> date_of_oldest(const std::vector<std::string>& inputs);
 
 bool has_bare_addresses(const Profile& profile);
 

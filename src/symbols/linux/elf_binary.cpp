@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "symbols/call_site.h"
 #include "symbols/go_rules.h"
@@ -211,6 +212,11 @@ std::string_view ElfBinary::callee_at(uint64_t address) {
 }
 
 void ElfBinary::save_code(std::span<const SymbolRange> functions, const File& file) {
+  if (file_->is_arm32()) {
+    throw Error(name_.path +
+                " is for 32-bit ARM, whose two instruction sets flamekit cannot tell apart; use "
+                "`perf annotate`");
+  }
   guarded([&] {
     write_excerpt(*file_, functions, file);
     return true;

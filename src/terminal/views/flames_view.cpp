@@ -32,13 +32,11 @@ class FlamesView final : public View {
   }
 
   void draw(Canvas& canvas) override {
-    if ((*grid_)[0].box.width.is_zero()) {
-      return draw_notice(canvas, area_,
-                         state().filters.empty() ? "There are no samples."
-                                                 : "The filters keep nothing. Press u to undo.");
-    }
+    if (is_empty()) return draw_notice(canvas, area_, why_empty());
     paint_flames(canvas, {*grid_, area_, top_, cursor_}, workspace());
   }
+
+  bool is_empty() const override { return (*grid_)[0].box.width.is_zero(); }
 
   Caption caption() override {
     const FlameBox& box = (*grid_)[cursor_].box;

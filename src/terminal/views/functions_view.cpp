@@ -52,8 +52,8 @@ class FunctionsView final : public ListView {
       const auto [before, after] = sides_of(id);
       const bool is_by_name = state().function_order == FunctionOrder::name;
       return is_by_name ? std::tuple(false, Weight(), table_->functions[id].name)
-                        : std::tuple(is_noise(id), Weight() - (after - before).magnitude(),
-                                     std::string_view());
+                        : std::tuple(before == after || is_noise(id),
+                                     Weight() - (after - before).magnitude(), std::string_view());
     });
   }
 
@@ -116,10 +116,7 @@ class FunctionsView final : public ListView {
 
   std::string_view searched_text(size_t row) const override { return function_at(row).name; }
 
-  std::string notice() override {
-    return state().filters.empty() ? "There are no samples."
-                                   : "The filters keep nothing. Press u to undo.";
-  }
+  std::string notice() override { return why_empty(); }
 
   void note_cursor() override { workspace().choose(left_at_ = function_at(cursor()).name); }
 

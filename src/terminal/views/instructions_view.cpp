@@ -34,12 +34,14 @@ class InstructionsView final : public SubjectView {
     constexpr size_t kMostRoutines = 25;
     const Profile& profile = figures().profile();
     MachineCode* const code = workspace().subject().code.get();
+    if (is_lost_in_difference(Detail::addresses)) return;
     if (code == nullptr || !profile.details.has(Detail::addresses)) {
       return explain(
           "The profile has no addresses, and so no instructions. Those are in perf.data, pprof "
           "and flamekit's recordings of native code.");
     }
-    if (announced_.insert(state().subject).second) workspace().announce("Disassembling…");
+    const bool is_first_time = announced_.insert(state().subject).second;
+    if (is_first_time) workspace().announce("Disassembling…");
     try {
       InstructionCosts costs =
           instruction_costs(profile, figures().weighing_to_leaves(figures().metric()).stacks,
@@ -51,15 +53,20 @@ class InstructionsView final : public SubjectView {
       explain(fmt::format("No instructions: {}.", error.what()));
     }
     list();
+    if (!routines_.empty() && is_first_time)
+      workspace().say(doubt_about_sources(*routines_.front().routine, workspace().sources()));
   }
 
   void list() {
     entries_.clear();
     for (size_t index = 0; index < routines_.size(); ++index) {
       const RoutineCosts& costs = routines_[index];
-      const std::string caption =
-          fmt::format("{}: self {}", describe_routine(figures().profile(), costs),
+      const std::string cost =
+          fmt::format(": {} in its own code",
                       describe_part(costs.whole.self.weight, figures().whole(), figures().unit()));
+      const int name_columns = std::max((screen_width() - width_of(cost) - 30) / 2, 16);
+      const std::string caption =
+          describe_routine(figures().profile(), costs, static_cast<size_t>(name_columns)) + cost;
       entries_.push_back({index, {.kind = ListedAs::source, .text = caption}, true});
       const Folding folding{is_unfolded_ ? 0 : Folding().least_share, opened_[costs.routine]};
       for (ListingRow& row : list_instructions(costs, folding, workspace().sources()))

@@ -27,6 +27,7 @@ class ListView : public View {
 
   void refresh(Area area) final;
   void draw(Canvas& canvas) final;
+  bool is_empty() const final { return size() == 0; }
   bool take(const Event& event) final;
   void seek(Seek which) final;
   std::string describe_matches() final;

@@ -26,6 +26,7 @@ class SourceView final : public SubjectView {
   void forget() override { lines_.clear(); }
 
   void gather(GroupId /*subject*/) override {
+    if (is_lost_in_difference(Detail::lines)) return;
     const std::string no_lines =
         "The profile has no line numbers for this function. Build with -g, and read perf.data or "
         "use flamekit record.";
@@ -42,9 +43,8 @@ class SourceView final : public SubjectView {
     constexpr uint32_t kLinesAround = 8;
     const std::string file(function.file);
     const std::span<const std::string> text = workspace().sources().lines(file);
-    lines_.push_back(
-        {.file = text.empty() ? file + " (not found; --source-root says where it is)" : file,
-         .is_caption = true});
+    const std::string doubt = workspace().sources().doubt_about(file);
+    lines_.push_back({.file = doubt.empty() ? file : doubt, .is_caption = true});
     std::map<uint32_t, LineCost> costs;
     for (const LineCost& cost : function.lines) costs[cost.line] = cost;
     uint32_t first = costs.upper_bound(0)->first;

@@ -9,11 +9,26 @@ namespace flamekit::terminal {
 Caption SubjectView::caption() {
   const std::optional<GroupId> id = figures().function_named(subject_);
   if (!id) return {subject_};
-  const FunctionCost& function = figures().functions().functions[*id];
+  const auto cost_in = [&](MetricId metric) {
+    return figures().weighing_to_leaves(metric).table.functions[*id];
+  };
+  const FunctionCost function = cost_in(figures().metric());
+  if (const std::optional<MetricId> before = figures().baseline()) {
+    return {subject_, "total " + describe_change(cost_in(*before).total.weight,
+                                                 function.total.weight, figures().unit())};
+  }
   const auto part = [&](const Cost& cost) {
     return describe_part(cost.weight, figures().whole(), figures().unit());
   };
   return {subject_, fmt::format("self {}, total {}", part(function.self), part(function.total))};
+}
+
+bool SubjectView::is_lost_in_difference(Detail detail) {
+  const Profile& profile = figures().profile();
+  if (!profile.metrics[profile.default_metric].baseline || profile.details.has(detail))
+    return false;
+  explain("A difference has only whole functions. For this view, open one of its two profiles.");
+  return true;
 }
 
 std::optional<size_t> SubjectView::update() {

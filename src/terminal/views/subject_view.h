@@ -21,6 +21,9 @@ class SubjectView : public ListView {
   virtual std::string identity_of(size_t row) const = 0;
   virtual size_t first_cursor() const { return hottest_row(); }
 
+  // Explains, and returns true, if it is a difference that has lost this detail.
+  bool is_lost_in_difference(Detail detail);
+
   // What stands in place of the rows, if `gather` has made none.
   void explain(std::string notice) { notice_ = std::move(notice); }
 

@@ -5,6 +5,11 @@
 
 namespace flamekit::terminal {
 
+std::string View::why_empty() const {
+  if (!state().filters.empty()) return "The filters keep nothing. Press u to undo.";
+  return workspace().subject().is_growing ? "Waiting for samples…" : "There are no samples.";
+}
+
 std::vector<std::string> wrap(std::string_view text, int width) {
   std::vector<std::string> lines(1);
   for (std::string_view word; !(word = take_word(text)).empty();) {

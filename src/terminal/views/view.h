@@ -27,6 +27,7 @@ class View {
   virtual void refresh(Area area) = 0;
 
   virtual void draw(Canvas& canvas) = 0;
+  virtual bool is_empty() const = 0;
   virtual Caption caption() = 0;
 
   // Its own keys, as `key effect` with two spaces between them, the most useful first.
@@ -40,6 +41,8 @@ class View {
   virtual std::string describe_matches() = 0;
 
  protected:
+  std::string why_empty() const;
+
   Workspace& workspace() const { return workspace_; }
   const State& state() const { return workspace_.state(); }
   Figures& figures() const { return workspace_.figures(); }
