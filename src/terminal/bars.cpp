@@ -33,7 +33,7 @@ std::string describe_whole(Figures& figures) {
 // `focus parse` says the same as `--focus '^parse$'`, in less room.
 std::string chip_of(const GivenArgument& filter) {
   constexpr size_t kMostColumns = 28;
-  const std::string name = filter.option.substr(2);
+  std::string name = filter.option.substr(2);
   if (!filter.value) return name;
   std::string_view value = *filter.value;
   const bool is_exact = value.ends_with('$') && take_prefix(value, "^") && take_suffix(value, "$");

@@ -132,7 +132,8 @@ void Explorer::announce(std::string_view work) {
 void Explorer::take(Event event) {
   if (event.key == keys::kRedraw) return draw();
   workspace_.say("");
-  if (event.key == keys::kHangUp || (event.key == 'q' && !prompt_ && !menu_)) {
+  const bool is_covered = (prompt_ || menu_) && !is_too_small(canvas_);
+  if (event.key == keys::kHangUp || (event.key == 'q' && !is_covered)) {
     has_left_ = true;
     return;
   }

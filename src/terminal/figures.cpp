@@ -30,7 +30,8 @@ const Figures::Weighed& Figures::weigh(MetricId metric, WeighedStacks::Waits wai
                                        std::launch when) {
   Weighed& weighed = weighings_[{metric, waits}];
   if (!weighed.valid())
-    weighed = std::async(when, [=, profile = profile_] { return Weighing(*profile, metric, waits); });
+    weighed =
+        std::async(when, [=, profile = profile_] { return Weighing(*profile, metric, waits); });
   return weighed;
 }
 

@@ -46,8 +46,8 @@ void Workspace::replace(Subject subject) {
 void Workspace::settle(State next) {
   if (!Figures::serve_both(state_, next)) {
     if (!last_figures_ || !Figures::serve_both(last_state_, next)) {
-      last_figures_.reset();
       if (subject_.profile->stacks.size() > kManyStacks) announce("Working…");
+      last_figures_.reset();
       last_figures_ = std::make_unique<Figures>(
           next.filters == state_.filters ? figures_->shared_profile() : filtered(next.filters),
           *subject_.profile, next);

@@ -215,6 +215,11 @@ describe("any terminal", () => {
     await tty.sees("The window is too");
     tty.tmux("resize-window", "-x", "40", "-y", "10");
     await tty.sees(/^▏parse {19}▏emit/m);
+    tty.press("F");
+    await tty.sees("--focus");
+    tty.tmux("resize-window", "-x", "100", "-y", "5");
+    await tty.sees("too small");
+    await tty.leave();
   });
 
   test.for([
@@ -276,6 +281,14 @@ describe("any terminal", () => {
   test("is needed", () => {
     const { status, err } = flamekit(["view", "--terminal"], { input: STACKS });
     expect([status, err]).toEqual([2, expect.stringContaining("needs a terminal")]);
+  });
+
+  test("takes no file, and no options of pictures", async () => {
+    const { status, err } = flamekit(["view", "--terminal", "-o", "a.svg"], { input: STACKS });
+    expect([status, err]).toEqual([2, expect.stringContaining("does not go with --output")]);
+    const tty = await viewing(STACKS, { after: "--colors hot" });
+    await tty.leave();
+    expect(tty.history()).toMatch(/note: .*--colors.*--terminal/);
   });
 
   test("without a display is told of --terminal", async () => {

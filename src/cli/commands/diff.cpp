@@ -89,8 +89,7 @@ int judge_gate(const Comparison& comparison, double most_growth, Console& consol
 // The filters that were given have shaped the comparison, and cannot be taken off.
 int diff_in_terminal(const CommandLine& command_line, const InputOptions& inputs,
                      const DiffOptions& options, Console& console) {
-  refuse_output_with_terminal(command_line);
-  const terminal::Terminal terminal = terminal::open_terminal("--terminal");
+  const terminal::Terminal terminal = take_terminal(command_line, console);
   const LoadedComparison loaded = load_comparison(inputs, options);
   LoadedProfile difference = as_profile(loaded, inputs.view().root);
   terminal::Exploration exploration =

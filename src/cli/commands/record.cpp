@@ -50,11 +50,13 @@ Destination open_file(const OutputOptions& outputs, const RecordRequest& request
                       is_output_taken ? StandardOutput::taken : StandardOutput::ours);
 }
 
-// Empty for a stream, and for a format that is only written.
-std::string path_to_read_again(const Destination& file) {
-  const bool is_read =
-      std::ranges::count(input_formats(), file.format.name, &InputFormat::name) > 0;
-  return is_read && !is_stream(file.path) ? file.path : "";
+// No path unless there is one file, in a format that is also read.
+SavedFile file_to_read_again(const std::optional<Destination>& file, const RecordRequest& request) {
+  if (!file || request.every || is_stream(file->path) ||
+      std::ranges::count(input_formats(), file->format.name, &InputFormat::name) == 0) {
+    return {};
+  }
+  return {file->path, file->format.writer.carries.has(Detail::times)};
 }
 
 int run_record(CommandLine& command_line, const Arguments& arguments, Console& console) {
@@ -76,20 +78,11 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
 
   std::optional<GlimpseSender> watcher;
   if (is_live) {
-    if (!recording.recorder().is_sampler()) {
-      throw UsageError(fmt::format(
-          "--live cannot be had with {}, which gives its samples only at the end", origin.format));
-    }
-    const terminal::Terminal terminal = terminal::open_terminal("--live");
-    auto side = RecorderProcess::split_off(terminal.file);
-    if (const auto* recorder = std::get_if<std::unique_ptr<RecorderProcess>>(&side)) {
-      // What a heap holds was mostly allocated long ago.
-      const bool is_heap = request.heap != sampling::HeapMode::none;
-      return watch_recorder(
-          **recorder, terminal,
-          {origin.name, loading, exploration_for(profile.view(), outputs.sources()), is_heap},
-          console);
-    }
+    auto side = go_live(recording.recorder(),
+                        {origin.name, loading, exploration_for(profile.view(), outputs.sources()),
+                         request.heap != sampling::HeapMode::none},
+                        console);
+    if (const int* status = std::get_if<int>(&side)) return *status;
     watcher.emplace(std::get<GlimpseSender>(std::move(side)));
   }
 
@@ -105,8 +98,7 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
     pusher.emplace(*std::move(pushing),
                    request.every ? Pusher::Source::intervals : Pusher::Source::recording, console);
   }
-  const std::string readable_path = file && !request.every ? path_to_read_again(*file) : "";
-  const bool keeps_times = file && file->format.writer.carries.has(Detail::times);
+  const SavedFile saved = file_to_read_again(file, request);
   OutputKeeper keeper(std::move(file), pusher ? &*pusher : nullptr,
                       {origin, loading, recording.recorder().is_sampler()},
                       {request.every.has_value(), recording.most_files()}, console);
@@ -126,7 +118,7 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
                         watcher ? &*watcher : nullptr};
   try {
     const int status = recording.recorder().record(context);
-    if (watcher) watcher->send_saved_file(readable_path, keeps_times);
+    if (watcher) watcher->send_saved_file(saved);
     const bool has_pushed_all = !pusher || pusher->finish();
     return status == kDone && (keeper.has_failed_interval() || !has_pushed_all) ? kFailed : status;
   } catch (...) {

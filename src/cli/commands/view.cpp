@@ -23,8 +23,7 @@ std::optional<std::string> find_opener() {
 
 void view_in_terminal(const CommandLine& command_line, const InputOptions& inputs,
                       const SourceOptions& sources, Console& console) {
-  refuse_output_with_terminal(command_line);
-  const terminal::Terminal terminal = terminal::open_terminal("--terminal");
+  const terminal::Terminal terminal = take_terminal(command_line, console);
   // The screen applies the filters itself, so that they can be taken off.
   LoadOptions loading = inputs.for_loading(kNeedsOfExploring);
   loading.filters = {};

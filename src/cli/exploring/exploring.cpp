@@ -3,6 +3,7 @@
 #include "analysis/diff/difference.h"
 #include "base/error.h"
 #include "cli/options/filter_options.h"
+#include "cli/options/given_options.h"
 #include "io/shell_words.h"
 #include "io/url.h"
 #include "pipeline/captions.h"
@@ -83,13 +84,19 @@ void explore(const terminal::Terminal& terminal, terminal::Exploration explorati
   print_result(terminal::command_for(explorer.workspace(), source) + "\n");
 }
 
-void refuse_output_with_terminal(const CommandLine& command_line) {
+terminal::Terminal take_terminal(const CommandLine& command_line, Console& console) {
   for (const std::string_view option : {"--output", "--to", "--json", "--csv", "--markdown"}) {
     if (command_line.has(option)) {
       throw UsageError("--terminal writes nothing, so it does not go with " + std::string(option) +
                        "; leave one of them out");
     }
   }
+  Diagnostics idle;
+  report_idle_options(given_options(command_line),
+                      kStackSettings + Settings{Setting::zoom, Setting::sources}, "--terminal",
+                      idle);
+  console.report(idle);
+  return terminal::open_terminal("--terminal");
 }
 
 }  // namespace flamekit::cli

@@ -28,7 +28,8 @@ void add_reading_options(const CommandLine& command_line, Arguments& words);
 void explore(const terminal::Terminal& terminal, terminal::Exploration exploration,
              const terminal::CommandSource& source, Console& console);
 
-// Throws UsageError if a file is asked for too.
-void refuse_output_with_terminal(const CommandLine& command_line);
+// For `--terminal`. Throws UsageError if a file is asked for too, and tells of options for
+// pictures.
+terminal::Terminal take_terminal(const CommandLine& command_line, Console& console);
 
 }  // namespace flamekit::cli

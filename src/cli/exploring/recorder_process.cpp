@@ -65,6 +65,7 @@ PseudoTerminal open_terminal_like(const File& model) {
     throw_system_error(kName, "open");
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   fcntl(descriptor, F_SETFL, O_NONBLOCK);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet
   File inner(open(ptsname(descriptor), O_RDWR | O_NOCTTY | O_CLOEXEC), kName);
   if (inner.descriptor() < 0) throw_system_error(kName, "open");
   termios modes{};

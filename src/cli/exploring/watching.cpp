@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "cli/exploring/exploring.h"
 #include "cli/exploring/live_profile.h"
+#include "cli/exploring/recorder_process.h"
 #include "io/shell_words.h"
 
 namespace flamekit::cli {
@@ -17,7 +19,7 @@ class Watcher final : public terminal::Recording {
       : recorder_(recorder),
         title_(std::move(watch.title)),
         live_(std::move(watch.loading)),
-        shows_whole_run_(watch.starts_with_whole_run),
+        shows_whole_run_(watch.is_of_heap),  // what a heap holds was mostly allocated long ago
         explorer_(completed(std::move(watch.exploration))) {}
 
   // One that fails at the start never gets a screen.
@@ -43,9 +45,9 @@ class Watcher final : public terminal::Recording {
 
   // Nothing unless there is one file that can be read again.
   std::optional<std::string> command() {
-    if (saved_path_.empty() || !has_shown_samples_) return std::nullopt;
-    terminal::CommandSource source{{as_operand(saved_path_)}};
-    if (shown_start_ > 0 && saved_has_times_) {
+    if (!saved_ || saved_->path.empty() || !has_shown_samples_) return std::nullopt;
+    terminal::CommandSource source{{as_operand(saved_->path)}};
+    if (shown_start_ > 0 && saved_->has_times) {
       source.words.insert(
           source.words.end(),
           {"--time", fmt::format("{}ms..{}ms", shown_start_ / 1'000'000,
@@ -83,8 +85,7 @@ class Watcher final : public terminal::Recording {
       has_started_ = true;
       progress_ = glimpse->progress;
       if (glimpse->kind >= Glimpse::Kind::saved_file) {
-        saved_path_ = glimpse->content;
-        saved_has_times_ = glimpse->kind == Glimpse::Kind::saved_timeline;
+        saved_ = {glimpse->content, glimpse->kind == Glimpse::Kind::saved_timeline};
       } else if (glimpse->kind != Glimpse::Kind::progress && !is_leaving_) {
         unread_.push_back(*std::move(glimpse));
       }
@@ -118,7 +119,7 @@ class Watcher final : public terminal::Recording {
         std::chrono::duration_cast<std::chrono::seconds>(progress_.elapsed).count();
     std::string text = fmt::format("{}:{:02}", seconds / 60, seconds % 60);
     if (progress_.lost > 0) text += fmt::format(", {} lost", progress_.lost);
-    return saved_path_.empty() ? text : text + ", ended";
+    return saved_ ? text + ", ended" : text;
   }
 
   std::string span() const override {
@@ -151,11 +152,8 @@ class Watcher final : public terminal::Recording {
   bool is_leaving_ = false;
   Clock::time_point next_update_;
   Nanoseconds shown_start_ = 0;
-  std::string saved_path_;
-  bool saved_has_times_ = false;
+  std::optional<SavedFile> saved_;
 };
-
-}  // namespace
 
 int watch_recorder(RecorderProcess& recorder, const terminal::Terminal& terminal, Watch watch,
                    Console& console) {
@@ -174,6 +172,19 @@ int watch_recorder(RecorderProcess& recorder, const terminal::Terminal& terminal
   if (const std::optional<std::string> command = watcher.command())
     console.note("for the last view: " + *command);
   return status;
+}
+
+}  // namespace
+
+std::variant<int, GlimpseSender> go_live(const Recorder& recorder, Watch watch, Console& console) {
+  if (!recorder.is_sampler()) {
+    throw UsageError(fmt::format(
+        "--live cannot be had with {}, which gives its samples only at the end", recorder.name));
+  }
+  const terminal::Terminal terminal = terminal::open_terminal("--live");
+  auto side = RecorderProcess::split_off(terminal.file);
+  if (auto* watcher = std::get_if<GlimpseSender>(&side)) return std::move(*watcher);
+  return watch_recorder(*std::get<0>(side), terminal, std::move(watch), console);
 }
 
 }  // namespace flamekit::cli

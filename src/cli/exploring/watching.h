@@ -1,9 +1,9 @@
 // The watcher's side of `record --live`.
 #pragma once
 
-#include "cli/exploring/recorder_process.h"
 #include "console/console.h"
 #include "pipeline/load.h"
+#include "record/keeping/glimpses.h"
 #include "terminal/explorer.h"
 
 namespace flamekit::cli {
@@ -12,11 +12,11 @@ struct Watch {
   std::string title;
   LoadOptions loading;
   terminal::Exploration exploration;  // without a subject
-  bool starts_with_whole_run = false;
+  bool is_of_heap = false;
 };
 
-// Shows the recording until it ends or the user leaves, sees it saved, and returns its exit status.
-int watch_recorder(RecorderProcess& recorder, const terminal::Terminal& terminal, Watch watch,
-                   Console& console);
+// Forks. The child gets the way to its watcher, and goes on to record. The parent shows the
+// recording until it ends or the user leaves, sees it saved, and gets its exit status.
+std::variant<int, GlimpseSender> go_live(const Recorder& recorder, Watch watch, Console& console);
 
 }  // namespace flamekit::cli

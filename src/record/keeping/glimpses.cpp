@@ -48,9 +48,9 @@ void GlimpseSender::send_rows(Glimpse::Kind kind, const Profile& rows,
 }
 
 // The recording is over, so now it may wait.
-void GlimpseSender::send_saved_file(const std::string& path, bool has_times) {
+void GlimpseSender::send_saved_file(const SavedFile& file) {
   fcntl(pipe_.descriptor(), F_SETFL, 0);
-  send(has_times ? Glimpse::Kind::saved_timeline : Glimpse::Kind::saved_file, path);
+  send(file.has_times ? Glimpse::Kind::saved_timeline : Glimpse::Kind::saved_file, file.path);
 }
 
 void GlimpseSender::send(Glimpse::Kind kind, std::string_view content) {

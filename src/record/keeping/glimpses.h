@@ -21,6 +21,11 @@ struct Glimpse {
   std::string content;   // rows as a .flame file, or the file's path
 };
 
+struct SavedFile {
+  std::string path;
+  bool has_times = false;
+};
+
 // It never waits for the watcher, which may be busy or stopped, and does not mind if that has gone.
 class GlimpseSender {
  public:
@@ -29,7 +34,7 @@ class GlimpseSender {
   void send_progress(const RecordProgress& progress);
   void note_time_of_rows();
   void send_rows(Glimpse::Kind kind, const Profile& rows, const Diagnostics& diagnostics);
-  void send_saved_file(const std::string& path, bool has_times);
+  void send_saved_file(const SavedFile& file);
 
  private:
   void send(Glimpse::Kind kind, std::string_view content);

@@ -11,7 +11,10 @@ namespace {
 constexpr size_t kMostLanes = 4;
 
 // The sides of a character that a line touches.
-enum Side : uint8_t { kUp = 1, kDown = 2, kLeft = 4, kRight = 8 };
+constexpr uint8_t kUp = 1;
+constexpr uint8_t kDown = 2;
+constexpr uint8_t kLeft = 4;
+constexpr uint8_t kRight = 8;
 constexpr std::string_view kLinePieces[] = {" ", "│", "│", "│", "─", "┘", "┐", "┤",
                                             "─", "└", "┌", "├", "─", "┴", "┬", "┼"};
 

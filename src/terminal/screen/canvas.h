@@ -64,7 +64,9 @@ class Canvas {
   std::function<void()> action_at(int x, int y) const;
 
  private:
-  size_t index_of(int x, int y) const { return static_cast<size_t>(y * width_ + x); }
+  size_t index_of(int x, int y) const {
+    return static_cast<size_t>(y) * static_cast<size_t>(width_) + static_cast<size_t>(x);
+  }
   void set(int x, int y, Glyph glyph);
 
   int width_;

@@ -52,6 +52,8 @@ class Curses {
   // Declared only in term.h, whose macros take words such as `lines` and `columns`.
   int (*setupterm)(const char*, int,
                    int*) = library_.function<int(const char*, int, int*)>("setupterm");
+  void* (*set_curterm)(void*) = library_.function<void*(void*)>("set_curterm");
+  int (*del_curterm)(void*) = library_.function<int(void*)>("del_curterm");
 
   WINDOW* const* window = library_.function<WINDOW* const>("stdscr");
 };

@@ -6,7 +6,13 @@
 namespace flamekit::terminal {
 namespace {
 
-enum BasicColor : uint8_t { kBlack, kRed, kGreen, kYellow, kBlue, kMagenta, kCyan, kWhite };
+// The basic colours are sums of these.
+constexpr int kBlack = 0;
+constexpr int kRed = 1;
+constexpr int kGreen = 2;
+constexpr int kBlue = 4;
+constexpr int kCyan = kGreen | kBlue;
+constexpr int kWhite = kRed | kCyan;
 constexpr int kBright = 8;
 
 constexpr Color kBlackText{0, 0, 0};

@@ -35,19 +35,22 @@ std::string undoing_codes() {
 // All that flamekit prints is UTF-8, but over ssh the locale is often one that is not installed.
 void use_utf8() {
   for (const char* name : {"C.UTF-8", "UTF-8", "en_US.UTF-8", ""}) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread uses the locale
     if (std::setlocale(LC_CTYPE, name) != nullptr) return;
   }
 }
 
-// A server often lacks the description of a new terminal, such as kitty or Ghostty. They all speak
-// xterm's language. Returns the kind that was set up, or nothing.
-std::optional<std::string> set_up_terminal(int descriptor) {
-  const std::string own(environment("TERM"));
-  for (const std::string& kind : {own, std::string("xterm-256color")}) {
-    int trouble = 0;
-    if (!own.empty() && curses().setupterm(kind.c_str(), descriptor, &trouble) == OK) return kind;
-  }
-  return std::nullopt;
+struct Description {
+  bool can_move_cursor;
+  std::string undoing_codes;
+};
+
+std::optional<Description> describe_kind(const std::string& kind, int descriptor) {
+  int trouble = 0;
+  if (curses().setupterm(kind.c_str(), descriptor, &trouble) != OK) return std::nullopt;
+  Description description{!capability("cup").empty(), undoing_codes()};
+  curses().del_curterm(curses().set_curterm(nullptr));
+  return description;
 }
 
 std::optional<Key> key_of_code(int code) {
@@ -130,23 +133,29 @@ Terminal open_terminal(std::string_view option) {
     throw UsageError(fmt::format(
         "{} needs a terminal; with ssh, pass -t, and for a script, use `flamekit top`", option));
   }
-  const std::optional<std::string> kind = set_up_terminal(descriptor);
-  if (!kind || capability("cup").empty()) {
+  std::string kind(environment("TERM"));
+  std::optional<Description> description = describe_kind(kind.empty() ? "dumb" : kind, descriptor);
+  // A server often lacks the description of a new terminal, such as kitty or Ghostty. They all
+  // speak xterm's language.
+  if (!description) description = describe_kind(kind = "xterm-256color", descriptor);
+  if (!description || !description->can_move_cursor) {
     throw Error(fmt::format(
         "{} cannot draw on a terminal of the kind '{}'; set TERM to one that this machine knows, "
         "such as xterm-256color",
         option, environment("TERM")));
   }
-  return {File(fcntl(descriptor, F_DUPFD_CLOEXEC, 3), "the terminal"), *kind};
+  return {File(fcntl(descriptor, F_DUPFD_CLOEXEC, 3), "the terminal"), kind,
+          description->undoing_codes};
 }
 
 Screen::Screen(const Terminal& terminal)
     : terminal_(terminal.file),
       stream_(fdopen(fcntl(terminal_.descriptor(), F_DUPFD_CLOEXEC, 3), "r+"), std::fclose),
-      restorer_(terminal_.descriptor(), undoing_codes()) {
+      restorer_(terminal_.descriptor(), terminal.undoing_codes) {
   if (!stream_) throw_system_error(terminal_.name(), "read keys from");
   use_utf8();
   // ncurses would believe these, and not follow a resize.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment
   for (const char* name : {"LINES", "COLUMNS"}) unsetenv(name);
   const Curses& api = curses();
   const auto postponed = postpone_fatal_signals();
@@ -186,7 +195,7 @@ Canvas Screen::blank_canvas() const {
   return {curses().getmaxx(*curses().window), curses().getmaxy(*curses().window), range};
 }
 
-void Screen::show(const Canvas& canvas) {
+void Screen::show(const Canvas& canvas) const {
   if (is_away_) return;
   curses().werase(*curses().window);
   Style style;

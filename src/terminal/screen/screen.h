@@ -14,7 +14,8 @@ namespace flamekit::terminal {
 
 struct Terminal {
   File file;
-  std::string kind;  // as in TERM
+  std::string kind;           // as in TERM
+  std::string undoing_codes;  // of all that a screen turns on
 };
 
 // The terminal behind standard error or output, so that standard input may bring a profile. Throws
@@ -30,7 +31,7 @@ class Screen {
   ~Screen();
 
   Canvas blank_canvas() const;
-  void show(const Canvas& canvas);
+  void show(const Canvas& canvas) const;
 
   // Nothing if none comes in time.
   std::optional<Event> read(std::chrono::milliseconds longest);

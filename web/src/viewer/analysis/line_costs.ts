@@ -57,7 +57,8 @@ export function heaviestWithLines(analysis: Analysis, { sources, routines }: Ext
   let best = { name: 0, merit: -1 };
   frames.name.forEach((name, frame) => {
     const merit = Math.abs(self[name]!) * (sources[frames.file[frame]!] ? 1e6 : 1);
-    if ((frames.line[frame] !== 0 || listed.has(frame)) && merit > best.merit) best = { name, merit };
+    if ((frames.line[frame] !== 0 || listed.has(frame)) && merit > best.merit)
+      best = { name, merit };
   });
   return best.name;
 }

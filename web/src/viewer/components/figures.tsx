@@ -27,7 +27,11 @@ export function cellOf(analysis: Analysis, weight: number): string {
 }
 
 /** Of what the selection keeps. */
-export function fractionOf({ costs }: Analysis, weight: number, whole = costs.width.total[0]): number {
+export function fractionOf(
+  { costs }: Analysis,
+  weight: number,
+  whole = costs.width.total[0]!,
+): number {
   return weight / (whole || 1);
 }
 
