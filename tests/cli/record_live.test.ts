@@ -46,13 +46,11 @@ describe.skipIf(lacksLinuxCode())("a live recording", () => {
 
   test("drops from its last seconds what has ended", async () => {
     const script = `${paths} inlining; ${paths} serve`;
-    const { tty } = await live(`-F 199 -- sh -c '${script}'`, "▏spin");
-    tty.press("2", "o");
-    tty.type("/inlined_\r");
-    await tty.sees(/inlined_: (1 of 2|2 found)/);
-    await tty.sees("inlined_: no match");
+    const { tty } = await live(`-F 199 -- sh -c '${script}'`, "▏worker");
+    tty.type("2o/inlined_\r");
+    await tty.sees(/● 0:(0[6-9]|[1-9]\d).*last 5 s/, "inlined_: no match");
     tty.press("W");
-    await tty.sees(/inlined_: (1 of 2|2 found)/);
+    await tty.sees("whole run", /inlined_: (1 of 2|2 found)/);
     tty.press("W");
     expect(await tty.leave()).toMatch(/^flamekit top out.flame --time \d+ms..\d+ms --sort total$/);
   });
@@ -95,7 +93,7 @@ describe.skipIf(lacksLinuxCode())("a live recording", () => {
     writeFileSync(join(tty.cwd, "hoard.c"), program);
     tool(tty.cwd, "gcc", "-w", "hoard.c", "-o", "hoard");
     await tty.start("flamekit record --live --heap=exact -o out.flame ./hoard", "▏hoard", "7 MB");
-    await tty.sees("0:02", "whole run: 7 MB");
+    await tty.sees(/● 0:(0[2-9]|[1-9]\d)/, "whole run: 7 MB");
     await tty.leave();
     expect(saved(tty.cwd)).toMatch(/;main;hoard 7000000\n$/);
   });
@@ -115,12 +113,8 @@ describe.skipIf(lacksLinuxCode())("a live recording", () => {
   test.for(["SIGINT", "SIGTERM", "SIGKILL"])("is saved after %s", async (signal) => {
     const { tty, modes } = await live(`-- ${paths} serve`, "▏spin");
     process.kill(tty.pid(), signal);
-    await expect
-      .poll(() => flamekit(["info", "out.flame"], { cwd: tty.cwd }).out)
-      .toMatch(/CPU clock|Nothing was skipped/);
-    await expect
-      .poll(() => flamekit(["out.flame", "--strict"], { cwd: tty.cwd }).err)
-      .not.toMatch(/unfinished/);
+    const summary = () => flamekit(["info", "out.flame"], { cwd: tty.cwd }).out;
+    await expect.poll(summary).toMatch(/^(?![^]*was not finished)[^]*(cpu-clock|cycles)/);
     expectPath(saved(tty.cwd), "worker", ";worker;spin");
     if (signal === "SIGKILL") return;
     await tty.sees("wrote out.flame");

@@ -288,7 +288,7 @@ describe("any terminal", () => {
     expect([status, err]).toEqual([2, expect.stringContaining("does not go with --output")]);
     const tty = await viewing(STACKS, { after: "--colors hot" });
     await tty.leave();
-    expect(tty.history()).toMatch(/note: .*--colors.*--terminal/);
+    expect(tty.history()).toContain("--terminal ignores --colors");
   });
 
   test("without a display is told of --terminal", async () => {
