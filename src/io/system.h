@@ -34,6 +34,9 @@ std::optional<int64_t> birth_of(int descriptor);
 // False unless the system can do it in one step.
 bool exchange_paths(const std::string& a, const std::string& b);
 
+// The signals that end a process on this system, beyond those that every system has.
+std::vector<int> own_fatal_signals();
+
 // For a child after `fork`, so that it is no orphan even if its parent is killed outright.
 void end_with_parent();
 

@@ -18,22 +18,24 @@ std::string recorded_pattern(Workspace& workspace, const std::string& name) {
   return exactly(has_place ? name.substr(0, name.rfind(" (")) : name);
 }
 
+GivenArgument filter_for_root(const Profile& profile, RootBy by, const std::string& root) {
+  const RootNamer name_of = root_namer(profile, by);
+  for (const TrackId track : ids_of(profile.tracks)) {
+    if (name_of(track) != root) continue;
+    const int64_t pid = profile.tracks[track].pid;
+    if (by == RootBy::thread) return {"--thread", thread_filter_for(profile, track)};
+    if (by == RootBy::process && pid != kUnknownTaskId) return {"--process", std::to_string(pid)};
+  }
+  return {"--thread", exactly(root)};
+}
+
 void keep_threads_of_root(Workspace& workspace, const std::string& root) {
   const Profile& profile = workspace.figures().profile();
-  const RootBy by = workspace.state().root.value_or(profile.default_root);
-  const RootNamer name_of = root_namer(profile, by);
-  std::vector<GivenArgument> filters;
-  for (const TrackId track : ids_of(profile.tracks)) {
-    if (!filters.empty() || name_of(track) != root) continue;
-    const int64_t pid = profile.tracks[track].pid;
-    if (by == RootBy::thread) filters.push_back({"--thread", thread_filter_for(profile, track)});
-    if (by == RootBy::process && pid != kUnknownTaskId)
-      filters.push_back({"--process", std::to_string(pid)});
-  }
-  if (filters.empty()) filters.push_back({"--thread", exactly(root)});
+  const GivenArgument filter =
+      filter_for_root(profile, workspace.state().root.value_or(profile.default_root), root);
   workspace.change([&](State& next) {
-    std::erase_if(next.filters, [&](const auto& old) { return old.option == filters[0].option; });
-    next.filters.push_back(filters.front());
+    std::erase_if(next.filters, [&](const auto& old) { return old.option == filter.option; });
+    next.filters.push_back(filter);
   });
 }
 

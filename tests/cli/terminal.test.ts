@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { binary, flamekit, isSanitized, run } from "../support/run.ts";
+import { lacksLinuxCode } from "../support/machine.ts";
+import { binary, fixture, flamekit, isSanitized, run } from "../support/run.ts";
 import { terminal } from "../support/terminal.ts";
 
 const STACKS = `main;parse;lex 4000
@@ -159,6 +160,16 @@ describe("the selection", () => {
     expect(await tty.leave()).toBe("flamekit top in --metric page-faults --thread 7/8");
   });
 
+  test.for([
+    { roots: [], filter: "--thread '^boss$'" },
+    { roots: ["b"], filter: "--process 7" },
+    { roots: ["b", "b"], filter: "--thread 7/7" },
+  ])("keeps a root's threads with $filter", async ({ roots, filter }) => {
+    const tty = await viewing(SAMPLES);
+    tty.press(...roots, "j", "f", "2");
+    expect(await tty.leave()).toBe(`flamekit top in ${filter}`);
+  });
+
   test("takes any filter, and says why it refuses one", async () => {
     const tty = await viewing(SAMPLES, { after: "--ignore plan" });
     tty.press("F", "Enter");
@@ -194,6 +205,7 @@ describe("a difference", () => {
       return index >= 232 ? 0 : Math.sign(Math.floor((index - 16) / 36) - ((index - 16) % 6));
     };
     expect(["grows", "stays", "goes"].map(tint)).toEqual([1, 0, -1]);
+    expect(tint("all"), "the cursor must not pass for a change").toBe(0);
     tty.press("2");
     await tty.sees(/100 +500 +\+400 +\+400.0% +grows/, /400 +0 +-400 +-100.0% +goes/);
     tty.press("4");
@@ -304,9 +316,9 @@ describe("any terminal", () => {
 
 describe("the terminal is restored", () => {
   // A shell resets the modes after a signal, so this one stays away until the test has looked.
-  async function watched() {
+  async function watched(profile: string | Buffer = STACKS) {
     const tty = terminal();
-    writeFileSync(join(tty.cwd, "in"), STACKS);
+    writeFileSync(join(tty.cwd, "in"), profile);
     const modes = tty.modes();
     const inner = "echo $$ > pid; ulimit -c 0; exec flamekit view --terminal in";
     writeFileSync(join(tty.cwd, "inner"), inner);
@@ -334,6 +346,17 @@ describe("the terminal is restored", () => {
     await tty.sees(/ended 1[2-6]\d/);
     expect(tty.modes()).toBe(modes);
   });
+
+  // Reading perf.data looks for binaries, which brings a handler of SIGBUS.
+  test.skipIf(lacksLinuxCode()).for(["IO", "PWR", "RTMIN+3", ...(isSanitized ? [] : ["BUS"])])(
+    "after Linux's SIG%s",
+    async (signal) => {
+      const { tty, modes, pid } = await watched(readFileSync(fixture("perf-data/file.data")));
+      run("bash", ["-c", `kill -${signal} ${pid}`]);
+      await tty.sees(/ended 1[2-6]\d/);
+      expect(tty.modes()).toBe(modes);
+    },
+  );
 
   test("during Ctrl-Z and in the background, and taken again after fg", async () => {
     const tty = terminal();

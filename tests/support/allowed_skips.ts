@@ -51,5 +51,6 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
     tests: /record_waits.test.ts > a user who is not root/,
     reason: () => machine.lacksRoot() ?? machine.lacksUsualParanoia() ?? machine.lacksPerfEvents(),
   },
+  { tests: /terminal.test.ts .* after Linux's/, reason: machine.lacksLinuxCode },
   { tests: /the real bpftrace/, reason: machine.lacksBpf },
 ];

@@ -66,6 +66,12 @@ bool exchange_paths(const std::string& a, const std::string& b) {
   return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
 }
 
+std::vector<int> own_fatal_signals() {
+  std::vector<int> signals{SIGIO, SIGPWR, SIGSTKFLT};
+  for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) signals.push_back(signal);
+  return signals;
+}
+
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 void adopt_orphans(bool adopts) { prctl(PR_SET_CHILD_SUBREAPER, adopts ? 1 : 0); }

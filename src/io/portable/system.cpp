@@ -23,6 +23,8 @@ std::optional<int64_t> birth_of(int /*descriptor*/) { return std::nullopt; }
 
 bool exchange_paths(const std::string& /*a*/, const std::string& /*b*/) { return false; }
 
+std::vector<int> own_fatal_signals() { return {}; }
+
 void end_with_parent() {}
 
 void adopt_orphans(bool /*adopts*/) {}

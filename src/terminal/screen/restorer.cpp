@@ -8,6 +8,8 @@
 #include <atomic>
 #include <tuple>
 
+#include "io/system.h"
+
 namespace flamekit::terminal {
 namespace {
 
@@ -20,6 +22,7 @@ struct SavedTerminal {
   termios modes{};
   std::array<char, 256> undoing{};
   size_t undoing_size = 0;
+  struct sigaction on_bus_error {};
   std::atomic<bool> is_changed = false;
   std::atomic<bool> is_to_suspend = false;
   std::atomic<bool> has_resumed = false;
@@ -46,6 +49,23 @@ void restore_and_die(int signal) {
   (void)raise(signal);
 }
 
+// The reader of binaries has a handler that survives some, and gives the signal back for the rest.
+void restore_unless_survived(int signal, siginfo_t* cause, void* context) {
+  saved_terminal().on_bus_error.sa_sigaction(signal, cause, context);
+  struct sigaction now {};
+  sigaction(signal, nullptr, &now);
+  if (now.sa_handler == SIG_DFL) restore_terminal();
+}
+
+void watch_handled_bus_errors() {
+  struct sigaction action {};
+  sigaction(SIGBUS, nullptr, &action);
+  if ((action.sa_flags & SA_SIGINFO) == 0) return;
+  saved_terminal().on_bus_error = action;
+  action.sa_sigaction = restore_unless_survived;
+  sigaction(SIGBUS, &action, nullptr);
+}
+
 void hear_job_control(int signal) {
   (signal == SIGTSTP ? saved_terminal().is_to_suspend : saved_terminal().has_resumed) = true;
 }
@@ -57,7 +77,9 @@ Restorer::Restorer(int terminal, std::string_view undoing) : on_signal_(restore_
   saved.descriptor = terminal;
   tcgetattr(terminal, &saved.modes);
   saved.undoing_size = undoing.copy(saved.undoing.data(), saved.undoing.size());
+  watch_handled_bus_errors();
   for (const int signal : kOtherDeaths) take(signal, restore_and_die);
+  for (const int signal : own_fatal_signals()) take(signal, restore_and_die);
   for (const int signal : {SIGTSTP, SIGCONT}) take(signal, hear_job_control);
 }
 

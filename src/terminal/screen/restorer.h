@@ -9,7 +9,7 @@
 
 namespace flamekit::terminal {
 
-// There can be only one at a time. A signal that is ignored or handled is left as it is.
+// A process has only one. A signal that is ignored or handled is left as it is.
 class Restorer {
  public:
   // Before the terminal is changed. `undoing` are the codes that end all its special modes.

@@ -22,7 +22,7 @@ struct Terminal {
 // Error, naming `option`, unless a screen can be drawn on it.
 Terminal open_terminal(std::string_view option);
 
-// There can be only one at a time. Its end, a fatal signal and Ctrl-Z all give the terminal back.
+// A process has only one. Its end, a fatal signal and Ctrl-Z all give the terminal back.
 class Screen {
  public:
   explicit Screen(const Terminal& terminal);

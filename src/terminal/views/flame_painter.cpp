@@ -9,6 +9,7 @@ namespace flamekit::terminal {
 namespace {
 
 constexpr Color kCursorColor{0x1c, 0x3f, 0xd0};
+constexpr Color kCursorAmongChanges{0x87, 0x00, 0x87};  // where blue means less
 constexpr Color kFadedColor{0xc6, 0xc6, 0xc6};
 
 class FlamePainting {
@@ -67,7 +68,7 @@ class FlamePainting {
       style.is_underlined = workspace_.is_searching() ? is_match : style.is_underlined;
       style.tone = is_match ? Tone::strong : grid_[index].is_above_zoom ? Tone::faint : Tone::plain;
     } else if (is_cursor) {
-      style = {Tone::strong, kCursorColor};
+      style = {Tone::strong, shows_change_ ? kCursorAmongChanges : kCursorColor};
     } else if (workspace_.is_searching() || grid_[index].is_above_zoom) {
       style.fill = is_match ? kMatchColor : kFadedColor;
     } else {
