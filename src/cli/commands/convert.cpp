@@ -45,7 +45,7 @@ int run_convert(CommandLine& command_line, const Arguments& arguments, Console& 
     return kDone;
   }
   Destination destination = open_file();
-  destination.write(inputs.load(destination.needs()), console);
+  destination.write(inputs.load(destination.needs(), outputs.sources().embeds), console);
   if (destination.was_named_for_user) print_result(printable(destination.path) + "\n");
   return kDone;
 }

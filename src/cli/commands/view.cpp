@@ -56,7 +56,7 @@ int run_view(CommandLine& command_line, const Arguments& arguments, Console& con
   const Arguments& paths = inputs.paths();
   Destination destination = outputs.open(paths.empty() ? "" : paths.front(), paths, inputs.view(),
                                          picture, StandardOutput::taken);
-  destination.write(inputs.load(destination.needs()), console);
+  destination.write(inputs.load(destination.needs(), outputs.sources().embeds), console);
   if (destination.path == kStandardStream) return kDone;
   // An absolute path cannot be taken for an option.
   const std::optional<std::string> opener = find_opener();

@@ -26,6 +26,12 @@ LoadOptions InputOptions::for_loading(Needs needs) const {
   return options;
 }
 
+LoadedProfile InputOptions::load(Needs needs, bool keeps_binaries) const {
+  LoadOptions options = for_loading(needs);
+  options.keeps_binaries = keeps_binaries;
+  return load(paths_, options);
+}
+
 LoadedProfile InputOptions::load(const Arguments& paths, const LoadOptions& options) const {
   if (paths.empty() && isatty(STDIN_FILENO) != 0) {
     throw UsageError("no input; name a profile or pipe one in, or see flamekit --help");

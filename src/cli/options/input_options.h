@@ -13,7 +13,7 @@ class InputOptions {
   const ViewOptions& view() const { return profile_.view(); }
   const Filters& filters() const { return profile_.filters(); }
 
-  LoadedProfile load(Needs needs) const { return load(paths_, for_loading(needs)); }
+  LoadedProfile load(Needs needs, bool keeps_binaries = false) const;
   LoadedProfile load(const Arguments& paths, const LoadOptions& options) const;
   LoadOptions for_loading(Needs needs) const;
 
