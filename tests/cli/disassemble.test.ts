@@ -156,7 +156,8 @@ describe.skipIf(lacksPerfEvents())("instructions", () => {
   });
 
   test("are in the terminal, where a call leads to its callee", async () => {
-    const tty = terminal({ cwd });
+    // Tall, so that the caption and a fold both show, whichever instruction is the hottest.
+    const tty = terminal({ cwd, rows: 60 });
     await tty.start("flamekit view --terminal perf.data", "q quit");
     tty.type("/stir\r5");
     await tty.sees("stir, inlined into main", /… \d+ instructions/, "↳ stir at loops.c:7");
