@@ -188,17 +188,32 @@ describe.skipIf(lacksPerfEvents())("perf.data", () => {
     expect(err).toMatch(changed);
   });
 
-  // perf lists, and caches, the build that is at the path when it stops.
+  // perf lists, and caches, the build that is at the path when it stops. Its clock can be dated only
+  // to within the time that it took to start, so the last program runs for longer than that.
   test.for(["sha1", "none"])(
     "names only the last of two programs at one path, with build id %s",
     (buildId) => {
       const cwd = twins(buildId);
-      perfRecord(cwd, "./program; cp omega program; ./program; ./program");
+      const seconds = `$(($(date +%s) + 1 - ${Math.floor(Date.now() / 1000)}))`;
+      const last = `timeout ${seconds} ./program forever || true`;
+      perfRecord(cwd, `./program; cp omega program; ${last}`);
       const { out, err } = fold(cwd);
-      expect([runsOf(out, "[program]"), runsOf(out, "omega")]).toEqual([1, 2]);
+      expect(runsOf(out, "[program]")).toBe(1);
+      expect(totalOf(out, ";omega")).toBeGreaterThan(0);
       expect(err).toMatch(changed);
     },
   );
+
+  test("gets no names from a program whose run is too short to be dated after its writing", () => {
+    const cwd = twins("sha1");
+    // perf takes over an empty file, so this is a perf that was slow to start.
+    tool(cwd, "sh", "-c", ": > perf.data; sleep 2");
+    perfRecord(cwd, "cp omega program; timeout 0.3 ./program forever || true");
+    const { out, err } = fold(cwd);
+    expect(out).not.toContain("omega");
+    expect(err).toMatch(changed);
+    expect(fold(cwd, "perf.data", "--symfs", "/").out).toContain(";omega");
+  });
 });
 
 test.skipIf(lacksPerfEvents())(
