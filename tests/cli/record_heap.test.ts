@@ -133,6 +133,15 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
     expect(totalOf(fold("peak"), ";in_child;keep ")).toBe(3_000_000);
   });
 
+  test.for(["return", "_exit", "_Exit", "exec"])(
+    "knows how long a process lived that ended by %s while flamekit was not looking",
+    (way) => {
+      const unseen = 'kill -STOP $PPID; "$0" parent "$1"; "$0" keep 6000000; kill -CONT $PPID';
+      const peak = exactly("sh", "-c", unseen, allocations, way).fold("peak");
+      expect(totalOf(peak, ";keep ")).toBe(5_000_000 + 3_000_000);
+    },
+  );
+
   test.for([
     ["crash", 137],
     ["close", 7],

@@ -139,6 +139,17 @@ void children() {
   }
 }
 
+// It allocates nothing once its child has started, and then ends in the way that is named.
+void parent() {
+  keep(5'000'000);
+  if (fork() == 0) in_child(), _exit(0);
+  wait(nullptr);
+  const std::string_view way = arguments[2];
+  if (way == "_exit") _exit(0);
+  if (way == "_Exit") _Exit(0);
+  if (way == "exec") execl(arguments[0], arguments[0], "keep", "4000000", nullptr);
+}
+
 // Often enough, and slowly enough, for the library to learn to walk each stack by itself.
 void strange_stacks() {
   static char stack[1 << 16];
@@ -186,6 +197,7 @@ int main(int /*count*/, char** words) {
       {"operators", [] { call_operators(), run_out(); }},
       {"threads", threads},
       {"children", children},
+      {"parent", parent},
       {"child", in_child},
       {"crash", [] { in_child(), expect(raise(SIGKILL) == 0); }},
       {"close", [] { closefrom(3), clearenv(), small_objects(), in_child(), _exit(7); }},

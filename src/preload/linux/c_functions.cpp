@@ -1,5 +1,5 @@
-// The malloc family and anonymous mappings, in place of libc's. Rust's default allocator calls
-// these too.
+// The malloc family, anonymous mappings and `_exit`, in place of libc's. Rust's default allocator
+// calls these too.
 #include <cerrno>
 #include <cstdarg>
 
@@ -42,6 +42,8 @@ void* map(void* wanted, size_t size, int protection, int flags, int file, off_t 
   next();
   start_watching();
 }
+
+[[gnu::destructor]] void stop() { this_process.link.tell_exit(); }
 
 }  // namespace
 }  // namespace flamekit::preload
@@ -143,6 +145,17 @@ int munmap(void* start, size_t size) noexcept {
   if (result == 0) tell_mapping(Event::unmap, start, size, began);
   return result;
 }
+
+// These run no destructors.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void _exit(int status) {
+  stop();
+  next().exit_at_once(status);
+  __builtin_unreachable();
+}
+
+void _Exit(int status) noexcept { _exit(status); }
+// NOLINTEND(bugprone-reserved-identifier)
 
 }  // extern "C"
 #pragma GCC visibility pop

@@ -124,6 +124,11 @@ struct Channel {
     return end / kRingBytes == position / kRingBytes ? end : end / kRingBytes * kRingBytes;
   }
 
+  // flamekit may read of a process long after it has ended, and the kernel does not say when it
+  // did.
+  int64_t start_time;
+  std::atomic<int64_t> exit_time;  // zero after a fatal signal or an exec
+
   alignas(64) std::atomic<uint64_t> written;
   alignas(64) std::atomic<uint64_t> read;
 

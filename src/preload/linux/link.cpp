@@ -72,9 +72,11 @@ Channel* map_channel(const Descriptor& memory) {
       syscall(SYS_ftruncate, memory.number(), sizeof(Channel)) != 0) {
     return nullptr;
   }
-  void* channel = map_pages(sizeof(Channel), memory.number());
-  if (channel != nullptr) syscall(SYS_madvise, channel, sizeof(Channel), MADV_DONTFORK);
-  return static_cast<Channel*>(channel);
+  auto* channel = static_cast<Channel*>(map_pages(sizeof(Channel), memory.number()));
+  if (channel == nullptr) return nullptr;
+  syscall(SYS_madvise, channel, sizeof(Channel), MADV_DONTFORK);
+  channel->start_time = now();
+  return channel;
 }
 
 Channel* open_channel(const Settings& settings) {
@@ -90,9 +92,13 @@ Channel* open_channel(const Settings& settings) {
 bool Link::open(const Settings& settings) {
   if (settings_ == nullptr) {
     settings_ = &settings;
-    channel_ = open_channel(settings);
+    channel_for_exit_ = channel_ = open_channel(settings);
   }
   return channel_ != nullptr;
+}
+
+void Link::tell_exit() const {
+  if (Channel* channel = channel_for_exit_) channel->exit_time = now();
 }
 
 char* Link::reserve() {

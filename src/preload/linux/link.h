@@ -11,6 +11,9 @@ class Link {
   // Tries once. False if there is no recording, or none any more.
   bool open(const Settings& settings);
 
+  // Any thread may call this at any time, also in a signal handler.
+  void tell_exit() const;
+
   // Room for what follows the next message. It waits while the ring is full, as a lost release
   // would pass for a leak. Null once flamekit has gone.
   char* reserve();
@@ -28,11 +31,12 @@ class Link {
  private:
   bool await_room();
 
-  const Settings* settings_;
-  Channel* channel_;
-  uint64_t written_;
-  uint64_t room_ends_;
-  uint32_t listings_;
+  const Settings* settings_ = nullptr;
+  Channel* channel_ = nullptr;
+  std::atomic<Channel*> channel_for_exit_ = nullptr;
+  uint64_t written_ = 0;
+  uint64_t room_ends_ = 0;
+  uint32_t listings_ = 0;
 };
 
 }  // namespace flamekit::preload

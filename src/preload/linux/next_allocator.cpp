@@ -60,6 +60,7 @@ const Allocator& find_allocator() {
   find(found.mmap, "mmap");
   find(found.mremap, "mremap");
   find(found.munmap, "munmap");
+  find(found.exit_at_once, "_exit");
   this_thread.has_just_allocated = false;
   has_found_allocator.store(true, std::memory_order_relaxed);
   return found;

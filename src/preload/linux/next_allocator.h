@@ -54,6 +54,7 @@ struct Allocator {
   void* (*mmap)(void*, size_t, int, int, int, off_t);
   void* (*mremap)(void*, size_t, size_t, int, ...);
   int (*munmap)(void*, size_t);
+  void (*exit_at_once)(int);
 
   // All null in a program without C++, although it may load some later.
   void* operators[std::size(kOperators)];

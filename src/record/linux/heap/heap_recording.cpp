@@ -70,6 +70,7 @@ class HeapRecording final : private LiveSamples::Sampler {
   // programs that ran one after another never add up to a peak.
   void read(std::chrono::milliseconds longest) {
     wait(std::min(longest, patience()));
+    const Nanoseconds horizon = monotonic_time();
     while (std::optional<Arrival> arrival = reception_.take()) welcome(*std::move(arrival));
     last_bytes_ = 0;
     for (Program& program : programs_) last_bytes_ += program.look();
@@ -77,7 +78,7 @@ class HeapRecording final : private LiveSamples::Sampler {
     for (Program& program : programs_) {
       if (program.has_ended()) program.look();
     }
-    while (read_earliest()) {
+    while (read_earliest(horizon)) {
     }
   }
 
@@ -92,45 +93,53 @@ class HeapRecording final : private LiveSamples::Sampler {
     watched_ = {{reception_.socket().descriptor(), POLLIN}};
     for (const Program& program : programs_)
       watched_.push_back({program.process().descriptor(), POLLIN});
-    if (poll(watched_.data(), watched_.size(), static_cast<int>(longest.count())) <= 0) return;
+    const Nanoseconds asked_at = monotonic_time();
+    if (poll(watched_.data(), watched_.size(), static_cast<int>(longest.count())) < 0) return;
     auto answer = watched_.begin();
     for (Program& program : programs_) {
       if ((++answer)->revents != 0) program.note_end();
+      if (!program.has_ended()) program.note_life(asked_at);
     }
   }
 
   void welcome(Arrival arrival) {
     has_met_any_ = true;
-    for (Program& program : programs_) {
-      if (program.pid() == arrival.pid) program.note_end();  // by exec
+    const auto found =
+        std::ranges::find(programs_.rbegin(), programs_.rend(), arrival.pid, &Program::pid);
+    Program* before_exec = found != programs_.rend() ? &*found : nullptr;
+    if (arrival.channel != nullptr) {
+      const Program& program = programs_.emplace_back(books_, std::move(arrival));
+      if (before_exec != nullptr) before_exec->note_exec(program);
+      return;
     }
-    if (arrival.channel != nullptr) return void(programs_.emplace_back(books_, std::move(arrival)));
+    if (before_exec != nullptr) before_exec->note_end();
     report_out_of_reach(arrival.pid,
                         "its limits leave no room for a buffer; raise ulimit -f, -n or -v");
   }
 
-  // Returns false if no message is left.
-  bool read_earliest() {
-    std::list<Program> ended;
-    Program* first = nullptr;
+  // Reads the earliest messages or end. An end after `horizon` has to wait, since what came before
+  // it may not have been seen. Returns false if nothing is left.
+  bool read_earliest(Nanoseconds horizon) {
+    auto first = programs_.end();
     std::array<Nanoseconds, 2> earliest{INT64_MAX, INT64_MAX};
-    for (auto program = programs_.begin(); program != programs_.end();) {
+    for (auto program = programs_.begin(); program != programs_.end(); ++program) {
       const std::optional<Nanoseconds> time = program->next_time();
-      if (!time && program->has_ended()) {
-        ended.splice(ended.end(), programs_, program++);
-        continue;
-      }
-      if (time && (first == nullptr || *time < earliest[0])) {
-        first = &*program;
+      if (time && (first == programs_.end() || *time < earliest[0])) {
+        first = program;
         earliest = {*time, earliest[0]};
       } else if (time) {
         earliest[1] = std::min(earliest[1], *time);
       }
-      ++program;
     }
-    for (Program& program : ended) program.finish(std::min(earliest[0], monotonic_time()));
-    if (first != nullptr) first->read_until(earliest[1]);
-    return first != nullptr;
+    if (first == programs_.end()) return false;
+    if (first->has_messages()) {
+      first->read_until(earliest[1]);
+      return true;
+    }
+    if (earliest[0] > horizon) return false;
+    first->finish(earliest[0]);
+    programs_.erase(first);
+    return true;
   }
 
   void do_chores(const Stopwatch& stopwatch) {

@@ -3,10 +3,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "base/text.h"
+#include "record/linux/clock.h"
 
 namespace flamekit::heap {
 namespace {
@@ -33,8 +35,21 @@ Program::Program(Books& books, Arrival arrival)
       channel_(std::move(arrival.channel)),
       stacks_(books.session, books.architecture, pid_, *channel_, books.diagnostics) {
   const long descriptor = syscall(SYS_pidfd_open, pid_, 0);
-  has_ended_ = descriptor < 0 && errno == ESRCH;
+  if (descriptor < 0 && errno == ESRCH) note_end();
   process_ = File(static_cast<int>(descriptor), "a process");
+}
+
+void Program::note_life(Nanoseconds time) { alive_at_ = std::max(alive_at_, time); }
+
+void Program::note_end() {
+  if (has_ended()) return;
+  ended_by_ = monotonic_time();
+  note_life(channel_->exit_time);
+}
+
+void Program::note_exec(const Program& successor) {
+  ended_by_ = alive_at_ =
+      std::clamp<Nanoseconds>(successor.channel_->start_time, 0, monotonic_time());
 }
 
 uint64_t Program::look() {
@@ -44,7 +59,8 @@ uint64_t Program::look() {
 }
 
 std::optional<Nanoseconds> Program::next_time() const {
-  if (position_ >= end_) return std::nullopt;
+  if (!has_messages())
+    return ended_by_ ? std::optional(std::min(alive_at_, *ended_by_)) : std::nullopt;
   Message message;
   std::memcpy(&message, channel_->at(position_), sizeof message);
   return message.time;
@@ -64,6 +80,7 @@ void Program::read_until(Nanoseconds time) {
       position_ = end_;
       break;
     }
+    note_life(message.time);
     apply(message, {bytes + sizeof message, message.length});
     position_ = Channel::after(position_, message.length);
     if (position_ - receipt > kBytesBetweenReceipts)

@@ -28,13 +28,17 @@ class Program {
 
   // Readable once the process has ended.
   const File& process() const { return process_; }
-  void note_end() { has_ended_ = true; }
-  bool has_ended() const { return has_ended_; }
+  void note_life(Nanoseconds time);
+  void note_end();
+  void note_exec(const Program& successor);
+  bool has_ended() const { return ended_by_.has_value(); }
 
   // Only the messages that have come by now are read, until the next call. Returns their bytes.
   uint64_t look();
 
-  // That of the next of them.
+  bool has_messages() const { return position_ < end_; }
+
+  // That of the next of them. After the last, that of its end, which is never too late.
   std::optional<Nanoseconds> next_time() const;
 
   // Reads at least one.
@@ -62,7 +66,8 @@ class Program {
   pid_t pid_;
   std::unique_ptr<preload::Channel, Unmap> channel_;
   File process_;
-  bool has_ended_ = false;
+  Nanoseconds alive_at_ = 0;
+  std::optional<Nanoseconds> ended_by_;
   uint64_t position_ = 0;
   uint64_t end_ = 0;
 
