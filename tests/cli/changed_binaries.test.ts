@@ -188,21 +188,29 @@ describe.skipIf(lacksPerfEvents())("perf.data", () => {
     expect(err).toMatch(changed);
   });
 
-  // perf lists, and caches, the build that is at the path when it stops. Its clock can be dated only
-  // to within the time that it took to start, so the last program runs for longer than that.
+  // perf's clock can be dated only to within the time that perf took to start. This is the shell's
+  // sum for a number of seconds that is surely more.
+  const pastTheDoubt = () => `$(($(date +%s) + 1 - ${Math.floor(Date.now() / 1000)}))`;
+
+  // perf lists, and caches, the build that is at the path when it stops.
   test.for(["sha1", "none"])(
     "names only the last of two programs at one path, with build id %s",
     (buildId) => {
       const cwd = twins(buildId);
-      const seconds = `$(($(date +%s) + 1 - ${Math.floor(Date.now() / 1000)}))`;
-      const last = `timeout ${seconds} ./program forever || true`;
-      perfRecord(cwd, `./program; cp omega program; ${last}`);
+      perfRecord(cwd, `./program; cp omega program; sleep ${pastTheDoubt()}; ./program; ./program`);
       const { out, err } = fold(cwd);
-      expect(runsOf(out, "[program]")).toBe(1);
-      expect(totalOf(out, ";omega")).toBeGreaterThan(0);
+      expect([runsOf(out, "[program]"), runsOf(out, "omega")]).toEqual([1, 2]);
       expect(err).toMatch(changed);
     },
   );
+
+  test("names all of a long run that starts as soon as its program is written", () => {
+    const cwd = twins("sha1");
+    perfRecord(cwd, `cp omega program; timeout ${pastTheDoubt()}.5 ./program forever || true`);
+    const { out, err } = fold(cwd);
+    expect(out).toContain(";omega");
+    expect(err).not.toMatch(changed);
+  });
 
   test("gets no names from a program whose run is too short to be dated after its writing", () => {
     const cwd = twins("sha1");

@@ -27,9 +27,7 @@ function record(cwd: string, args: string[], env: Record<string, string> = {}) {
   const done = flamekit(["record", "-e", "cpu-clock", "-o", "out.folded", ...args], { cwd, env });
   expect(done.status, done.err).toBe(0);
   const messages = done.err.match(/^flamekit: .*\n/gm) ?? [];
-  // What is not sampled depends on the machine's load. record_samplers.test.ts runs alone to test it.
-  const usual = /only user code|note: wrote |is \[not sampled\]/;
-  const problems = messages.filter((line) => !usual.test(line)).join("");
+  const problems = messages.filter((line) => !/only user code|note: wrote /.test(line)).join("");
   return { folded: readFileSync(join(cwd, "out.folded"), "utf8"), problems };
 }
 

@@ -147,7 +147,6 @@ int munmap(void* start, size_t size) noexcept {
 }
 
 // These run no destructors.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 void _exit(int status) {
   stop();
   next().exit_at_once(status);
@@ -155,7 +154,6 @@ void _exit(int status) {
 }
 
 void _Exit(int status) noexcept { _exit(status); }
-// NOLINTEND(bugprone-reserved-identifier)
 
 }  // extern "C"
 #pragma GCC visibility pop

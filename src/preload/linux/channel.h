@@ -124,8 +124,7 @@ struct Channel {
     return end / kRingBytes == position / kRingBytes ? end : end / kRingBytes * kRingBytes;
   }
 
-  // flamekit may read of a process long after it has ended, and the kernel does not say when it
-  // did.
+  // flamekit may read a channel long after its process has ended, and the kernel keeps no time.
   int64_t start_time;
   std::atomic<int64_t> exit_time;  // zero after a fatal signal or an exec
 

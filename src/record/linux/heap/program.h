@@ -38,7 +38,7 @@ class Program {
 
   bool has_messages() const { return position_ < end_; }
 
-  // That of the next of them. After the last, that of its end, which is never too late.
+  // That of the next message. If it has ended and has none, the last time it was known to be alive.
   std::optional<Nanoseconds> next_time() const;
 
   // Reads at least one.
