@@ -104,6 +104,13 @@ const STAND_INS: Record<string, string> = {
   esac`,
 };
 
+// Recordings that a page makes in one block, and reads in later ones.
+const RECORDINGS = { "heap.flame": "--heap", "cache.flame": "--off-cpu" };
+const recordingsReadBy = (commands: string) =>
+  Object.entries(RECORDINGS).filter(
+    ([name]) => commands.includes(name) && !commands.includes(`-o ${name}`),
+  );
+
 // The long commands are what runs this test, or are too long for it; they only have to exist.
 const DEV = `case $1 in
   run | build) exec '${root}/dev' "$@" ;;
@@ -134,11 +141,17 @@ function prepare(commands: string) {
   writeFileSync(join(cwd, "app.c"), "int main(void) {}\n");
   for (const name of ["old.data", "new.data"]) writeFileSync(join(cwd, name), "main;parse 5\n");
   flamekit(["-o", "heap.pb.gz", "--unit", "alloc_objects"], { cwd, input: "main 1\n" });
-  if (/program|server|app|nginx|perf (script|report|data)|--disassemble/.test(commands)) {
+  const recordings = recordingsReadBy(commands);
+  if (
+    recordings.length > 0 ||
+    /program|server|app|nginx|perf (script|report|data)|--disassemble/.test(commands)
+  ) {
     buildPaths(cwd, "-fno-omit-frame-pointer", "-DDEFAULT_PATH=outer");
     for (const name of ["program", "server", "app.exe", "app"])
       copyFileSync(join(cwd, "paths"), join(cwd, name));
   }
+  for (const [name, option] of recordings)
+    tool(cwd, binary, "record", option, "-o", name, "--", "./program");
   if (commands.includes("flamekit compare")) {
     tool(cwd, "cc", "-O2", source("stages.c"), "-o", "stages");
     script(join(cwd, "old"), "exec ./stages 40 10");
@@ -181,14 +194,18 @@ async function runOnTerminal(block: string, cwd: string, path: string) {
   expect(status(), tty.history()).toBe("0");
 }
 
-// gate.test.ts runs this one, which needs a repository.
-const isGate = ({ commands }: { commands: string }) => commands.startsWith("git worktree");
+// gate.test.ts runs the block that needs a repository, and tutorial.test.ts those that build on
+// each other.
+const hasOwnTest = ({ path, commands }: (typeof blocks)[number]) =>
+  commands.startsWith("git worktree") || path === "docs/tutorial.md";
 
-test.for(blocks.filter((block) => !isGate(block)))(
+test.for(blocks.filter((block) => !hasOwnTest(block)))(
   "$path: $first",
   async ({ commands }, { skip }) => {
-    if (/flamekit (record|compare)|perf |--disassemble/.test(commands) && lacksPerfEvents())
-      skip(lacksPerfEvents());
+    const records =
+      /flamekit (record|compare)|perf |--disassemble/.test(commands) ||
+      recordingsReadBy(commands).length > 0;
+    if (records && lacksPerfEvents()) skip(lacksPerfEvents());
     const { cwd, env } = prepare(commands);
     // Never the machine's own nginx, and not for long.
     const server = `server-${process.pid}`;
