@@ -19,7 +19,8 @@ constexpr uint32_t kNoLane = UINT32_MAX;
 Nanoseconds end_of(const Lane& lane) {
   const auto last_root = std::find_if(lane.spans.rbegin(), lane.spans.rend(),
                                       [](const TimelineSpan& span) { return span.depth == 0; });
-  return last_root == lane.spans.rend() ? kNoTime : last_root->end;
+  return std::max(last_root == lane.spans.rend() ? kNoTime : last_root->end,
+                  lane.samples.empty() ? kNoTime : lane.samples.back().end);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ class Lanes {
 
   Lane& first(TrackId track);
 
-  // The track's latest lane, or a new one if that has a span that lasts past `time`.
+  // The track's latest lane, or a new one if that has a span or a sample that lasts past `time`.
   Lane& free_from(TrackId track, Nanoseconds time);
 
   void assign_ids();

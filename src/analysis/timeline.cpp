@@ -40,14 +40,13 @@ class SampleJoiner {
  public:
   SampleJoiner(const StackTable& stacks, Lane& lane) : stacks_(stacks), spans_(lane.spans) {}
 
-  void add(StackId stack, TagSetId tags, Nanoseconds time, Nanoseconds duration) {
-    // Samples never come quite on time. Closing up a gap that is shorter than a sample keeps the
-    // spans whole and the weights exact, and moves nothing by more than that.
-    const bool follows = !open_.empty() && Weight(time) - Weight(now_) < Weight(duration);
-    if (!follows || tags != spans_[open_.front()].tags) close_down_to(0);
-    if (!follows) now_ = time;
+  void add(const TimelineSample& sample, TagSetId tags) {
+    if (!open_.empty() && (sample.start != now_ || tags != spans_[open_.front()].tags)) {
+      close_down_to(0);
+    }
+    now_ = sample.start;
 
-    stacks_.copy_frames(stack, frames_);
+    stacks_.copy_frames(sample.stack, frames_);
     size_t shared = 0;
     while (shared < std::min(open_.size(), frames_.size()) &&
            spans_[open_[shared]].frame == frames_[shared]) {
@@ -58,7 +57,7 @@ class SampleJoiner {
       open_.push_back(spans_.size());
       spans_.push_back({now_, now_, frames_[depth], depth == 0 ? tags : kNoTags, depth});
     }
-    now_ = later_by(now_, duration);
+    now_ = sample.end;
   }
 
   void finish() { close_down_to(0); }
@@ -75,7 +74,41 @@ class SampleJoiner {
   Nanoseconds now_ = 0;
 };
 
-void add_samples(const Profile& profile, const SampleTable& table, MetricId metric, Lanes& lanes) {
+// Samples never come quite on time. Closing up a gap that is shorter than a sample keeps the spans
+// whole and the weights exact, and moves nothing by more than that.
+std::vector<TimelineSample> close_up(const std::vector<TimedSample>& series,
+                                     const SampleTable& table) {
+  std::vector<TimelineSample> placed;
+  placed.reserve(series.size());
+  for (const auto& [row, time, duration] : series) {
+    const bool follows =
+        !placed.empty() && Weight(time) - Weight(placed.back().end) < Weight(duration);
+    const Nanoseconds start = follows ? placed.back().end : time;
+    placed.push_back({start, later_by(start, duration), table.stacks[row]});
+  }
+  return placed;
+}
+
+// Each frame that a sample does not share with the one before starts a span.
+bool make_more_spans_than(size_t most, const StackTable& stacks, const SampleTable& table,
+                          const std::vector<uint32_t>& rows) {
+  if (most == SIZE_MAX) return false;
+  size_t spans = 0;
+  StackId before = kEmptyStack;
+  for (auto row = rows.begin(); row != rows.end() && spans <= most; ++row) {
+    // Ids fall toward the root, so stepping from the higher one finds the common ancestor.
+    for (StackId stack = table.stacks[*row]; stack != before;) {
+      spans += stack > before ? 1 : 0;
+      StackId& higher = stack > before ? stack : before;
+      higher = stacks.parent(higher);
+    }
+    before = table.stacks[*row];
+  }
+  return spans > most;
+}
+
+void add_samples(const Profile& profile, const SampleTable& table, MetricId metric,
+                 size_t most_spans, Lanes& lanes) {
   Timeline& timeline = lanes.timeline();
   const bool weighs_time = timeline.source == Source::timed_weights;
   const Nanoseconds interval = weighs_time ? 0 : sampling_interval(profile, table);
@@ -88,6 +121,8 @@ void add_samples(const Profile& profile, const SampleTable& table, MetricId metr
   };
 
   const std::vector<uint32_t> rows = rows_by_track_and_time(table);
+  const bool stay_samples = make_more_spans_than(most_spans, profile.stacks, table, rows);
+  if (stay_samples) timeline.lost.add(Detail::tags);
   for (auto row = rows.begin(); row != rows.end();) {
     const TrackId track = table.tracks[*row];
     std::vector<TimedSample> samples;
@@ -99,10 +134,15 @@ void add_samples(const Profile& profile, const SampleTable& table, MetricId metr
     // A guessed interval is no proof that one thread ran twice at once.
     const bool may_be_parallel = weighs_time || profile.tracks[track].tid <= 0;
     for (const auto& series : deal_out(std::move(samples), may_be_parallel)) {
-      SampleJoiner joiner(profile.stacks, lanes.free_from(track, series.front().time));
-      for (const auto& [at, time, duration] : series) {
-        joiner.add(table.stacks[at], table.tags_at(at), time, duration);
+      const std::vector<TimelineSample> placed = close_up(series, table);
+      Lane& lane = lanes.free_from(track, series.front().time);
+      if (stay_samples) {
+        lane.samples.insert(lane.samples.end(), placed.begin(), placed.end());
+        continue;
       }
+      SampleJoiner joiner(profile.stacks, lane);
+      for (size_t i = 0; i < placed.size(); ++i)
+        joiner.add(placed[i], table.tags_at(series[i].row));
       joiner.finish();
     }
   }
@@ -141,7 +181,8 @@ void add_instants(const Profile& profile, const SampleTable& table, Lanes& lanes
   }
 }
 
-void add_recorded_events(const Profile& profile, MetricId metric, Lanes& lanes) {
+void add_recorded_events(const Profile& profile, MetricId metric, size_t most_spans_of_samples,
+                         Lanes& lanes) {
   Timeline& timeline = lanes.timeline();
   for (const SampleTable& table : profile.tables) {
     const bool has_metric = table.column(metric) != nullptr;
@@ -150,7 +191,7 @@ void add_recorded_events(const Profile& profile, MetricId metric, Lanes& lanes) 
     } else if (table.kind == RowKind::spans && (has_metric || timeline.source == Source::spans)) {
       add_spans(profile, table, lanes);
     } else if (has_metric) {
-      add_samples(profile, table, metric, lanes);
+      add_samples(profile, table, metric, most_spans_of_samples, lanes);
       continue;
     } else {
       continue;
@@ -174,7 +215,7 @@ bool is_timed(const Profile& profile, MetricId metric) {
   });
 }
 
-Timeline make_timeline(const Profile& profile, MetricId metric) {
+Timeline make_timeline(const Profile& profile, MetricId metric, size_t most_spans_of_samples) {
   Timeline timeline{.source = choose_source(profile, metric), .metrics = {metric}};
   Lanes lanes(profile, timeline);
   if (timeline.source == Source::synthetic) {
@@ -182,7 +223,7 @@ Timeline make_timeline(const Profile& profile, MetricId metric) {
     timeline.lost =
         timeline.lost + Details{Detail::times, Detail::tags, Detail::counters, Detail::flows};
   } else {
-    add_recorded_events(profile, metric, lanes);
+    add_recorded_events(profile, metric, most_spans_of_samples, lanes);
   }
   lanes.assign_ids();
   return timeline;

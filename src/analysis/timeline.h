@@ -1,7 +1,7 @@
 // Any profile as nested spans on lanes, which is all that a trace format can hold.
 //
-// Recorded spans stay as they are. Timed samples become spans. Anything else is laid out heaviest
-// first, with one unit of weight as one nanosecond.
+// Recorded spans stay as they are. Timed samples become spans, unless those would be too many.
+// Anything else is laid out heaviest first, with one unit of weight as one nanosecond.
 #pragma once
 
 #include <string>
@@ -17,6 +17,12 @@ struct TimelineSpan {
   FrameId frame{};
   TagSetId tags = kNoTags;
   uint32_t depth = 0;
+};
+
+struct TimelineSample {
+  Nanoseconds start = 0;
+  Nanoseconds end = 0;
+  StackId stack{};
 };
 
 struct TimelineInstant {
@@ -35,6 +41,7 @@ struct Lane {
   int64_t tid = 0;
 
   std::vector<TimelineSpan> spans;        // each before those inside it
+  std::vector<TimelineSample> samples;    // that have not become spans; in time order
   std::vector<TimelineInstant> instants;  // in time order
 
   // Calls `begin(span)` and `end(span)` in time order, properly nested.
@@ -67,7 +74,8 @@ struct Timeline {
 
 // Shows `metric`, and with it all instants unless the timeline is synthetic. If it is a metric of
 // spans, all spans are shown. The profile must have its timeline and no empty stack.
-Timeline make_timeline(const Profile& profile, MetricId metric);
+Timeline make_timeline(const Profile& profile, MetricId metric,
+                       size_t most_spans_of_samples = SIZE_MAX);
 
 // True if every row that weighs in `metric` has a time.
 bool is_timed(const Profile& profile, MetricId metric);

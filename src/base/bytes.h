@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,7 +34,7 @@ class ByteReader {
 
   std::string_view bytes(uint64_t count) {
     if (count > rest_.size()) run_out();
-    const std::string_view taken = rest_.substr(0, count);
+    const std::string_view taken(rest_.data(), count);
     rest_.remove_prefix(count);
     return taken;
   }
@@ -43,6 +44,14 @@ class ByteReader {
     Number number;
     std::memcpy(&number, bytes(sizeof number).data(), sizeof number);
     return order_ == std::endian::native ? number : with_bytes_reversed(number);
+  }
+
+  template <class Number>
+  void read_all(std::span<Number> numbers) {
+    const std::string_view taken = bytes(numbers.size_bytes());
+    std::ranges::copy(taken, reinterpret_cast<char*>(numbers.data()));
+    if (order_ == std::endian::native) return;
+    for (Number& number : numbers) number = with_bytes_reversed(number);
   }
 
   // Takes the zero byte too.

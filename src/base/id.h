@@ -44,6 +44,7 @@ class IdVector {
   const T& operator[](I id) const { return items_[index_of(id)]; }
 
   void reserve(size_t capacity) { items_.reserve(capacity); }
+  void resize(size_t size) { items_.resize(size); }
   size_t capacity() const { return items_.capacity(); }
   size_t size() const { return items_.size(); }
   bool empty() const { return items_.empty(); }

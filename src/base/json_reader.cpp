@@ -25,19 +25,6 @@ bool is_escape_letter(char letter) {
   return std::string_view(R"("\/bfnrtu)").find(letter) != kNotFound;
 }
 
-// From a comma, on through a list of numbers, eight bytes at a time. Digits and commas are below
-// 0x40 and brackets are not, which leaves only the quote to look for.
-const char* past_numbers(const char* comma, const char* end) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  const char* at = comma + 1;
-  for (uint64_t word = 0; end - at >= 8; at += 8) {
-    std::memcpy(&word, at, 8);
-    const uint64_t quotes = word ^ (kOnes * '"');
-    if (((word & (kOnes * 0x40)) | ((quotes - kOnes) & ~quotes & (kOnes << 7))) != 0) break;
-  }
-  return at;
-}
-
 }  // namespace
 
 bool has_only_json_escapes(std::string_view text) {
@@ -127,29 +114,49 @@ bool JsonReader::boolean() {
 
 bool JsonReader::take_null() { return take_word("null"); }
 
-const char* JsonReader::end_of_string(const char* at) const {
+// Null if the text ends first.
+inline const char* JsonReader::find_end_of_string(const char* at) const {
   for (++at;; at += 2) {
     at = find_string_stop(at, end_);
     if (at != end_ && *at == '"') return at + 1;
-    if (end_ - at < 2) run_out();
+    if (end_ - at < 2) return nullptr;
   }
 }
 
-void JsonReader::skip_container() {
+const char* JsonReader::end_of_string(const char* at) const {
+  const char* const end = find_end_of_string(at);
+  if (end == nullptr) run_out();
+  return end;
+}
+
+size_t JsonReader::skip_brackets(size_t depth) {
+  // In ASCII, a square bracket is a curly one without this bit.
+  constexpr char kCurly = 0x20;
   const char* at = at_;
-  size_t depth = 0;
-  do {
-    if (at == end_) run_out();
-    const char c = *at;
-    if (c == '"') {
-      at = end_of_string(at);
+  while (depth > 0 && at != end_) {
+    if (end_ - at >= 16) {
+      const Bytes16 bytes = bytes_at(at);
+      const uint32_t marks =
+          bits_of((bytes == '"') | ((bytes | kCurly) == '{') | ((bytes | kCurly) == '}'));
+      at += std::countr_zero(marks | 1U << 15);
+    }
+    if (*at == '"') {
+      const char* const after = find_end_of_string(at);
+      if (after == nullptr) break;
+      at = after;
       continue;
     }
-    if (c == '{' || c == '[') ++depth;
-    if (c == '}' || c == ']') --depth;
-    at = c == ',' && depth > 0 ? past_numbers(at, end_) : at + 1;
-  } while (depth > 0);
+    if ((*at | kCurly) == '{') ++depth;
+    if ((*at | kCurly) == '}') --depth;
+    ++at;
+  }
   at_ = at;
+  return depth;
+}
+
+void JsonReader::skip_container() {
+  ++at_;
+  if (skip_brackets(1) > 0) run_out();
 }
 
 void JsonReader::skip() {

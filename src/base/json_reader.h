@@ -7,7 +7,6 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +14,7 @@
 
 #include "base/damage.h"
 #include "base/text.h"
+#include "base/wide_text.h"
 
 namespace flamekit {
 
@@ -82,6 +82,13 @@ class JsonReader {
   // input ends inside the value, this reader is left at the end, and the other meets the cut.
   JsonReader defer();
 
+  // Moves on until `depth` open brackets have closed, or else to where the text or its last whole
+  // string ends. Returns how many are still open.
+  size_t skip_brackets(size_t depth);
+
+  // For a caller that has read some of `rest()` by itself.
+  void advance_to(const char* at) { at_ = at; }
+
   // The parts of `object` and `array`, for a caller that cannot recurse or reads in blocks.
   bool take(char punctuation) {
     if (next() != punctuation) return false;
@@ -118,7 +125,7 @@ class JsonReader {
   [[noreturn]] void fail_to_find(std::string_view noun) const;
 
   bool take_word(std::string_view word);
-  static const char* find_string_stop(const char* at, const char* end);
+  const char* find_end_of_string(const char* at) const;
   const char* end_of_string(const char* at) const;
   const char* end_of_checked_string(const char* at);
   void skip_container();
@@ -134,16 +141,12 @@ class JsonReader {
 
 // A trace is mostly short strings and numbers, for which a call would cost as much as the work.
 
-// The first quote or backslash. JSON's strings are too short to repay a call of `memchr`, so this
-// looks at eight bytes at a time in a register.
-inline const char* JsonReader::find_string_stop(const char* at, const char* end) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  const auto zero_bytes = [](uint64_t word) { return (word - kOnes) & ~word & (kOnes << 7); };
-  for (; std::endian::native == std::endian::little && end - at >= 8; at += 8) {
-    uint64_t word = 0;
-    std::memcpy(&word, at, 8);
-    const uint64_t stops = zero_bytes(word ^ (kOnes * '"')) | zero_bytes(word ^ (kOnes * '\\'));
-    if (stops != 0) return at + std::countr_zero(stops) / 8;
+// The first quote or backslash, or else `end`.
+inline const char* find_string_stop(const char* at, const char* end) {
+  for (; end - at >= 16; at += 16) {
+    const Bytes16 bytes = bytes_at(at);
+    const uint32_t stops = bits_of((bytes == '"') | (bytes == '\\'));
+    if (stops != 0) return at + std::countr_zero(stops);
   }
   while (at != end && *at != '"' && *at != '\\') ++at;
   return at;

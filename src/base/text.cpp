@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "base/wide_text.h"
+
 namespace flamekit {
 
 // Unlike strtod it ignores the locale, and unlike std::from_chars every C++ library has it.
@@ -33,9 +35,13 @@ size_t find_opening(std::string_view text, char open, char close) {
 size_t common_prefix_size(std::string_view a, std::string_view b) {
   const size_t limit = std::min(a.size(), b.size());
   size_t size = 0;
-  // A comparison of constant size compiles to a few wide loads.
-  constexpr size_t kStride = 16;
-  while (size + kStride <= limit && std::memcmp(&a[size], &b[size], kStride) == 0) size += kStride;
+  for (constexpr size_t kStride = 32; size + kStride <= limit; size += kStride) {
+    const auto differences = [&](size_t at) {
+      return bits_of(bytes_at(&a[at]) != bytes_at(&b[at]));
+    };
+    const uint32_t bits = differences(size) | differences(size + 16) << 16;
+    if (bits != 0) return size + static_cast<size_t>(std::countr_zero(bits));
+  }
   while (size < limit && a[size] == b[size]) ++size;
   return size;
 }

@@ -93,6 +93,8 @@ std::string cut_to_width(std::string_view text, size_t columns) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 0x7f; }))
+    return std::string(text);
   std::string safe;
   safe.reserve(text.size());
   while (!text.empty()) append_utf8(safe, printable_form(take_character(text)));

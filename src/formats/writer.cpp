@@ -16,8 +16,8 @@ void WriteContext::wrote_all_metrics() {
   for (const MetricId id : ids_of(profile.metrics)) written_metrics.insert(id);
 }
 
-Timeline WriteContext::timeline() {
-  Timeline made = make_timeline(profile, metric);
+Timeline WriteContext::timeline(size_t most_spans_of_samples) {
+  Timeline made = make_timeline(profile, metric, most_spans_of_samples);
   written_metrics.insert(made.metrics.begin(), made.metrics.end());
   lost = lost + made.lost;
 

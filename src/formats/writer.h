@@ -88,7 +88,7 @@ struct WriteContext {
   void wrote_all_metrics();
 
   // Also accounts for what the timeline shows and loses, and says if it is synthetic.
-  Timeline timeline();
+  Timeline timeline(size_t most_spans_of_samples = SIZE_MAX);
 };
 
 // A writer that does not carry fractions is given whole weights. Throws Error past 64 bits.
@@ -99,6 +99,9 @@ enum class CarriedSymbols : uint8_t {
   beside_names,
   verbatim,  // those, and each frame as the profiler printed it
 };
+
+// V8 has no longer string, and viewers in a browser read their file into one.
+inline constexpr uint64_t kLongestBrowserString = (uint64_t{1} << 29) - 24;
 
 struct Writer {
   Details carries;
@@ -115,6 +118,9 @@ struct Writer {
   // The pipeline puts roots into the stacks and reverses them, unless the writer does that itself.
   bool shapes_stacks = false;
   Settings takes = kStackSettings;
+
+  // A larger file gets a warning, as the viewers that it is meant for may not open it.
+  uint64_t most_viewable_bytes = UINT64_MAX;
 
   void (*write)(WriteContext& context);
 };

@@ -100,15 +100,20 @@ File File::temporary(std::string name) {
 std::string File::read_at(uint64_t offset, uint64_t size) const {
   const uint64_t end = this->size().value_or(0);
   std::string bytes(std::min(size, end - std::min(offset, end)), '\0');
+  bytes.resize(read_at(offset, bytes));
+  return bytes;
+}
+
+size_t File::read_at(uint64_t offset, std::span<char> buffer) const {
   size_t filled = 0;
-  while (filled < bytes.size()) {
-    const ssize_t count = pread(descriptor_, bytes.data() + filled, bytes.size() - filled,
+  while (filled < buffer.size()) {
+    const ssize_t count = pread(descriptor_, buffer.data() + filled, buffer.size() - filled,
                                 static_cast<off_t>(offset + filled));
     if (count < 0 && errno != EINTR) throw_system_error(name_, "read");
-    if (count == 0) bytes.resize(filled);
+    if (count == 0) break;
     if (count > 0) filled += static_cast<size_t>(count);
   }
-  return bytes;
+  return filled;
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it moves the position

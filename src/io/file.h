@@ -35,6 +35,7 @@ class File {
 
   // Less than `size` bytes only where the file ends.
   std::string read_at(uint64_t offset, uint64_t size) const;
+  size_t read_at(uint64_t offset, std::span<char> buffer) const;
 
   // Returns 0 at the end.
   size_t read(std::span<char> buffer);

@@ -52,9 +52,10 @@ class Input {
   // may grow, at most `wanted`. Throws at the limit.
   size_t room_for_record(size_t held, size_t wanted) const;
 
-  // The whole content, for a format that is read by offsets; `read` still starts at its start. A
-  // pipe or compressed input is first copied to a temporary file. Call it before any `read`.
+  // The content, for a format that is read by offsets. What is left of a pipe or of compressed
+  // input is first copied to a temporary file. `read` goes on from `position()` in that file.
   const File& as_file();
+  uint64_t position() const { return source_->position(); }
 
   // Throws if the content, which is a zip, may not unpack to so much. Call `as_file` first.
   void check_unpacked(uint64_t bytes) const { limits_.check_unpacked(stored_bytes_, bytes); }

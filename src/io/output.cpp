@@ -56,6 +56,7 @@ void Output::begin_file(std::string_view name) {
 }
 
 void Output::flush() {
+  flushed_bytes_ += buffer_.size();
   sink_->write(buffer_);
   buffer_.clear();
 }

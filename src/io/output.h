@@ -31,6 +31,9 @@ class Output {
     if (buffer_.size() >= kFlushBytes) flush();
   }
 
+  // Before any compression.
+  uint64_t bytes_written() const { return flushed_bytes_ + buffer_.size(); }
+
   void finish();
 
  private:
@@ -40,6 +43,7 @@ class Output {
 
   std::unique_ptr<Sink> sink_;
   std::string buffer_;
+  uint64_t flushed_bytes_ = 0;
   bool is_compressed_ = false;
 };
 

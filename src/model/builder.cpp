@@ -143,8 +143,12 @@ TableId ProfileBuilder::table(const std::vector<MetricId>& metrics, RowKind kind
 size_t ProfileBuilder::find_row(TableId table, const Sample& sample) {
   const SampleTable& samples = profile_.tables[table];
   RowIndex& index = rows_[table];
-  if (index_of(sample.stack) >= index.first_unseen_stack) {
-    index.first_unseen_stack = index_of(sample.stack) + size_t{1};
+  const std::tuple wanted(sample.stack, sample.track, sample.tags);
+  const size_t stack = index_of(sample.stack);
+  if (stack >= has_row_.size()) has_row_.resize(2 * stack + 1);
+  if (!has_row_[stack]) {
+    has_row_[stack] = true;
+    index.rows.prefetch(Hash()(wanted));  // for when it is indexed
     return samples.size();
   }
   const auto key_at = [&](size_t row) {
@@ -156,7 +160,7 @@ size_t ProfileBuilder::find_row(TableId table, const Sample& sample) {
         [&] { return id_at<RowId>(index.indexed_rows++); });
   };
   while (index.indexed_rows < samples.size()) find_or_add(key_at(index.indexed_rows));
-  return index_of(find_or_add({sample.stack, sample.track, sample.tags}));
+  return index_of(find_or_add(wanted));
 }
 
 void ProfileBuilder::add(TableId table, const Sample& sample, std::span<const Weight> weights) {

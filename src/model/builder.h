@@ -108,12 +108,11 @@ class ProfileBuilder {
  private:
   enum class RowId : uint32_t {};
 
-  // Finds the row of a stack, a track and tags. A stack that is new to the profile cannot have one,
-  // and in folded input every stack is; so rows enter the index only when some stack comes back.
+  // Finds the row of a stack, a track and tags. In folded input no stack comes twice, so rows enter
+  // the index only when one does.
   struct RowIndex {
     IdIndex<RowId> rows;
     size_t indexed_rows = 0;
-    size_t first_unseen_stack = 0;
   };
 
   void note_details(const FrameInfo& info);
@@ -125,6 +124,7 @@ class ProfileBuilder {
   IdVector<MetricId, Weight> magnitudes_;
   std::map<std::pair<std::vector<MetricId>, RowKind>, TableId> table_ids_;
   IdVector<TableId, RowIndex> rows_;
+  std::vector<bool> has_row_;  // by stack, in any table
 };
 
 }  // namespace flamekit

@@ -46,14 +46,20 @@ class StackTable {
   // it changes nothing and returns that child.
   StackId relabel(StackId stack, FrameId frame);
 
-  // What `intern` would most likely find, or `kNo`. Only good for deciding what to prefetch.
+  // What `intern` would most likely find, or `kNo`. It spares the wait for the child's own node,
+  // which `is_node` has to confirm later.
   StackId guess_child(StackId parent, FrameId frame) const {
     const StackId next = after(parent);
     if (index_of(next) < size() && is_node(next, parent, frame)) return next;
     return branches_.find(hash_of(parent, frame), [](StackId) { return true; });
   }
 
+  bool is_node(StackId stack, StackId parent, FrameId frame) const {
+    return nodes_[stack].parent == parent && nodes_[stack].frame == frame;
+  }
+
   void prefetch_child(StackId parent, FrameId frame) const {
+    __builtin_prefetch(&nodes_[parent]);
     __builtin_prefetch(&nodes_[parent] + 1);
     branches_.prefetch(hash_of(parent, frame));
   }
@@ -80,10 +86,6 @@ class StackTable {
 
   static uint64_t hash_of(StackId parent, FrameId frame) {
     return mix_hash(uint64_t{index_of(parent)} << 32, index_of(frame));
-  }
-
-  bool is_node(StackId stack, StackId parent, FrameId frame) const {
-    return nodes_[stack].parent == parent && nodes_[stack].frame == frame;
   }
 
   StackId append(StackId parent, FrameId frame) {

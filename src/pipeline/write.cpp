@@ -15,6 +15,20 @@ constexpr Reason kBucketed{
     Severity::note, "bucketed", "the page's times are rounded, and it has no labels or flows",
     "totals are exact; for all the detail, pick a part with --time or --thread"};
 
+constexpr Reason kTooLargeToView{
+    Severity::warning, "too-large-to-view", "the output may be too large for its viewer to open",
+    "pick a part with --time or --thread, or explore it all with flamekit view"};
+
+void report_size(const Writer& writer, const Output& output, Diagnostics& diagnostics) {
+  if (output.bytes_written() <= writer.most_viewable_bytes) return;
+  const auto spelled = [](uint64_t bytes) {
+    return format_quantity(Weight(static_cast<int64_t>(bytes)), units::kBytes);
+  };
+  diagnostics.report(kTooLargeToView, {},
+                     "it has " + spelled(output.bytes_written()) + ", and a browser reads " +
+                         spelled(writer.most_viewable_bytes) + " at once");
+}
+
 // Returns the roots that it has put into the stacks.
 RootBy shape_stacks(Profile& profile, const Writer& writer, const ViewOptions& view, Needs needs) {
   // Reversed spans no longer nest.
@@ -121,6 +135,7 @@ Diagnostics write_profile(LoadedProfile loaded, const OutputFormat& format,
   }
   if (root != RootBy::none) lost = lost - Details{Detail::threads};
   report_losses(context, lost, writer.not_expected);
+  report_size(writer, output, loaded.diagnostics);
   report_idle_options(options.given, writer.takes, format.name, loaded.diagnostics);
   return std::move(loaded.diagnostics);
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.h"
+#include "base/wide_text.h"
 
 namespace flamekit {
 namespace {
@@ -67,13 +67,16 @@ class Walk {
     if (!return_address) return why_unreadable(*rule.return_address, is_guess);
     if (*return_address == 0) return UnwindEnd::root;
 
-    auto callers = registers_;
+    // Each formula reads this frame's registers, so none may be replaced before all are evaluated.
+    callers_values_.clear();
     for (const auto& [number, value] : rule.saved) {
       // A slot under the stack pointer has been popped, so the register already has its value.
-      callers[number] = evaluate(value).value_or(callers[number]);
+      callers_values_.push_back(evaluate(value).value_or(registers_[number]));
     }
-    callers[roles_.stack_pointer] = *frame_address;
-    registers_ = callers;
+    for (size_t i = 0; i < rule.saved.size(); ++i) {
+      registers_[rule.saved[i].number] = callers_values_[i];
+    }
+    registers_[roles_.stack_pointer] = *frame_address;
     program_counter_ = without_signature(*return_address);
     is_interrupted_ = rule.is_signal_frame || rule.is_injected;
     knows_stack_pointer_ = !is_guess || architecture_ != Architecture::arm64;
@@ -94,7 +97,7 @@ class Walk {
   std::optional<uint64_t> load(uint64_t address) const {
     const std::string_view bytes = memory_from(address);
     if (bytes.size() < 8) return std::nullopt;
-    return ByteReader(bytes).read<uint64_t>();
+    return eight_bytes_at(bytes.data());
   }
 
   std::string_view memory_from(uint64_t address) const {
@@ -168,6 +171,7 @@ class Walk {
   RegisterRoles roles_;
   const ThreadState& start_;
   decltype(ThreadState::registers) registers_;
+  std::vector<uint64_t> callers_values_;
   uint64_t program_counter_;
   bool is_interrupted_ = true;
   bool knows_stack_pointer_ = true;

@@ -82,7 +82,11 @@ std::vector<LegendEntry> legend_of(const Scene& scene) {
 
 std::string tooltip_of(const Scene& scene, const SceneFrame& frame) {
   const FlameBox& box = frame.box;
-  const std::string& name = scene.labels[frame.label].forms.front();
+  constexpr size_t kBriefBytes = 64;
+  const std::vector<std::string>& forms = scene.labels[frame.label].forms;
+  const std::string& name = *std::find_if(forms.begin(), forms.end() - 1, [&](const auto& form) {
+    return !scene.has_too_long_names || form.size() <= kBriefBytes;
+  });
   if (scene.coloring == Coloring::by_change) return name + ": " + change_in(scene, box);
   const std::string count =
       scene.has_counts ? ", " + format_quantity(box.count.total, units::kSamples) : "";

@@ -50,11 +50,41 @@ std::string frame_element(const Scene& scene, size_t index) {
   return xml + fmt::format("</{}>\n", tag);
 }
 
+// The slivers of one colour, each a short line that is as thick as a frame is high. Each is placed
+// from the end of the one before, which mostly lies just under it.
+class SliverPath {
+ public:
+  void add(const Span& span, double middle) {
+    middle = std::round(middle * 10) / 10;
+    const std::string down = brief(middle - y_);
+    steps_.append("m").append(brief(span.left - x_)).append(down.starts_with('-') ? "" : " ");
+    steps_.append(down).append("h").append(brief(span.width));
+    x_ = span.left + span.width;
+    y_ = middle;
+  }
+
+  const std::string& steps() const { return steps_; }
+
+ private:
+  // A number may start with its point.
+  static std::string brief(double number) {
+    std::string text = pixels(number);
+    const size_t first_digit = text.starts_with('-') ? 1 : 0;
+    if (text[first_digit] == '0' && text.size() > first_digit + 1) text.erase(first_digit, 1);
+    return text;
+  }
+
+  std::string steps_;
+  double x_ = 0;
+  double y_ = 0;
+};
+
 }  // namespace
 
 void write_frames(const Scene& scene, const XmlSink& write) {
   const Geometry& geometry = scene.geometry;
-  std::vector<std::string> slivers(scene.colors.size());
+  const double height = geometry.row - 1;
+  std::vector<SliverPath> slivers(scene.colors.size());
   std::vector<size_t> elements;
   for (size_t i = 0; i < scene.frames.size() && !scene.root().width.is_zero(); ++i) {
     const SceneFrame& frame = scene.frames[i];
@@ -63,17 +93,14 @@ void write_frames(const Scene& scene, const XmlSink& write) {
     if (width >= geometry.least_element) {
       elements.push_back(i);
     } else {
-      const Span span(scene, frame.box);
-      slivers[frame.color] += fmt::format("M{0} {1}h{2}v{3}h-{2}z", pixels(span.left),
-                                          pixels(scene.top_of_row(frame.box.depth)),
-                                          pixels(span.width), pixels(geometry.row - 1));
+      slivers[frame.color].add({scene, frame.box}, scene.top_of_row(frame.box.depth) + height / 2);
     }
   }
   write("<g id=\"slivers\">\n");
   for (size_t color = 0; color < slivers.size(); ++color) {
-    if (!slivers[color].empty())
-      write(fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", scene.colors[color].to_hex(),
-                        slivers[color]));
+    if (slivers[color].steps().empty()) continue;
+    write(fmt::format("<path fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" d=\"{}\"/>\n",
+                      scene.colors[color].to_hex(), pixels(height), slivers[color].steps()));
   }
   write("</g>\n<g id=\"frames\">\n");
   for (const size_t index : elements) write(frame_element(scene, index));

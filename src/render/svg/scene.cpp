@@ -13,6 +13,9 @@ namespace {
 // A tree this small goes into the file whole, so that zooming in finds every frame.
 constexpr size_t kMostFramesKeptWhole = 25'000;
 
+// Each tooltip repeats its frame's name, which for C++ templates would be most of the file.
+constexpr size_t kMostTooltipBytes = size_t{256} * 1024;
+
 double least_share(const CallTree& tree, const SvgOptions& options, const Geometry& geometry) {
   if (!options.least_width && tree.stacks().size() <= kMostFramesKeptWhole) return 0;
   const LeastWidth least = options.least_width.value_or(LeastWidth());
@@ -56,13 +59,21 @@ Scene::Scene(const CallTree& tree, const FlameSubject& subject_in, const SvgOpti
 
   Dictionary<FrameId, Label> label_ids;
   HashMap<std::tuple<uint8_t, uint8_t, uint8_t>, uint32_t> color_ids;
+  HashMap<std::tuple<FrameId, FrameId>, FrameId> known_labels;
+  const auto label_under = [&](FrameId callers, FrameId trees) {
+    const auto [known, is_new] = known_labels.try_emplace({callers, trees});
+    if (is_new)
+      known.value() = label_ids.intern(in_context(tree.labels()[trees], label_ids[callers]));
+    return known->second;
+  };
   std::vector<FrameId> path;
+  size_t tooltip_bytes = 0;
   frames.reserve(boxes.size());
   for (const FlameBox& box : boxes) {
     path.resize(box.depth);
-    const FrameId label = label_ids.intern(
-        box.depth == 0 ? Label{.name = traits.root_name, .kind = FrameKind::group}
-                       : in_context(tree.labels()[box.label], label_ids[path.back()]));
+    const FrameId label =
+        box.depth == 0 ? label_ids.intern({.name = traits.root_name, .kind = FrameKind::group})
+                       : label_under(path.back(), box.label);
     path.push_back(label);
     if (index_of(label) == labels.size())
       labels.push_back(make_label(label_ids[label], traits.shortens_names));
@@ -72,9 +83,11 @@ Scene::Scene(const CallTree& tree, const FlameSubject& subject_in, const SvgOpti
                                                        static_cast<uint32_t>(colors.size()));
     if (is_new) colors.push_back(color);
     frames.push_back({box, index_of(label), known->second});
-    if (box.depth >= geometry.rows && to_pixels(box.width) >= geometry.least_visible)
-      geometry.rows = box.depth + 1;
+    const double width = to_pixels(box.width);
+    if (width >= geometry.least_visible) geometry.rows = std::max(geometry.rows, box.depth + 1);
+    if (width >= geometry.least_element) tooltip_bytes += label_ids[label].name.size();
   }
+  has_too_long_names = tooltip_bytes > kMostTooltipBytes;
   geometry.rows = std::max(geometry.rows, 1U);
 }
 

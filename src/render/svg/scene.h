@@ -33,7 +33,8 @@ struct Scene {
   const LookTraits traits;
   Coloring coloring = Coloring::by_frame;
   bool has_counts = false;
-  std::vector<SceneFrame> frames;  // in preorder; the first is the root
+  bool has_too_long_names = false;  // to spell them all out in the still picture's tooltips
+  std::vector<SceneFrame> frames;   // in preorder; the first is the root
   std::vector<SceneLabel> labels;
   std::vector<Color> colors;
   Geometry geometry;  // with its rows

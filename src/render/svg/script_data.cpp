@@ -77,22 +77,43 @@ void write_colors(JsonWriter& json, const Scene& scene) {
   json.end_array();
 }
 
+void write_value(JsonWriter& json, Weight value) { json.literal(value.to_string()); }
+void write_value(JsonWriter& json, int64_t value) { json.integer(value); }
+
 void write_frames(JsonWriter& json, const Scene& scene) {
-  const auto column = [&](std::string_view name, const auto& value_of) {
+  // Most frames are an only child, which has its parent's figures and none of its own.
+  const auto column = [&](std::string_view name, const auto& value_of, uint32_t step = 0) {
+    constexpr int64_t kShortestRun = 3;
+    using Value = decltype(value_of(scene.frames.front()));
+    std::vector<Value> values;
+    values.reserve(scene.frames.size());
+    for (const SceneFrame& frame : scene.frames) values.push_back(value_of(frame));
     json.key(name).begin_array();
-    for (const SceneFrame& frame : scene.frames) {
-      if constexpr (std::is_same_v<decltype(value_of(frame)), Weight>) {
-        json.literal(value_of(frame).to_string());
-      } else {
-        json.integer(value_of(frame));
+    for (auto first = values.begin(); first != values.end();) {
+      auto end = first + 1;
+      while (end != values.end() && *end == end[-1] + Value(step)) ++end;
+      if (end - first < kShortestRun) {
+        write_value(json, *first++);
+        continue;
       }
+      write_value(json.begin_array(), *first);
+      json.integer(end - first).end_array();
+      first = end;
     }
     json.end_array();
   };
   json.key("frames").begin_object();
-  column("depth", [](const SceneFrame& frame) { return frame.box.depth; });
-  column("label", [](const SceneFrame& frame) { return frame.label; });
-  column("color", [](const SceneFrame& frame) { return frame.color; });
+  column(
+      "depth", [](const SceneFrame& frame) { return frame.box.depth; }, /*step=*/1);
+  // In full, so that a reader need not believe in more frames than the text has room for.
+  json.key("label").begin_array();
+  for (const SceneFrame& frame : scene.frames) json.integer(frame.label);
+  json.end_array();
+  std::vector<uint32_t> last_colors(scene.labels.size(), UINT32_MAX);  // by label
+  column("color", [&](const SceneFrame& frame) {
+    const bool is_as_before = std::exchange(last_colors[frame.label], frame.color) == frame.color;
+    return is_as_before ? -1 : int64_t{frame.color};
+  });
   column("width", [](const SceneFrame& frame) { return frame.box.width; });
   column("self", [](const SceneFrame& frame) { return frame.box.weight.self; });
   column("pruned", [](const SceneFrame& frame) { return frame.box.hides_children ? 1 : 0; });

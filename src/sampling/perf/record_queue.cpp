@@ -40,6 +40,11 @@ std::string_view RecordQueue::keep(std::string_view bytes, uint64_t time) {
 
 void RecordQueue::end_round() { release_up_to(std::exchange(latest_of_last_round_, latest_time_)); }
 
+void RecordQueue::flush() {
+  release_up_to(UINT64_MAX);
+  spare_pages_.clear();
+}
+
 void RecordQueue::release_up_to(uint64_t time) {
   if (!std::ranges::is_sorted(records_, {}, time_of))
     std::ranges::stable_sort(records_, {}, time_of);

@@ -27,7 +27,7 @@ class RecordQueue {
   // Copies the record's bytes. One without a time is passed on at once.
   void add(const Record& record);
   void end_round();
-  void flush() { release_up_to(UINT64_MAX); }
+  void flush();
 
   // For one who knows that no older record is still to come.
   void release_up_to(uint64_t time);

@@ -125,8 +125,7 @@ void SampleRecord::parse(const Event& event, ByteReader body) {
 void read_words(ByteReader& body, uint64_t count, std::vector<uint64_t>& words) {
   if (count > body.size() / 8) body.fail("a list is longer than its record");
   words.resize(count);
-  ByteReader list = body.record(count * 8);  // a local, which the stores cannot alias
-  for (uint64_t& word : words) word = list.read<uint64_t>();
+  body.read_all(std::span(words));
 }
 
 std::string_view read_name(ByteReader& body) {

@@ -18,23 +18,27 @@ export interface Geometry {
   fontSize: number;
 }
 
-/** One entry for each frame, in preorder. */
+/** One value for each frame, in preorder. A pair is a run: its first value, and its length. */
+type Column = (number | [number, number])[];
+
 interface Columns {
-  depth: number[];
+  /** Its runs count up. */
+  depth: Column;
   label: number[];
-  color: number[];
-  width: number[];
+  /** -1 for that of the last frame with this label. */
+  color: Column;
+  width: Column;
   /** From the end of the previous sibling, or else from the start of the parent. */
-  gap: number[];
-  self: number[];
+  gap: Column;
+  self: Column;
   /** 1 if some children were too narrow to be in the file. */
-  pruned: number[];
+  pruned: Column;
   /** Absent if it equals the width. */
-  total?: number[];
-  totalBefore?: number[];
-  selfBefore?: number[];
-  samples?: number[];
-  selfSamples?: number[];
+  total?: Column;
+  totalBefore?: Column;
+  selfBefore?: Column;
+  samples?: Column;
+  selfSamples?: Column;
 }
 
 /** What the picture's look decides: `Behaviour` in src/render/svg/look.h. */
@@ -97,12 +101,29 @@ export interface Frame {
   self: Amount;
 }
 
+function expand(column: Column, step: number): number[] {
+  const values: number[] = [];
+  for (const entry of column) {
+    const [first, length] = typeof entry === "number" ? [entry, 1] : entry;
+    for (let i = 0; i < length; i++) values.push(first + i * step);
+  }
+  return values;
+}
+
+function expandAll(columns: Columns): { [Name in keyof Columns]: number[] } {
+  const entries = Object.entries(columns) as [keyof Columns, Column][];
+  return Object.fromEntries(
+    entries.map(([name, column]) => [name, expand(column, name === "depth" ? 1 : 0)]),
+  ) as { [Name in keyof Columns]: number[] };
+}
+
 export function decodeFrames(data: PictureData): Frame[] {
   const labels = data.labels.map(([origin, ...forms]): Label => {
     return { name: forms[0] ?? "", forms, origin: data.origins[origin] ?? "" };
   });
   const darkColors = new Set(data.darkColors);
-  const columns = data.frames;
+  const columns = expandAll(data.frames);
+  const lastColors = labels.map(() => 0);
   const path: Frame[] = [];
   const nextStart = [0];
 
@@ -110,7 +131,10 @@ export function decodeFrames(data: PictureData): Frame[] {
     for (const finished of path.splice(depth)) finished.end = index;
     const start = (nextStart[depth] ?? 0) + (columns.gap[index] ?? 0);
     const width = columns.width[index] ?? 0;
-    const color = columns.color[index] ?? 0;
+    const label = columns.label[index] ?? 0;
+    const ownColor = columns.color[index] ?? 0;
+    const color = ownColor < 0 ? (lastColors[label] ?? 0) : ownColor;
+    lastColors[label] = color;
     nextStart[depth] = start + width;
     nextStart[depth + 1] = start;
 
@@ -121,7 +145,7 @@ export function decodeFrames(data: PictureData): Frame[] {
       depth,
       start,
       width,
-      label: labels[columns.label[index] ?? 0] ?? { name: "", forms: [], origin: "" },
+      label: labels[label] ?? { name: "", forms: [], origin: "" },
       color: data.colors[color] ?? "",
       isDark: darkColors.has(color),
       isPruned: columns.pruned[index] === 1,

@@ -168,7 +168,7 @@ TagSetId MarkerReader::read_tags(const Thread& thread, const JsonObject& data,
     std::string_view name = key;
     if (type == kTaggedMarkerType && !take_prefix(name, kTagPrefix)) continue;
     if (is_structural(key, value)) continue;
-    JsonReader json = value.reader();
+    JsonReader json = value.whole().reader();
     const bool is_index =
         value.is(JsonType::number) && thread.process.indexed_fields.contains({type, key});
     tags = profile.tag(tags, is_index ? TagInfo{name, string_at(thread.strings, value)}

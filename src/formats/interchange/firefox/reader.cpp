@@ -106,7 +106,7 @@ class FileReader {
   void add_child(JsonValue child, int depth) {
     pending_.push_back({child.is(JsonType::string)
                             ? JsonObject(inner_texts_.emplace_back(child.text()), child.offset())
-                            : JsonObject(child),
+                            : JsonObject(child.lasting()),
                         depth});
   }
 
@@ -186,8 +186,8 @@ Confidence recognise(std::string_view head) {
 }
 
 void read(ReadContext& context) {
-  const std::string text = context.input.read_all();
-  FileReader(context).read(JsonObject(text));
+  JsonFile file(context.input, context.options.block_bytes);
+  FileReader(context).read(JsonObject(file));
 }
 
 }  // namespace

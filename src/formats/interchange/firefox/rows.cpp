@@ -6,25 +6,11 @@
 
 namespace flamekit::firefox {
 
-RowCursor::Elements::Elements(JsonValue array) : json_(array.reader()), has_ended_(!array) {
-  if (has_ended_) return;
-  json_.expect('[', "an array");
-  has_ended_ = json_.take(']');
-}
-
-std::optional<JsonValue> RowCursor::Elements::next() {
-  if (has_ended_) return std::nullopt;
-  const JsonValue element(json_);
-  json_.skip();
-  has_ended_ = !json_.take(',');
-  if (has_ended_) json_.expect(']', "a comma or the end of an array");
-  return element;
-}
-
 RowCursor::RowCursor(const JsonObject& table, std::span<const std::string_view> columns)
     : offset_(table.offset()) {
   table.check_whole();
   if (!table["schema"]) {
+    columns_.reserve(columns.size());
     for (const std::string_view name : columns) columns_.emplace_back(table[name]);
     return;
   }
@@ -49,9 +35,11 @@ bool RowCursor::next(std::span<JsonValue> cells) {
   if (!row) return false;
   std::ranges::fill(cells, JsonValue(row->offset()));
   size_t position = 0;
-  row->for_each([&](JsonValue cell) {
+  JsonReader json = row->whole().reader();
+  if (json.take_null()) return true;
+  json.array([&] {
     for (size_t i = 0; i < cells.size(); ++i) {
-      if (positions_[i] == position) cells[i] = cell;
+      if (positions_[i] == position) cells[i] = JsonValue(json);
     }
     ++position;
   });

@@ -21,20 +21,9 @@ class RowCursor {
   bool next(std::span<JsonValue> cells);
 
  private:
-  class Elements {
-   public:
-    explicit Elements(JsonValue array);
-
-    std::optional<JsonValue> next();
-
-   private:
-    JsonReader json_;
-    bool has_ended_;
-  };
-
   uint64_t offset_;
-  std::vector<Elements> columns_;
-  std::optional<Elements> rows_;
+  std::vector<JsonElements> columns_;
+  std::optional<JsonElements> rows_;
   std::vector<std::optional<size_t>> positions_;  // of the columns within a row
 };
 

@@ -109,13 +109,11 @@ void read_allocation_table(const Thread& thread, std::string_view key, Heap heap
 // Old counters have their samples in a group, or in a list of groups of which the first counts.
 JsonValue samples_of_counter(const JsonObject& counter) {
   if (counter["samples"]) return counter["samples"];
-  JsonValue group = counter["sampleGroups"] ? counter["sampleGroups"] : counter["sample_groups"];
-  if (group.is(JsonType::array)) {
-    JsonReader groups = group.reader();
-    groups.take('[');
-    group = groups.take(']') ? JsonValue() : JsonValue(groups);
-  }
-  return JsonObject(group)["samples"];
+  const JsonValue group =
+      counter["sampleGroups"] ? counter["sampleGroups"] : counter["sample_groups"];
+  if (!group.is(JsonType::array)) return JsonObject(group)["samples"];
+  JsonElements groups(group);
+  return JsonObject(groups.next().value_or(JsonValue()).lasting())["samples"];
 }
 
 std::string_view unit_of_category(std::string_view category) {

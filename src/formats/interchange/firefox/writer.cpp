@@ -172,6 +172,7 @@ class FileWriter {
 const Writer kWriter{.carries = Details::all() - Details{Detail::lifetimes, Detail::flows},
                      .carries_spans = true,
                      .takes = kStackSettings + Settings{Setting::title},
+                     .most_viewable_bytes = kLongestBrowserString,
                      .write = [](WriteContext& context) { FileWriter(context).write(); }};
 
 }  // namespace flamekit::firefox

@@ -1,5 +1,6 @@
 #include "formats/interchange/folded/reader.h"
 
+#include "base/wide_text.h"
 #include "formats/interchange/folded/spelling.h"
 #include "formats/reader.h"
 #include "formats/shared/stacks/stack_records.h"
@@ -69,20 +70,23 @@ class StackSplitter {
     previous_ = stack;
     if (stack.empty()) return;
 
-    names_.clear();
-    for (size_t start = separators_.empty() ? 0 : separators_.back() + 1;;) {
-      const size_t end = stack.find(';', start);
-      names_.push_back(stack.substr(start, end - start));
-      if (end == kNotFound) break;
-      separators_.push_back(end);
+    const size_t known = separators_.empty() ? 0 : separators_.back() + 1;
+    found_.find(stack.substr(known), ';');
+    if (names_.size() <= found_.size()) names_.resize(found_.size() + 1);
+    size_t start = known;
+    for (size_t i = 0; i < found_.size(); ++i) {
+      const size_t end = separators_.emplace_back(known + found_[i]);
+      names_[i] = {&stack[start], end - start};
       start = end + 1;
     }
-    memo_.add_frames(names_);
+    names_[found_.size()] = stack.substr(start);
+    memo_.add_frames(std::span(names_).first(found_.size() + 1));
   }
 
  private:
   FrameMemo& memo_;
-  std::vector<std::string_view> names_;
+  BytePlaces found_;
+  std::vector<std::string_view> names_;  // with room to spare
   std::string_view previous_;
   std::vector<size_t> separators_;  // in `previous_`
 };

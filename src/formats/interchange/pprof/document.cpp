@@ -36,14 +36,14 @@ WholeFields measure_whole_fields(std::string_view bytes) {
 }  // namespace
 
 template <class Visit>
-void Document::visit_records(const Block& block, Visit visit) const {
+void Document::visit_records(const Block& block, Diagnostics& diagnostics, Visit visit) {
   for (std::string_view rest = block.bytes; !rest.empty();) {
     const Place place = Place::byte(block.offset + block.bytes.size() - rest.size());
     const protobuf::Field field = protobuf::take_field(rest);
     try {
       visit(field, place);
     } catch (const protobuf::Malformed&) {
-      diagnostics_.report(kDamaged, place, "a record is malformed");
+      diagnostics.report(kDamaged, place, "a record is malformed");
     }
   }
 }
@@ -56,7 +56,8 @@ Document::Document(std::vector<std::string> blocks, Diagnostics& diagnostics)
     : diagnostics_(diagnostics) {
   for (std::string& bytes : blocks) {
     blocks_.push_back({0, std::move(bytes)});
-    visit_records(blocks_.back(), [this](const auto& field, Place) { index(field, {}); });
+    visit_records(blocks_.back(), diagnostics_,
+                  [this](const auto& field, Place) { index(field, {}); });
   }
 }
 
@@ -69,7 +70,8 @@ void Document::read_blocks(Input& input, size_t block_bytes) {
     if (window.size() < wanted) throw Damage::cut_off(stream.offset());
     const WholeFields whole = measure_whole_fields(window);
     blocks_.push_back({stream.offset(), std::string(window.substr(0, whole.size))});
-    visit_records(blocks_.back(), [this](const auto& field, Place place) { index(field, place); });
+    visit_records(blocks_.back(), diagnostics_,
+                  [this](const auto& field, Place place) { index(field, place); });
     stream.skip(whole.size);
     if (whole.ends_in_garbage) throw Damage(stream.offset(), "no field starts here");
     wanted = window.size() - whole.size + 1;
@@ -114,31 +116,30 @@ void Document::index(const protobuf::Field& field, Place place) {
   }
 }
 
-void Document::visit_samples(const std::function<void(const SampleMessage&, Place)>& visit) const {
+void Document::visit_samples(size_t block, Diagnostics& diagnostics,
+                             const std::function<void(const SampleMessage&, Place)>& visit) const {
   SampleMessage sample;
-  for (const Block& block : blocks_) {
-    visit_records(block, [&](const protobuf::Field& field, Place place) {
-      if (ProfileField{field.number} != ProfileField::sample) return;
-      parse_sample(field.checked_bytes(), sample);
-      visit(sample, place);
-    });
-  }
+  visit_records(blocks_[block], diagnostics, [&](const protobuf::Field& field, Place place) {
+    if (ProfileField{field.number} != ProfileField::sample) return;
+    parse_sample(field.checked_bytes(), sample);
+    visit(sample, place);
+  });
 }
 
-void Document::report_missing(std::string_view kind, uint64_t id) const {
-  diagnostics_.report(kMissingEntry, {}, fmt::format("{} {}", kind, id));
+void report_missing(std::string_view kind, uint64_t id, Diagnostics& diagnostics) {
+  diagnostics.report(kMissingEntry, {}, fmt::format("{} {}", kind, id));
 }
 
 std::string_view Document::text(uint64_t index) const {
   if (index == 0) return {};
   if (index < strings_.size()) return strings_[index];
-  report_missing("string", index);
+  report_missing("string", index, diagnostics_);
   return {};
 }
 
 FunctionMessage Document::function(uint64_t id) const {
   if (const auto position = functions_.position_of(id)) return functions_[*position];
-  if (id != 0) report_missing("function", id);
+  if (id != 0) report_missing("function", id, diagnostics_);
   return {};
 }
 

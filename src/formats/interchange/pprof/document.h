@@ -63,6 +63,8 @@ struct Header {
   uint64_t drop_frames = 0;
 };
 
+void report_missing(std::string_view kind, uint64_t id, Diagnostics& diagnostics);
+
 class Document {
  public:
   explicit Document(ReadContext& context);
@@ -78,15 +80,16 @@ class Document {
   // These report what the file lacks, and return an empty stand-in.
   std::string_view text(uint64_t index) const;
   FunctionMessage function(uint64_t id) const;
-  void report_missing(std::string_view kind, uint64_t id) const;
 
   // pprof too takes a missing mapping for none.
   MappingMessage mapping(uint64_t id) const;
 
-  void visit_samples(const std::function<void(const SampleMessage&, Place)>& visit) const;
+  // The file is held in blocks of whole fields. Any thread may visit the samples of one.
+  size_t blocks() const { return blocks_.size(); }
+  void visit_samples(size_t block, Diagnostics& diagnostics,
+                     const std::function<void(const SampleMessage&, Place)>& visit) const;
 
  private:
-  // Whole fields.
   struct Block {
     uint64_t offset;
     std::string bytes;
@@ -94,7 +97,7 @@ class Document {
 
   void read_blocks(Input& input, size_t block_bytes);
   template <class Visit>
-  void visit_records(const Block& block, Visit visit) const;
+  static void visit_records(const Block& block, Diagnostics& diagnostics, Visit visit);
   void index(const protobuf::Field& field, Place place);
   template <class Entry>
   void define(EntryTable<Entry>& table, uint64_t id, const Entry& entry, Place place);

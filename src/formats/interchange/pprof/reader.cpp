@@ -1,5 +1,7 @@
 #include "formats/interchange/pprof/reader.h"
 
+#include <future>
+
 #include "base/text.h"
 #include "formats/interchange/pprof/metrics.h"
 #include "formats/interchange/pprof/raw_text.h"
@@ -15,8 +17,14 @@ constexpr Reason kWrongValues{Severity::skipped, "wrong-values",
 constexpr Reason kFramesKept{Severity::note, "frames-kept",
                              "kept the frames that the profile asks pprof to hide", ""};
 
-// Enough stacks for their waits on memory to overlap, and few enough to stay in the cache.
-constexpr size_t kBatchSamples = 128;
+// The samples of some blocks, parsed without touching the profile.
+struct ParsedSamples {
+  StackBatch stacks;
+  std::vector<Weight> weights;  // row after row
+  std::vector<LabelMessage> labels;
+  std::vector<size_t> label_counts;
+  Diagnostics diagnostics;
+};
 
 class SampleReader {
  public:
@@ -27,27 +35,52 @@ class SampleReader {
         columns_(define_metrics(document, context.profile)),
         stacks_(context, document) {}
 
+  // Parsing takes as long as committing, so a second thread stays one batch ahead.
   void read() {
-    document_.visit_samples([this](const SampleMessage& sample, Place place) {
-      if (!add_weights(sample.values)) return context_.diagnostics.report(kWrongValues, place);
-      stacks_.add(sample.locations);
-      samples_.push_back(labelled_sample(sample.labels));
-      if (samples_.size() == kBatchSamples) commit();
-    });
-    if (!samples_.empty()) commit();
+    const auto policy = context_.options.threads > 1 ? std::launch::async | std::launch::deferred
+                                                     : std::launch::deferred;
+    ParsedSamples ready;
+    ParsedSamples spare;
+    for (size_t block = parse(0, ready); block < document_.blocks(); std::swap(ready, spare)) {
+      auto next_block = std::async(policy, [&] { return parse(block, spare); });
+      commit(ready);
+      block = next_block.get();
+    }
+    commit(ready);
   }
 
  private:
-  bool add_weights(std::span<const uint64_t> values) {
+  // Replaces the contents of `parsed`. Returns the first block that it has left.
+  size_t parse(size_t block, ParsedSamples& parsed) {
+    constexpr size_t kEnoughWork = size_t{256} * 1024;  // to repay the start of a thread
+    constexpr size_t kWorkOfSample = 16;                // beside that of its frames
+    StackBatch& stacks = parsed.stacks;
+    stacks.tokens.clear();
+    parsed = {.stacks = {.tokens = std::move(stacks.tokens)}};
+    const auto add = [&](const SampleMessage& sample, Place place) {
+      if (!add_weights(sample.values, parsed))
+        return parsed.diagnostics.report(kWrongValues, place);
+      stacks_.add(sample.locations, stacks, parsed.diagnostics);
+      parsed.labels.insert(parsed.labels.end(), sample.labels.begin(), sample.labels.end());
+      parsed.label_counts.push_back(sample.labels.size());
+    };
+    while (block < document_.blocks() &&
+           stacks.tokens.size() + kWorkOfSample * stacks.stacks.size() < kEnoughWork) {
+      document_.visit_samples(block++, parsed.diagnostics, add);
+    }
+    return block;
+  }
+
+  bool add_weights(std::span<const uint64_t> values, ParsedSamples& parsed) const {
     if (values.empty() || values.size() != columns_.values) return false;
     const size_t width = columns_.metrics.size();
-    weights_.resize(samples_.size() * width);  // drops those of a refused sample
+    parsed.weights.resize(parsed.label_counts.size() * width);  // drops those of a refused sample
     for (size_t i = 0; i < width; ++i) {
       const int64_t scale = columns_.scales[i];
       const Weight value(static_cast<int64_t>(values[i < values.size() ? i : 0]));
       const std::optional<Weight> weight = scale == 1 ? value : value.times(scale);
       if (!weight) return false;
-      weights_.push_back(*weight);
+      parsed.weights.push_back(*weight);
     }
     return true;
   }
@@ -88,15 +121,19 @@ class SampleReader {
         tags, {key, std::to_string(label.number), TagKind::integer, document_.text(label.unit)});
   }
 
-  void commit() {
+  void commit(const ParsedSamples& parsed) {
+    context_.diagnostics.append(parsed.diagnostics);
+    if (parsed.label_counts.empty()) return;
     const TableId table = profile_.table(columns_.metrics);
     const size_t width = columns_.metrics.size();
-    const std::span<const StackId> stacks = stacks_.take_stacks();
-    for (size_t i = 0; i < samples_.size(); ++i) {
-      samples_[i].stack = stacks[i];
-      profile_.add(table, samples_[i], std::span(weights_).subspan(i * width, width));
+    const std::span<const StackId> stacks = stacks_.decode(parsed.stacks);
+    std::span labels(parsed.labels);
+    for (size_t i = 0; i < stacks.size(); ++i) {
+      Sample sample = labelled_sample(labels.first(parsed.label_counts[i]));
+      labels = labels.subspan(parsed.label_counts[i]);
+      sample.stack = stacks[i];
+      profile_.add(table, sample, std::span(parsed.weights).subspan(i * width, width));
     }
-    samples_.clear();
   }
 
   ReadContext& context_;
@@ -104,8 +141,6 @@ class SampleReader {
   const Document& document_;
   Columns columns_;
   StackReader stacks_;
-  std::vector<Sample> samples_;  // that wait for their stacks
-  std::vector<Weight> weights_;  // of those, row after row
 };
 
 void cover_recording(const Header& header, ProfileBuilder& profile) {

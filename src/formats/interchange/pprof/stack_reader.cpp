@@ -27,42 +27,39 @@ StackReader::StackReader(ReadContext& context, const Document& document)
     : context_(context), document_(document), tokens_(document.locations().size(), kNo<StringId>) {}
 
 // To the decoder, a location's text is its message.
-StringId StackReader::token_of(uint64_t location) {
+StringId StackReader::token_of(uint64_t location, StackBatch& batch, Diagnostics& diagnostics) {
   const auto& locations = document_.locations();
   const std::optional<size_t> position = locations.position_of(location);
-  if (!position) document_.report_missing("location", location);
+  if (!position) report_missing("location", location, diagnostics);
   StringId& token = position ? tokens_[*position] : token_of_missing_;
   if (token == kNo<StringId>) {
     token = id_at<StringId>(announced_++);
-    batch_.new_texts.push_back(position ? locations[*position] : "");
+    batch.new_texts.push_back(position ? locations[*position] : "");
   }
   return token;
 }
 
-void StackReader::add(std::span<const uint64_t> leaf_first) {
-  StackBatch::Stack stack{.start = batch_.tokens.size(), .size = leaf_first.size()};
-  batch_.tokens.resize(stack.start + stack.size);
+void StackReader::add(std::span<const uint64_t> leaf_first, StackBatch& batch,
+                      Diagnostics& diagnostics) {
+  StackBatch::Stack stack{.start = batch.tokens.size(), .size = leaf_first.size()};
+  batch.tokens.resize(stack.start + stack.size);
   const auto counted = std::span(tokens_).first(document_.locations().counted());
-  std::transform(leaf_first.begin(), leaf_first.end(), batch_.tokens.rbegin(), [&](uint64_t id) {
+  std::transform(leaf_first.begin(), leaf_first.end(), batch.tokens.rbegin(), [&](uint64_t id) {
     const bool is_at_hand = id - 1 < counted.size() && counted[id - 1] != kNo<StringId>;
-    return is_at_hand ? counted[id - 1] : token_of(id);
+    return is_at_hand ? counted[id - 1] : token_of(id, batch, diagnostics);
   });
-  if (!batch_.stacks.empty()) {
-    const std::span tokens = batch_.tokens_of(stack);
-    const auto first_other = std::ranges::mismatch(tokens, batch_.tokens_of(batch_.stacks.back()));
+  if (!batch.stacks.empty()) {
+    const std::span tokens = batch.tokens_of(stack);
+    const auto first_other = std::ranges::mismatch(tokens, batch.tokens_of(batch.stacks.back()));
     stack.shared = static_cast<size_t>(first_other.in1 - tokens.begin());
   }
-  batch_.stacks.push_back(stack);
+  batch.stacks.push_back(stack);
 }
 
-std::span<const StackId> StackReader::take_stacks() {
-  const auto stacks = decoder_.decode(
-      batch_, [this](std::string_view text, auto& frames) { resolve(text, frames); },
+std::span<const StackId> StackReader::decode(const StackBatch& batch) {
+  return decoder_.decode(
+      batch, [this](std::string_view text, auto& frames) { resolve(text, frames); },
       context_.profile);
-  batch_.tokens.clear();
-  batch_.stacks.clear();
-  batch_.new_texts.clear();
-  return stacks;
 }
 
 void StackReader::resolve(std::string_view location, std::vector<FrameId>& frames) {

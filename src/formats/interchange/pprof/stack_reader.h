@@ -12,20 +12,18 @@ class StackReader {
  public:
   StackReader(ReadContext& context, const Document& document);
 
-  void add(std::span<const uint64_t> leaf_first);
-
-  // One for each `add` since the last call. Valid until the next.
-  std::span<const StackId> take_stacks();
+  // These two share nothing, so one thread may fill a batch while another decodes the one before.
+  void add(std::span<const uint64_t> leaf_first, StackBatch& batch, Diagnostics& diagnostics);
+  std::span<const StackId> decode(const StackBatch& batch);  // valid until the next call
 
  private:
-  StringId token_of(uint64_t location);
+  StringId token_of(uint64_t location, StackBatch& batch, Diagnostics& diagnostics);
   void resolve(std::string_view location, std::vector<FrameId>& frames);
 
   ReadContext& context_;
   const Document& document_;
   StackDecoder decoder_;
-  StackBatch batch_;
-  std::vector<StringId> tokens_;  // by a location's position
+  alignas(128) std::vector<StringId> tokens_;  // by a location's position
   StringId token_of_missing_ = kNo<StringId>;
   size_t announced_ = 0;
 };

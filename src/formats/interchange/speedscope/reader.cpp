@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/interchange/speedscope/open_frames.h"
 #include "formats/interchange/speedscope/profile_name.h"
+#include "formats/interchange/speedscope/steps.h"
 #include "formats/reader.h"
 #include "formats/shared/json/json_provenance.h"
 #include "formats/shared/spans/trace_events.h"
@@ -64,7 +65,7 @@ struct FrameEvent {
   JsonValue at;
 };
 
-FrameEvent take_event(JsonReader& json) {
+FrameEvent parse_event(JsonReader json) {
   const JsonValue missing(json.offset());
   FrameEvent event{missing, missing, missing};
   if (json.type() != JsonType::object) return event;
@@ -183,25 +184,24 @@ class FileReader {
     return profile_.table({profile_.metric(scale.metric, scale.unit)});
   }
 
-  // Each sample starts where the one before ends.
+  // Each sample starts where the one before ends, unless flamekit has noted when it does.
   void read_samples(const JsonObject& profile, const Scale& scale, TrackId track) {
     const TableId table = table_for(scale);
-    Weight now = start_of(profile, scale);
-    JsonReader weights = profile.required("weights").reader();
-    weights.expect('[', "an array");
+    Weight now = start_of(profile, scale) + (provenance_ ? provenance_->origin : Weight());
+    JsonElements weights(profile.required("weights"));
+    JsonElements steps(profile[kStepsKey]);
     profile.required("samples").for_each([&](JsonValue frames) {
-      if (weights.take(']')) frames.fail("there are fewer weights than samples");
-      const JsonValue amount(weights);
-      weights.skip();
+      const std::optional<JsonValue> amount = weights.next();
+      if (!amount) frames.fail("there are fewer weights than samples");
+      const std::optional<JsonValue> step = steps.next();
       read_one([&] {
-        const Weight weight = amount_in(scale, amount);
+        const Weight weight = amount_in(scale, *amount);
         const Nanoseconds time = scale.is_timed ? now.to_integer().value_or(kNoTime) : kNoTime;
         profile_.add(table, {stack_of(frames), track, time}, weight);
-        now += weight.magnitude();
+        now += step ? Weight(step->time(0)) : weight.magnitude();
       });
-      weights.take(',');
     });
-    if (!weights.take(']')) weights.fail("there are more weights than samples");
+    if (const auto extra = weights.next()) extra->fail("there are more weights than samples");
   }
 
   StackId stack_of(JsonValue frames) {
@@ -248,9 +248,8 @@ class FileReader {
   template <class Advance>
   void read_events(JsonValue events, const Scale& scale, OpenFrames& open, Advance advance) {
     std::optional<Weight> now;
-    JsonReader json = events.reader();
-    json.array([&] {
-      const FrameEvent event = take_event(json);
+    events.for_each([&](JsonValue element) {
+      const FrameEvent event = parse_event(element.whole().reader());
       read_one([&] {
         const std::string type = event.type.text();
         if (type != "O" && type != "C")
@@ -315,9 +314,9 @@ Confidence recognise(std::string_view head) {
 }
 
 void read(ReadContext& context) {
-  const std::string text = context.input.read_all();
+  JsonFile file(context.input, context.options.block_bytes);
   FileReader reader(context);
-  context.salvage([&] { reader.read(JsonObject(text)); });
+  context.salvage([&] { reader.read(JsonObject(file)); });
   reader.finish();
 }
 

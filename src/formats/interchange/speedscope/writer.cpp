@@ -4,6 +4,7 @@
 
 #include "analysis/sample_series.h"
 #include "formats/interchange/speedscope/profile_name.h"
+#include "formats/interchange/speedscope/steps.h"
 #include "formats/shared/json/json_provenance.h"
 
 namespace flamekit::speedscope {
@@ -17,8 +18,8 @@ bool any_weight(const Profile& profile, MetricId metric, Test test) {
   });
 }
 
-// Only events keep their times, but they cannot weigh anything other than the time between them.
-bool suits_events(const Profile& profile, MetricId metric) {
+// A profile has one axis, so it can be that of time only if the weights are durations.
+bool weighs_time(const Profile& profile, MetricId metric) {
   const auto is_no_duration = [](Weight weight) {
     return weight.is_negative() || !weight.is_whole();
   };
@@ -31,6 +32,12 @@ bool suits_events(const Profile& profile, MetricId metric) {
          !any_weight(profile, metric, is_no_duration);
 }
 
+bool has_spans(const Profile& profile, MetricId metric) {
+  return std::any_of(profile.tables.begin(), profile.tables.end(), [&](const SampleTable& table) {
+    return table.kind == RowKind::spans && table.column(metric) != nullptr;
+  });
+}
+
 std::string_view unit_name(std::string_view unit) {
   if (unit == units::kNanoseconds) return "nanoseconds";
   return unit == units::kBytes ? "bytes" : "none";
@@ -41,7 +48,7 @@ class FileWriter {
   explicit FileWriter(WriteContext& context)
       : context_(context),
         profile_(context.profile),
-        provenance_(Provenance::of(context, suits_events(profile_, context.metric))) {}
+        provenance_(Provenance::of(context, weighs_time(profile_, context.metric))) {}
 
   void write() {
     json_.begin_object();
@@ -50,7 +57,9 @@ class FileWriter {
     provenance_.write(json_);
     write_frames();
     json_.key("profiles").begin_array();
-    provenance_.is_timed ? write_evented_profiles() : write_sampled_profiles();
+    // As events, samples would take ten times the room.
+    const bool suits_events = provenance_.is_timed && has_spans(profile_, context_.metric);
+    suits_events ? write_evented_profiles() : write_sampled_profiles();
     if (!has_profile_) write_samples(TrackId{}, {});  // speedscope refuses a file without one
     json_.end_array().end_object();
     context_.output.write(json_.take() + "\n");
@@ -116,7 +125,7 @@ class FileWriter {
 
   // speedscope refuses negative weights; summing first loses only what stays negative.
   void write_sampled_profiles() {
-    context_.lost.add(Detail::times);
+    if (!provenance_.is_timed) context_.lost.add(Detail::times);
     const MetricId metric = context_.metric;
     const bool keeps_order = is_timed(profile_, metric) &&
                              !any_weight(profile_, metric, std::mem_fn(&Weight::is_negative));
@@ -129,10 +138,22 @@ class FileWriter {
     }
   }
 
+  void write_steps(const std::vector<SeriesSample>& samples) {
+    json_.key(kStepsKey).begin_array();
+    for (size_t i = 1; i < samples.size(); ++i) {
+      const Weight step = Weight(samples[i].time) - Weight(samples[i - 1].time);
+      drain(json_.literal(step.to_string()), context_.output);
+    }
+    json_.end_array();
+  }
+
   void write_samples(TrackId track, const std::vector<SeriesSample>& samples) {
     Weight total;
     for (const SeriesSample& sample : samples) total += sample.weight;
-    begin_profile("sampled", track, {}, total);
+    const bool is_timed = provenance_.is_timed && !samples.empty();
+    const Weight start = is_timed ? Weight(samples.front().time) - provenance_.origin : Weight();
+    begin_profile("sampled", track, start, start + total);
+    if (is_timed) write_steps(samples);
     // The weights come first, so that a file that is cut off still has whole samples.
     json_.key("weights").begin_array();
     for (const SeriesSample& sample : samples) {
@@ -162,6 +183,7 @@ class FileWriter {
 const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::files, Detail::fractions},
                      .carries_spans = true,
                      .takes = kStackSettings + Settings{Setting::title},
+                     .most_viewable_bytes = kLongestBrowserString,
                      .write = [](WriteContext& context) { FileWriter(context).write(); }};
 
 }  // namespace flamekit::speedscope

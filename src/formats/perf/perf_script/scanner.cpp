@@ -1,5 +1,6 @@
 #include "formats/perf/perf_script/scanner.h"
 
+#include "base/wide_text.h"
 #include "formats/perf/perf_script/frame_text.h"
 #include "sampling/event_metrics.h"
 
@@ -26,7 +27,9 @@ bool is_tabbed_frame(std::string_view line) {
 class Scanner {
  public:
   Scanner(const Layout& layout, BlockScan<Heading>& scan)
-      : layout_(layout), scan_(scan), frames_(scan.frames()) {}
+      : layout_(layout), scan_(scan), frames_(scan.frames()) {
+    line_ends_.find(scan.block().text(), '\n');
+  }
 
   void run() {
     while (!scan_.rest().empty()) {
@@ -41,16 +44,19 @@ class Scanner {
   // The hot loop, for whole frames without a source line. A frame's text includes its line end.
   void read_common_frames() {
     lines_.clear();
-    std::string_view rest = scan_.rest();
-    while (rest.starts_with('\t')) {
-      const std::string_view line = rest.substr(0, rest.find('\n') + 1);
-      const std::string_view next = rest.substr(line.size());
-      if (line.empty() || next.starts_with(' ') || !is_tabbed_frame(line)) break;
-      lines_.push_back(line);
-      rest = next;
+    const std::string_view block = scan_.block().text();
+    const size_t first = block.size() - scan_.rest().size();
+    size_t start = first;
+    for (size_t number = scan_.lines(); number < line_ends_.size(); ++number) {
+      const size_t next = line_ends_[number] + 1;
+      const std::string_view line(&block[start], next - start);
+      const bool has_source_line = next < block.size() && block[next] == ' ';
+      if (line.front() != '\t' || has_source_line || !is_tabbed_frame(line)) break;
+      lines_.emplace_back(line.data(), line.size());
+      start = next;
     }
     frames_.add_frames(lines_);
-    scan_.skip(scan_.rest().size() - rest.size(), lines_.size());
+    scan_.skip(start - first, lines_.size());
   }
 
   void read_line() {
@@ -146,6 +152,7 @@ class Scanner {
   const Layout& layout_;
   BlockScan<Heading>& scan_;
   FrameMemo& frames_;
+  BytePlaces line_ends_;
   std::optional<Heading> sample_;
   std::vector<std::string_view> lines_;
   std::string_view only_frame_;  // from the heading; a call chain replaces it

@@ -9,15 +9,31 @@ namespace {
 
 size_t read_index(JsonReader& json) { return static_cast<size_t>(json.integer()); }
 
-void read_column(JsonReader& json, std::vector<size_t>& column) {
-  json.array([&] { column.push_back(read_index(json)); });
+Weight read_weight(JsonReader& json) {
+  const std::optional<Weight> weight = Weight::parse(json.number());
+  if (!weight) json.fail("a weight is out of range");
+  return *weight;
 }
 
-void read_column(JsonReader& json, std::vector<Weight>& column) {
+// An element is a value, or the first value and the length of a run, in which each is `step` more.
+template <class Value>
+void read_column(JsonReader& json, std::vector<Value>& column, size_t most, Value step = {}) {
+  const auto read_value = [&] {
+    if constexpr (std::is_same_v<Value, Weight>) {
+      return read_weight(json);
+    } else {
+      return read_index(json);
+    }
+  };
   json.array([&] {
-    const std::optional<Weight> weight = Weight::parse(json.number());
-    if (!weight) json.fail("a weight is out of range");
-    column.push_back(*weight);
+    const bool is_run = json.take('[');
+    column.push_back(read_value());
+    if (!is_run) return;
+    json.expect(',', "a comma");
+    const size_t length = read_index(json);
+    json.expect(']', "the end of a run");
+    if (length == 0 || length > most || column.size() > most) json.fail("a run is too long");
+    for (size_t i = 1; i < length; ++i) column.push_back(column.back() + step);
   });
 }
 
@@ -57,20 +73,21 @@ OwnData::OwnData(std::string_view json) {
   throw ContentError("the data in this picture of flamekit's is damaged; copy the file again");
 }
 
-void OwnData::read_frames(JsonReader& json, std::string_view key) {
-  if (key == "depth") return read_column(json, depth_);
-  if (key == "label") return read_column(json, label_);
-  if (key == "pruned") return read_column(json, pruned_);
-  if (key == "width") return read_column(json, width_);
-  if (key == "self") return read_column(json, self_);
-  if (key == "total") return read_column(json, total_);
-  if (key == "totalBefore") return read_column(json, total_before_);
-  if (key == "selfBefore") return read_column(json, self_before_);
-  if (key == "samples") return read_column(json, samples_);
+void OwnData::read_frames(JsonReader& json, std::string_view key, size_t most) {
+  if (key == "depth") return read_column(json, depth_, most, size_t{1});
+  if (key == "label") return read_column(json, label_, most);
+  if (key == "pruned") return read_column(json, pruned_, most);
+  if (key == "width") return read_column(json, width_, most);
+  if (key == "self") return read_column(json, self_, most);
+  if (key == "total") return read_column(json, total_, most);
+  if (key == "totalBefore") return read_column(json, total_before_, most);
+  if (key == "selfBefore") return read_column(json, self_before_, most);
+  if (key == "samples") return read_column(json, samples_, most);
 }
 
 void OwnData::read(std::string_view text) {
   JsonReader json(text);
+  const size_t most = text.size();  // of frames, since each lists its label
   const auto read_label = [&] {
     Label& label = labels_.emplace_back();
     size_t position = 0;  // shorter forms follow the name
@@ -87,10 +104,10 @@ void OwnData::read(std::string_view text) {
     } else if (key == "origins") {
       json.array([&] { origins_.emplace_back(json.string()); });
     } else if (key == "groups") {
-      read_column(json, groups_);
+      read_column(json, groups_, most);
       std::sort(groups_.begin(), groups_.end());
     } else if (key == "frames") {
-      json.object([&](std::string_view column) { read_frames(json, column); });
+      json.object([&](std::string_view column) { read_frames(json, column, most); });
     }
   });
 }

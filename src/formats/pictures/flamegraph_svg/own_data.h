@@ -36,7 +36,7 @@ class OwnData {
 
   const std::vector<Weight>& totals() const { return total_.empty() ? width_ : total_; }
   void read(std::string_view text);
-  void read_frames(JsonReader& json, std::string_view key);
+  void read_frames(JsonReader& json, std::string_view key, size_t most);
   bool is_consistent() const;
 
   std::string unit_;

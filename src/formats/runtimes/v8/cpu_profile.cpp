@@ -24,7 +24,7 @@ Nanoseconds clamp_time(Int128 time) {
 
 }  // namespace
 
-void CpuProfile::read_part(JsonReader& json, Nanoseconds time) {
+void CpuProfile::read_part(JsonStream& json, Nanoseconds time) {
   Part& part = parts_.emplace_back(Part{time});
   json.object([&](std::string_view key) {
     if (key != "cpuProfile") return read_member(json, key, part);
@@ -32,32 +32,38 @@ void CpuProfile::read_part(JsonReader& json, Nanoseconds time) {
   });
 }
 
-void CpuProfile::read_member(JsonReader& json, std::string_view key, Part& part) {
-  if (json.take_null()) return;
+void CpuProfile::read_member(JsonStream& json, std::string_view key, Part& part) {
+  const auto read_list = [&](auto& list, auto read_element) {
+    json.array([&](JsonReader& element) { list.push_back(read_element(element)); });
+  };
+  if (json.type() == JsonType::null) return;
   if (key == "nodes") {
     nodes_.read_list(json);
   } else if (key == "head") {
     nodes_.read_nested(json);
   } else if (key == "samples") {
-    json.array([&] { part.samples.push_back(nodes_.tree().node(json.integer())); });
+    read_list(part.samples, [&](JsonReader& id) { return nodes_.tree().node(id.integer()); });
   } else if (key == "timeDeltas") {
-    json.array([&] { part.deltas.push_back(read_time(json)); });
+    read_list(part.deltas, read_time);
+  } else if (key == kDurationsKey) {
+    read_list(part.durations, std::mem_fn(&JsonReader::integer));
   } else if (key == "timestamps") {
     read_timestamps(json, part);
   } else if (key == "lines") {
-    json.array([&] { part.lines.push_back(read_line_number(json, /*first_line=*/1)); });
+    read_list(part.lines,
+              [](JsonReader& line) { return read_line_number(line, /*first_line=*/1); });
   } else if (key == "startTime") {
-    start_ = read_time(json);
+    start_ = json.read(read_time);
   } else if (key == "endTime") {
-    end_ = read_time(json);
+    end_ = json.read(read_time);
   }
 }
 
-void CpuProfile::read_timestamps(JsonReader& json, Part& part) {
+void CpuProfile::read_timestamps(JsonStream& json, Part& part) {
   has_timestamps_ = true;
   Nanoseconds previous = 0;
-  json.array([&] {
-    const Nanoseconds time = read_time(json);
+  json.array([&](JsonReader& element) {
+    const Nanoseconds time = read_time(element);
     part.deltas.push_back(clamp_time(Int128{time} - std::exchange(previous, time)));
   });
 }
@@ -86,7 +92,10 @@ void CpuProfile::add_timed_samples(TrackId track) {
   for (const Part& part : parts_) {
     for (size_t i = 0; i < part.deltas.size(); ++i) {
       now = clamp_time(Int128{now} + part.deltas[i]);
-      if (i < part.samples.size()) samples.push_back({now, stack_of(part, i)});
+      const Nanoseconds duration = i < part.durations.size() ? part.durations[i] : kNoTime;
+      if (i < part.samples.size() && duration != 0) {
+        samples.push_back({now, stack_of(part, i), duration});
+      }
     }
     if (part.samples.size() < part.deltas.size()) end = kNoTime;  // later samples are missing
   }
@@ -110,10 +119,9 @@ void CpuProfile::finish(TrackId track) {
   if (std::ranges::none_of(parts_, has_samples)) {
     // Hit counts seldom agree with the samples, so they only stand in for them.
     ProfileBuilder& profile = context_.profile;
-    for (const auto& [node, hits] : nodes_.self_weights()) {
-      profile.add(profile.table({sample_count_metric(profile)}), {nodes_.tree().stack(node), track},
-                  hits);
-    }
+    nodes_.pass_on_weights([&](StackId stack, Weight hits) {
+      profile.add(profile.table({sample_count_metric(profile)}), {stack, track}, hits);
+    });
   } else if (std::ranges::all_of(parts_, is_timed)) {
     add_timed_samples(track);
   } else {

@@ -46,8 +46,13 @@ void NodeReader::define(OpenNode& node) {
   if (!std::exchange(node.is_defined, true)) define(node.id, node.frame);
 }
 
-void NodeReader::read_list(JsonReader& json) {
-  json.array([&] { read_listed_node(json); });
+void NodeReader::pass_on_weights(const WeightSink& sink) {
+  for (const auto& [node, weight] : self_weights_) sink(tree_.stack(node), weight);
+  self_weights_.clear();
+}
+
+void NodeReader::read_list(JsonStream& json) {
+  json.array([&](JsonReader& node) { read_listed_node(node); });
 }
 
 void NodeReader::read_listed_node(JsonReader& json) {
@@ -79,11 +84,12 @@ void NodeReader::read_listed_node(JsonReader& json) {
   if (!hits.is_zero()) self_weights_.push_back({node, hits});
 }
 
-void NodeReader::read_nested(JsonReader& json) {
+void NodeReader::read_nested(JsonStream& json, const WeightSink& sink) {
   json.expect('{', "a node");
-  std::vector<OpenNode> open{{tree_.add()}};
+  std::vector<OpenNode> open{{tree_.add(), true}};
   while (!open.empty()) {
     OpenNode& node = open.back();
+    const bool is_stack_known = node.are_callers_known && node.has_call_frame;
     if (json.take(',')) continue;
     if (node.is_among_children && json.take(']')) {
       node.is_among_children = false;
@@ -91,27 +97,33 @@ void NodeReader::read_nested(JsonReader& json) {
       json.expect('{', "a node");
       const NodeId child = tree_.add();
       tree_.link(node.id, child);
-      open.push_back({child});
+      open.push_back({child, is_stack_known});
     } else if (json.take('}')) {
       define(node);
+      if (sink && is_stack_known) {
+        pass_on_weights(sink);
+        tree_.forget_from(node.id);
+      }
       open.pop_back();
     } else {
-      read_nested_member(json, node);
+      json.read([&](JsonReader& member) { read_nested_member(member, node, !sink); });
     }
   }
 }
 
-void NodeReader::read_nested_member(JsonReader& json, OpenNode& node) {
+void NodeReader::read_nested_member(JsonReader& json, OpenNode& node, bool keeps_ids) {
   const std::string_view key = json.key();
   if (key == "children" && json.take('[')) {
     node.is_among_children = true;
     define(node);  // in case the input ends among them
   } else if (key == "callFrame") {
     read_call_frame(json, node.frame);
+    node.has_call_frame = true;
     node.is_defined = false;
     define(node);
   } else if (key == "id") {
-    tree_.set_key(node.id, json.integer());
+    const int64_t id = json.integer();
+    if (keeps_ids) tree_.set_key(node.id, id);
   } else if (key == "selfSize" || key == "hitCount") {
     const Weight weight = read_weight(json);
     if (!weight.is_zero()) self_weights_.push_back({node.id, weight});

@@ -4,33 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "base/json_reader.h"
 #include "formats/reader.h"
 #include "formats/runtimes/v8/node_tree.h"
+#include "formats/shared/json/json_stream.h"
 
 namespace flamekit::v8 {
 
 class NodeReader {
  public:
-  // A node's `hitCount` or `selfSize`.
-  struct SelfWeight {
-    NodeId node;
-    Weight weight;
-  };
+  // Gets a node's stack, and its `hitCount` or `selfSize`.
+  using WeightSink = std::function<void(StackId stack, Weight weight)>;
 
   // JavaScript's names are no symbols, so they stay as they are unless the user asked for a style.
   explicit NodeReader(ReadContext& context) : tree_(context), profile_(context.profile) {}
 
   // An array of nodes that give the ids of their `children` or of their `parent`.
-  void read_list(JsonReader& json);
+  void read_list(JsonStream& json);
 
-  // A node whose `children` are nodes.
-  void read_nested(JsonReader& json);
+  // A node whose `children` are nodes. With a sink, nothing can refer to a node by its id, so each
+  // is passed on and forgotten as soon as its stack is known.
+  void read_nested(JsonStream& json, const WeightSink& sink = {});
 
   NodeTree& tree() { return tree_; }
-  const std::vector<SelfWeight>& self_weights() const { return self_weights_; }
+
+  // Those that have not been passed on yet.
+  void pass_on_weights(const WeightSink& sink);
 
  private:
+  struct SelfWeight {
+    NodeId node;
+    Weight weight;
+  };
+
   struct CallFrame {
     std::string name;
     std::string url;
@@ -39,7 +44,9 @@ class NodeReader {
 
   struct OpenNode {
     NodeId id;
+    bool are_callers_known;
     CallFrame frame;
+    bool has_call_frame = false;
     bool is_among_children = false;
     bool is_defined = false;  // as `frame` now is
   };
@@ -50,7 +57,7 @@ class NodeReader {
 
   void read_listed_node(JsonReader& json);
   void define(OpenNode& node);
-  void read_nested_member(JsonReader& json, OpenNode& node);
+  void read_nested_member(JsonReader& json, OpenNode& node, bool keeps_ids);
   void define(NodeId node, const CallFrame& frame);
 
   NodeTree tree_;

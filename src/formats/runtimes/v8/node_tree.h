@@ -25,8 +25,11 @@ class NodeTree {
   void define(NodeId node, FrameId frame);
   void link(NodeId parent, NodeId child) { nodes_[child].parent = parent; }
 
-  // Ask only once the tree is complete.
+  // Ask only once the node and its callers are complete.
   StackId stack(NodeId node);
+
+  // Drops this node and all later ones, to which nothing may refer.
+  void forget_from(NodeId node) { nodes_.resize(index_of(node)); }
 
  private:
   struct Node {
@@ -40,7 +43,7 @@ class NodeTree {
   FrameId frame_of(const Node& node);
 
   ReadContext& context_;
-  IdVector<NodeId, Node> nodes_;
+  LargeIdVector<NodeId, Node> nodes_;
   HashMap<int64_t, NodeId> keys_;
   std::vector<NodeId> path_;
 };

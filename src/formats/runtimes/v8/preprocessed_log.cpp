@@ -1,6 +1,6 @@
 #include "formats/runtimes/v8/preprocessed_log.h"
 
-#include "base/json_reader.h"
+#include "formats/shared/json/json_stream.h"
 #include "formats/shared/json/microseconds.h"
 
 namespace flamekit::v8 {
@@ -10,10 +10,10 @@ class PreprocessedLog {
  public:
   PreprocessedLog(ProfileBuilder& profile, Ticks& ticks) : profile_(profile), ticks_(ticks) {}
 
-  void read(JsonReader& json) {
+  void read(JsonStream& json) {
     json.object([&](std::string_view key) {
-      if (key == "code") json.array([&] { read_code(json); });
-      if (key == "ticks") json.array([&] { read_tick(json); });
+      if (key == "code") json.array([&](JsonReader& code) { code_.push_back(read_code(code)); });
+      if (key == "ticks") json.array([&](JsonReader& tick) { read_tick(tick); });
     });
   }
 
@@ -26,8 +26,8 @@ class PreprocessedLog {
     std::optional<TickFrame> frame;
   };
 
-  void read_code(JsonReader& json) {
-    Listed& code = code_.emplace_back();
+  Listed read_code(JsonReader& json) {
+    Listed code;
     json.object([&](std::string_view key) {
       if (json.type() != JsonType::string) return;
       if (key == "name")
@@ -37,6 +37,7 @@ class PreprocessedLog {
       else if (key == "kind")
         code.kind = texts_.intern(json.string());
     });
+    return code;
   }
 
   TickFrame make_frame(const Listed& code) {
@@ -93,8 +94,7 @@ bool is_preprocessed_log(std::string_view head) {
 }
 
 void read_preprocessed_log(ReadContext& context, Ticks& ticks) {
-  const std::string text = context.input.read_all();
-  JsonReader json(text);
+  JsonStream json(context.input, context.options.block_bytes);
   context.salvage([&] { PreprocessedLog(context.profile, ticks).read(json); });
 }
 

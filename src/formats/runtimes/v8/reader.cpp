@@ -20,34 +20,34 @@ Confidence recognise_heap_profile(std::string_view head) {
   return fits ? Confidence::certain : Confidence::none;
 }
 
-void read_document(ReadContext& context, const std::function<void(JsonReader&)>& read) {
-  const std::string text = context.input.read_all();
-  JsonReader json(text);
+void read_document(ReadContext& context, const std::function<void(JsonStream&)>& read) {
+  JsonStream json(context.input, context.options.block_bytes);
   context.salvage([&] {
     read(json);
-    if (!json.at_end()) json.fail("text follows the profile");
+    if (!json.at_end()) throw Damage(json.offset(), "text follows the profile");
   });
 }
 
 void read_cpu_profile(ReadContext& context) {
   CpuProfile profile(context);
-  read_document(context, [&](JsonReader& json) { profile.read_part(json); });
+  read_document(context, [&](JsonStream& json) { profile.read_part(json); });
   profile.finish(TrackId{});
 }
 
 // The nodes' sizes are V8's estimates of the whole heap, which its `samples` do not add up to.
 void read_heap_profile(ReadContext& context) {
-  NodeReader nodes(context);
-  read_document(context, [&](JsonReader& json) {
-    json.object([&](std::string_view key) {
-      if (key == "head") nodes.read_nested(json);
-    });
-  });
   ProfileBuilder& profile = context.profile;
   const TableId table = profile.table({profile.metric("heap", units::kBytes)});
-  for (const auto& [node, size] : nodes.self_weights()) {
-    profile.add(table, {nodes.tree().stack(node)}, size);
-  }
+  const NodeReader::WeightSink add = [&](StackId stack, Weight size) {
+    profile.add(table, {stack}, size);
+  };
+  NodeReader nodes(context);
+  read_document(context, [&](JsonStream& json) {
+    json.object([&](std::string_view key) {
+      if (key == "head") nodes.read_nested(json, add);
+    });
+  });
+  nodes.pass_on_weights(add);
 }
 
 }  // namespace

@@ -28,13 +28,17 @@ void add_sampled_time(ProfileBuilder& profile, TrackId track, std::vector<TimedS
   profile.set_default_metric(time);
   const TableId table = profile.table({time, count});
 
-  std::ranges::stable_sort(samples, {}, &TimedStack::time);
+  if (!std::ranges::is_sorted(samples, {}, &TimedStack::time)) {
+    std::ranges::stable_sort(samples, {}, &TimedStack::time);
+  }
   const Nanoseconds last = samples.back().time;
   const Weight finish = end > last ? Weight(end) : Weight(last) + mean_interval(samples);
   for (size_t i = 0; i < samples.size(); ++i) {
     const Weight next = i + 1 < samples.size() ? Weight(samples[i + 1].time) : finish;
-    const Weight weights[] = {next - Weight(samples[i].time), Weight(1)};
-    profile.add(table, {samples[i].stack, track, samples[i].time}, weights);
+    const auto [start, stack, duration] = samples[i];
+    const Weight weights[] = {duration != kNoTime ? Weight(duration) : next - Weight(start),
+                              Weight(1)};
+    profile.add(table, {stack, track, start}, weights);
   }
 }
 

@@ -13,6 +13,7 @@ namespace flamekit::v8 {
 struct TimedStack {
   Nanoseconds time;
   StackId stack;
+  Nanoseconds duration = kNoTime;  // where the input does say
 };
 
 // The samples may be out of order. The last one lasts until `end` if that is later, and otherwise

@@ -12,6 +12,36 @@ JsonValue::JsonValue(JsonReader& json) : offset_(json.offset()) {
   offset_ = json.offset();
 }
 
+JsonValue::JsonValue(JsonStream& json, JsonFile* file) : file_(file) {
+  const JsonType type = json.type();
+  offset_ = json.offset();
+  const std::optional<std::string_view> text = json.pass_value();
+  text_ = text.value_or(type == JsonType::object ? "{" : "[");
+  is_left_in_file_ = !text;
+}
+
+JsonStream JsonValue::stream() const {
+  return is_left_in_file_ ? file_->stream_from(offset_) : JsonStream(reader());
+}
+
+JsonValue JsonValue::lasting() const {
+  if (file_ == nullptr || !(is(JsonType::object) || is(JsonType::array))) return *this;
+  JsonValue same = *this;
+  same.text_ = is(JsonType::object) ? "{" : "[";
+  same.is_left_in_file_ = true;
+  return same;
+}
+
+JsonValue JsonValue::loaded() const {
+  JsonValue same(offset_);
+  same.text_ = stream().read([&](JsonReader& json) {
+    const std::string_view start = json.rest();
+    json.skip();
+    return file_->keep(start.substr(0, start.size() - json.rest().size()));
+  });
+  return same;
+}
+
 uint64_t JsonValue::natural_64() const {
   if (!*this) return 0;
   if (const auto plain = parse_integer<uint64_t>(reader().number())) return *plain;
@@ -44,8 +74,53 @@ Nanoseconds JsonValue::time(int shift, Weight origin) const {
   return *whole;
 }
 
+JsonElements::JsonElements(JsonValue array)
+    : json_(array.stream()), file_(array.file_), has_ended_(!array) {
+  if (!has_ended_) json_.expect('[', "an array");
+}
+
+std::optional<JsonValue> JsonElements::next() {
+  if (has_ended_) return std::nullopt;
+  if (std::exchange(is_first_, false)) {
+    has_ended_ = json_.take(']');
+  } else if (!json_.take(',')) {
+    json_.expect(']', "a comma or the end of an array");
+    has_ended_ = true;
+  }
+  if (has_ended_) return std::nullopt;
+  return JsonValue(json_, file_);
+}
+
 JsonObject::JsonObject(JsonValue value) : offset_(value.offset()) {
-  if (value) read_members(value.reader());
+  if (value.is_left_in_file_) {
+    read_members(*value.file_);
+  } else if (value) {
+    read_members(value.reader());
+    for (Member& member : members_) member.second.file_ = value.file_;
+  }
+}
+
+JsonObject::JsonObject(JsonFile& file) : offset_(0) {
+  const std::optional<std::string_view> text = file.text();
+  text ? read_members(JsonReader(*text)) : read_members(file);
+}
+
+// Its members must outlast the window, so the small ones are copied, and the others left in the
+// file.
+void JsonObject::read_members(JsonFile& file) {
+  try {
+    JsonStream json = file.stream_from(offset_);
+    json.object([&](std::string_view key) {
+      JsonValue value = JsonValue(json, &file).lasting();
+      // A number is whole only if something follows it.
+      if (!value.is_left_in_file_) {
+        value.text_ = file.keep(value.text_.substr(0, json.offset() - value.offset_ + 1));
+      }
+      members_.emplace_back(key, value);
+    });
+  } catch (const Damage& damage) {
+    fault_ = damage;
+  }
 }
 
 JsonObject::JsonObject(std::string_view document, uint64_t offset) : offset_(offset) {

@@ -1,9 +1,9 @@
-// The values of a JSON document in memory, for formats whose parts refer to one another and may
-// come in any order.
+// The values of a JSON document, for formats whose parts refer to one another and may come in any
+// order.
 //
-// A value is only a place in the text, which must outlive it; it is parsed when it is asked for.
-// A missing value is null. A value of the wrong type throws Damage. In a document that is cut off,
-// all that precedes the cut can be read.
+// A value is only a place in the text or the JsonFile, which must outlive it; it is parsed when it
+// is asked for. A missing value is null. A value of the wrong type throws Damage. In a document
+// that is cut off, all that precedes the cut can be read.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/json_reader.h"
+#include "formats/shared/json/json_file.h"
 #include "model/units.h"
 
 namespace flamekit {
@@ -28,7 +28,15 @@ class JsonValue {
   explicit operator bool() const { return !text_.empty() && text_.front() != 'n'; }
   bool is(JsonType type) const { return reader().type() == type; }
   uint64_t offset() const { return offset_; }
+
+  // Of an object or an array, it may have only the first bracket, unless this value is `whole()`.
   JsonReader reader() const { return JsonReader(text_.empty() ? "null" : text_, offset_); }
+
+  // The same value, with all of its text in memory.
+  JsonValue whole() const { return is_left_in_file_ ? loaded() : *this; }
+
+  // The same object or array, to be used after the next element has been read.
+  JsonValue lasting() const;
 
   // Null gives an empty string or a zero.
   std::string text() const { return *this ? std::string(reader().string()) : ""; }
@@ -51,21 +59,50 @@ class JsonValue {
   // The nearest whole nanosecond to `origin` plus the decimal.
   Nanoseconds time(int shift, Weight origin = {}) const;
 
-  // Null has no elements.
+  // Calls `on_element` with each of `JsonElements`.
   template <class OnElement>
-  void for_each(OnElement on_element) const {
-    JsonReader json = reader();
-    if (*this) json.array([&] { on_element(JsonValue(json)); });
-  }
+  void for_each(OnElement on_element) const;
 
   [[noreturn]] void fail(const std::string& cause) const { throw Damage(offset_, cause); }
 
  private:
+  friend class JsonElements;
+  friend class JsonObject;
+
+  // The next value, which `json` consumes. `file` is null unless the stream reads from it.
+  JsonValue(JsonStream& json, JsonFile* file);
+
+  JsonStream stream() const;
+  JsonValue loaded() const;
   uint64_t natural_64() const;
 
-  std::string_view text_;  // from the value to the end of the document
+  std::string_view text_;  // from the value to the end of what is in memory
   uint64_t offset_;
+  JsonFile* file_ = nullptr;  // null if the text lasts
+  bool is_left_in_file_ = false;
 };
+
+// The elements of an array; null has none. Each is valid, with all that is in it, until the next.
+class JsonElements {
+ public:
+  explicit JsonElements(JsonValue array);
+
+  std::optional<JsonValue> next();
+
+  uint64_t offset() const { return json_.offset(); }
+
+ private:
+  JsonStream json_;
+  JsonFile* file_;
+  bool is_first_ = true;
+  bool has_ended_;
+};
+
+template <class OnElement>
+void JsonValue::for_each(OnElement on_element) const {
+  JsonElements elements(*this);
+  while (const std::optional<JsonValue> element = elements.next()) on_element(*element);
+}
 
 class JsonObject {
  public:
@@ -74,6 +111,7 @@ class JsonObject {
   // Null has no members. A fault ends the members, and waits for `check_whole`.
   explicit JsonObject(JsonValue value = JsonValue());
   explicit JsonObject(std::string_view document, uint64_t offset = 0);
+  explicit JsonObject(JsonFile& file);
 
   JsonValue operator[](std::string_view key) const;
   JsonValue required(std::string_view key) const;
@@ -85,6 +123,7 @@ class JsonObject {
 
  private:
   void read_members(JsonReader json);
+  void read_members(JsonFile& file);
 
   std::vector<Member> members_;
   std::optional<Damage> fault_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/module_kind.h"
+#include "base/wide_text.h"
 #include "formats/shared/spans/summaries.h"
 
 namespace flamekit {
@@ -75,12 +76,20 @@ class SelfTimes {
 }  // namespace
 
 FrameId TraceEvents::frame(std::string_view name, std::string_view category) {
-  const auto [entry, is_new] = frames_.try_emplace({texts_.intern(name), texts_.intern(category)});
+  RecentFrame& recent = recent_frames_[(sketch_of(name) + category.size()) & (kRecentFrames - 1)];
+  if (recent.frame != kNo<FrameId> && is_same_text(recent.name, name) &&
+      is_same_text(recent.category, category)) {
+    return recent.frame;
+  }
+  const StringId name_id = texts_.intern(name);
+  const StringId category_id = texts_.intern(category);
+  const auto [entry, is_new] = frames_.try_emplace({name_id, category_id});
   if (is_new) {
     entry.value() =
         context_.profile.frame({.name = name.empty() ? kUnknownName : name, .module = category});
   }
-  return entry->second;
+  recent = {texts_[name_id], texts_[category_id], entry->second};
+  return recent.frame;
 }
 
 FrameId TraceEvents::summary_frame(std::string_view name, std::string_view category) {

@@ -80,6 +80,13 @@ class TraceEvents {
     SpanEvents rest;
   };
 
+  static constexpr size_t kRecentFrames = 1024;
+  struct RecentFrame {
+    std::string_view name;  // in `texts_`, as is the category
+    std::string_view category;
+    FrameId frame = kNo<FrameId>;
+  };
+
   using Tracks = IdVector<TrackId, TrackEvents>;
 
   TrackEvents& on(TrackId track) {
@@ -111,6 +118,7 @@ class TraceEvents {
   std::optional<TableId> instants_;
   StringTable texts_;
   HashMap<std::tuple<StringId, StringId>, FrameId> frames_;
+  std::vector<RecentFrame> recent_frames_{kRecentFrames};  // by a sketch of their texts
   std::string metric_name_ = "time";
   std::string metric_unit_{units::kNanoseconds};
 };

@@ -1,12 +1,18 @@
 #include "formats/shared/stacks/frame_memo.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/wide_text.h"
 
 namespace flamekit {
 namespace {
 
 // Texts hold addresses, so a long recording of many processes never stops bringing new ones.
 constexpr size_t kMostRememberedBytes = size_t{24} << 20;
+
+constexpr size_t kGroup = 32;  // lookups whose waits for memory overlap
 
 }  // namespace
 
@@ -17,7 +23,12 @@ void FrameMemo::begin_batch() {
   if (batch_.restarts_tokens) {
     texts_ = std::make_shared<StringTable>();
     announced_texts_ = 0;
+    recent_.clear();
   }
+  constexpr size_t kFewestRecent = 1024;
+  constexpr size_t kMostRecent = size_t{128} * 1024;
+  const size_t wanted = std::clamp(std::bit_ceil(4 * texts_->size()), kFewestRecent, kMostRecent);
+  if (recent_.size() < wanted) recent_.assign(wanted, {});
   open_ = {};
 }
 
@@ -31,10 +42,47 @@ StackBatch FrameMemo::take_batch() {
 }
 
 void FrameMemo::add_frames(std::span<const std::string_view> texts) {
-  const size_t start = batch_.tokens.size();
-  batch_.tokens.resize(start + texts.size());
-  texts_->intern_all(texts, std::span(batch_.tokens).subspan(start));
+  for (size_t first = 0; first < texts.size(); first += kGroup) {
+    add_group(texts.subspan(first, std::min(kGroup, texts.size() - first)));
+  }
 }
+
+// NOLINTBEGIN(*-member-init): the arrays are filled before each use
+void FrameMemo::add_group(std::span<const std::string_view> texts) {
+  const std::span recent(recent_);
+  std::array<Recent*, kGroup> slots;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    __builtin_prefetch(slots[i] = &recent[sketch_of(texts[i]) & (recent.size() - 1)]);
+  }
+  for (size_t i = 0; i < texts.size(); ++i) {
+    __builtin_prefetch(slots[i]->text);
+    __builtin_prefetch(slots[i]->text + slots[i]->size / 2);
+    __builtin_prefetch(slots[i]->text + slots[i]->size);
+  }
+  std::array<StringId, kGroup> tokens;
+  uint32_t missed = 0;  // a bit for each text
+  for (size_t i = 0; i < texts.size(); ++i) {
+    tokens[i] = slots[i]->token;
+    missed |= uint32_t{!is_same_text({slots[i]->text, slots[i]->size}, texts[i])} << i;
+  }
+  if (missed != 0) {
+    missed_texts_.clear();
+    for (uint32_t rest = missed; rest != 0; rest &= rest - 1) {
+      missed_texts_.push_back(texts[static_cast<size_t>(std::countr_zero(rest))]);
+    }
+    std::array<StringId, kGroup> found;
+    texts_->intern_all(missed_texts_, found);
+    for (size_t next = 0; missed != 0; missed &= missed - 1) {
+      const auto i = static_cast<size_t>(std::countr_zero(missed));
+      const std::string_view kept = (*texts_)[tokens[i] = found[next++]];
+      if (std::in_range<uint32_t>(kept.size())) {
+        *slots[i] = {kept.data(), static_cast<uint32_t>(kept.size()), tokens[i]};
+      }
+    }
+  }
+  batch_.tokens.insert(batch_.tokens.end(), tokens.begin(), tokens.begin() + std::ssize(texts));
+}
+// NOLINTEND(*-member-init)
 
 void FrameMemo::repeat_frames(size_t count) {
   if (count == 0) return;

@@ -50,7 +50,19 @@ class FrameMemo {
   void drop_stack();
 
  private:
+  // The text that had this sketch last. Finding one here takes no hash of all its bytes, and one
+  // wait for memory less.
+  struct Recent {
+    const char* text = "";
+    uint32_t size = 0;
+    StringId token{};
+  };
+
+  void add_group(std::span<const std::string_view> texts);
+
   std::shared_ptr<StringTable> texts_;
+  LargeVector<Recent> recent_;
+  std::vector<std::string_view> missed_texts_;
   size_t announced_texts_ = 0;  // in earlier batches
   StackBatch batch_;
   StackBatch::Stack open_;

@@ -14,51 +14,79 @@ void StackDecoder::learn(std::string_view text, const FrameResolver& resolve) {
   }
 }
 
-// Walking one stack down a large tree waits on memory at every branch. Walking many in step lets
-// those waits overlap, and leaves the nodes in the cache for the walk that counts.
-void StackDecoder::scout(const StackBatch& batch, const StackTable& table) {
+// Walking one stack down a large tree waits on memory at every branch. Walking many in step, as far
+// as the tree has them, lets those waits overlap.
+void StackDecoder::scout(const StackBatch& batch, std::span<const StackBatch::Stack> group,
+                         const StackTable& table) {
   struct Scout {
-    StackId stack;
-    std::span<const StringId> ahead;
+    StackId parent;
+    FrameId frame;
+    StackId guess;    // at the stack of those two
+    uint32_t member;  // of the group
   };
+  const size_t base = group.front().start;
+  scouted_.resize(std::max(scouted_.size(), group.back().start + group.back().size - base));
+  scouted_depths_.assign(group.size(), 0);
   std::vector<Scout> scouts;
-  for (const StackBatch::Stack& stack : batch.stacks) {
+  for (uint32_t member = 0; member < group.size(); ++member) {
     // One that mostly follows its predecessor finds its nodes in the cache anyway.
-    if (stack.shared * 4 < stack.size) scouts.push_back({kEmptyStack, batch.tokens_of(stack)});
+    if (group[member].shared * 4 < group[member].size) {
+      scouts.push_back({kNo<StackId>, kNo<FrameId>, kEmptyStack, member});
+    }
   }
-  while (!scouts.empty()) {
+  for (size_t depth = 0; !scouts.empty(); ++depth) {
     size_t still_going = 0;
-    for (Scout scout : scouts) {
-      scout.stack = table.guess_child(scout.stack, frames_[scout.ahead.front()]);
-      scout.ahead = scout.ahead.subspan(1);
-      if (scout.stack == kNo<StackId> || scout.ahead.empty()) continue;
-      table.prefetch_child(scout.stack, frames_[scout.ahead.front()]);
-      scouts[still_going++] = scout;
+    for (const auto [parent, frame, stack, member] : scouts) {
+      if (!table.is_node(stack, parent, frame)) continue;
+      const size_t next = group[member].start + depth;
+      if (depth > 0) scouted_[next - 1 - base] = stack;
+      scouted_depths_[member] = depth;
+      if (depth == group[member].size) continue;
+      const FrameId next_frame = frames_[batch.tokens[next]];
+      const StackId guess = table.guess_child(stack, next_frame);
+      if (guess == kNo<StackId>) continue;
+      const bool is_last = depth + 1 == group[member].size;
+      table.prefetch_child(guess, is_last ? next_frame : frames_[batch.tokens[next + 1]]);
+      scouts[still_going++] = {stack, next_frame, guess, member};
     }
     scouts.resize(still_going);
   }
 }
 
+// `path_` is right up to `depth`.
+StackId StackDecoder::walk(std::span<const StringId> tokens, size_t depth,
+                           ProfileBuilder& profile) {
+  StackId stack = path_[depth];
+  for (; depth < tokens.size(); ++depth) {
+    if (const FrameId frame = frames_[tokens[depth]]; frame != kNo<FrameId>) [[likely]] {
+      stack = profile.stack(stack, frame);
+    } else {
+      for (const FrameId each : unusual_.at(tokens[depth])) stack = profile.stack(stack, each);
+    }
+    path_[depth + 1] = stack;
+  }
+  return stack;
+}
+
 std::span<const StackId> StackDecoder::decode(const StackBatch& batch, const FrameResolver& resolve,
                                               ProfileBuilder& profile) {
+  // Enough for their waits on memory to overlap, and few enough to stay in the cache.
+  constexpr size_t kGroup = 64;
   if (batch.restarts_tokens) *this = {};
   for (const std::string_view text : batch.new_texts) learn(text, resolve);
-  scout(batch, profile.profile().stacks);
 
   decoded_.clear();
-  for (const StackBatch::Stack& entry : batch.stacks) {
-    const std::span tokens = batch.tokens_of(entry);
-    if (path_.size() <= tokens.size()) path_.resize(tokens.size() + 1, kEmptyStack);
-    StackId stack = path_[entry.shared];
-    for (size_t depth = entry.shared; depth < tokens.size(); ++depth) {
-      if (const FrameId frame = frames_[tokens[depth]]; frame != kNo<FrameId>) [[likely]] {
-        stack = profile.stack(stack, frame);
-      } else {
-        for (const FrameId each : unusual_.at(tokens[depth])) stack = profile.stack(stack, each);
-      }
-      path_[depth + 1] = stack;
+  for (size_t first = 0; first < batch.stacks.size(); first += kGroup) {
+    const std::span group =
+        std::span(batch.stacks).subspan(first, std::min(kGroup, batch.stacks.size() - first));
+    scout(batch, group, profile.profile().stacks);
+    for (size_t member = 0; member < group.size(); ++member) {
+      const StackBatch::Stack& entry = group[member];
+      if (path_.size() <= entry.size) path_.resize(entry.size + 1, kEmptyStack);
+      const size_t known = scouted_depths_[member];
+      std::copy_n(scouted_.data() + (entry.start - group.front().start), known, path_.data() + 1);
+      decoded_.push_back(walk(batch.tokens_of(entry), std::max(entry.shared, known), profile));
     }
-    decoded_.push_back(stack);
   }
   return decoded_;
 }

@@ -22,11 +22,18 @@ class StackDecoder {
 
  private:
   void learn(std::string_view text, const FrameResolver& resolve);
-  void scout(const StackBatch& batch, const StackTable& table);
+  void scout(const StackBatch& batch, std::span<const StackBatch::Stack> group,
+             const StackTable& table);
+  StackId walk(std::span<const StringId> tokens, size_t depth, ProfileBuilder& profile);
 
   // Nearly every token is one frame. The others have no id here and are in `unusual_`.
   IdVector<StringId, FrameId> frames_;
   HashMap<StringId, std::vector<FrameId>> unusual_;
+
+  // What `scout` found of a group: the stack after each token, and for how many of a stack's
+  // tokens.
+  std::vector<StackId> scouted_;
+  std::vector<size_t> scouted_depths_;
 
   std::vector<StackId> path_;  // of the latest stack: before its first token, and after each
   std::vector<StackId> decoded_;

@@ -33,7 +33,7 @@ void CpuSamples::add_v8_profile(const Event& event, TrackId track) {
     target.profile.start_at(event.time);
   }
   context_.salvage([&] {
-    JsonReader json = event.read_args();
+    JsonStream json(event.read_args());
     json.object([&](std::string_view key) {
       if (key == "data") target.profile.read_part(json, event.time);
     });

@@ -39,7 +39,7 @@ Document::Document(ReadContext& context, Trace& trace, std::string_view head)
       trace_(trace),
       part_(starts_with_event(head) ? Part::events : Part::outside) {}
 
-void Document::read_block(std::string_view block, const EventRun& run) {
+void Document::read_block(std::string_view block, EventRun run) {
   append(block.substr(0, run.start));
   block.remove_prefix(run.start);
   if (part_ == Part::events && pending_.empty() && !run.events.empty()) {
@@ -52,7 +52,7 @@ void Document::read_block(std::string_view block, const EventRun& run) {
   append(block);
 }
 
-void Document::add_events(std::span<const Event> events, uint64_t block_offset) {
+void Document::add_events(std::span<Event> events, uint64_t block_offset) {
   constexpr size_t kLookAhead = 16;
   for (size_t i = 0; i < events.size(); ++i) {
     if (i + kLookAhead < events.size()) {
@@ -60,9 +60,8 @@ void Document::add_events(std::span<const Event> events, uint64_t block_offset) 
       __builtin_prefetch(events[i + kLookAhead].name.data());
       __builtin_prefetch(events[i + kLookAhead].category.data());
     }
-    Event event = events[i];
-    event.offset += block_offset;
-    trace_.add_event(event);
+    events[i].offset += block_offset;
+    trace_.add_event(events[i]);
   }
 }
 
@@ -218,7 +217,8 @@ void Document::read_start(JsonReader& json) {
 
 void Document::read_event(JsonReader& json) {
   EventParser parser;
-  const Event event = parser.parse(json);
+  Event event;
+  parser.parse(json, event);
   // After damage, an object may be only a part of the event that was lost.
   if (is_lost_ && (part_ == Part::events ? event.phase == 0 : event.time == kNoTime)) return;
   is_lost_ = false;

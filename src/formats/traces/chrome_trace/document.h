@@ -19,13 +19,13 @@ class Document {
   Document(ReadContext& context, Trace& trace, std::string_view head);
 
   // `run` is the guess at the block's events. A wrong one costs only time.
-  void read_block(std::string_view block, const EventRun& run = {});
+  void read_block(std::string_view block, EventRun run = {});
   void finish();
 
  private:
   enum class Part : uint8_t { outside, members, events, samples, stack_frames };
 
-  void add_events(std::span<const Event> events, uint64_t block_offset);
+  void add_events(std::span<Event> events, uint64_t block_offset);
   void append(std::string_view text);
   void read_pending();
   std::optional<size_t> recover(const Damage& damage, size_t start);

@@ -5,17 +5,10 @@
 #include "base/text.h"
 #include "formats/shared/json/json_repair.h"
 #include "formats/shared/json/microseconds.h"
+#include "formats/traces/chrome_trace/plain_members.h"
 
 namespace flamekit::chrome_trace {
 namespace {
-
-// A short key as a number, so that a switch can tell the keys apart.
-constexpr uint64_t packed(std::string_view key) {
-  if (key.size() >= sizeof(uint64_t)) return 0;
-  uint64_t number = key.size();
-  for (const char c : key) number = number << 8 | static_cast<unsigned char>(c);
-  return number;
-}
 
 // Empty unless the value is of this type.
 std::string_view take_value(JsonReader& json, JsonType type) {
@@ -129,19 +122,16 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
   }
 }
 
-// As one function, it keeps the reader's position in a register.
-[[gnu::flatten]] Event EventParser::parse(JsonReader& json) {
+void EventParser::parse(JsonReader& json, Event& event) {
   json.expect('{', "an event");
-  Event event{.offset = json.offset() - 1};
+  event.offset = json.offset() - 1;
   while (!json.take('}')) {
     event.is_empty = false;
-    read_member(json, json.key(), event);
+    if (!read_plain_members(json, event)) read_member(json, json.key(), event);
     if (json.take(',')) continue;
-    json.expect('}', "a comma or the end of an event");
-    return event;
+    return json.expect('}', "a comma or the end of an event");
   }
   event.has_last_comma = !event.is_empty;
-  return event;
 }
 
 }  // namespace flamekit::chrome_trace

@@ -49,8 +49,9 @@ struct Event {
 
 class EventParser {
  public:
-  // Only broken JSON is Damage. A member of the wrong type is as good as missing.
-  Event parse(JsonReader& json);
+  // Only broken JSON is Damage. A member of the wrong type is as good as missing. `event` has to be
+  // blank.
+  void parse(JsonReader& json, Event& event);
 
   // Like `read_scalar`, but the view lasts, and a backslash that starts no escape is Damage.
   std::string_view read_text(JsonReader& json);

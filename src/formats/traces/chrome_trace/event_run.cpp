@@ -15,11 +15,14 @@ size_t find_sibling_object(std::string_view text, size_t from) {
 }
 
 // Stops after the first object if that is no event.
-void parse_run(JsonReader& json, EventRun& run) {
+void parse_run(JsonReader& json, EventRun& run, size_t& count) {
   do {
-    const Event event = run.parser.parse(json);
-    if (event.phase == 0 && run.events.empty()) return;
-    run.events.push_back(event);
+    // Parsing it in place spares a copy, and clearing all at once is quicker than one at a time.
+    if (count == run.events.size()) run.events.resize(count + 64);
+    Event& event = run.events[count];
+    run.parser.parse(json, event);
+    if (event.phase == 0 && count == 0) return run.events.clear();
+    ++count;
     run.end = json.offset();
     json.take(',');
   } while (json.type() == JsonType::object);
@@ -31,17 +34,19 @@ EventRun guess_events(std::string_view block) {
   constexpr size_t kUsualEventBytes = 128;
   EventRun run;
   run.events.reserve(block.size() / kUsualEventBytes);
+  size_t count = 0;  // of the events that are whole
   size_t start = find_sibling_object(block, 0);
   try {
     while (start != kNotFound) {
       run.start = run.end = start;
       JsonReader json(block.substr(start), start);
-      parse_run(json, run);
-      start = run.events.empty() ? find_sibling_object(block, json.offset() - 1) : kNotFound;
+      parse_run(json, run, count);
+      start = count == 0 ? find_sibling_object(block, json.offset() - 1) : kNotFound;
     }
   } catch (const Damage&) {
     // Usually the block's end. Whatever it is, the reader of the whole will meet it again.
   }
+  run.events.resize(count);
   return run;
 }
 

@@ -37,7 +37,7 @@ void read_trace(ReadContext& context, bool only_complete_events) {
     return [&](const Block& block) -> BlockCommit {
       return
           [&, text = block.text(), run = std::make_shared<EventRun>(guess_events(block.text()))] {
-            document.read_block(text, *run);
+            document.read_block(text, std::move(*run));
           };
     };
   });

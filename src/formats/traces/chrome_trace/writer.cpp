@@ -10,6 +10,7 @@
 #include "formats/shared/json/json_tags.h"
 #include "formats/shared/json/microseconds.h"
 #include "formats/traces/chrome_trace/other_data.h"
+#include "formats/traces/chrome_trace/sample_writer.h"
 
 namespace flamekit::chrome_trace {
 namespace {
@@ -19,13 +20,23 @@ constexpr Reason kAsyncFlows{
     "left out a flow of an asynchronous span, to which the format binds none",
     ".fxt and .flame files keep it"};
 
+constexpr Reason kStayedSamples{
+    Severity::note, "samples-as-samples",
+    "the samples are written as a CPU profile, since they would make too many spans",
+    "for spans, pick a part with --time or --thread, or write .fxt"};
+
+// Every viewer draws spans, and not all draw samples. But each span takes about 200 bytes.
+constexpr size_t kMostSpansOfSamples = 250'000;
+
 // One event a line, which suits `grep` and lets a damaged file be read past the fault.
 class TraceWriter {
  public:
   explicit TraceWriter(WriteContext& context)
       : context_(context),
         profile_(context.profile),
-        timeline_(context.timeline()),
+        timeline_(context.timeline(kMostSpansOfSamples)),
+        has_samples_(std::ranges::any_of(timeline_.lanes,
+                                         [](const Lane& lane) { return !lane.samples.empty(); })),
         flows_(
             profile_, timeline_, [this](const Lane& lane) { return !is_async(lane); },
             [this](const Lane& lane, const LaneFlows::End& end) { write_flow_end(lane, end); }) {}
@@ -41,6 +52,7 @@ class TraceWriter {
       flows_.after_spans(lane);
       write_instants(lane);
     }
+    if (has_samples_) write_samples();
     if (!is_synthetic()) write_counters();
     context_.output.write("\n],\"displayTimeUnit\":\"ns\"}\n");
   }
@@ -98,6 +110,8 @@ class TraceWriter {
                       std::string_view value) {
     if (value.empty()) return;
     JsonWriter json = begin_event("M", kind, lane);
+    // speedscope looks for a CPU profile only in a trace whose events have all that Chrome's do.
+    if (has_samples_) json.key("cat").string("__metadata").key("ts").integer(0);
     json.key("args").begin_object().key(key).string(value).end_object();
     end_event(json);
   }
@@ -171,6 +185,13 @@ class TraceWriter {
                        [&](const TimelineSpan& span) { write_async_edge(span, false); });
   }
 
+  void write_samples() {
+    context_.diagnostics.report(kStayedSamples);
+    context_.lost = context_.lost + Details{Detail::modules, Detail::files};
+    SampleWriter samples(profile_, [this](JsonWriter& json) { end_event(json); });
+    for (const Lane& lane : timeline_.lanes) samples.write(lane);
+  }
+
   void write_instants(const Lane& lane) {
     for (const TimelineInstant& instant : lane.instants) {
       const FrameInfo frame = describe(profile_, instant.frame);
@@ -227,6 +248,7 @@ class TraceWriter {
   WriteContext& context_;
   const Profile& profile_;
   const Timeline timeline_;
+  const bool has_samples_;
   LaneFlows flows_;
   std::string_view separator_ = "\n";
 };
@@ -236,6 +258,7 @@ class TraceWriter {
 const Writer kWriter{.carries = {Detail::times, Detail::threads, Detail::tags, Detail::counters,
                                  Detail::modules, Detail::files, Detail::flows},
                      .carries_spans = true,
+                     .most_viewable_bytes = kLongestBrowserString,
                      .write = [](WriteContext& context) { TraceWriter(context).write(); }};
 
 }  // namespace flamekit::chrome_trace

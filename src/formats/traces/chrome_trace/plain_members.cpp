@@ -1,0 +1,116 @@
+#include "formats/traces/chrome_trace/plain_members.h"
+
+namespace flamekit::chrome_trace {
+namespace {
+
+// A member's key and number fit in this, with all that is read past them.
+constexpr ptrdiff_t kSlack = 64;
+
+bool ends_value(char c) { return c == ',' || c == '}'; }
+
+// How many digits stand here, up to 16.
+int count_digits(const char* at) {
+  const Bytes16 bytes = bytes_at(at);
+  return std::countr_one(bits_of((bytes >= '0') & (bytes <= '9')));
+}
+
+// The value of one to eight digits. Each step joins neighbouring groups of them.
+uint64_t value_of_few_digits(const char* at, int count) {
+  uint64_t groups = (eight_bytes_at(at) << (64 - 8 * count)) & 0x0f0f'0f0f'0f0f'0f0f;
+  groups = (groups * 10 + (groups >> 8)) & 0x00ff'00ff'00ff'00ff;
+  groups = (groups * 100 + (groups >> 16)) & 0x0000'ffff'0000'ffff;
+  return (groups * 10'000 + (groups >> 32)) & 0xffff'ffff;
+}
+
+int64_t value_of_digits(const char* at, int count) {
+  if (count <= 8) return static_cast<int64_t>(value_of_few_digits(at, count));
+  return static_cast<int64_t>(value_of_few_digits(at, count - 8) * 100'000'000 +
+                              value_of_few_digits(at + count - 8, 8));
+}
+
+// Each of these returns where the value ends. If it is not plain, they return null and change
+// nothing.
+
+const char* read_plain_task(const char* at, TaskId& task) {
+  const int digits = count_digits(at);
+  if (digits == 0 || !ends_value(at[digits])) return nullptr;
+  task = {value_of_digits(at, digits)};
+  return at + digits;
+}
+
+const char* read_plain_time(const char* at, Nanoseconds& time) {
+  constexpr int64_t kMostMicroseconds = INT64_MAX / 1000 - 1;
+  constexpr int64_t kNanosecondsOfPlace[] = {0, 100, 10, 1};
+  const int digits = count_digits(at);
+  if (digits == 0) return nullptr;
+  const int64_t whole = value_of_digits(at, digits);
+  at += digits;
+  int64_t fraction = 0;
+  if (*at == '.') {
+    const int places = count_digits(++at);
+    if (places == 0 || places > 3) return nullptr;
+    fraction = value_of_digits(at, places) * kNanosecondsOfPlace[places];
+    at += places;
+  }
+  if (whole > kMostMicroseconds || !ends_value(*at)) return nullptr;
+  time = whole * 1000 + fraction;
+  return at;
+}
+
+const char* read_plain_text(const char* at, const char* end, std::string_view& text) {
+  if (*at++ != '"') return nullptr;
+  const char* const stop = find_string_stop(at, end);
+  if (stop == end || *stop != '"') return nullptr;
+  text = {at, stop};
+  return stop + 1;
+}
+
+const char* read_plain_phase(const char* at, char& phase) {
+  if (at[0] != '"' || !is_letter(at[1]) || at[2] != '"') return nullptr;
+  phase = at[1];
+  return at + 3;
+}
+
+const char* read_plain_member(const char* at, const char* end, Event& event) {
+  if (end - at < kSlack) return nullptr;
+  if (*at == ' ') ++at;  // as Python writes it
+  if (*at++ != '"') return nullptr;
+  const int key_bytes = std::countr_zero(bits_of(bytes_at(at) == '"') | 1U << 7) + 1;
+  const uint64_t key = eight_bytes_at(at) & UINT64_MAX >> (64 - 8 * key_bytes);
+  at += key_bytes;
+  if (*at++ != ':') return nullptr;
+  if (*at == ' ') ++at;
+  Nanoseconds unused_time = 0;
+  char unused_letter = 0;
+  switch (key) {
+    case packed("ph"): return read_plain_phase(at, event.phase);
+    case packed("ts"): return read_plain_time(at, event.time);
+    case packed("dur"): return read_plain_time(at, event.duration);
+    case packed("pid"): return read_plain_task(at, event.pid);
+    case packed("tid"): return read_plain_task(at, event.tid);
+    case packed("name"): return read_plain_text(at, end, event.name);
+    case packed("cat"): return read_plain_text(at, end, event.category);
+    case packed("args"): return at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
+    case packed("tts"):
+    case packed("tdur"): return read_plain_time(at, unused_time);
+    case packed("s"): return read_plain_phase(at, unused_letter);
+    default: return nullptr;
+  }
+}
+
+}  // namespace
+
+// As one function, it keeps its place in a register.
+[[gnu::flatten]] bool read_plain_members(JsonReader& json, Event& event) {
+  const std::string_view text = json.rest();
+  const char* const end = text.data() + text.size();
+  const char* done = nullptr;
+  for (const char* at = text.data(); (at = read_plain_member(at, end, event)) != nullptr; ++at) {
+    done = at;
+    if (at == end || *at != ',') break;
+  }
+  if (done != nullptr) json.advance_to(done);
+  return done != nullptr;
+}
+
+}  // namespace flamekit::chrome_trace
