@@ -90,6 +90,8 @@ test.for([
   "__psynch_cvwait",
   "ntdll.dll!NtWaitForSingleObject",
   "jdk.internal.misc.Unsafe.park",
+  "java.net.SocketInputStream.socketRead0",
+  "sun.nio.ch.ServerSocketChannelImpl.accept0",
 ])("--no-idle knows %s", (leaf) => {
   expect(rows(`a;${leaf} 1\na;my_poll_all 2\n`, "--no-idle")).toBe("a;my_poll_all 2");
 });

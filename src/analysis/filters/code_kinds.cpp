@@ -26,7 +26,7 @@ constexpr std::string_view kWaitingNames =
     "WaitHandle.Wait(One|Multiple)\\w*|LowLevelLifoSemaphore.Wait\\w*)|"
     // The JVM, Go and V8
     "Unsafe.park|Object.wait0?|Thread.sleep(0|Nanos0?)?|EPoll.wait|epollWait|KQueue.poll|"
-    "Net.(accept|poll)|socketAccept|waitForReferencePendingList|"
+    "Net.(accept|poll)|socket(Accept|Read0)|\\w*Socket\\w*.accept0|waitForReferencePendingList|"
     "time\\.Sleep|runtime_(pollWait|Semacquire\\w*|notifyListWait)|signal_recv|"
     "runtime.(futex|gopark|epollwait|usleep)|\\(idle\\)"
     ")$";
