@@ -124,11 +124,16 @@ LoadedProfile read_path(const std::string& path, const LoadOptions& options) {
   return with_input_on_tracks(read_input(input, options), options);
 }
 
-// After the merge, nothing would show which input lacks names. Bare addresses may yet get theirs.
+// Of an address that is still bare, nobody knows yet whether its binary has a name for it.
+bool awaits_explanation(const LoadedProfile& loaded) {
+  return !sampling::has_bare_addresses(loaded.profile) &&
+         !sampling::explains_unnamed_code(loaded.diagnostics);
+}
+
+// After the merge, nothing would show which input lacks names.
 LoadedProfile read_one_of_several(const std::string& path, const LoadOptions& options) {
   LoadedProfile input = read_path(path, options);
-  if (options.explains && !sampling::has_bare_addresses(input.profile) &&
-      !sampling::explains_unnamed_code(input.diagnostics)) {
+  if (options.explains && awaits_explanation(input)) {
     sampling::explain_unnamed_code(input.profile, {}, input.diagnostics);
   }
   return input;
@@ -158,11 +163,9 @@ LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& option
   NameOptions names = options.names;
   names.demangles_swift = names.style || !std::ranges::all_of(loaded.origins, has_final_names);
   name_frames(loaded.profile, names, options.named_needs(), loaded.diagnostics);
-  if (options.explains) {
+  if (options.explains && awaits_explanation(loaded)) {
     Diagnostics explanation(loaded.origins.size() == 1 ? loaded.origins.front().name : "");
-    if (!sampling::explains_unnamed_code(loaded.diagnostics)) {
-      sampling::explain_unnamed_code(loaded.profile, causes, explanation);
-    }
+    sampling::explain_unnamed_code(loaded.profile, causes, explanation);
     loaded.diagnostics.append(explanation);
   }
   filter_profile(loaded, options);

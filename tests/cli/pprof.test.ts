@@ -278,6 +278,12 @@ describe("gperftools", () => {
     );
   });
 
+  test("raw names are not blamed on binaries that were never opened", () => {
+    const notes = (...args: string[]) => flamekit(["top", "-", ...args], { input: whole }).err;
+    expect(notes()).toContain("frames have no names");
+    expect(notes("--names", "raw")).not.toContain("frames have no names");
+  });
+
   test("a cut keeps the whole records", () => {
     const { out, err } = fold(whole.subarray(0, 100), "--metric", "samples");
     expect(out).toBe("0x40100f;0x402000 3\n");
