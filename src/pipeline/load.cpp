@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/file.h"
 #include "io/url.h"
 #include "io/zip.h"
@@ -124,6 +125,14 @@ LoadedProfile read_path(const std::string& path, const LoadOptions& options) {
   return with_input_on_tracks(read_input(input, options), options);
 }
 
+sampling::Platform platform_of(const LoadedProfile& loaded) {
+  const std::string_view format = loaded.origins.size() == 1 ? loaded.origins.front().format : "";
+  if (starts_with_any(format, {"sample", "spindump", "xctrace", "instruments-"}))
+    return sampling::Platform::apple;
+  return starts_with_any(format, {"xperf", "wpa-csv", "vs-csv"}) ? sampling::Platform::windows
+                                                                 : sampling::Platform::other;
+}
+
 // Of an address that is still bare, nobody knows yet whether its binary has a name for it.
 bool awaits_explanation(const LoadedProfile& loaded) {
   return !sampling::has_bare_addresses(loaded.profile) &&
@@ -134,7 +143,7 @@ bool awaits_explanation(const LoadedProfile& loaded) {
 LoadedProfile read_one_of_several(const std::string& path, const LoadOptions& options) {
   LoadedProfile input = read_path(path, options);
   if (options.explains && awaits_explanation(input)) {
-    sampling::explain_unnamed_code(input.profile, {}, input.diagnostics);
+    sampling::explain_unnamed_code(input.profile, {}, input.diagnostics, platform_of(input));
   }
   return input;
 }
@@ -165,7 +174,7 @@ LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& option
   name_frames(loaded.profile, names, options.named_needs(), loaded.diagnostics);
   if (options.explains && awaits_explanation(loaded)) {
     Diagnostics explanation(loaded.origins.size() == 1 ? loaded.origins.front().name : "");
-    sampling::explain_unnamed_code(loaded.profile, causes, explanation);
+    sampling::explain_unnamed_code(loaded.profile, causes, explanation, platform_of(loaded));
     loaded.diagnostics.append(explanation);
   }
   filter_profile(loaded, options);

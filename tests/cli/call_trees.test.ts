@@ -5,6 +5,18 @@ import { fixture, flamekit, script } from "../support/run";
 const fold = (input: string, ...args: string[]) => flamekit(["--to", "folded", ...args], { input });
 
 describe("messages", () => {
+  test.for([
+    ["sample/threads.txt", "(in libz.1.dylib); record with their dSYM bundles at hand"],
+    ["instruments-deep-copy/other-columns.txt", "(in libz.dylib); record with their dSYM"],
+    ["xctrace/time-profile.xml", "of 3.5 ms; build with -fno-omit-frame-pointer\n"],
+    ["xperf/numbered.txt", "(in plugin.dll); add their PDB files to _NT_SYMBOL_PATH"],
+    ["wpa-csv/sampled.csv", "(in ntoskrnl.exe); add their PDB files to _NT_SYMBOL_PATH"],
+  ] as const)("unnamed frames in %s get the cure of its own system", ([path, cure]) => {
+    const { err } = flamekit(["top", fixture(path)]);
+    expect(err).toContain(cure);
+    expect(err).not.toMatch(/debug packages|DWARF/);
+  });
+
   test("a tree with rows missing is reported with the place and the amount", () => {
     const done = flamekit([fixture("instruments-deep-copy/filtered.txt"), "--to", "folded"]);
     expect(done.err).toMatch(

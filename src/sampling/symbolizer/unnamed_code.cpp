@@ -43,6 +43,21 @@ constexpr Reason kUnnamedReasons[] = {
      "map"},
 };
 
+Reason reason_for(Unnamed cause, Platform platform) {
+  Reason reason = kUnnamedReasons[static_cast<size_t>(cause)];
+  if (platform == Platform::other) return reason;
+  reason.cure = {};
+  if (cause == Unnamed::no_symbols) {
+    reason.cure =
+        platform == Platform::apple
+            ? "record with their dSYM bundles at hand, or build them without stripping"
+            : "add their PDB files to _NT_SYMBOL_PATH, load the symbols, and export again";
+  } else if (cause == Unnamed::unmapped && platform == Platform::apple) {
+    reason.cure = "build with -fno-omit-frame-pointer";
+  }
+  return reason;
+}
+
 struct FrameTraits {
   bool is_unnamed = false;
   bool may_start_thread = false;
@@ -118,7 +133,7 @@ Unnamed cause_of(Absence absence) {
 }
 
 void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
-                          Diagnostics& diagnostics) {
+                          Diagnostics& diagnostics, Platform platform) {
   if (!profile.details.has(Detail::modules)) return;
   IdVector<FrameId, FrameTraits> traits;
   for (const FrameId frame : ids_of(profile.frames)) traits.add(traits_of(profile, frame));
@@ -147,7 +162,8 @@ void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
     extents[static_cast<size_t>(cause)].add_caller(module, as_caller[frame]);
   }
   for (size_t cause = 0; cause < extents.size(); ++cause) {
-    diagnostics.report_extent(kUnnamedReasons[cause], std::move(extents[cause]));
+    diagnostics.report_extent(reason_for(static_cast<Unnamed>(cause), platform),
+                              std::move(extents[cause]));
   }
 }
 

@@ -32,8 +32,11 @@ bool explains_unnamed_code(const Diagnostics& diagnostics);
 // It works both before and after the naming step.
 bool lacks_symbol(const Profile& profile, FrameId frame);
 
+// Whose profiler took the samples, which decides the cures. `other` gets those for Linux.
+enum class Platform : uint8_t { other, apple, windows };
+
 // Says nothing about a sound profile.
 void explain_unnamed_code(const Profile& profile, const UnnamedCauses& causes,
-                          Diagnostics& diagnostics);
+                          Diagnostics& diagnostics, Platform platform = Platform::other);
 
 }  // namespace flamekit::sampling
