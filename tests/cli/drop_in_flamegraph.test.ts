@@ -120,6 +120,12 @@ test("--nameattr adds links, titles and attributes", () => {
   expect(svg).toContain('class="entry" opacity="0.5"><title>main');
 });
 
+test("--nameattr takes its values as XML, as the script does", () => {
+  const file = join(scratch(), "attributes");
+  writeFileSync(file, "work\ttitle=it&#39;s &lt;1 &amp;lt;\n");
+  expect(draw(["--nameattr", file])).toContain("<title>it's &lt;1 &amp;lt;</title>");
+});
+
 test("--encoding keeps every character", () => {
   const svg = draw(["--encoding", "ISO-8859-1"], { input: "größe 1\n" });
   expect(svg).toMatch(/^<\?xml version="1.0" encoding="ISO-8859-1"/);

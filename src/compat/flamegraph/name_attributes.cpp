@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "formats/shared/xml/xml_scanner.h"
 #include "io/line_reader.h"
 
 namespace flamekit::compat {
@@ -11,18 +12,9 @@ namespace {
 using Fields = std::map<std::string_view, std::string_view>;
 
 // The script pastes values into its XML, so its users have escaped them already.
-std::string unescape(std::string_view value) {
-  std::string text(value);
-  for (const auto& [entity, character] :
-       {std::pair{"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}, {"&amp;", "&"}}) {
-    text = replace_all(text, entity, character);
-  }
-  return text;
-}
-
 void set(XmlAttributes& attributes, std::string_view name, std::string_view value) {
   std::erase_if(attributes, [&](const auto& attribute) { return attribute.first == name; });
-  attributes.emplace_back(name, unescape(value));
+  attributes.emplace_back(name, unescape_xml(value));
 }
 
 bool is_attribute_name(std::string_view name) {
@@ -47,7 +39,7 @@ bool add_extra(std::string_view text, XmlAttributes& attributes) {
 }
 
 std::optional<FrameMarkup> make_markup(Fields& fields) {
-  FrameMarkup markup{.title = unescape(fields["title"]), .is_link = !fields["href"].empty()};
+  FrameMarkup markup{.title = unescape_xml(fields["title"]), .is_link = !fields["href"].empty()};
   if (markup.is_link) {
     set(markup.attributes, "xlink:href", fields["href"]);
     set(markup.attributes, "target", fields["target"].empty() ? "_top" : fields["target"]);
