@@ -2,20 +2,12 @@
 
 #include <deque>
 
-#include "base/text.h"
 #include "io/file.h"
 #include "io/system.h"
+#include "pipeline/detection.h"
 
 namespace flamekit::compat {
 namespace {
-
-// A stream that broke before its first byte is damaged, not empty.
-bool is_empty(Input& input) {
-  constexpr size_t kMostBlanks = 4096;  // a longer head may not be the whole input
-  const std::string_view head = input.head();
-  return head.size() < kMostBlanks && head.find_first_not_of(" \t\r\n") == kNotFound &&
-         !input.fault();
-}
 
 Profile profile_without_samples() {
   ProfileBuilder builder;
@@ -38,7 +30,8 @@ LoadOptions script_load_options(std::string_view format) {
 }
 
 bool warn_if_empty(Input& input, Console& console) {
-  if (!is_empty(input)) return false;
+  // A stream that broke before its first byte is damaged, not empty.
+  if (!is_blank_input(input.head()) || input.fault()) return false;
   console.warning(input.name() +
                   ": the input is empty; check that the profiler ran and wrote something");
   return true;

@@ -164,6 +164,11 @@ void judge_share_used(const FormatChoice& choice, const ReadContext& context) {
 
 }  // namespace
 
+bool is_blank_input(std::string_view head) {
+  constexpr size_t kMostBlanks = 4096;  // a longer head may not be the whole input
+  return head.size() < kMostBlanks && head.find_first_not_of(" \t\r\n") == kNotFound;
+}
+
 Recognition recognise_pasted(Input& input, Diagnostics& diagnostics) {
   undo_no_break_spaces(input, nullptr);
   pass_over_text_above_json(input, diagnostics);
@@ -174,7 +179,7 @@ FormatChoice choose_format(Input& input, const InputFormat* named, Diagnostics& 
   undo_no_break_spaces(input, named);
   pass_over_text_above_json(input, diagnostics);
   const std::string_view head = input.head();
-  if (head.find_first_not_of(" \t\r\n") == kNotFound && head.size() < 4096) {
+  if (is_blank_input(head)) {
     refuse(input, "the input is empty; check that the profiler ran and wrote something");
   }
   if (named != nullptr) {

@@ -12,6 +12,9 @@ struct FormatChoice {
   const InputFormat* rival = nullptr;  // of the user's format, if that has no evidence
 };
 
+// Whether an input that starts with `head` has nothing but white space.
+bool is_blank_input(std::string_view head);
+
 // Undoes what pasting did to the text, and then recognises it.
 Recognition recognise_pasted(Input& input, Diagnostics& diagnostics);
 
