@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/module_kind.h"
 #include "base/text.h"
 #include "formats/perf/perf_script/frame_text.h"
 #include "names/tidy.h"
@@ -10,8 +11,6 @@ namespace flamekit::compat {
 namespace {
 
 std::string id_text(int64_t id) { return id == kUnknownTaskId ? "?" : std::to_string(id); }
-
-bool is_unknown_module(std::string_view module) { return module.empty() || module == kUnknownName; }
 
 // Wider than the truth: `[vdso]` passes too.
 bool counts_as_kernel(std::string_view module) {

@@ -1,7 +1,6 @@
 // stackcollapse-xdebug.php: folds Xdebug's function traces.
 #include "compat/collapse.h"
 #include "compat/scripts.h"
-#include "formats/interchange/folded/spelling.h"
 
 namespace flamekit::compat {
 namespace {
@@ -11,10 +10,6 @@ constexpr const char* kXdebugHelp =
 
 Usage: stackcollapse-xdebug.php [-t | -c] [FILE...]
 With no FILE, reads standard input.)";
-
-void label_php_call(const FrameInfo& frame, std::vector<Label>& labels) {
-  labels.push_back({folded::safe_name(frame.name)});
-}
 
 void weigh_in_microseconds(SampleTable& calls) {
   for (Weight& weight : calls.weights.front()) {
@@ -48,7 +43,8 @@ void run_stackcollapse_xdebug(const Arguments& arguments, Console& console) {
     for (SampleTable& calls : profile.tables) {
       counts ? count_calls_without_callees(calls, profile.stacks) : weigh_in_microseconds(calls);
     }
-    tree.add(profile, {.weights = MetricId{}, .label = label_php_call});
+    tree.add(profile,
+             {.weights = MetricId{}, .label = folded::labeler(/*with_kind_suffixes=*/false)});
   };
   collapse(paths, options, add_calls, console);
 }
