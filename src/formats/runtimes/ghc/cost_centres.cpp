@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::ghc {
 
@@ -30,7 +31,7 @@ void add_costs(ReadContext& context, std::span<const Costs> rows, Nanoseconds ti
   profile.set_period(time, Weight(tick));
   profile.set_sample_count(time, samples);
   profile.set_sample_count(samples, samples);
-  const TableId table = profile.table({time, samples, profile.metric("allocated", units::kBytes),
+  const TableId table = profile.table({time, samples, heap_bytes(profile, heap_measure::kAllocated),
                                        profile.metric("entries", units::kCount)});
   for (const auto& [stack, ticks, bytes, entries] : rows) {
     if (ticks == 0 && bytes == 0 && entries == 0) continue;

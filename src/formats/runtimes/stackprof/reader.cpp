@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/runtimes/stackprof/results.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::stackprof {
 namespace {
@@ -36,7 +37,7 @@ class ProfileMaker {
     period_ = results.interval.times(is_timed ? 1000 : 1).value_or(Weight()).rounded();
     if (period_ > Weight() && (is_timed || results.mode == "object")) {
       metrics_.push_back(is_timed ? profile_.metric(results.mode, units::kNanoseconds)
-                                  : profile_.metric("allocated-objects", "objects"));
+                                  : heap_objects(profile_, heap_measure::kAllocated));
       profile_.set_period(metrics_.front(), period_);
     }
     metrics_.push_back(profile_.metric(units::kSamples, units::kSamples));

@@ -3,6 +3,7 @@
 #include "formats/reader.h"
 #include "formats/shared/tables/table.h"
 #include "formats/shared/tables/tree_builder.h"
+#include "model/heap_metrics.h"
 
 namespace flamekit::vtune {
 namespace {
@@ -19,9 +20,9 @@ struct MemoryColumn {
   std::string_view unit;
 };
 
-constexpr std::string_view kAllocated = "allocated";
+using heap_measure::kAllocated;
+using heap_measure::kLive;
 constexpr std::string_view kFreed = "freed";
-constexpr std::string_view kLive = "live";
 constexpr MemoryColumn kMemoryColumns[] = {
     {"allocation size", kAllocated, units::kBytes},
     {"deallocation size", kFreed, units::kBytes},
