@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/file.h"
 #include "io/url.h"
 #include "io/zip.h"
@@ -124,12 +125,25 @@ LoadedProfile read_path(const std::string& path, const LoadOptions& options) {
   return with_input_on_tracks(read_input(input, options), options);
 }
 
-// After the merge, nothing would show which input lacks names. Bare addresses may yet get theirs.
+sampling::Platform platform_of(const LoadedProfile& loaded) {
+  const std::string_view format = loaded.origins.size() == 1 ? loaded.origins.front().format : "";
+  if (starts_with_any(format, {"sample", "spindump", "xctrace", "instruments-"}))
+    return sampling::Platform::apple;
+  return starts_with_any(format, {"xperf", "wpa-csv", "vs-csv"}) ? sampling::Platform::windows
+                                                                 : sampling::Platform::other;
+}
+
+// Of an address that is still bare, nobody knows yet whether its binary has a name for it.
+bool awaits_explanation(const LoadedProfile& loaded) {
+  return !sampling::has_bare_addresses(loaded.profile) &&
+         !sampling::explains_unnamed_code(loaded.diagnostics);
+}
+
+// After the merge, nothing would show which input lacks names.
 LoadedProfile read_one_of_several(const std::string& path, const LoadOptions& options) {
   LoadedProfile input = read_path(path, options);
-  if (options.explains && !sampling::has_bare_addresses(input.profile) &&
-      !sampling::explains_unnamed_code(input.diagnostics)) {
-    sampling::explain_unnamed_code(input.profile, {}, input.diagnostics);
+  if (options.explains && awaits_explanation(input)) {
+    sampling::explain_unnamed_code(input.profile, {}, input.diagnostics, platform_of(input));
   }
   return input;
 }
@@ -158,11 +172,9 @@ LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& option
   NameOptions names = options.names;
   names.demangles_swift = names.style || !std::ranges::all_of(loaded.origins, has_final_names);
   name_frames(loaded.profile, names, options.named_needs(), loaded.diagnostics);
-  if (options.explains) {
+  if (options.explains && awaits_explanation(loaded)) {
     Diagnostics explanation(loaded.origins.size() == 1 ? loaded.origins.front().name : "");
-    if (!sampling::explains_unnamed_code(loaded.diagnostics)) {
-      sampling::explain_unnamed_code(loaded.profile, causes, explanation);
-    }
+    sampling::explain_unnamed_code(loaded.profile, causes, explanation, platform_of(loaded));
     loaded.diagnostics.append(explanation);
   }
   filter_profile(loaded, options);
