@@ -6,11 +6,14 @@
 
 namespace flamekit {
 
+std::string shell_word(std::string_view word, std::string_view plain_marks) {
+  const auto is_plain = [&](char c) { return is_word(c) || plain_marks.find(c) != kNotFound; };
+  if (consists_of(word, is_plain)) return std::string(word);
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
 std::string for_shell(std::vector<std::string> command) {
-  const auto is_plain = [](char c) { return is_word(c) || c == '-' || c == '.' || c == '/'; };
-  for (std::string& word : command) {
-    if (!consists_of(word, is_plain)) word = "'" + replace_all(word, "'", R"('\'')") + "'";
-  }
+  for (std::string& word : command) word = shell_word(word, "-./");
   return join(command, " ");
 }
 

@@ -8,6 +8,9 @@
 
 namespace flamekit {
 
+// Quoted, unless it has only letters, digits, `_` and these marks.
+std::string shell_word(std::string_view word, std::string_view plain_marks);
+
 // Each word is quoted, unless a shell would take it as it is.
 std::string for_shell(std::vector<std::string> command);
 

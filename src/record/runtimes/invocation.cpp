@@ -5,16 +5,14 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "io/shell_words.h"
 #include "record/linux/threads.h"
 
 namespace flamekit::runtimes {
 namespace {
 
-std::string shell_word(std::string_view text, std::string_view plain_marks = "%+,-./:=@") {
-  const auto is_plain = [&](char c) { return is_word(c) || plain_marks.find(c) != kNotFound; };
-  return consists_of(text, is_plain) ? std::string(text)
-                                     : fmt::format("'{}'", replace_all(text, "'", R"('\'')"));
-}
+// A value may have more marks than `for_shell` leaves bare, as in `--port=80`.
+constexpr std::string_view kPlainInValue = "%+,-./:=@";
 
 // A title is written over the arguments, and zeros fill the rest of their space.
 bool is_title(const std::vector<std::string>& arguments) {
@@ -35,15 +33,17 @@ std::string restart_command(const Invocation& invocation,
   std::vector<std::string> words;
   std::error_code ignored;
   if (!invocation.folder.empty() && invocation.folder != std::filesystem::current_path(ignored)) {
-    words = {"cd", shell_word(invocation.folder), "&&"};
+    words = {"cd", shell_word(invocation.folder, kPlainInValue), "&&"};
   }
-  for (const auto& [name, value] : assignments) words.push_back(name + "=" + shell_word(value));
+  for (const auto& [name, value] : assignments)
+    words.push_back(name + "=" + shell_word(value, kPlainInValue));
 
   const std::vector<std::string>& arguments = invocation.arguments;
   if (arguments.empty() || is_title(arguments)) return join(words, " ") + " COMMAND";
   // In the program's name, a bare `=` would make it one more assignment.
   words.push_back(shell_word(arguments.front(), "+,-./:@"));
-  for (size_t i = 1; i < arguments.size(); ++i) words.push_back(shell_word(arguments[i]));
+  for (size_t i = 1; i < arguments.size(); ++i)
+    words.push_back(shell_word(arguments[i], kPlainInValue));
   return join(words, " ");
 }
 
