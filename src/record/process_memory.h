@@ -29,6 +29,9 @@ class ProcessMemory {
     if (!copy(address, {reinterpret_cast<char*>(&value), sizeof value})) return std::nullopt;
     return value;
   }
+
+  // Zero if it cannot be read.
+  uint64_t word(uint64_t address) { return read(address).value_or(0); }
 };
 
 }  // namespace flamekit

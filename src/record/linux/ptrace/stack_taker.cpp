@@ -113,7 +113,7 @@ void StackTaker::find_frame_pointer(pid_t pid) {
 // A frame's locals may hold the records of calls that have long returned.
 bool StackTaker::may_be_record_of(pid_t pid, uint64_t record, uint64_t code) {
   constexpr uint64_t kLargestFunction = 64 * 1024;
-  const uint64_t return_address = memory_.read(record + sizeof(uint64_t)).value_or(0);
+  const uint64_t return_address = memory_.word(record + sizeof(uint64_t));
   if (!session_.is_code(pid, return_address)) return false;
   if (architecture_ != Architecture::x86_64) return true;
   // Only a direct call says whom it called, and one to a PLT stub does not.

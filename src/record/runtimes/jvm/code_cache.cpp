@@ -84,7 +84,7 @@ std::vector<FrameId> CodeCache::locate_in_method(const Glance& glance, uint64_t 
   while (scope != 0 && locations.size() < kMostInlinedCalls) {
     PackedNumbers numbers(memory, scopes + scope, layout_.release);
     scope = numbers.number();
-    const uint64_t found = word_in(memory, metadata + 8 * (uint64_t{numbers.number()} - 1));
+    const uint64_t found = memory.word(metadata + 8 * (uint64_t{numbers.number()} - 1));
     Method* method = methods_.at(glance, found);
     if (method == nullptr) break;
     locations.push_back(methods_.locate(*method, uint64_t{numbers.number()} - 1));

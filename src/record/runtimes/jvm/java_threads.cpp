@@ -20,7 +20,7 @@ void JavaThreads::list(ProcessMemory& memory) {
   by_stack_base_.clear();
   uint64_t linked = fields_.first.of(memory);
   for (uint64_t i = 0; i < std::min(count, kMostThreads); ++i) {
-    const uint64_t thread = list != 0 ? word_in(memory, items + 8 * i) : linked;
+    const uint64_t thread = list != 0 ? memory.word(items + 8 * i) : linked;
     by_stack_base_[fields_.stack_base.of(memory, thread)] = thread;
     linked = fields_.next.of(memory, thread);
   }

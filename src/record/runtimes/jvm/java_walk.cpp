@@ -32,7 +32,7 @@ std::optional<Position> position_in_anchor(const Layout& layout, ProcessMemory& 
   const uint64_t sp = layout.frames.anchor_sp.of(memory, anchor);
   if (sp == 0) return std::nullopt;
   const uint64_t pc = layout.frames.anchor_pc.of(memory, anchor);
-  return Position{pc != 0 ? pc : word_in(memory, sp - 8), sp,
+  return Position{pc != 0 ? pc : memory.word(sp - 8), sp,
                   layout.frames.anchor_fp.of(memory, anchor)};
 }
 

@@ -41,7 +41,7 @@ class JavaWalk {
   std::optional<Exit> from_call(Position caller);
 
  private:
-  uint64_t word(uint64_t address) { return word_in(memory_, address); }
+  uint64_t word(uint64_t address) { return memory_.word(address); }
   Position caller_above(uint64_t return_slot);
   Method* interpreted_method(const Position& frame);
   bool is_at_push_or_pop(uint64_t pc);

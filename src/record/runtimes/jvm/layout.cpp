@@ -63,7 +63,7 @@ class LayoutReader {
     const Field count = need("GrowableArrayBase::_len", "GenericGrowableArray::_len");
     std::vector<CodeHeap> found;
     for (uint64_t i = 0; i < std::min(count.of(memory_, array), kMostHeaps); ++i) {
-      found.push_back(heap_at(word_in(memory_, items + 8 * i)));
+      found.push_back(heap_at(memory_.word(items + 8 * i)));
     }
     return found;
   }

@@ -15,7 +15,7 @@ constexpr uint64_t kHasLineTable = 1;
 }  // namespace
 
 uint64_t Methods::symbol_in_pool(ProcessMemory& memory, uint64_t pool, uint64_t index) const {
-  return index == 0 ? 0 : word_in(memory, pool + layout_.methods.pool_header_bytes + 8 * index);
+  return index == 0 ? 0 : memory.word(pool + layout_.methods.pool_header_bytes + 8 * index);
 }
 
 std::string Methods::text_of_symbol(ProcessMemory& memory, uint64_t symbol) const {

@@ -59,11 +59,9 @@ std::optional<TableSymbols> find_table_symbols(sampling::Session& session,
 }
 
 VmTables::VmTables(ProcessMemory& memory, const TableSymbols& symbols) {
-  const auto value_of = [&](std::string_view name) { return word_in(memory, symbols.at(name)); };
+  const auto value_of = [&](std::string_view name) { return memory.word(symbols.at(name)); };
   uint64_t row = 0;
-  const auto word = [&](std::string_view column) {
-    return word_in(memory, row + value_of(column));
-  };
+  const auto word = [&](std::string_view column) { return memory.word(row + value_of(column)); };
   const auto text = [&](std::string_view column) { return text_in(memory, word(column)); };
   const auto is_set = [&](std::string_view column) {
     return memory.read<int32_t>(row + value_of(column)).value_or(0) != 0;

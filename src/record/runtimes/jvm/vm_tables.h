@@ -47,11 +47,6 @@ class VmTables {
   HashMap<std::string, Field> fields_;
 };
 
-// Zero if it cannot be read.
-inline uint64_t word_in(ProcessMemory& memory, uint64_t address) {
-  return memory.read(address).value_or(0);
-}
-
 // A C string, which is cut if it is longer than any name should be.
 std::string text_in(ProcessMemory& memory, uint64_t address);
 

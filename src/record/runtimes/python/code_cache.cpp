@@ -54,7 +54,7 @@ CodeCache::Code* CodeCache::find(ProcessMemory& memory, uint64_t address) {
 bool CodeCache::is_code_type(ProcessMemory& memory, uint64_t type) {
   if (!code_type_) {
     constexpr std::string_view kName("code\0", 5);
-    const uint64_t name = memory.read(type + layout_.object.type_name).value_or(0);
+    const uint64_t name = memory.word(type + layout_.object.type_name);
     if (memory.bytes(name, kName.size()) == kName) code_type_ = type;
   }
   return type == code_type_;
@@ -93,8 +93,8 @@ int64_t CodeCache::instruction_of(ProcessMemory& memory, const RawFrame& frame) 
   uint64_t bytecode = frame.code + layout_.code.bytecode;
   if (frame.copy_index != 0) {
     // A count, and then the address of each copy.
-    const uint64_t copies = memory.read(frame.code + layout_.code.copies).value_or(0);
-    bytecode = memory.read(copies + 8 + uint64_t{8} * frame.copy_index).value_or(0);
+    const uint64_t copies = memory.word(frame.code + layout_.code.copies);
+    bytecode = memory.word(copies + 8 + uint64_t{8} * frame.copy_index);
   }
   return static_cast<int64_t>(frame.instruction - bytecode) / 2;
 }

@@ -32,12 +32,12 @@ bool FrameChain::is_entry() const {
 }
 
 uint64_t FrameChain::running_frame(ProcessMemory& memory, uint64_t state) const {
-  return layout_.thread.frame ? memory.read(state + *layout_.thread.frame).value_or(0) : 0;
+  return layout_.thread.frame ? memory.word(state + *layout_.thread.frame) : 0;
 }
 
 uint64_t FrameChain::innermost_host(ProcessMemory& memory, uint64_t state) {
   if (layout_.thread.activation) {
-    const uint64_t activation = memory.read(state + *layout_.thread.activation).value_or(0);
+    const uint64_t activation = memory.word(state + *layout_.thread.activation);
     return stands_for_call(activation, state) ? activation : 0;
   }
   uint64_t frame = running_frame(memory, state);
@@ -64,7 +64,7 @@ void FrameChain::list_activations(ProcessMemory& memory, uint64_t state) {
   uint64_t activation = innermost_host(memory, state);
   while (stands_for_call(activation, state) && activations_.size() < kMostPythonFrames) {
     activations_.push_back(activation);
-    activation = memory.read(activation + layout_.activation.previous).value_or(0);
+    activation = memory.word(activation + layout_.activation.previous);
   }
 }
 
@@ -111,7 +111,7 @@ void FrameChain::walk_activations(ProcessMemory& memory, uint64_t state,
   list_activations(memory, state);
   const auto frame_of = [&](size_t i) -> uint64_t {
     if (i == activations_.size()) return 0;
-    return memory.read(activations_[i] + layout_.activation.frame).value_or(0);
+    return memory.word(activations_[i] + layout_.activation.frame);
   };
   for (size_t i = 0; i < activations_.size(); ++i) {
     const size_t first = frames.size();

@@ -53,14 +53,13 @@ std::span<const uint64_t> ThreadStates::search(const StillThread& thread,
 // Other threads may be changing these lists.
 void ThreadStates::list_all(ProcessMemory& memory) {
   constexpr size_t kMostSteps = 50'000;
-  const auto link = [&](uint64_t address) { return memory.read(address).value_or(0); };
   states_.clear();
   size_t steps = 0;
-  for (uint64_t interpreter = link(runtime_ + layout_.first_interpreter);
+  for (uint64_t interpreter = memory.word(runtime_ + layout_.first_interpreter);
        interpreter != 0 && ++steps < kMostSteps;
-       interpreter = link(interpreter + layout_.interpreter.next)) {
-    for (uint64_t state = link(interpreter + layout_.interpreter.first_thread);
-         state != 0 && ++steps < kMostSteps; state = link(state + layout_.thread.next)) {
+       interpreter = memory.word(interpreter + layout_.interpreter.next)) {
+    for (uint64_t state = memory.word(interpreter + layout_.interpreter.first_thread);
+         state != 0 && ++steps < kMostSteps; state = memory.word(state + layout_.thread.next)) {
       states_.push_back(state);
     }
   }

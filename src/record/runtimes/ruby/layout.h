@@ -16,7 +16,7 @@ inline constexpr uint64_t kWord = 8;
 
 // Zero if it cannot be read, which no caller takes for a pointer.
 inline uint64_t word_at(ProcessMemory& memory, uint64_t address) {
-  return address < ProcessMemory::kPageBytes ? 0 : memory.read(address).value_or(0);
+  return address < ProcessMemory::kPageBytes ? 0 : memory.word(address);
 }
 
 // These are the same in every known version.
