@@ -60,6 +60,7 @@ std::optional<ThreadStatus> ThreadProbe::status() {
       .name = std::string(name),
       .state = fields[3].front(),
       .cpu = number_in<int>(fields[39]),
+      .start_ticks = number_in<uint64_t>(fields[22]),
       .parent = number_in<pid_t>(fields[4]),
       .threads = number_in<size_t>(fields[20]),
       .time_of_buried_children =

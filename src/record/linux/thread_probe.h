@@ -33,7 +33,8 @@ struct ThreadStatus {
 
   std::string name;
   char state = 0;
-  int cpu = 0;  // its last
+  int cpu = 0;               // its last
+  uint64_t start_ticks = 0;  // since the boot
 
   // Of its process.
   pid_t parent = 0;

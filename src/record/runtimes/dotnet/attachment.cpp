@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <filesystem>
+#include <algorithm>
 
-#include "io/named_file.h"
+#include "record/linux/threads.h"
 
 namespace flamekit::runtimes::dotnet {
 namespace {
@@ -19,12 +19,8 @@ constexpr Reason kUnprepared{Severity::note, "dotnet-restart",
 
 // The socket is there sooner, but to ask for methods then crashes the process.
 bool has_started_up(pid_t pid) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), error);
-       !error && thread != end(thread); thread.increment(error)) {
-    if (read_named_file(thread->path() / "comm") == ".NET Finalizer\n") return true;
-  }
-  return false;
+  return std::ranges::any_of(
+      threads_of(pid), [pid](pid_t tid) { return name_of_thread(pid, tid) == ".NET Finalizer"; });
 }
 
 }  // namespace

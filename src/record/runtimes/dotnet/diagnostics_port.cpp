@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
-#include "io/named_file.h"
+#include "record/linux/thread_probe.h"
 
 namespace flamekit::runtimes::dotnet {
 namespace {
@@ -24,12 +24,8 @@ constexpr uint8_t kDisablePerfMap = 6;
 constexpr std::string_view kAnswerOk = "\xff\x00"sv;
 
 // It tells apart processes that had one pid.
-std::string start_time_of(pid_t pid) {
-  constexpr int kFieldsBefore = 19;  // counted from the end of the name, which may hold anything
-  const std::string stat = read_named_file(fmt::format("/proc/{}/stat", pid));
-  std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
-  for (int field = 0; field < kFieldsBefore; ++field) take_word(fields);
-  return std::string(take_word(fields));
+uint64_t start_time_of(pid_t pid) {
+  return ThreadProbe({pid, pid}).status().value_or(ThreadStatus()).start_ticks;
 }
 
 std::optional<File> connect_to(const std::string& path) {

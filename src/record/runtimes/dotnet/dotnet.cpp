@@ -1,8 +1,6 @@
 #include "record/runtimes/dotnet/dotnet.h"
 
-#include <fmt/format.h>
-
-#include "io/named_file.h"
+#include "record/linux/threads.h"
 #include "record/process_maps.h"
 #include "record/processes.h"
 #include "record/runtimes/dotnet/attachment.h"
@@ -18,8 +16,7 @@ using namespace std::chrono_literals;
 // By its own settings, or for another profiler. To stop our files would stop those too.
 bool writes_names_already(pid_t pid, const Invocation& invocation) {
   const auto wanted = find_wanted_files(invocation.environment);
-  return wanted.value_or(Files::none) != Files::none ||
-         contains(read_named_file(fmt::format("/proc/{}/maps", pid)), "/jit-");
+  return wanted.value_or(Files::none) != Files::none || contains(mappings_of(pid), "/jit-");
 }
 
 // If the runtime writes a dump, whether it goes on with it to the end; see `kStubs`.
@@ -78,7 +75,7 @@ class Dotnet final : public Runtime {
   void watch_stubs(pid_t pid) {
     const auto stubs = std::make_shared<UnlistedStubs>(pid, context_.machine.architecture);
     // The runtime's code may lie before its library, and then it has been met already.
-    const std::string listing = read_named_file(fmt::format("/proc/{}/maps", pid));
+    const std::string listing = mappings_of(pid);
     for (const sampling::MapRecord& map : code_mappings(pid, listing)) stubs->note_mapping(map);
     context_.session.maps().watch_jit(pid, stubs);
     stubs_[pid] = stubs;
