@@ -1,13 +1,12 @@
 #include "record/runtimes/dotnet/diagnostics_port.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
+#include "io/process.h"
 #include "record/linux/thread_probe.h"
 
 namespace flamekit::runtimes::dotnet {
@@ -33,9 +32,8 @@ std::optional<File> connect_to(const std::string& path) {
   address.sun_family = AF_UNIX;
   if (path.size() >= sizeof address.sun_path) return std::nullopt;
   path.copy(address.sun_path, path.size());
-  File connection(socket(AF_UNIX, SOCK_STREAM, 0), path);
   // A stopped process accepts nothing, and that must not stop us.
-  fcntl(connection.descriptor(), F_SETFL, O_NONBLOCK);
+  File connection(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), path);
   if (connect(connection.descriptor(), reinterpret_cast<sockaddr*>(&address), sizeof address) < 0) {
     return std::nullopt;
   }
@@ -46,8 +44,7 @@ std::optional<File> connect_to(const std::string& path) {
 
 std::optional<bool> Exchange::wait(std::chrono::milliseconds time) const {
   if (connection_.descriptor() < 0) return false;
-  pollfd watched{connection_.descriptor(), POLLIN, 0};
-  if (poll(&watched, 1, static_cast<int>(time.count())) <= 0) return std::nullopt;
+  if (!is_readable_within(connection_, time)) return std::nullopt;
   // The runtime sends an answer in one piece.
   std::string answer(kHeaderBytes, '\0');
   recv(connection_.descriptor(), answer.data(), answer.size(), MSG_PEEK);
