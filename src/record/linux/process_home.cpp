@@ -1,5 +1,4 @@
-#include "record/linux/process_home.h"
-
+// `make_home_finder`, of `record/process_maps.h`.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -9,6 +8,7 @@
 
 #include "base/text.h"
 #include "io/named_file.h"
+#include "record/linux/threads.h"
 #include "record/process_maps.h"
 
 namespace flamekit {
@@ -58,14 +58,6 @@ sampling::ProcessHome HomeFinder::find(pid_t pid) {
 
 std::function<sampling::ProcessHome(int32_t pid)> make_home_finder() {
   return std::bind_front(&HomeFinder::find, std::make_shared<HomeFinder>());
-}
-
-std::string_view status_field(std::string_view status, std::string_view name) {
-  while (!status.empty()) {
-    std::string_view line = take_line(status);
-    if (take_until(line, ':') == name) return trim(line);
-  }
-  return {};
 }
 
 }  // namespace flamekit

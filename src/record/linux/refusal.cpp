@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "base/text.h"
-#include "record/linux/process_home.h"
+#include "record/linux/threads.h"
 
 namespace flamekit {
 namespace {

@@ -63,4 +63,12 @@ std::string name_of_thread(pid_t pid, pid_t tid) {
   return name;
 }
 
+std::string_view status_field(std::string_view status, std::string_view name) {
+  while (!status.empty()) {
+    std::string_view line = take_line(status);
+    if (take_until(line, ':') == name) return trim(line);
+  }
+  return {};
+}
+
 }  // namespace flamekit

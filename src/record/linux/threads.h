@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/environment.h"
@@ -20,6 +21,9 @@ Environment environment_of(pid_t pid);
 
 // The content of its `maps`.
 std::string mappings_of(pid_t pid);
+
+// The value after `name:` in the content of its `status`.
+std::string_view status_field(std::string_view status, std::string_view name);
 
 // A main thread that has left the others to go on can be neither sampled nor asked for its maps.
 pid_t live_thread_of(pid_t pid);
