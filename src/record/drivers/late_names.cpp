@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "io/named_file.h"
-#include "record/process_maps.h"
 
 namespace flamekit {
 namespace {
@@ -25,10 +24,9 @@ void LateNames::begin_round() {
 void LateNames::read_mappings() {
   is_fresh_ = true;
   next_reading_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(25);
-  std::string listing = read_named_file(fmt::format("/proc/{}/maps", pid_));
-  if (listing == listing_) return;
-  listing_ = std::move(listing);
-  for (const sampling::MapRecord& map : code_mappings(pid_, listing_)) maps_.map(memory_, map);
+  const std::string news = code_.update(read_named_file(fmt::format("/proc/{}/maps", pid_))).added;
+  for (const sampling::MapRecord& map : code_mappings(pid_, news)) maps_.map(memory_, map);
+  maps_.refresh_jit_dumps();
 }
 
 // Such a frame reads `7f12ab 0x7f12ab ([unknown])`.

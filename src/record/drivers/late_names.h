@@ -6,6 +6,7 @@
 
 #include <chrono>
 
+#include "record/process_maps.h"
 #include "sampling/memory_maps.h"
 
 namespace flamekit {
@@ -33,7 +34,7 @@ class LateNames {
   sampling::Locations locations_;
   sampling::MemoryMaps maps_;
   sampling::AddressSpace memory_;
-  std::string listing_;
+  ListedCode code_;
   std::chrono::steady_clock::time_point next_reading_;
   bool is_fresh_ = false;  // read in this round
   HashMap<FrameId, std::string> names_;
