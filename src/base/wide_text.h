@@ -5,11 +5,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
-#include <vector>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -51,31 +51,45 @@ uint32_t bits_of(Comparison holds) {
 #endif
 }
 
-// Finds every place of one byte in a text.
-class BytePlaces {
- public:
-  void find(std::string_view text, char byte);
+// Calls `visit` with each place of `byte` in `text`, in order.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_place(std::string_view text, char byte, Visit visit) {
+  constexpr size_t kStride = 64;
+  char padded[kStride];  // NOLINT(*-member-init): filled before it is used
+  for (size_t start = 0; start < text.size(); start += kStride) {
+    const char* at = text.data() + start;
+    size_t seen = 0;  // the last stride ends with the text, and so overlaps the one before
+    if (const size_t left = text.size() - start; left < kStride) {
+      seen = kStride - left;
+      if (start == 0) text.copy(std::fill_n(padded, seen, '\0'), left);
+      at = start == 0 ? padded : at - seen;
+    }
+    uint64_t bits = 0;
+    for (size_t i = 0; i < kStride; i += 16) {
+      bits |= uint64_t{bits_of(bytes_at(at + i) == static_cast<signed char>(byte))} << i;
+    }
+    for (bits >>= seen; bits != 0; bits &= bits - 1) {
+      visit(start + static_cast<size_t>(std::countr_zero(bits)));
+    }
+  }
+}
 
-  size_t size() const { return size_; }
-  size_t operator[](size_t i) const { return places_[i]; }
+// Words from the start and the end of a text of 8 bytes or more. Up to 32, they hold all of it.
+inline std::array<uint64_t, 4> outer_words_of(std::string_view text) {
+  const size_t last = text.size() - 8;
+  const auto word = [&](size_t at) { return eight_bytes_at(text.data() + std::min(at, last)); };
+  return {word(0), word(8), word(16), word(last)};
+}
 
- private:
-  std::vector<size_t> places_;  // with room to spare
-  size_t size_ = 0;
-};
-
-// A hash of a text's size and of a few of its words, for a cache that can afford collisions.
+// A hash of a text's size and outer words, for a cache that can afford collisions.
 inline uint32_t sketch_of(std::string_view text) {
   constexpr uint64_t kSpreader = 0x9e37'79b9'7f4a'7c15;  // 2^64 over the golden ratio
   uint64_t sum = text.size();
   if (text.size() < 8) {
     for (const char c : text) sum = sum << 8 | static_cast<unsigned char>(c);
   } else {
-    const size_t last = text.size() - 8;
-    for (const size_t at : {size_t{0}, std::min<size_t>(8, last), std::min<size_t>(16, last),
-                            last - last / 4, last}) {
-      sum = std::rotl(sum * kSpreader, 29) ^ eight_bytes_at(text.data() + at);
-    }
+    const auto [a, b, c, d] = outer_words_of(text);
+    sum += a + std::rotl(b, 13) + std::rotl(c, 27) + std::rotl(d, 43);
   }
   return static_cast<uint32_t>((sum ^ sum >> 32) * kSpreader >> 32);
 }
@@ -83,11 +97,10 @@ inline uint32_t sketch_of(std::string_view text) {
 inline bool is_same_text(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   if (a.size() < 8 || a.size() > 32) return a == b;
-  const size_t last = a.size() - 8;
+  const std::array ours = outer_words_of(a);
+  const std::array theirs = outer_words_of({b.data(), a.size()});
   uint64_t difference = 0;
-  for (const size_t at : {size_t{0}, std::min<size_t>(8, last), std::min<size_t>(16, last), last}) {
-    difference |= eight_bytes_at(a.data() + at) ^ eight_bytes_at(b.data() + at);
-  }
+  for (size_t i = 0; i < ours.size(); ++i) difference |= ours[i] ^ theirs[i];
   return difference == 0;
 }
 

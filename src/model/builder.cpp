@@ -8,6 +8,25 @@
 #include "base/module_kind.h"
 
 namespace flamekit {
+namespace {
+
+// Room that is never touched costs nothing, while each move touches all the memory again.
+void make_room(SampleTable& table) {
+  constexpr size_t kLarge = size_t{32} << 10;
+  constexpr size_t kBoldUpTo = size_t{1} << 20;
+  if (table.size() != kLarge) return;
+  const auto reserve = [](auto& column) {
+    if (!column.empty()) column.reserve(kBoldUpTo);
+  };
+  std::ranges::for_each(table.weights, reserve);
+  reserve(table.stacks);
+  reserve(table.tracks);
+  reserve(table.times);
+  reserve(table.ends);
+  reserve(table.tags);
+}
+
+}  // namespace
 
 void ProfileBuilder::note_details(const FrameInfo& info) {
   Details& details = profile_.details;
@@ -173,6 +192,7 @@ void ProfileBuilder::add(TableId table, const Sample& sample, std::span<const We
 
   const size_t row = needs_.timeline ? samples.size() : find_row(table, sample);
   if (row == samples.size()) {
+    make_room(samples);
     samples.stacks.push_back(sample.stack);
     samples.tracks.push_back(sample.track);
     if (needs_.timeline) samples.times.push_back(sample.time);

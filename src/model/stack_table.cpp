@@ -27,11 +27,12 @@ StackId StackTable::relabel(StackId stack, FrameId frame) {
 // steps are bold, up to a size at which address space may be rationed.
 void StackTable::grow() {
   constexpr size_t kMost = index_of(kNo<StackId>);
-  constexpr size_t kBoldUpTo = size_t{4} << 20;
+  constexpr size_t kLarge = size_t{64} << 10;
+  constexpr size_t kBoldUpTo = size_t{8} << 20;
   if (size() >= kMost) {
     throw ContentError("the profile has over four billion distinct call paths; read a part of it");
   }
-  nodes_.reserve(std::min(size() * (size() < kBoldUpTo ? 16 : 2), kMost));
+  nodes_.reserve(size() < kLarge ? size() * 16 : std::clamp(size() * 2, kBoldUpTo, kMost));
 }
 
 LargeIdVector<StackId, uint32_t> StackTable::depths() const {

@@ -31,6 +31,7 @@ size_t skip_msvc_quote(std::string_view name, size_t at) {
 }  // namespace
 
 size_t skip_operator(std::string_view name, size_t at) {
+  if (at >= name.size() || name[at] != kOperator.front()) return at;  // as nearly always
   if (!name.substr(at).starts_with(kOperator) || (at > 0 && is_word(name[at - 1]))) return at;
   const size_t start = at + kOperator.size();
   for (const std::string_view symbol :

@@ -91,9 +91,16 @@ bool ends_return_type(std::string_view rest) {
   return rest.starts_with(' ') && !rest.starts_with(" const::") && contains(rest, "<");
 }
 
+// Most of a name is letters that mean nothing to its structure. An `o` may start `operator`.
+bool is_plain_letter(char c) { return is_word(c) && c != 'o'; }
+
 std::vector<std::string_view> split_scopes(std::string_view name) {
   std::vector<std::string_view> tails{name};
   for (size_t at = 0; at < name.size();) {
+    if (is_plain_letter(name[at])) {
+      ++at;
+      continue;
+    }
     const std::string_view rest = name.substr(at);
     if (starts_with_any(rest, {"operator ", "operator\""}) || rest.starts_with(" [clone")) break;
     // A scope's own first dot, as in `Surface..ctor`, separates nothing.
@@ -165,6 +172,11 @@ std::string collapse_arguments(std::string_view name, std::string_view mark) {
   std::string collapsed;
   bool follows_operator = false;
   for (size_t at = 0; at < name.size();) {
+    if (is_plain_letter(name[at])) {
+      collapsed += name[at++];
+      follows_operator = false;
+      continue;
+    }
     const size_t end = next_top_level(name, at);
     const bool follows_name =
         at > 0 && (is_word(name[at - 1]) || name[at - 1] == '>' || follows_operator);

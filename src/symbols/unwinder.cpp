@@ -53,7 +53,7 @@ class Walk {
   }
 
  private:
-  std::optional<UnwindEnd> step(const UnwindRule& rule, bool is_guess) {
+  [[gnu::flatten]] std::optional<UnwindEnd> step(const UnwindRule& rule, bool is_guess) {
     if (!rule.return_address) return UnwindEnd::root;
     has_switched_ |= rule.switches_stack;
     const std::optional<uint64_t> frame_address = find_frame_address(rule);

@@ -62,7 +62,7 @@ class StackSplitter {
  public:
   explicit StackSplitter(FrameMemo& memo) : memo_(memo) {}
 
-  void split(std::string_view stack) {
+  [[gnu::flatten]] void split(std::string_view stack) {
     // In sorted text, most of a line is the start of the one before.
     const size_t shared = common_prefix_size(stack, previous_);
     while (!separators_.empty() && separators_.back() >= shared) separators_.pop_back();
@@ -71,22 +71,20 @@ class StackSplitter {
     if (stack.empty()) return;
 
     const size_t known = separators_.empty() ? 0 : separators_.back() + 1;
-    found_.find(stack.substr(known), ';');
-    if (names_.size() <= found_.size()) names_.resize(found_.size() + 1);
+    names_.clear();
     size_t start = known;
-    for (size_t i = 0; i < found_.size(); ++i) {
-      const size_t end = separators_.emplace_back(known + found_[i]);
-      names_[i] = {&stack[start], end - start};
+    for_each_place(stack.substr(known), ';', [&](size_t place) {
+      const size_t end = separators_.emplace_back(known + place);
+      names_.emplace_back(&stack[start], end - start);
       start = end + 1;
-    }
-    names_[found_.size()] = stack.substr(start);
-    memo_.add_frames(std::span(names_).first(found_.size() + 1));
+    });
+    names_.push_back(stack.substr(start));
+    memo_.add_frames(names_);
   }
 
  private:
   FrameMemo& memo_;
-  BytePlaces found_;
-  std::vector<std::string_view> names_;  // with room to spare
+  std::vector<std::string_view> names_;
   std::string_view previous_;
   std::vector<size_t> separators_;  // in `previous_`
 };

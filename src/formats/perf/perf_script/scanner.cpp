@@ -28,7 +28,9 @@ class Scanner {
  public:
   Scanner(const Layout& layout, BlockScan<Heading>& scan)
       : layout_(layout), scan_(scan), frames_(scan.frames()) {
-    line_ends_.find(scan.block().text(), '\n');
+    constexpr size_t kUsualLineBytes = 64;
+    line_ends_.reserve(scan.rest().size() / kUsualLineBytes);
+    for_each_place(scan.rest(), '\n', [&](size_t end) { line_ends_.push_back(end); });
   }
 
   void run() {
@@ -42,7 +44,7 @@ class Scanner {
 
  private:
   // The hot loop, for whole frames without a source line. A frame's text includes its line end.
-  void read_common_frames() {
+  [[gnu::flatten]] void read_common_frames() {
     lines_.clear();
     const std::string_view block = scan_.block().text();
     const size_t first = block.size() - scan_.rest().size();
@@ -152,7 +154,7 @@ class Scanner {
   const Layout& layout_;
   BlockScan<Heading>& scan_;
   FrameMemo& frames_;
-  BytePlaces line_ends_;
+  std::vector<size_t> line_ends_;
   std::optional<Heading> sample_;
   std::vector<std::string_view> lines_;
   std::string_view only_frame_;  // from the heading; a call chain replaces it

@@ -56,10 +56,10 @@ void FrameMemo::add_group(std::span<const std::string_view> texts) {
   }
   for (size_t i = 0; i < texts.size(); ++i) {
     __builtin_prefetch(slots[i]->text);
-    __builtin_prefetch(slots[i]->text + slots[i]->size / 2);
     __builtin_prefetch(slots[i]->text + slots[i]->size);
   }
-  std::array<StringId, kGroup> tokens;
+  batch_.tokens.resize(batch_.tokens.size() + texts.size());
+  const std::span tokens = std::span(batch_.tokens).last(texts.size());
   uint32_t missed = 0;  // a bit for each text
   for (size_t i = 0; i < texts.size(); ++i) {
     tokens[i] = slots[i]->token;
@@ -80,7 +80,6 @@ void FrameMemo::add_group(std::span<const std::string_view> texts) {
       }
     }
   }
-  batch_.tokens.insert(batch_.tokens.end(), tokens.begin(), tokens.begin() + std::ssize(texts));
 }
 // NOLINTEND(*-member-init)
 

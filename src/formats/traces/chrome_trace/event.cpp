@@ -10,6 +10,14 @@
 namespace flamekit::chrome_trace {
 namespace {
 
+// A short key as a number, so that a switch can tell the keys apart.
+constexpr uint64_t packed(std::string_view key) {
+  if (key.size() >= sizeof(uint64_t)) return 0;
+  uint64_t number = key.size();
+  for (const char c : key) number = number << 8 | static_cast<unsigned char>(c);
+  return number;
+}
+
 // Empty unless the value is of this type.
 std::string_view take_value(JsonReader& json, JsonType type) {
   const bool is_of_type = json.type() == type;
@@ -122,7 +130,7 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
   }
 }
 
-void EventParser::parse(JsonReader& json, Event& event) {
+[[gnu::flatten]] void EventParser::parse(JsonReader& json, Event& event) {
   json.expect('{', "an event");
   event.offset = json.offset() - 1;
   while (!json.take('}')) {

@@ -17,8 +17,8 @@ size_t find_sibling_object(std::string_view text, size_t from) {
 // Stops after the first object if that is no event.
 void parse_run(JsonReader& json, EventRun& run, size_t& count) {
   do {
-    // Parsing it in place spares a copy, and clearing all at once is quicker than one at a time.
-    if (count == run.events.size()) run.events.resize(count + 64);
+    // Copying a blank one is quicker than clearing each, and parsing in place spares another copy.
+    if (count == run.events.size()) run.events.resize(count + 64, Event());
     Event& event = run.events[count];
     run.parser.parse(json, event);
     if (event.phase == 0 && count == 0) return run.events.clear();

@@ -71,29 +71,37 @@ const char* read_plain_phase(const char* at, char& phase) {
   return at + 3;
 }
 
+// The first four bytes of a key, with its opening quote, as they lie in memory.
+constexpr uint32_t start_of(std::string_view key) {
+  uint32_t word = 0;
+  for (size_t i = 4; i-- > 0;) word = word << 8 | static_cast<uint8_t>(key[i]);
+  return word;
+}
+
+// Each branch knows the length of its key, so the processor can run ahead without counting it.
 const char* read_plain_member(const char* at, const char* end, Event& event) {
   if (end - at < kSlack) return nullptr;
   if (*at == ' ') ++at;  // as Python writes it
-  if (*at++ != '"') return nullptr;
-  const int key_bytes = std::countr_zero(bits_of(bytes_at(at) == '"') | 1U << 7) + 1;
-  const uint64_t key = eight_bytes_at(at) & UINT64_MAX >> (64 - 8 * key_bytes);
-  at += key_bytes;
-  if (*at++ != ':') return nullptr;
-  if (*at == ' ') ++at;
+  const auto take = [&at](std::string_view key) {
+    if (std::memcmp(at, key.data(), key.size()) != 0) return false;
+    at += key.size();
+    if (*at == ' ') [[unlikely]] ++at;
+    return true;
+  };
   Nanoseconds unused_time = 0;
   char unused_letter = 0;
-  switch (key) {
-    case packed("ph"): return read_plain_phase(at, event.phase);
-    case packed("ts"): return read_plain_time(at, event.time);
-    case packed("dur"): return read_plain_time(at, event.duration);
-    case packed("pid"): return read_plain_task(at, event.pid);
-    case packed("tid"): return read_plain_task(at, event.tid);
-    case packed("name"): return read_plain_text(at, end, event.name);
-    case packed("cat"): return read_plain_text(at, end, event.category);
-    case packed("args"): return at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
-    case packed("tts"):
-    case packed("tdur"): return read_plain_time(at, unused_time);
-    case packed("s"): return read_plain_phase(at, unused_letter);
+  switch (static_cast<uint32_t>(eight_bytes_at(at))) {
+    case start_of(R"("ph")"): return take(R"("ph":)") ? read_plain_phase(at, event.phase) : nullptr;
+    case start_of(R"("ts")"): return take(R"("ts":)") ? read_plain_time(at, event.time) : nullptr;
+    case start_of(R"("dur)"): return take(R"("dur":)") ? read_plain_time(at, event.duration) : nullptr;
+    case start_of(R"("pid)"): return take(R"("pid":)") ? read_plain_task(at, event.pid) : nullptr;
+    case start_of(R"("tid)"): return take(R"("tid":)") ? read_plain_task(at, event.tid) : nullptr;
+    case start_of(R"("nam)"): return take(R"("name":)") ? read_plain_text(at, end, event.name) : nullptr;
+    case start_of(R"("cat)"): return take(R"("cat":)") ? read_plain_text(at, end, event.category) : nullptr;
+    case start_of(R"("arg)"): return take(R"("args":)") && at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
+    case start_of(R"("tts)"): return take(R"("tts":)") ? read_plain_time(at, unused_time) : nullptr;
+    case start_of(R"("tdu)"): return take(R"("tdur":)") ? read_plain_time(at, unused_time) : nullptr;
+    case start_of(R"("s":)"): return take(R"("s":)") ? read_plain_phase(at, unused_letter) : nullptr;
     default: return nullptr;
   }
 }

@@ -6,14 +6,6 @@
 
 namespace flamekit::chrome_trace {
 
-// A short key and its closing quote as they lie in memory, so that a switch can tell keys apart.
-constexpr uint64_t packed(std::string_view key) {
-  if (key.size() >= sizeof(uint64_t)) return 0;
-  uint64_t word = '"';
-  for (auto c = key.rbegin(); c != key.rend(); ++c) word = word << 8 | static_cast<uint8_t>(*c);
-  return word;
-}
-
 // Reads the next members for as long as they are plain, and stops right after the last one's value.
 // Returns false if the first is not.
 bool read_plain_members(JsonReader& json, Event& event);
