@@ -52,7 +52,8 @@ void Console::print(std::string_view label, std::string_view color, std::string_
   clear_progress();
   const std::string heading =
       uses_color_ ? fmt::format("\x1b[1;{}m{}:\x1b[0m", color, label) : fmt::format("{}:", label);
-  write_to_stderr(fmt::format("{}: {} {}\n", program_, heading, printable(message)));
+  write_to_stderr(fmt::format("{}{}: {} {}\n", always_erases_ ? kEraseLine : "", program_, heading,
+                              printable(message)));
 }
 
 void Console::error(std::string_view message) { print("error", "31", message); }

@@ -32,6 +32,10 @@ class Console {
   ProgressCallback progress();
   void clear_progress();
 
+  // A forked copy cannot know whether the line is showing, so from now on each message erases it.
+  // Only for a terminal to which no other program writes.
+  void share_progress_with_copies() { always_erases_ = is_terminal_ && !is_quiet_; }
+
  private:
   void print(std::string_view label, std::string_view color, std::string_view message);
 
@@ -40,6 +44,7 @@ class Console {
   bool uses_color_;
   bool is_quiet_ = false;
   bool shows_progress_ = false;
+  bool always_erases_ = false;
   std::chrono::steady_clock::time_point next_progress_;
 };
 

@@ -21,6 +21,7 @@ import {
   lacksUsualParanoia,
 } from "../support/machine.ts";
 import { buildPaths, expectPath, source, tool, totalOf } from "../support/programs.ts";
+import { started } from "../support/recording.ts";
 import { binary, flamekit, run, scratch } from "../support/run.ts";
 
 function record(cwd: string, args: string[], env: Record<string, string> = {}) {
@@ -385,13 +386,30 @@ describe.skipIf(lacksPerfEvents())("the command", () => {
       expect(existsSync(`/proc/${sleeper}`)).toBe(false);
     },
   );
+});
 
-  test("has a live line on a terminal", () => {
-    const { out } = run("script", ["-qec", `${binary} record -d 0.8 -- sleep 60`, "/dev/null"], {
+describe.skipIf(lacksPerfEvents())("on a terminal", () => {
+  const shown = (options: string) =>
+    run("script", ["-qec", `${binary} record ${options}`, "/dev/null"], {
       cwd: scratch(),
       env: { TERM: "xterm" },
-    });
+    }).out;
+  const busy = () => started("sh", ["-c", "while :; do :; done"]).pid!;
+
+  test("a running process has a live line, which is erased before the output", () => {
+    const out = shown(`-d 0.8 -p ${busy()} --to folded`);
     expect(out).toMatch(/Recording: 0\.\d s, \d+ samples, 0 lost/);
+    expect(out).toContain("Ctrl-C stops\r\x1b[Ksh");
+  });
+
+  test("the note on each interval has a line of its own", () => {
+    const out = shown(`-d 1.6 -p ${busy()} --every 400ms -o o.flame`);
+    expect(out).toContain("wrote o-0002.flame");
+    expect(out).not.toMatch(/Ctrl-C stops[^\r]/);
+  });
+
+  test("a command's lines are left alone", () => {
+    expect(shown("-- sh -c 'printf one; sleep 0.8; echo two'")).toMatch(/^onetwo\r\n/);
   });
 });
 

@@ -86,6 +86,10 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
     watcher.emplace(std::get<GlimpseSender>(std::move(side)));
   }
 
+  // A command writes to our terminal, and its lines would run into one that we keep redrawing.
+  const bool shows_progress = request.command.empty() && !is_live;
+  if (shows_progress) console.share_progress_with_copies();
+
   std::optional<Pushing> pushing = push.settle({}, profile.view(), console);
   std::optional<Destination> file;
   if (!pushing || outputs.names_output()) {
@@ -106,8 +110,8 @@ int run_record(CommandLine& command_line, const Arguments& arguments, Console& c
   ProfileBuilder recorded(Needs::everything());
   Diagnostics diagnostics;
   const auto show_progress = [&](const RecordProgress& progress) {
-    watcher ? watcher->send_progress(progress)
-            : console.show_progress([&] { return describe_progress(progress); });
+    if (watcher) watcher->send_progress(progress);
+    if (shows_progress) console.show_progress([&] { return describe_progress(progress); });
   };
   RecordContext context{request,
                         loading.read,

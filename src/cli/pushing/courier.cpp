@@ -109,9 +109,9 @@ class Rounds {
     ++sent_;
     partly_rejected_ += attempt.is_partly_rejected ? 1 : 0;
     if (attempt.cause.empty()) {
-      console().note(fmt::format("pushed {} to {}", profile.description(), server_.name));
+      console_.note(fmt::format("pushed {} to {}", profile.description(), server_.name));
     } else {
-      console().warning(
+      console_.warning(
           fmt::format("{}, {}: {}", server_.name, profile.description(), attempt.message()));
     }
   }
@@ -120,8 +120,8 @@ class Rounds {
     end_of_pause_ = SteadyClock::now() + backoff_.next_pause({});
     end_of_ban_ = SteadyClock::now() + attempt.retry_after.value_or(0s);
     if (std::exchange(is_failing_, true)) return;
-    console().warning(fmt::format("{}: {}; meanwhile intervals wait in {}", server_.name,
-                                  attempt.message(), spool_.folder().string()));
+    console_.warning(fmt::format("{}: {}; meanwhile intervals wait in {}", server_.name,
+                                 attempt.message(), spool_.folder().string()));
   }
 
   void trim() {
@@ -134,7 +134,7 @@ class Rounds {
 
   void drop(const SpooledProfile& profile, std::string_view cause) {
     lost_ += profile.is_for_this_server ? 1 : 0;
-    console().warning(fmt::format("dropped {}: {}", profile.description(), cause));
+    console_.warning(fmt::format("dropped {}: {}", profile.description(), cause));
   }
 
   void sum_up() {
@@ -147,14 +147,8 @@ class Rounds {
       line += fmt::format("; {} left in {} for the next recording that pushes there with --every",
                           count_intervals(waiting), spool_.folder().string());
     }
-    if (lost_ > 0) return console().error(line);
-    waiting + partly_rejected_ > 0 ? console().warning(line) : console().note(line);
-  }
-
-  // The recorder may have a line of progress on the terminal, which this copy has to erase.
-  Console& console() {
-    console_.show_progress([] { return ""; });
-    return console_;
+    if (lost_ > 0) return console_.error(line);
+    waiting + partly_rejected_ > 0 ? console_.warning(line) : console_.note(line);
   }
 
   const Server& server_;

@@ -150,8 +150,11 @@ void OutputKeeper::write_last(const RecordedSamples& recording) {
   has_reached_end_ = true;
   await_background();
   if (!is_first_file_ && !current_.has_samples) return;
-  console_.show_progress(
-      [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
+  console_.clear_progress();
+  if (!is_stream(current_path())) {
+    console_.show_progress(
+        [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
+  }
   count_interval(current_.name.path(), write_current(recording, /*is_last=*/true));
 }
 
