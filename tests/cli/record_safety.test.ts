@@ -222,6 +222,8 @@ describe.skipIf(lacksLinuxCode()).for(["perf", "ptrace"])("using %s", (sampler) 
     const times = files.flatMap((name) => timesIn(cwd, name));
     expect(new Set(times).size).toBe(times.length);
     expectCalls(files.map((name) => read(cwd, name)).join(""), 8);
+    // An interval without samples has no table.
+    expect(done.err.includes(" · last interval only\n")).toBe(/ Function\b/.test(done.err));
     expect(done.err).not.toContain("not finished");
   });
 

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "cli/recording/closing_lines.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -174,6 +175,8 @@ WrittenRecording OutputKeeper::deliver(const RecordedSamples& recording, bool is
   WrittenRecording written =
       writer_.write(recording, writes_files_ ? open_current() : pusher_->open());
   if (pusher_ == nullptr) on_signal_.reset();
+  if (!is_first_file_)
+    written.summary.preface.front().append(kCaptionDot).append("last interval only");
   tell(written, writes_files_ ? current_path() : std::string(kStandardStream), is_last);
   if (pusher_ != nullptr && writes_files_) writer_.write(recording, pusher_->open());
   on_signal_.reset();
