@@ -124,6 +124,9 @@ describe.skipIf(machine.lacksTracepoints())("with the kernel's tracepoints", () 
     expect(totalOf(fold("--metric", "off-wake"))).toBe(totalOf(fold("--metric", "off-cpu")));
     expect(convert("--to", "chrome-trace").match(/"ph":"f"/g)?.length).toBeGreaterThan(15);
     expect(convert("--to", "svg")).toContain("[wait: lock]");
+    expect(flamekit(["top", "out.flame", "--waits"], { cwd }).out).toMatch(
+      /^out\.flame: [\d.]+ m?s of waiting\b/,
+    );
   });
 
   test("that holds inside a pid namespace", () => {

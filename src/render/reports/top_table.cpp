@@ -15,13 +15,16 @@ TopTable::TopTable(const TopSubject& subject, std::vector<Column> columns)
       metric(choose_metric(profile, subject.view)),
       whole(magnitude_of(profile, metric)),
       report{.unit = profile.metrics[metric].unit, .columns = std::move(columns)} {
-  std::vector<std::string> headline{describe_total(profile, metric)};
-  if (!subject.title.empty()) headline.front().insert(0, subject.title + ": ");
-  std::ranges::copy(subject.remarks, std::back_inserter(headline));
-  report.preface = {join(headline, kCaptionDot)};
+  set_headline(subject, describe_total(profile, metric));
   report.facts = {{"metric", {profile.metrics[metric].name}},
                   {"total", {profile.total(metric)}},
                   {"kept_share", {subject.kept_share}}};
+}
+
+void TopTable::set_headline(const TopSubject& subject, const std::string& total) {
+  std::vector<std::string> parts{subject.title.empty() ? total : subject.title + ": " + total};
+  std::ranges::copy(subject.remarks, std::back_inserter(parts));
+  report.preface = {join(parts, kCaptionDot)};
 }
 
 void TopTable::add_amount(ReportRow& row, Weight amount, bool may_stand_out) const {

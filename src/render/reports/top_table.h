@@ -13,6 +13,8 @@ inline Cell text_cell(std::string_view text, Tone tone = Tone::plain) {
 struct TopTable {
   TopTable(const TopSubject& subject, std::vector<Column> columns);
 
+  void set_headline(const TopSubject& subject, const std::string& total);
+
   // An amount and its share. What matters stands out, and what is nothing recedes.
   void add_amount(ReportRow& row, Weight amount, bool may_stand_out = true) const;
 

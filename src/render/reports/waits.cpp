@@ -36,6 +36,9 @@ Report waits_report(const TopSubject& subject, TopOrder order, size_t most_rows,
                          {"reason", "Reason"},
                          {"waiter", "Waiter", ColumnKind::name},
                          {"waker", "Waker", ColumnKind::name}});
+  // That metric is picked for the user, and only because its stacks have the wakers.
+  if (top.profile.metrics[top.metric].name == kOffWakeMetric)
+    top.set_headline(subject, format_quantity(top.whole, top.report.unit) + " of waiting");
   std::vector<WaitRow> waits = wait_table(top.profile, top.metric);
   sort_waits(waits, order);
   for (const WaitRow& wait : std::span(waits).first(std::min(waits.size(), most_rows))) {
