@@ -28,6 +28,19 @@ test("functions have self and total cost, with recursion counted once", () => {
   expect(json(STACKS, "--focus", "parse").kept_share).toBe(0.4);
 });
 
+test("a table of modules calls them so, except for scripts", () => {
+  const input = "app 1 1.0: 3 cycles:\n\t1 lex (/lib/a.so)\n\t2 main (/app)\n\n";
+  const args = ["--granularity", "module", "-n", "1"];
+  expect(top(input, ...args).out).toBe(`3 cycles · 1 sample
+
+Self       %  Total       %  Module
+   3  100.0%      3  100.0%  a.so
+
+1 of 2 modules; -n 0 shows all
+`);
+  expect(json(input, ...args).rows).toMatchObject([{ function: "a.so", module: "a.so" }]);
+});
+
 test("in a pipe, no row is wider than a window, and scripts get whole names", () => {
   const huge = `app::Pool<${"Part, ".repeat(80)}Last>::grow`;
   const sample = (name: string, period: number) =>

@@ -153,8 +153,8 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
   LoadedProfile loaded = inputs.load(inputs.paths(), top.loading(inputs));
   const ViewOptions view = top.view_of(loaded.profile, inputs.view());
   const double kept = kept_share(loaded, choose_metric(loaded.profile, view));
-  const TopSubject subject{loaded.profile, view, title_for(loaded.origins), remarks_on(loaded),
-                           kept};
+  const TopSubject subject{loaded.profile,     view, title_for(loaded.origins),
+                           remarks_on(loaded), kept, inputs.filters().edit.granularity};
   try {
     destination->write(top.report(subject, inputs.filters(), *destination, sources, *loaded.code));
   } catch (const ClosedPipe&) {

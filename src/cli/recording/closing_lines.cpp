@@ -8,13 +8,17 @@
 
 namespace flamekit::cli {
 
-Report closing_report(const LoadedProfile& loaded, const ViewOptions& view) {
+Report closing_report(const LoadedProfile& loaded, const ViewOptions& view,
+                      const Filters& filters) {
   constexpr size_t kRows = 5;
   if (loaded.profile.details.has(Detail::lifetimes)) {
     if (std::optional<Report> heap = heap_report(loaded.profile)) return *std::move(heap);
   }
-  Report report =
-      functions_report({loaded.profile, view, "", remarks_on(loaded)}, TopOrder::self, kRows);
+  Report report = functions_report({.profile = loaded.profile,
+                                    .view = view,
+                                    .remarks = remarks_on(loaded),
+                                    .granularity = filters.edit.granularity},
+                                   TopOrder::self, kRows);
   std::erase_if(report.rows, [](const ReportRow& row) {
     return std::get<Weight>(row.cells.front().value).is_zero();  // it is only a caller
   });

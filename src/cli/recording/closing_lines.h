@@ -8,7 +8,7 @@
 namespace flamekit::cli {
 
 // The first few rows of `flamekit top` and of `top --waits`, or what the heap held.
-Report closing_report(const LoadedProfile& loaded, const ViewOptions& view);
+Report closing_report(const LoadedProfile& loaded, const ViewOptions& view, const Filters& filters);
 
 // Fit to be pasted into a shell.
 std::string command_that_opens(const std::string& path, const OutputFormat& format);

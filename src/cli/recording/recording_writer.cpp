@@ -70,8 +70,9 @@ WrittenRecording RecordingWriter::write(const RecordedSamples& recording,
     fleet.clock_start = *fleet.end - uptime.count();
   }
   LoadedProfile loaded = load(recording, options_for(destination), destination.format);
-  WrittenRecording written{.summary = closing_report(loaded, destination.options.view),
-                           .has_kept_nothing = loaded.diagnostics.has(kNothingKept)};
+  WrittenRecording written{
+      .summary = closing_report(loaded, destination.options.view, options_.filters),
+      .has_kept_nothing = loaded.diagnostics.has(kNothingKept)};
   written.diagnostics =
       write_profile(std::move(loaded), destination.format, destination.options, destination.output);
   destination.output.finish();

@@ -20,7 +20,21 @@ constexpr Column kSelf{"self", "Self", ColumnKind::amount};
 constexpr Column kSelfShare{"self_share", "%", ColumnKind::share};
 constexpr Column kTotal{"total", "Total", ColumnKind::amount};
 constexpr Column kTotalShare{"total_share", "%", ColumnKind::share};
-constexpr Column kFunction{"function", "Function", ColumnKind::name};
+
+// What a frame stands for.
+struct FrameNoun {
+  std::string_view heading;
+  std::string_view plural;
+
+  Column column() const { return {"function", heading, ColumnKind::name}; }
+};
+
+FrameNoun frame_noun(const TopSubject& subject) {
+  if (subject.granularity == Granularity::line) return {"Line", "lines"};
+  if (subject.granularity == Granularity::file) return {"File", "files"};
+  if (subject.granularity == Granularity::module) return {"Module", "modules"};
+  return {"Function", "functions"};
+}
 
 FunctionOrder function_order(TopOrder order) {
   if (order == TopOrder::name) return FunctionOrder::name;
@@ -72,7 +86,9 @@ std::map<uint32_t, LineCost> lines_to_show(const FunctionLines& function, size_t
 }  // namespace
 
 Report functions_report(const TopSubject& subject, TopOrder order, size_t most_rows) {
-  TopTable top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, kFunction, {"module", "Module"}});
+  const FrameNoun noun = frame_noun(subject);
+  const Column module_column{"module", subject.granularity == Granularity::module ? "" : "Module"};
+  TopTable top(subject, {kSelf, kSelfShare, kTotal, kTotalShare, noun.column(), module_column});
   const FunctionTable table(top.profile, WeighedStacks(top.profile, top.metric));
   const std::vector<GroupId> ids =
       sorted_functions(top.profile, table, function_order(order), most_rows);
@@ -82,14 +98,17 @@ Report functions_report(const TopSubject& subject, TopOrder order, size_t most_r
     std::vector<Cell>& cells = top.add_row(self.weight, total.weight).cells;
     cells.insert(cells.end(), {text_cell(name), text_cell(base_name(modules[id]), Tone::faint)});
   }
-  top.say_left_out(ids.size(), most_rows, "functions");
+  top.say_left_out(ids.size(), most_rows, noun.plural);
   return std::move(top.report);
 }
 
 Report tree_report(const TopSubject& subject, double least_share) {
-  TopTable top(
-      subject,
-      {kSelf, kSelfShare, kTotal, kTotalShare, {"depth", "", ColumnKind::number}, kFunction});
+  TopTable top(subject, {kSelf,
+                         kSelfShare,
+                         kTotal,
+                         kTotalShare,
+                         {"depth", "", ColumnKind::number},
+                         frame_noun(subject).column()});
   TreeShape shape = shape_for(top.profile, subject.view);
   shape.baseline = shape.counts = std::nullopt;
   const CallTree tree(top.profile, shape, subject.view.reverse);
@@ -111,7 +130,8 @@ Report tree_report(const TopSubject& subject, double least_share) {
 }
 
 Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t most_rows) {
-  TopTable top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, kFunction});
+  const FrameNoun noun = frame_noun(subject);
+  TopTable top(subject, {{"of", ""}, kTotal, kTotalShare, {"relation", "Is"}, noun.column()});
   const WeighedStacks stacks(top.profile, top.metric, WeighedStacks::Waits::leaves);
   const FunctionTable table(top.profile, stacks);
   std::vector<GroupId> ids = sorted_functions(top.profile, table, FunctionOrder::total);
@@ -141,7 +161,7 @@ Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t mo
     top.report.rows[first_row].caption =
         fmt::format("{}: {}", function.name, top.describe_costs(function.self, function.total));
   }
-  top.say_left_out(ids.size(), most_rows, "matching functions");
+  top.say_left_out(ids.size(), most_rows, fmt::format("matching {}", noun.plural));
   return std::move(top.report);
 }
 

@@ -1,6 +1,7 @@
 // The reports of `flamekit top` on functions.
 #pragma once
 
+#include "analysis/filters/filters.h"
 #include "analysis/view.h"
 #include "base/pattern.h"
 #include "render/reports/report.h"
@@ -14,6 +15,7 @@ struct TopSubject {
   std::string title;
   std::vector<std::string> remarks;
   double kept_share = 1;  // by the filters
+  std::optional<Granularity> granularity;
 };
 
 // Only spans have the orders that follow `name`.
