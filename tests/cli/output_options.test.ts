@@ -58,9 +58,12 @@ test("the note names the outputs that the option is for, and is not saved", () =
     input: "a 1\n",
   });
   expect(err).toBe(
-    "flamekit: note: an option does not apply: flame ignores --icicle (for svg, html), --nodes (for dot)\n",
+    "flamekit: note: an option does not apply: flame ignores --icicle (for svg), --nodes (for dot)\n",
   );
   expect(flamekit(["--to", "folded"], { input: bytes }).err).toBe("");
+  expect(flamekit(["--to", "html", "--icicle"], { input: bytes }).err).toContain(
+    "html ignores --icicle (for svg)",
+  );
 });
 
 test("tables say so too", () => {

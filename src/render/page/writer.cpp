@@ -7,11 +7,6 @@
 namespace flamekit {
 namespace {
 
-constexpr Reason kAlreadyIcicle{
-    Severity::note, "already-icicle",
-    "--icicle changes nothing, as a page opens with its root at the top",
-    "its Flame button turns it over"};
-
 std::map<StringId, std::string> gather_sources(const Profile& profile,
                                                const SourceOptions& options) {
   std::map<StringId, std::string> sources;
@@ -56,7 +51,6 @@ void write_streamed_page(WriteContext& context, const TableStream& rows) {
   write_page(subject, flame::to_bytes(context.profile, context.metric, context.diagnostics, rows),
              drawing.svg, context.output);
   context.wrote_all_metrics();
-  if (drawing.svg.icicle) context.diagnostics.report(kAlreadyIcicle);
 }
 
 const Writer kPageWriter{
@@ -64,9 +58,9 @@ const Writer kPageWriter{
     .carries_symbols = CarriedSymbols::verbatim,
     .carries_spans = true,
     .shapes_stacks = true,
-    .takes = kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::icicle,
-                                       Setting::order, Setting::theme, Setting::colors,
-                                       Setting::sources, Setting::page_events},
+    .takes =
+        kStackSettings + Settings{Setting::title, Setting::subtitle, Setting::order, Setting::theme,
+                                  Setting::colors, Setting::sources, Setting::page_events},
     .write = write_html};
 
 }  // namespace flamekit
