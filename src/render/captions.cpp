@@ -3,10 +3,25 @@
 #include <fmt/format.h>
 
 namespace flamekit {
+namespace {
+
+// Counts read better than in `describe_amount`, whose form is also parsed out of old pictures.
+std::string describe_sum(Weight sum, std::string_view metric, std::string_view unit) {
+  if (unit == units::kCount) {
+    if (metric == "goroutine") return format_quantity(sum, "goroutines");  // Go's own name
+    if (metric.ends_with('s')) return fmt::format("{} {}", group_digits(sum), metric);
+  } else if (unit != units::kNanoseconds && unit != units::kBytes && unit != units::kSamples) {
+    if (metric.ends_with(unit)) return format_quantity(sum, metric);
+    return fmt::format("{} ({})", format_quantity(sum, unit), metric);
+  }
+  return describe_amount(sum, metric, unit);
+}
+
+}  // namespace
 
 std::string describe_total(const Profile& profile, MetricId metric) {
   const Metric& weights = profile.metrics[metric];
-  std::string text = describe_amount(
+  std::string text = describe_sum(
       profile.total(metric), weights.event.empty() ? weights.name : weights.event, weights.unit);
   if (weights.sample_count && weights.sample_count != metric) {
     text.append(kCaptionDot)

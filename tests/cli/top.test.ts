@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { binary, flamekit, run, scratch } from "../support/run.ts";
+import { binary, fixture, flamekit, run, scratch } from "../support/run.ts";
 
 const STACKS = "main;parse;lex 30\nmain;parse;parse 10\nmain;draw;lex 15\nmain;draw 45\n";
 const top = (input: string, ...args: string[]) => flamekit(["top", ...args], { input });
@@ -26,6 +26,15 @@ test("functions have self and total cost, with recursion counted once", () => {
     "draw",
   ]);
   expect(json(STACKS, "--focus", "parse").kept_share).toBe(0.4);
+});
+
+test.each([
+  ["goroutine/panic.txt", "goroutine", "3 goroutines"],
+  ["callgrind/valgrind.out", "Ir", "3,084 instructions (Ir)"],
+  ["heaptrack/inlined.txt", "temporary-objects", "1 temporary-object"],
+])("the headline of %s says what is counted", (file, metric, total) => {
+  const { out } = flamekit(["top", fixture(file), "--metric", metric]);
+  expect(/: (.*?)(?: · |\n)/.exec(out)?.[1]).toBe(total);
 });
 
 test("a table of modules calls them so, except for scripts", () => {
