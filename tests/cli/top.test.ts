@@ -37,6 +37,12 @@ test.each([
   expect(/: (.*?)(?: · |\n)/.exec(out)?.[1]).toBe(total);
 });
 
+test("an empty table points to the metrics that have weight", () => {
+  expect(top("heap profile: 0: 0 [2: 64] @ heapprofile\n0: 0 [2: 64] @ 0x1\n").out).toBe(
+    "0 B of live\n\n--metric picks one that is not zero: allocated, allocated-objects\n",
+  );
+});
+
 test("a table of modules calls them so, except for scripts", () => {
   const input = "app 1 1.0: 3 cycles:\n\t1 lex (/lib/a.so)\n\t2 main (/app)\n\n";
   const args = ["--granularity", "module", "-n", "1"];

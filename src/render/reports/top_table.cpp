@@ -9,6 +9,18 @@
 #include "render/captions.h"
 
 namespace flamekit {
+namespace {
+
+void point_to_metrics_with_weight(const Profile& profile, Report& report) {
+  std::vector<std::string_view> names;
+  for (const MetricId id : listed_metrics(profile)) {
+    if (!profile.total(id).is_zero()) names.emplace_back(profile.metrics[id].name);
+  }
+  if (!names.empty())
+    report.footnotes.push_back("--metric picks one that is not zero: " + join(names, ", "));
+}
+
+}  // namespace
 
 TopTable::TopTable(const TopSubject& subject, std::vector<Column> columns)
     : profile(subject.profile),
@@ -19,6 +31,7 @@ TopTable::TopTable(const TopSubject& subject, std::vector<Column> columns)
   report.facts = {{"metric", {profile.metrics[metric].name}},
                   {"total", {profile.total(metric)}},
                   {"kept_share", {subject.kept_share}}};
+  if (whole.is_zero()) point_to_metrics_with_weight(profile, report);
 }
 
 void TopTable::set_headline(const TopSubject& subject, const std::string& total) {
