@@ -155,6 +155,12 @@ test("names stay text in every spelling", () => {
   expect(row).toContain('`=cmd\\|"x",<b>␛[31m*y*`');
 });
 
+test("Markdown escapes a colon only where it could start something", () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, ":x:y"), STACKS);
+  expect(flamekit(["top", "./:x:y", "--markdown"], { cwd }).out).toMatch(/^\\:x\\:y: Total 100\n/);
+});
+
 test("a file's extension picks the spelling", () => {
   const cwd = scratch();
   flamekit(["top", "-o", "top.csv"], { input: STACKS, cwd });

@@ -12,7 +12,7 @@ std::string escaped(std::string_view text) {
     if (contains("\\`*_[]<>&|#!~$@:", {&c, 1})) safe += '\\';
     safe += c;
   }
-  return safe;
+  return replace_all(safe, "\\: ", ": ");  // before a space, a colon starts no link or emoji
 }
 
 // The fence is longer than any run of backticks inside it. In a table, a bar ends even code.
