@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/exploring/exploring.h"
