@@ -124,9 +124,9 @@ std::string advice_on(std::string_view cause, std::string_view statement,
 std::optional<size_t> place_of(const Mistake& mistake, std::string_view statement) {
   if (mistake.offset) return mistake.offset;
   if (mistake.cause == "incomplete input") return statement.find_last_not_of(" \t\r\n") + 1;
-  const size_t colon = mistake.cause.find(": ");
-  if (colon == kNotFound) return std::nullopt;
-  const std::string name = to_lower(words_in(mistake.cause).back());
+  const Words words = words_in(mistake.cause);
+  if (words.empty() || !contains(mistake.cause, ": ")) return std::nullopt;
+  const std::string name = to_lower(words.back());
   for (const std::string_view word : words_in(statement)) {
     if (word == name) return word.data() - statement.data();
   }

@@ -296,6 +296,10 @@ describe("a mistake", () => {
     ["DROP TABLE span", "or change the profile"],
     ["ALTER TABLE span RENAME TO other", "or change the profile"],
     ["DELETE FROM span", "may not be modified"],
+    [
+      "CREATE TABLE t(a); CREATE TRIGGER g BEFORE INSERT ON t BEGIN SELECT raise(ABORT, '?: !'); END; INSERT INTO t VALUES (1)",
+      "--sql: ?: !\n",
+    ],
     [".import x y", "the commands are .tables, .functions and .quit"],
   ])("is found before the input is read: %s", (sql, message) => {
     const done = flamekit(["query", "no-such-file", "--sql", sql]);
