@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "io/file.h"
-#include "model/units.h"
+#include "render/captions.h"
 
 namespace flamekit {
 namespace {
@@ -23,10 +23,6 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 // There is nowhere to report a failure to write a message.
 void write_to_stderr(std::string_view text) {
   (void)std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
-std::string size_text(uint64_t bytes) {
-  return format_quantity(Weight::from_double(static_cast<double>(bytes)), units::kBytes);
 }
 
 // How a recording was made is said when it is made. Its file keeps these for `flamekit info`.
@@ -93,8 +89,8 @@ ProgressCallback Console::progress() {
   if (!is_terminal_ || is_quiet_) return {};
   return [this](std::string_view name, uint64_t done, std::optional<uint64_t> total) {
     show_progress([&] {
-      return fmt::format("Reading {}: {}{}", base_name(name), size_text(done),
-                         total ? " of " + size_text(*total) : "");
+      return fmt::format("Reading {}: {}{}", base_name(name), describe_bytes(done),
+                         total ? " of " + describe_bytes(*total) : "");
     });
   };
 }

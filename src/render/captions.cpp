@@ -30,6 +30,14 @@ std::string describe_total(const Profile& profile, MetricId metric) {
   return text;
 }
 
+std::string describe_count(size_t count, std::string_view plural) {
+  return format_quantity(Weight(static_cast<int64_t>(count)), plural);
+}
+
+std::string describe_bytes(uint64_t bytes) {
+  return format_quantity(Weight::from_double(static_cast<double>(bytes)), units::kBytes);
+}
+
 std::string describe_part(Weight part, Weight whole, std::string_view unit) {
   return fmt::format("{} ({})", format_quantity(part, unit), format_share(share(part, whole)));
 }

@@ -12,6 +12,12 @@ inline constexpr std::string_view kCaptionDot = " · ";
 // `1.24 s of cpu-clock · 1,240 samples`.
 std::string describe_total(const Profile& profile, MetricId metric);
 
+// `1 pair`, `1,200 pairs`.
+std::string describe_count(size_t count, std::string_view plural);
+
+// `34 kB`.
+std::string describe_bytes(uint64_t bytes);
+
 // `1.24 s (12.5%)`.
 std::string describe_part(Weight part, Weight whole, std::string_view unit);
 

@@ -5,6 +5,7 @@
 #include "analysis/weighed_stacks.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "render/captions.h"
 #include "render/text_table.h"
 
 namespace flamekit {
@@ -48,10 +49,9 @@ std::string labels_text(const Profile& profile, MetricId metric) {
   TextTable table("lrlrl", "  ");
   for (const KeySummary& key : std::span(keys).first(std::min(keys.size(), kMostKeys))) {
     const Weight whole = magnitude_of(profile, key.metric);
-    const Weight distinct(static_cast<int64_t>(key.distinct));
     table.add({cut_to_width(printable(key.key), kKeyWidth), format_share(share(key.total, whole)),
                key.metric == metric ? "" : "of " + profile.metrics[key.metric].name,
-               (key.has_more ? "over " : "") + format_quantity(distinct, "values"),
+               (key.has_more ? "over " : "") + describe_count(key.distinct, "values"),
                describe_values(key, whole)});
   }
   std::string text = fmt::format("\nLabels ({})\n{}", keys.size(), table.to_string());

@@ -68,7 +68,7 @@ void Bars::draw_title(Canvas& canvas) const {
   const auto problems =
       std::ranges::count(worded_notes(workspace_.subject().notes), true, &WordedNote::is_problem);
   if (problems > 0) {
-    const std::string label = fmt::format("{} problem{}", problems, problems == 1 ? "" : "s");
+    const std::string label = describe_count(static_cast<size_t>(problems), "problems");
     end -= width_of(label) + 3;
     draw_button(canvas, end, 0, "Q", label, {Tone::worse});
   }

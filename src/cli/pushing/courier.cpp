@@ -10,6 +10,7 @@
 #include "cli/pushing/attempt.h"
 #include "cli/pushing/patience.h"
 #include "record/stopwatch.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -23,10 +24,6 @@ constexpr char kHurry = 'h';
 constexpr char kStop = 's';
 
 constexpr std::string_view kNothingLost = "nothing lost";
-
-std::string count_intervals(size_t count) {
-  return fmt::format("{} interval{}", count, count == 1 ? "" : "s");
-}
 
 // The courier's side.
 class Rounds {
@@ -128,7 +125,7 @@ class Rounds {
     for (const SpooledProfile& profile : spool_.trim()) {
       drop(profile, fmt::format("{}the spool is full at {}; --spool-size raises that",
                                 profile.is_for_this_server ? "" : "it was for another server, and ",
-                                describe_size(spool_.most_bytes())));
+                                describe_bytes(spool_.most_bytes())));
     }
   }
 
@@ -140,12 +137,13 @@ class Rounds {
   void sum_up() {
     const auto waiting = static_cast<size_t>(
         std::ranges::count_if(spool_.list(), &SpooledProfile::is_for_this_server));
-    std::string line = fmt::format("pushed {} to {}", count_intervals(sent_), server_.name);
+    std::string line =
+        fmt::format("pushed {} to {}", describe_count(sent_, "intervals"), server_.name);
     if (partly_rejected_ > 0) line += fmt::format(", which rejected parts of {}", partly_rejected_);
     if (lost_ > 0) line += fmt::format(", and dropped {}", lost_);
     if (waiting > 0) {
       line += fmt::format("; {} left in {} for the next recording that pushes there with --every",
-                          count_intervals(waiting), spool_.folder().string());
+                          describe_count(waiting, "intervals"), spool_.folder().string());
     }
     if (lost_ > 0) return console_.error(line);
     waiting + partly_rejected_ > 0 ? console_.warning(line) : console_.note(line);

@@ -9,6 +9,7 @@
 #include "cli/pushing/patience.h"
 #include "io/scratch_folder.h"
 #include "record/stopwatch.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -101,7 +102,7 @@ void Pusher::send_now(std::string_view body) {
     throw Error(fmt::format("{}: cannot push: {}", server.name, attempt.message()));
   }
   if (attempt.cause.empty()) {
-    return console_.note(fmt::format("pushed {} to {}", describe_size(body.size()), server.name));
+    return console_.note(fmt::format("pushed {} to {}", describe_bytes(body.size()), server.name));
   }
   const std::string message = fmt::format("{}: {}", server.name, attempt.message());
   if (pushing_.is_strict) throw Error(message);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "io/named_file.h"
 #include "io/output.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -61,13 +62,9 @@ fs::path make_private_folder(const fs::path& parent) {
 
 }  // namespace
 
-std::string describe_size(uint64_t bytes) {
-  return format_quantity(Weight(static_cast<int64_t>(bytes)), units::kBytes);
-}
-
 std::string SpooledProfile::description() const {
   return fmt::format("the interval that ended at {:%F %T} UTC ({})",
-                     fmt::gmtime(time_in_name(path).value_or(0)), describe_size(bytes));
+                     fmt::gmtime(time_in_name(path).value_or(0)), describe_bytes(bytes));
 }
 
 Spool::Spool(const SpoolOptions& options, const Server& server)

@@ -52,7 +52,4 @@ class Spool {
   std::string name_ending_;
 };
 
-// `34 kB`.
-std::string describe_size(uint64_t bytes);
-
 }  // namespace flamekit::cli

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "names/shorten.h"
 #include "names/tidy.h"
+#include "render/captions.h"
 #include "render/listing/arrows.h"
 
 namespace flamekit {
@@ -89,8 +90,7 @@ class Lister {
       fold.cost.self += costs_.instructions[index].self;
       fold.cost.total += costs_.instructions[index].total;
     }
-    fold.text =
-        fmt::format("  … {} instructions", group_digits(Weight(static_cast<int64_t>(fold.count))));
+    fold.text = "  … " + describe_count(fold.count, "instructions");
     row_of_.resize(end, rows_.size());
     rows_.push_back(std::move(fold));
     places_.clear();

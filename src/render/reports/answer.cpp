@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "model/heap_metrics.h"
+#include "render/captions.h"
 
 namespace flamekit {
 namespace {
@@ -31,8 +32,7 @@ std::string_view noun_of(const Metric& metric) {
 }
 
 std::string count_pairs(const Comparison& comparison) {
-  const size_t pairs = comparison.noise().pair_test().pairs();
-  return fmt::format("{} {}", pairs, pairs == 1 ? "pair" : "pairs");
+  return describe_count(comparison.noise().pair_test().pairs(), "pairs");
 }
 
 // For bounds that exclude zero.
@@ -131,8 +131,7 @@ std::string describe_gate(const Findings& findings) {
 
 std::string describe_method(const Comparison& comparison, const Findings& findings) {
   std::string way = findings.is_together ? "together" : "in turns";
-  if (findings.cores > 0)
-    way += fmt::format(" on {} {}", findings.cores, findings.cores == 1 ? "core" : "cores");
+  if (findings.cores > 0) way += " on " + describe_count(findings.cores, "cores");
   constexpr std::string_view kEndings[] = {"", "", ", until the time was up",
                                            ", until interrupted"};
   return fmt::format("{} {}, {:.1f} s{}", count_pairs(comparison), way,

@@ -137,12 +137,11 @@ class SpanReporter {
     const size_t dropped = std::erase_if(
         table_.rows, [&](const NamedSpans& row) { return !labelled.contains(row.name); });
     top_.report.facts.push_back({"label", text_cell(*options_.key)});
-    top_.report.preface.push_back(fmt::format(
-        "By {}{}", *options_.key,
-        dropped == 0
-            ? ""
-            : fmt::format(", without the {} whose spans never have it",
-                          format_quantity(Weight(static_cast<int64_t>(dropped)), "names"))));
+    top_.report.preface.push_back(
+        fmt::format("By {}{}", *options_.key,
+                    dropped == 0 ? ""
+                                 : fmt::format(", without the {} whose spans never have it",
+                                               describe_count(dropped, "names"))));
   }
 
   void explain(std::span<const NamedSpans> shown) {
