@@ -6,7 +6,6 @@
 
 #include "analysis/roots.h"
 #include "base/error.h"
-#include "base/text.h"
 
 namespace flamekit {
 
@@ -22,10 +21,8 @@ std::optional<MetricId> find_chosen_metric(const Profile& profile, const std::st
 
 MetricId choose_metric(const Profile& profile, const ViewOptions& view) {
   if (const auto found = find_chosen_metric(profile, view.metric)) return *found;
-  std::vector<std::string_view> names;
-  for (const MetricId id : listed_metrics(profile)) names.emplace_back(profile.metrics[id].name);
   throw UsageError(fmt::format("the profile has no metric '{}'; pass --metric with one of: {}",
-                               view.metric, join(names, ", ")));
+                               view.metric, join_metric_names(profile, listed_metrics(profile))));
 }
 
 std::vector<MetricId> listed_metrics(const Profile& profile) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "analysis/call_tree.h"
+#include "base/text.h"
 
 namespace flamekit {
 
@@ -25,6 +26,15 @@ MetricId choose_metric(const Profile& profile, const ViewOptions& view);
 
 // The metrics worth offering to a user: all but the sample counts of secondary events.
 std::vector<MetricId> listed_metrics(const Profile& profile);
+
+// `cpu, samples`, for a message.
+template <class MetricIds>
+std::string join_metric_names(const Profile& profile, const MetricIds& ids) {
+  std::vector<std::string_view> names;
+  names.reserve(ids.size());
+  for (const MetricId id : ids) names.emplace_back(profile.metrics[id].name);
+  return join(names, ", ");
+}
 
 // The names of the listed metrics that are not among the `written`. A metric and its sample count
 // are the same data, so either stands for both.

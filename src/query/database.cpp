@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/view.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "query/functions.h"
@@ -218,13 +219,10 @@ Diagnostics Database::remarks_on(const Statement& statement) {
   const Mentions& mentions = statement.mentions();
   const bool adds_up = mentions.has("sample", "weight") ||
                        (mentions.has("sample") && mentions.functions.contains("count"));
-  std::vector<std::string_view> names;
-  for (const MetricId id : tables_.sample_metrics()) {
-    names.emplace_back(subject_.profile.metrics[id].name);
-  }
+  const std::set<MetricId> metrics = tables_.sample_metrics();
   Diagnostics remarks;
-  if (adds_up && names.size() > 1 && !mentions.has("sample", "metric")) {
-    remarks.report(kMixedMetrics, {}, join(names, ", "));
+  if (adds_up && metrics.size() > 1 && !mentions.has("sample", "metric")) {
+    remarks.report(kMixedMetrics, {}, join_metric_names(subject_.profile, metrics));
   }
   if (const std::string name = name_taken_for_text(statement.place_); !name.empty()) {
     remarks.report(kQuotedText, {}, excerpt(name));

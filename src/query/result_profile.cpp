@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/view.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/interchange/folded/spelling.h"
@@ -39,10 +40,7 @@ class ResultReader {
     while (statement_.step()) read_row();
     const std::set<MetricId> weighed = database_.tables().take_weighed_metrics();
     if (weighed.size() > 1 && !metric_column_ && !unit_column_) {
-      std::vector<std::string_view> names;
-      names.reserve(weighed.size());
-      for (const MetricId id : weighed) names.emplace_back(source_.metrics[id].name);
-      diagnostics.report(kMixedWeights, {}, join(names, ", "));
+      diagnostics.report(kMixedWeights, {}, join_metric_names(source_, weighed));
     }
     std::vector<TableId> tables;
     for (const auto& [name, unit] : measures_) tables.push_back(table_for(name, unit, weighed));

@@ -172,16 +172,15 @@ class SpanReporter {
 
 MetricId choose_span_metric(const Profile& profile, const std::string& name) {
   if (const std::optional<MetricId> found = find_span_metric(profile, name)) return *found;
-  std::vector<std::string_view> names;
-  for (const MetricId id : span_metrics(profile)) names.emplace_back(profile.metrics[id].name);
-  if (names.empty()) {
+  const std::vector<MetricId> metrics = span_metrics(profile);
+  if (metrics.empty()) {
     throw Error(
         "the profile has no spans, which only a trace records; leave out --spans to see what its "
         "functions cost");
   }
   throw UsageError(
       fmt::format("'{}' is no kind of span; with --spans, pass --metric with one of: {}", name,
-                  join(names, ", ")));
+                  join_metric_names(profile, metrics)));
 }
 
 std::string describe_other_spans(const TopSubject& subject) {

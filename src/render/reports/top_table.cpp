@@ -12,12 +12,11 @@ namespace flamekit {
 namespace {
 
 void point_to_metrics_with_weight(const Profile& profile, Report& report) {
-  std::vector<std::string_view> names;
-  for (const MetricId id : listed_metrics(profile)) {
-    if (!profile.total(id).is_zero()) names.emplace_back(profile.metrics[id].name);
-  }
-  if (!names.empty())
-    report.footnotes.push_back("--metric picks one that is not zero: " + join(names, ", "));
+  std::vector<MetricId> metrics = listed_metrics(profile);
+  std::erase_if(metrics, [&](MetricId id) { return profile.total(id).is_zero(); });
+  if (metrics.empty()) return;
+  report.footnotes.push_back("--metric picks one that is not zero: " +
+                             join_metric_names(profile, metrics));
 }
 
 }  // namespace
