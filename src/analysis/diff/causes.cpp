@@ -81,12 +81,11 @@ class CauseFinder {
         depths_(profile_.frames.size(), INT_MAX) {
     for (const FunctionChange& function : comparison.functions())
       by_name_[function.name] = &function;
-    LargeIdVector<StackId, int> depths(profile_.stacks.size());
+    const LargeIdVector<StackId, uint32_t> depths = profile_.stacks.depths();
     for (const StackId stack : ids_of(profile_.stacks)) {
       if (stack == kEmptyStack) continue;
-      depths[stack] = depths[profile_.stacks.parent(stack)] + 1;
       int& least = depths_[profile_.stacks.frame(stack)];
-      least = std::min(least, depths[stack]);
+      least = std::min(least, static_cast<int>(depths[stack]));
     }
   }
 
