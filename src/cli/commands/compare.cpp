@@ -14,7 +14,7 @@ constexpr size_t kRowsOfAnAnswer = 10;
 
 Report report_for(const ReportDestination& table, const Conclusion& conclusion) {
   const LoadedComparison& loaded = *conclusion.loaded;
-  const bool lists_all = table.style >= ReportStyle::json || table.most_rows == SIZE_MAX;
+  const bool lists_all = is_for_scripts(table.style) || table.most_rows == SIZE_MAX;
   return experiment_report({loaded.comparison, loaded.title, loaded.remarks}, conclusion.findings,
                            lists_all ? ListedFunctions::all : ListedFunctions::those_that_matter,
                            table.most_rows);

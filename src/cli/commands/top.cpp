@@ -84,9 +84,9 @@ class TopOptions {
     if (disassemble_) {
       sources.embeds = true;  // it is the binary that names the files, and not the profile
       SourceTexts texts(sources);
-      const bool is_for_scripts = destination.style >= ReportStyle::json;
-      return instructions_report(subject, {*disassemble_, most_rows, least_share_, is_for_scripts},
-                                 code, texts);
+      return instructions_report(
+          subject, {*disassemble_, most_rows, least_share_, is_for_scripts(destination.style)},
+          code, texts);
     }
     if (!source_) return functions_report(subject, order, most_rows);
     SourceTexts texts(sources);
@@ -165,7 +165,7 @@ int run_top(CommandLine& command_line, const Arguments& arguments, Console& cons
     throw;
   }
   if (destination->shows_remarks()) loaded.diagnostics.remove(kFiltered);
-  if (destination->style >= ReportStyle::json) top.note_other_spans(subject, console);
+  if (is_for_scripts(destination->style)) top.note_other_spans(subject, console);
   top.report_idle(command_line, loaded.diagnostics);
   console.report(loaded.diagnostics);
   return kDone;

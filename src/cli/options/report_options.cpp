@@ -66,7 +66,7 @@ ReportDestination ReportOptions::screen(size_t rows_for_people, bool follows_fla
 }
 
 size_t ReportOptions::rows_in(ReportStyle style, size_t rows_for_people) const {
-  return most_rows_.value_or(style < ReportStyle::json ? rows_for_people : SIZE_MAX);
+  return most_rows_.value_or(is_for_scripts(style) ? SIZE_MAX : rows_for_people);
 }
 
 }  // namespace flamekit::cli

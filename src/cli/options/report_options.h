@@ -12,6 +12,10 @@ inline constexpr size_t kRowsForPeople = 25;
 
 enum class ReportStyle : uint8_t { text, markdown, json, csv };
 
+constexpr bool is_for_scripts(ReportStyle style) {
+  return style == ReportStyle::json || style == ReportStyle::csv;
+}
+
 // A report's way out.
 struct ReportDestination {
   bool is_terminal() const;
