@@ -66,13 +66,14 @@ std::vector<std::pair<Weight, TrackId>> threads_by_weight(const Profile& profile
   return threads;
 }
 
-}  // namespace
-
+// As on the command line: `--focus '^parse$'`.
 std::string spell_filter(const GivenArgument& filter) {
   std::vector<std::string> words;
   filter.append_to(words);
   return for_shell(std::move(words));
 }
+
+}  // namespace
 
 Menu filter_menu(Workspace& workspace, std::function<void(Prompt)> ask) {
   return {"Filter", [&workspace, ask = std::move(ask)](int /*width*/) {

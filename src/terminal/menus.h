@@ -15,7 +15,4 @@ Menu action_menu(Workspace& workspace);
 Menu quality_menu(const Workspace& workspace);
 Menu help_menu(bool is_live);
 
-// As on the command line: `--focus '^parse$'`.
-std::string spell_filter(const GivenArgument& filter);
-
 }  // namespace flamekit::terminal

@@ -59,21 +59,19 @@ void Workspace::settle(State next) {
   state_ = std::move(next);
 }
 
-bool Workspace::change(const std::function<void(State&)>& edit) {
+void Workspace::change(const std::function<void(State&)>& edit) {
   State before = state_;
   State next = state_;
   edit(next);
   try {
     settle(std::move(next));
   } catch (const UsageError& error) {
-    say(error.what());
-    return false;
+    return say(error.what());
   }
   if (state_.filters.size() > before.filters.size()) {
     say(join(describe_misses(*subject_.profile, vocabulary_.parse({state_.filters.back()})), "; "));
   }
   earlier_.push_back(std::move(before));
-  return true;
 }
 
 void Workspace::undo() {
@@ -91,16 +89,15 @@ void Workspace::point_at(FramePath cursor) {
   state_.cursor = std::move(cursor);
 }
 
-bool Workspace::search(std::string text, bool by_pattern) {
+void Workspace::search(std::string text, bool by_pattern) {
   state_.search = std::move(text);
   state_.searches_by_pattern = by_pattern;
   query_.reset();
-  if (state_.search.empty()) return true;
+  if (state_.search.empty()) return;
   try {
     query_.emplace("(?i)" + (by_pattern ? state_.search : Pattern::quote(state_.search)));
-    return true;
   } catch (const UsageError&) {
-    return false;
+    // The user is still typing it.
   }
 }
 

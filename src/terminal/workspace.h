@@ -24,15 +24,15 @@ class Workspace {
   void replace(Subject subject);
 
   // A step that can be undone. If it is refused, the message says why and nothing changes.
-  bool change(const std::function<void(State&)>& edit);
+  void change(const std::function<void(State&)>& edit);
   void undo();
 
   // For what is no step: the cursor, and the function under it.
   void point_at(FramePath cursor);
   void choose(std::string_view function) { state_.function = function; }
 
-  // Returns false if it is a pattern, and not yet a whole one.
-  bool search(std::string text, bool by_pattern);
+  // A pattern that is not yet a whole one searches for nothing.
+  void search(std::string text, bool by_pattern);
   bool is_searching() const { return query_.has_value(); }
   bool matches(std::string_view text) const { return query_ && query_->found_in(text); }
 
