@@ -63,12 +63,6 @@ export function useOffer<Key extends keyof ViewHooks>(
   });
 }
 
-/** State that goes back to `undefined` whenever `owner` changes. */
-export function useStateOf<T>(owner: unknown): [T | undefined, (value: T | undefined) => void] {
-  const [held, setHeld] = useState<{ owner: unknown; value: T | undefined }>();
-  return [held?.owner === owner ? held?.value : undefined, (value) => setHeld({ owner, value })];
-}
-
 /** State that is still there when its view is shown again. `key` names it among all the views'. */
 export function useKept<T>({ kept }: Viewer, key: string, initial: T): [T, (value: T) => void] {
   const [, setChanges] = useState(0);
