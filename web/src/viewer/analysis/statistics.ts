@@ -1,4 +1,5 @@
 // The tests of src/analysis/diff/statistics.cpp.
+import { clamp } from "../../shared/clamp";
 
 export const FALSE_ALARM_RATE = 0.03;
 /** The same for pairs of runs. */
@@ -23,7 +24,7 @@ function integrate(height: (x: number) => number, from: number, length: number):
 function pOfObservations(...observations: [seen: number, expected: number][]): number {
   let halfDeviance = 0;
   for (const [seen, expected] of observations) {
-    const moved = seen - Math.min(Math.max(seen - expected, -0.5), 0.5);
+    const moved = seen - clamp(seen - expected, -0.5, 0.5);
     if (moved > 0 && expected > 0) halfDeviance += moved * Math.log(moved / expected);
   }
   if (halfDeviance <= 0) return 1;

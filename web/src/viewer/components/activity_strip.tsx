@@ -1,6 +1,7 @@
 // The weight over time, stacked, and lit where the chosen function ran. Dragging it selects a range.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { clamp } from "../../shared/clamp";
 import {
   activityOf,
   OTHER,
@@ -37,7 +38,7 @@ function binsFor(analysis: Analysis): Bins {
     (sum, { kind, time }) => sum + (kind === RowKind.Spans ? Infinity : time.length),
     0,
   );
-  const wanted = Math.min(Math.max(Math.round(rows / 12), 50), 400);
+  const wanted = clamp(Math.round(rows / 12), 50, 400);
   const { grain } = analysis.profile;
   const least = Math.max(duration / wanted, resolutionOf(analysis));
   const step = grain || resolutionOf(analysis);

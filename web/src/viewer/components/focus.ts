@@ -1,5 +1,6 @@
 // Keeps the keyboard's focus somewhere useful, a key away from the other parts of the page.
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { clamp } from "../../shared/clamp";
 import { useListener } from "./hooks";
 
 const find = (...selectors: string[]): HTMLElement | undefined =>
@@ -51,7 +52,7 @@ export function moveAmong(event: KeyboardEvent, items: HTMLElement[]): HTMLEleme
   const step = steps[event.key as keyof typeof steps];
   if (at < 0 || !step) return undefined;
   event.preventDefault();
-  const next = items[Math.min(Math.max(at + step, 0), items.length - 1)]!;
+  const next = items[clamp(at + step, 0, items.length - 1)]!;
   next.focus();
   return next;
 }

@@ -1,6 +1,7 @@
 // A canvas that fills its place, scrolls, and turns the pointer and the keys into gestures.
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clamp } from "../../shared/clamp";
 import { CanvasSurface } from "../drawing/canvas_surface";
 import { ROW, type Surface } from "../drawing/surface";
 import { isCommandKey, useKeptScroll, useListener, useOffer } from "./hooks";
@@ -68,7 +69,7 @@ export function Stage(props: StageProps): VNode {
   const spotAt = (clientX: number, clientY: number): Spot => {
     const { left, top } = scroller.current!.getBoundingClientRect();
     const { clientWidth: width, clientHeight: height } = scroller.current!;
-    const x = Math.min(Math.max(clientX - left, 0), width);
+    const x = clamp(clientX - left, 0, width);
     return {
       x,
       y: (growsUp ? top + height - clientY : clientY - top) + scrolled(),
@@ -128,7 +129,7 @@ export function Stage(props: StageProps): VNode {
     if (props.onPan && isSideways)
       props.onPan(((event.deltaX || event.deltaY) * pixels) / scroller.current!.clientWidth, 0);
     else if (props.onZoom && (event.ctrlKey || event.metaKey || !scrolls))
-      props.onZoom(2 ** (-Math.min(Math.max(event.deltaY * pixels, -50), 50) / 100), spotOf(event));
+      props.onZoom(2 ** (-clamp(event.deltaY * pixels, -50, 50) / 100), spotOf(event));
     else return;
     event.preventDefault();
   });

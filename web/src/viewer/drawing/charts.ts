@@ -1,4 +1,5 @@
 // The parts that charts over time share.
+import { clamp } from "../../shared/clamp";
 import type { Range } from "../analysis/vocabulary";
 import { roundStep } from "../layout/window";
 import { formatTime } from "../state/ranges";
@@ -46,7 +47,7 @@ export function drawArea(
 export function drawRange(surface: Surface, range: Range, window: Range, top: number): void {
   const { width, height, theme } = surface;
   const [left = 0, right = 0] = range.map((time) =>
-    Math.min(Math.max(pixelOf(time, window, width), -2), width + 2),
+    clamp(pixelOf(time, window, width), -2, width + 2),
   );
   surface.rect(0, top, Math.max(left, 0), height, theme.paper, 0.6);
   surface.rect(right, top, Math.max(width - right, 0), height, theme.paper, 0.6);

@@ -1,4 +1,5 @@
 // Places a flame graph's frames across a width in pixels.
+import { clamp } from "../../shared/clamp";
 import type { FlameFrame } from "../analysis/flame_tree";
 import { firstIndex } from "../analysis/sorted";
 import type { Range } from "../analysis/vocabulary";
@@ -21,8 +22,7 @@ export function placeFlames(
   visit: (frame: FlameFrame, left: number, right: number) => void,
 ): number {
   const scale = width / (to - from);
-  const pixelOf = (position: number): number =>
-    Math.min(Math.max((position - from) * scale, 0), width);
+  const pixelOf = (position: number): number => clamp((position - from) * scale, 0, width);
   let rows = 0;
   const pending = root.width > 0 ? [root] : [];
   for (let frame; (frame = pending.pop());) {

@@ -1,10 +1,11 @@
 // The part of an axis that is in sight.
+import { clamp } from "../../shared/clamp";
 import type { Range } from "../analysis/vocabulary";
 
 /** Moved and cut to lie within `bounds`. */
 export function within([start, end]: Range, bounds: Range): Range {
   const length = Math.min(end - start, bounds[1] - bounds[0]);
-  const first = Math.min(Math.max(start, bounds[0]), bounds[1] - length);
+  const first = clamp(start, bounds[0], bounds[1] - length);
   return [first, first + length];
 }
 

@@ -1,6 +1,7 @@
 // Functions as boxes and calls as arrows.
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { clamp } from "../../shared/clamp";
 import { formatShare } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
 import { callGraphOf } from "../analysis/call_graph";
@@ -165,7 +166,7 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
         onPan={(across) => pan(-across * size.width, 0)}
         onZoom={(wanted, spot) => {
           const { x, y, scale } = camera();
-          const factor = Math.min(Math.max(scale * wanted, 0.05), 4) / scale;
+          const factor = clamp(scale * wanted, 0.05, 4) / scale;
           setCamera({
             scale: scale * factor,
             x: spot.x - (spot.x - x) * factor,

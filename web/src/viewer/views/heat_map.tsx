@@ -1,6 +1,7 @@
 // Time in two directions, which shows what recurs: each column is one period, from the bottom up.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { clamp } from "../../shared/clamp";
 import { formatQuantity } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
 import { binWeights, resolutionOf, topOfScale } from "../analysis/time_bins";
@@ -89,7 +90,7 @@ export function HeatMapView({ viewer }: { viewer: Viewer }): VNode {
   const cellAt = (spot: Spot): number => {
     const [width, height] = cellSize(spot, grid);
     const clamped = (value: number, count: number): number =>
-      Math.min(Math.max(Math.floor(value), 0), count - 1);
+      clamp(Math.floor(value), 0, count - 1);
     return (
       clamped((spot.x - MARGIN.left) / width, columns) * rows +
       clamped((spot.height - MARGIN.bottom - spot.y) / height, rows)

@@ -1,4 +1,5 @@
 // Draws the column of headings beside the timeline's tracks.
+import { clamp } from "../../../shared/clamp";
 import { formatQuantity } from "../../../shared/units";
 import { type Band, canFold, Fold } from "../../layout/timeline/bands";
 import type { Sight } from "../../layout/timeline/sight";
@@ -35,7 +36,7 @@ export function drawHeading(
   const { theme } = surface;
   const { entry, indent, fold, height } = band;
   const bottom = top + height * ROW;
-  const y = Math.min(Math.max(top, leastY), bottom - ROW) + ROW / 2;
+  const y = clamp(top, leastY, bottom - ROW) + ROW / 2;
   const isBold = indent === 0 && (entry.children.length > 0 || !entry.counter);
   const left = 18 + indent * INDENT;
   surface.rect(

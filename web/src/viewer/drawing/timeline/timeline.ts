@@ -1,4 +1,5 @@
 // Draws the bands of the timeline that are in sight, and the arrows over them.
+import { clamp } from "../../../shared/clamp";
 import { formatQuantity } from "../../../shared/units";
 import { firstIndex } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
@@ -40,7 +41,7 @@ const NO_LABEL = -1;
 
 /** Cut off just out of sight. */
 function pixelsOf(sight: Sight, [start, end]: Range): Range {
-  const cut = (time: number): number => Math.min(Math.max(sight.xOf(time), 0), sight.width + 9);
+  const cut = (time: number): number => clamp(sight.xOf(time), 0, sight.width + 9);
   return [cut(start), cut(end)];
 }
 

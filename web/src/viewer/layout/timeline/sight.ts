@@ -1,4 +1,5 @@
 // Where on the screen the timeline's times and rows are.
+import { clamp } from "../../../shared/clamp";
 import type { Range } from "../../analysis/vocabulary";
 import { ROW } from "../../drawing/surface";
 import { formatTime } from "../../state/ranges";
@@ -80,7 +81,7 @@ export class Sight {
   curveOf({ source, target }: Arrow): Point[] {
     const pointOf = ({ lane, box, time }: ArrowEnd): Point => [
       // A canvas drops a line whose ends are millions of pixels away.
-      Math.min(Math.max(this.xOf(time), -4 * this.width), 5 * this.width),
+      clamp(this.xOf(time), -4 * this.width, 5 * this.width),
       this.yOf(this.bands.rowOf(this.timeline.entryOf(lane), box?.level ?? 0)) + ROW / 2,
     ];
     const [[x0, y0], [x1, y1]] = [pointOf(source), pointOf(target)];

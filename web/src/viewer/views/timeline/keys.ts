@@ -1,4 +1,5 @@
 // The timeline's keys. They act on the chosen box, or else on the current track.
+import { clamp } from "../../../shared/clamp";
 import { valueAt } from "../../layout/window";
 import { canFold, Fold } from "../../layout/timeline/bands";
 import { namesakes } from "../../layout/timeline/finding";
@@ -50,7 +51,7 @@ function enterTrack(session: Session, { lane }: Entry): void {
 function firstChild({ window }: Session, { lane, range, level, item }: Box): Box | undefined {
   // A run of samples ends where the next starts, and the next is no part of it.
   const end = lane.table.kind === RowKind.Samples ? range[1] - 0.5 : range[1];
-  const from = Math.min(Math.max(range[0], window[0]), end);
+  const from = clamp(range[0], window[0], end);
   return (
     lane.firstIn([from, end], level + 1, item) ?? lane.firstIn([range[0], end], level + 1, item)
   );
