@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { binary, flamekit, run, scratch } from "../support/run.ts";
+import { binary, fixture, flamekit, run, scratch } from "../support/run.ts";
 
 const STACKS = "main;parse;lex 30\nmain;parse;parse 10\nmain;draw;lex 15\nmain;draw 45\n";
 const top = (input: string, ...args: string[]) => flamekit(["top", ...args], { input });
@@ -26,6 +26,34 @@ test("functions have self and total cost, with recursion counted once", () => {
     "draw",
   ]);
   expect(json(STACKS, "--focus", "parse").kept_share).toBe(0.4);
+});
+
+test.each([
+  ["goroutine/panic.txt", "goroutine", "3 goroutines"],
+  ["callgrind/valgrind.out", "Ir", "3,084 instructions (Ir)"],
+  ["heaptrack/inlined.txt", "temporary-objects", "1 temporary-object"],
+])("the headline of %s says what is counted", (file, metric, total) => {
+  const { out } = flamekit(["top", fixture(file), "--metric", metric]);
+  expect(/: (.*?)(?: · |\n)/.exec(out)?.[1]).toBe(total);
+});
+
+test("an empty table points to the metrics that have weight", () => {
+  expect(top("heap profile: 0: 0 [2: 64] @ heapprofile\n0: 0 [2: 64] @ 0x1\n").out).toBe(
+    "0 B of live\n\n--metric picks one that is not zero: allocated, allocated-objects\n",
+  );
+});
+
+test("a table of modules calls them so, except for scripts", () => {
+  const input = "app 1 1.0: 3 cycles:\n\t1 lex (/lib/a.so)\n\t2 main (/app)\n\n";
+  const args = ["--granularity", "module", "-n", "1"];
+  expect(top(input, ...args).out).toBe(`3 cycles · 1 sample
+
+Self       %  Total       %  Module
+   3  100.0%      3  100.0%  a.so
+
+1 of 2 modules; -n 0 shows all
+`);
+  expect(json(input, ...args).rows).toMatchObject([{ function: "a.so", module: "a.so" }]);
 });
 
 test("in a pipe, no row is wider than a window, and scripts get whole names", () => {
@@ -125,6 +153,12 @@ test("names stay text in every spelling", () => {
     .out.split("\n")
     .find((line) => line.includes("cmd"));
   expect(row).toContain('`=cmd\\|"x",<b>␛[31m*y*`');
+});
+
+test("Markdown escapes a colon only where it could start something", () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, ":x:y"), STACKS);
+  expect(flamekit(["top", "./:x:y", "--markdown"], { cwd }).out).toMatch(/^\\:x\\:y: Total 100\n/);
 });
 
 test("a file's extension picks the spelling", () => {

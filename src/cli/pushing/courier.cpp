@@ -10,6 +10,7 @@
 #include "cli/pushing/attempt.h"
 #include "cli/pushing/patience.h"
 #include "record/stopwatch.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -23,10 +24,6 @@ constexpr char kHurry = 'h';
 constexpr char kStop = 's';
 
 constexpr std::string_view kNothingLost = "nothing lost";
-
-std::string count_intervals(size_t count) {
-  return fmt::format("{} interval{}", count, count == 1 ? "" : "s");
-}
 
 // The courier's side.
 class Rounds {
@@ -109,9 +106,9 @@ class Rounds {
     ++sent_;
     partly_rejected_ += attempt.is_partly_rejected ? 1 : 0;
     if (attempt.cause.empty()) {
-      console().note(fmt::format("pushed {} to {}", profile.description(), server_.name));
+      console_.note(fmt::format("pushed {} to {}", profile.description(), server_.name));
     } else {
-      console().warning(
+      console_.warning(
           fmt::format("{}, {}: {}", server_.name, profile.description(), attempt.message()));
     }
   }
@@ -120,41 +117,36 @@ class Rounds {
     end_of_pause_ = SteadyClock::now() + backoff_.next_pause({});
     end_of_ban_ = SteadyClock::now() + attempt.retry_after.value_or(0s);
     if (std::exchange(is_failing_, true)) return;
-    console().warning(fmt::format("{}: {}; meanwhile intervals wait in {}", server_.name,
-                                  attempt.message(), spool_.folder().string()));
+    console_.warning(fmt::format("{}: {}; meanwhile intervals wait in {}", server_.name,
+                                 attempt.message(), spool_.folder().string()));
   }
 
   void trim() {
     for (const SpooledProfile& profile : spool_.trim()) {
       drop(profile, fmt::format("{}the spool is full at {}; --spool-size raises that",
                                 profile.is_for_this_server ? "" : "it was for another server, and ",
-                                describe_size(spool_.most_bytes())));
+                                describe_bytes(spool_.most_bytes())));
     }
   }
 
   void drop(const SpooledProfile& profile, std::string_view cause) {
     lost_ += profile.is_for_this_server ? 1 : 0;
-    console().warning(fmt::format("dropped {}: {}", profile.description(), cause));
+    console_.warning(fmt::format("dropped {}: {}", profile.description(), cause));
   }
 
   void sum_up() {
     const auto waiting = static_cast<size_t>(
         std::ranges::count_if(spool_.list(), &SpooledProfile::is_for_this_server));
-    std::string line = fmt::format("pushed {} to {}", count_intervals(sent_), server_.name);
+    std::string line =
+        fmt::format("pushed {} to {}", describe_count(sent_, "intervals"), server_.name);
     if (partly_rejected_ > 0) line += fmt::format(", which rejected parts of {}", partly_rejected_);
     if (lost_ > 0) line += fmt::format(", and dropped {}", lost_);
     if (waiting > 0) {
       line += fmt::format("; {} left in {} for the next recording that pushes there with --every",
-                          count_intervals(waiting), spool_.folder().string());
+                          describe_count(waiting, "intervals"), spool_.folder().string());
     }
-    if (lost_ > 0) return console().error(line);
-    waiting + partly_rejected_ > 0 ? console().warning(line) : console().note(line);
-  }
-
-  // The recorder may have a line of progress on the terminal, which this copy has to erase.
-  Console& console() {
-    console_.show_progress([] { return ""; });
-    return console_;
+    if (lost_ > 0) return console_.error(line);
+    waiting + partly_rejected_ > 0 ? console_.warning(line) : console_.note(line);
   }
 
   const Server& server_;

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "cli/recording/closing_lines.h"
+#include "render/captions.h"
 
 namespace flamekit::cli {
 namespace {
@@ -150,8 +151,11 @@ void OutputKeeper::write_last(const RecordedSamples& recording) {
   has_reached_end_ = true;
   await_background();
   if (!is_first_file_ && !current_.has_samples) return;
-  console_.show_progress(
-      [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
+  console_.clear_progress();
+  if (!is_stream(current_path())) {
+    console_.show_progress(
+        [&] { return "Writing " + (writes_files_ ? current_.name.path() : destination_.path); });
+  }
   count_interval(current_.name.path(), write_current(recording, /*is_last=*/true));
 }
 
@@ -171,6 +175,8 @@ WrittenRecording OutputKeeper::deliver(const RecordedSamples& recording, bool is
   WrittenRecording written =
       writer_.write(recording, writes_files_ ? open_current() : pusher_->open());
   if (pusher_ == nullptr) on_signal_.reset();
+  if (!is_first_file_)
+    written.summary.preface.front().append(kCaptionDot).append("last interval only");
   tell(written, writes_files_ ? current_path() : std::string(kStandardStream), is_last);
   if (pusher_ != nullptr && writes_files_) writer_.write(recording, pusher_->open());
   on_signal_.reset();

@@ -9,19 +9,34 @@
 #include "render/captions.h"
 
 namespace flamekit {
+namespace {
+
+void point_to_metrics_with_weight(const Profile& profile, Report& report) {
+  std::vector<MetricId> metrics = listed_metrics(profile);
+  std::erase_if(metrics, [&](MetricId id) { return profile.total(id).is_zero(); });
+  if (metrics.empty()) return;
+  report.footnotes.push_back("--metric picks one that is not zero: " +
+                             join_metric_names(profile, metrics));
+}
+
+}  // namespace
 
 TopTable::TopTable(const TopSubject& subject, std::vector<Column> columns)
     : profile(subject.profile),
       metric(choose_metric(profile, subject.view)),
       whole(magnitude_of(profile, metric)),
       report{.unit = profile.metrics[metric].unit, .columns = std::move(columns)} {
-  std::vector<std::string> headline{describe_total(profile, metric)};
-  if (!subject.title.empty()) headline.front().insert(0, subject.title + ": ");
-  std::ranges::copy(subject.remarks, std::back_inserter(headline));
-  report.preface = {join(headline, kCaptionDot)};
+  set_headline(subject, describe_total(profile, metric));
   report.facts = {{"metric", {profile.metrics[metric].name}},
                   {"total", {profile.total(metric)}},
                   {"kept_share", {subject.kept_share}}};
+  if (whole.is_zero()) point_to_metrics_with_weight(profile, report);
+}
+
+void TopTable::set_headline(const TopSubject& subject, const std::string& total) {
+  std::vector<std::string> parts{subject.title.empty() ? total : subject.title + ": " + total};
+  std::ranges::copy(subject.remarks, std::back_inserter(parts));
+  report.preface = {join(parts, kCaptionDot)};
 }
 
 void TopTable::add_amount(ReportRow& row, Weight amount, bool may_stand_out) const {
