@@ -19,25 +19,9 @@ void label_plainly(const FrameInfo& frame, std::vector<Label>& labels) {
 
 // One row of a profile's sample table.
 struct SourceRow {
-  const SampleTable* table;
+  TableId table;
   uint32_t index;
-  StackId root;
-
-  StackId stack() const { return table->stacks[index]; }
-  Nanoseconds time() const { return table->time_at(index); }
 };
-
-void append_column(LargeVector<Weight>& column, size_t rows_before, std::optional<MetricId> metric,
-                   const LargeVector<SourceRow>& rows) {
-  if (!metric && column.empty()) return;
-  column.resize(rows_before + rows.size());
-  if (!metric) return;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (const auto* source = rows[i].table->column(*metric)) {
-      column[rows_before + i] = (*source)[rows[i].index];
-    }
-  }
-}
 
 }  // namespace
 
@@ -54,20 +38,38 @@ class CallTree::Adder {
 
     TreeRows& rows = tree_.rows_;
     const size_t rows_before = rows.size();
-    append_column(rows.weights, rows_before, shape_.weights, rows_);
-    append_column(rows.baseline, rows_before, shape_.baseline, rows_);
-    append_column(rows.counts, rows_before, shape_.counts, rows_);
+    append_column(rows.weights, rows_before, shape_.weights);
+    append_column(rows.baseline, rows_before, shape_.baseline);
+    append_column(rows.counts, rows_before, shape_.counts);
     rows.weights.resize(rows_before + rows_.size());
     rows.stacks.reserve(rows_before + rows_.size());
     if (changes_no_stack()) {
       tree_.shared_stacks_ = &profile_.stacks;
-      for (const SourceRow& row : rows_) rows.stacks.push_back(row.stack());
+      for (const SourceRow& row : rows_) rows.stacks.push_back(stack_of(row));
     } else {
       map_stacks();
     }
   }
 
  private:
+  StackId stack_of(SourceRow row) const { return profile_.tables[row.table].stacks[row.index]; }
+  StackId root_of(SourceRow row) const {
+    return roots_[profile_.tables[row.table].tracks[row.index]];
+  }
+
+  void append_column(LargeVector<Weight>& column, size_t rows_before,
+                     std::optional<MetricId> metric) const {
+    if (!metric && column.empty()) return;
+    IdVector<TableId, const LargeVector<Weight>*> sources;
+    for (const SampleTable& table : profile_.tables)
+      sources.add(metric ? table.column(*metric) : nullptr);
+    column.reserve(rows_before + rows_.size());
+    column.resize(rows_before);
+    for (const auto [table, index] : rows_) {
+      column.push_back(sources[table] != nullptr ? (*sources[table])[index] : Weight());
+    }
+  }
+
   std::vector<FrameId> intern_labels(const FrameInfo& frame) {
     std::vector<Label> labels;
     shape_.label ? shape_.label(frame, labels) : label_plainly(frame, labels);
@@ -111,30 +113,30 @@ class CallTree::Adder {
   }
 
   void collect_rows() {
-    const IdVector<TrackId, StackId> roots = root_stacks();
-    for (const SampleTable& table : profile_.tables) {
+    roots_ = root_stacks();
+    for (const TableId id : ids_of(profile_.tables)) {
+      const SampleTable& table = profile_.tables[id];
       const auto has = [&](std::optional<MetricId> metric) {
         return metric && table.column(*metric) != nullptr;
       };
       if (!has(shape_.weights) && !has(shape_.baseline)) continue;
       rows_.reserve(rows_.size() + table.size());
       for (uint32_t row = 0; row < table.size(); ++row) {
-        const StackId root = roots[table.tracks[row]];
-        if (root != kNo<StackId>) rows_.push_back({&table, row, root});
+        if (roots_[table.tracks[row]] != kNo<StackId>) rows_.push_back({id, row});
       }
     }
-    const auto by_root_and_time = [](const SourceRow& a, const SourceRow& b) {
-      return std::pair(a.root, a.time()) < std::pair(b.root, b.time());
+    const auto root_and_time = [this](SourceRow row) {
+      return std::pair(root_of(row), profile_.tables[row.table].time_at(row.index));
     };
-    if (!std::is_sorted(rows_.begin(), rows_.end(), by_root_and_time)) {
-      std::stable_sort(rows_.begin(), rows_.end(), by_root_and_time);
+    if (!std::ranges::is_sorted(rows_, {}, root_and_time)) {
+      std::ranges::stable_sort(rows_, {}, root_and_time);
     }
   }
 
   bool changes_no_stack() const {
     return labels_match_frames_ && !shape_.collapse_recursion && tree_.own_stacks_.size() == 1 &&
            std::none_of(rows_.begin(), rows_.end(),
-                        [](const SourceRow& row) { return row.stack() == kEmptyStack; });
+                        [this](SourceRow row) { return stack_of(row) == kEmptyStack; });
   }
 
   void map_stacks() {
@@ -154,8 +156,8 @@ class CallTree::Adder {
     stacks.reserve(stacks.size() + profile_.stacks.size());
     StackMapper mapper(profile_.stacks);
     for (const SourceRow& row : rows_) {
-      if (row.root != root) mapper.restart(root = row.root);
-      const StackId stack = mapper.map(row.stack(), step);
+      if (root_of(row) != root) mapper.restart(root = root_of(row));
+      const StackId stack = mapper.map(stack_of(row), step);
       tree_.rows_.stacks.push_back(stack == kEmptyStack ? group_stack(kNoStackName) : stack);
     }
   }
@@ -166,6 +168,7 @@ class CallTree::Adder {
   std::vector<FrameId> frame_labels_;
   std::vector<uint32_t> label_starts_{0};  // of each frame, in `frame_labels_`
   bool labels_match_frames_ = true;
+  IdVector<TrackId, StackId> roots_;
   LargeVector<SourceRow> rows_;
 };
 

@@ -14,6 +14,12 @@ class Slicer {
   explicit Slicer(const SampleTable& spans) : spans_(spans) {
     slices_.metrics = spans.metrics;
     slices_.weights.resize(spans.weights.size());
+    // A slice ends at each edge of a span. Growing would hold each column twice for a moment.
+    const size_t most = 2 * spans.size();
+    for (LargeVector<Weight>& column : slices_.weights) column.reserve(most);
+    slices_.stacks.reserve(most);
+    slices_.tracks.reserve(most);
+    slices_.times.reserve(most);
   }
 
   SampleTable slice(const LargeVector<uint32_t>& parents) && {

@@ -6,6 +6,7 @@
 #include "analysis/left_heavy.h"
 #include "analysis/sample_times.h"
 #include "analysis/span_tree.h"
+#include "analysis/stack_steps.h"
 
 namespace flamekit {
 namespace {
@@ -89,19 +90,13 @@ std::vector<TimelineSample> close_up(const std::vector<TimedSample>& series,
   return placed;
 }
 
-// Each frame that a sample does not share with the one before starts a span.
 bool make_more_spans_than(size_t most, const StackTable& stacks, const SampleTable& table,
                           const std::vector<uint32_t>& rows) {
   if (most == SIZE_MAX) return false;
   size_t spans = 0;
   StackId before = kEmptyStack;
   for (auto row = rows.begin(); row != rows.end() && spans <= most; ++row) {
-    // Ids fall toward the root, so stepping from the higher one finds the common ancestor.
-    for (StackId stack = table.stacks[*row]; stack != before;) {
-      spans += stack > before ? 1 : 0;
-      StackId& higher = stack > before ? stack : before;
-      higher = stacks.parent(higher);
-    }
+    spans += count_new_frames(stacks, before, table.stacks[*row]);
     before = table.stacks[*row];
   }
   return spans > most;

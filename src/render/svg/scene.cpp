@@ -1,7 +1,9 @@
 #include "render/svg/scene.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "analysis/stack_steps.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "names/shorten.h"
@@ -10,14 +12,25 @@
 namespace flamekit {
 namespace {
 
-// A tree this small goes into the file whole, so that zooming in finds every frame.
+// A picture this small goes into the file whole, so that zooming in finds every frame.
 constexpr size_t kMostFramesKeptWhole = 25'000;
 
 // Each tooltip repeats its frame's name, which for C++ templates would be most of the file.
 constexpr size_t kMostTooltipBytes = size_t{256} * 1024;
 
+// A chart draws a stack again each time that it comes back.
+bool is_small(const CallTree& tree, SiblingOrder order) {
+  if (order != SiblingOrder::time) return tree.stacks().size() <= kMostFramesKeptWhole;
+  size_t frames = 0;
+  StackId before = kEmptyStack;
+  return std::ranges::all_of(tree.rows().stacks, [&](StackId stack) {
+    frames += count_new_frames(tree.stacks(), std::exchange(before, stack), stack);
+    return frames <= kMostFramesKeptWhole;
+  });
+}
+
 double least_share(const CallTree& tree, const SvgOptions& options, const Geometry& geometry) {
-  if (!options.least_width && tree.stacks().size() <= kMostFramesKeptWhole) return 0;
+  if (!options.least_width && is_small(tree, options.order)) return 0;
   const LeastWidth least = options.least_width.value_or(LeastWidth());
   return least.amount / (least.is_percent ? 100 : geometry.inner_width());
 }

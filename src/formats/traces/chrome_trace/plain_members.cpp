@@ -85,7 +85,8 @@ const char* read_plain_member(const char* at, const char* end, Event& event) {
   const auto take = [&at](std::string_view key) {
     if (std::memcmp(at, key.data(), key.size()) != 0) return false;
     at += key.size();
-    if (*at == ' ') [[unlikely]] ++at;
+    if (*at == ' ') [[unlikely]]
+      ++at;
     return true;
   };
   Nanoseconds unused_time = 0;
@@ -93,15 +94,21 @@ const char* read_plain_member(const char* at, const char* end, Event& event) {
   switch (static_cast<uint32_t>(eight_bytes_at(at))) {
     case start_of(R"("ph")"): return take(R"("ph":)") ? read_plain_phase(at, event.phase) : nullptr;
     case start_of(R"("ts")"): return take(R"("ts":)") ? read_plain_time(at, event.time) : nullptr;
-    case start_of(R"("dur)"): return take(R"("dur":)") ? read_plain_time(at, event.duration) : nullptr;
+    case start_of(R"("dur)"):
+      return take(R"("dur":)") ? read_plain_time(at, event.duration) : nullptr;
     case start_of(R"("pid)"): return take(R"("pid":)") ? read_plain_task(at, event.pid) : nullptr;
     case start_of(R"("tid)"): return take(R"("tid":)") ? read_plain_task(at, event.tid) : nullptr;
-    case start_of(R"("nam)"): return take(R"("name":)") ? read_plain_text(at, end, event.name) : nullptr;
-    case start_of(R"("cat)"): return take(R"("cat":)") ? read_plain_text(at, end, event.category) : nullptr;
-    case start_of(R"("arg)"): return take(R"("args":)") && at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
+    case start_of(R"("nam)"):
+      return take(R"("name":)") ? read_plain_text(at, end, event.name) : nullptr;
+    case start_of(R"("cat)"):
+      return take(R"("cat":)") ? read_plain_text(at, end, event.category) : nullptr;
+    case start_of(R"("arg)"):
+      return take(R"("args":)") && at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
     case start_of(R"("tts)"): return take(R"("tts":)") ? read_plain_time(at, unused_time) : nullptr;
-    case start_of(R"("tdu)"): return take(R"("tdur":)") ? read_plain_time(at, unused_time) : nullptr;
-    case start_of(R"("s":)"): return take(R"("s":)") ? read_plain_phase(at, unused_letter) : nullptr;
+    case start_of(R"("tdu)"):
+      return take(R"("tdur":)") ? read_plain_time(at, unused_time) : nullptr;
+    case start_of(R"("s":)"):
+      return take(R"("s":)") ? read_plain_phase(at, unused_letter) : nullptr;
     default: return nullptr;
   }
 }
