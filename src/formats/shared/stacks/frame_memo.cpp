@@ -12,7 +12,7 @@ namespace {
 // Texts hold addresses, so a long recording of many processes never stops bringing new ones.
 constexpr size_t kMostRememberedBytes = size_t{24} << 20;
 
-constexpr size_t kGroup = 32;  // lookups whose waits for memory overlap
+constexpr size_t kLookupsTogether = 32;  // lookups whose waits for memory overlap
 
 }  // namespace
 
@@ -42,15 +42,15 @@ StackBatch FrameMemo::take_batch() {
 }
 
 void FrameMemo::add_frames(std::span<const std::string_view> texts) {
-  for (size_t first = 0; first < texts.size(); first += kGroup) {
-    add_group(texts.subspan(first, std::min(kGroup, texts.size() - first)));
+  for (size_t first = 0; first < texts.size(); first += kLookupsTogether) {
+    add_group(texts.subspan(first, std::min(kLookupsTogether, texts.size() - first)));
   }
 }
 
 // NOLINTBEGIN(*-member-init): the arrays are filled before each use
 void FrameMemo::add_group(std::span<const std::string_view> texts) {
   const std::span recent(recent_);
-  std::array<Recent*, kGroup> slots;
+  std::array<Recent*, kLookupsTogether> slots;
   for (size_t i = 0; i < texts.size(); ++i) {
     __builtin_prefetch(slots[i] = &recent[sketch_of(texts[i]) & (recent.size() - 1)]);
   }
@@ -70,7 +70,7 @@ void FrameMemo::add_group(std::span<const std::string_view> texts) {
     for (uint32_t rest = missed; rest != 0; rest &= rest - 1) {
       missed_texts_.push_back(texts[static_cast<size_t>(std::countr_zero(rest))]);
     }
-    std::array<StringId, kGroup> found;
+    std::array<StringId, kLookupsTogether> found;
     texts_->intern_all(missed_texts_, found);
     for (size_t next = 0; missed != 0; missed &= missed - 1) {
       const auto i = static_cast<size_t>(std::countr_zero(missed));
