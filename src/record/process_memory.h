@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,11 +14,19 @@ class ProcessMemory {
  public:
   static constexpr uint64_t kPageBytes = 4096;
 
+  // What one sample may take. Each reader caps each of its loops, but the caps of nested loops
+  // multiply. This is a few times what the deepest stack that they allow needs, or 20,000 threads.
+  static constexpr uint64_t kReadsInBudget = uint64_t{1} << 21;
+  static constexpr uint64_t kBytesPerRead = 64;
+
   virtual ~ProcessMemory() = default;
 
   // From the address to the end of its page, or nothing if that cannot be read. The bytes last
   // until the next call.
-  virtual std::string_view page_from(uint64_t address) = 0;
+  std::string_view page_from(uint64_t address) {
+    spend(1);
+    return rest_of_page(address);
+  }
 
   // All of the bytes, or false.
   bool copy(uint64_t address, std::span<char> bytes);
@@ -32,6 +41,23 @@ class ProcessMemory {
 
   // Zero if it cannot be read.
   uint64_t word(uint64_t address) { return read(address).value_or(0); }
+
+  // Returns false if `reading` was cut short. That is done by an exception, since a read that only
+  // failed would leave wrong names in the readers' caches. At other times there is no limit.
+  bool within_budget(const std::function<void()>& reading);
+
+  // For other work whose amount the memory's content decides, as the reads that take as long.
+  void spend(uint64_t reads) {
+    if (reads > reads_left_) throw BudgetSpent();
+    reads_left_ -= reads;
+  }
+
+ private:
+  struct BudgetSpent {};
+
+  virtual std::string_view rest_of_page(uint64_t address) = 0;
+
+  uint64_t reads_left_ = UINT64_MAX;
 };
 
 }  // namespace flamekit

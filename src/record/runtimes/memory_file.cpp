@@ -11,7 +11,7 @@ MemoryFile::MemoryFile(pid_t pid) {
   file_ = File(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
 }
 
-std::string_view MemoryFile::page_from(uint64_t address) {
+std::string_view MemoryFile::rest_of_page(uint64_t address) {
   page_.resize(kPageBytes - address % kPageBytes);
   const ssize_t count =
       pread(file_.descriptor(), page_.data(), page_.size(), static_cast<off_t>(address));

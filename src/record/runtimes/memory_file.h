@@ -13,12 +13,12 @@ class MemoryFile final : public ProcessMemory {
  public:
   explicit MemoryFile(pid_t pid);
 
-  std::string_view page_from(uint64_t address) override;
-
   // A build may run more compilers than we can have files open.
   void close() { file_ = {}; }
 
  private:
+  std::string_view rest_of_page(uint64_t address) override;
+
   File file_;
   std::string page_;
 };

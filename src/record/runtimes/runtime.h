@@ -35,7 +35,8 @@ class FrameReader {
 
   // Puts the runtime's frames in their places among the native ones, which are leaf first. The
   // thread waits meanwhile, so this has microseconds. Memory may hold anything, as the thread may
-  // be in the middle of any change.
+  // be in the middle of any change. Any read may also end the call, once the memory's budget is
+  // spent, so nothing may be noted as known before all of it has been read.
   virtual void add_frames(const StillThread& /*thread*/,
                           std::vector<sampling::WalkedFrame>& /*frames*/) {}
 };

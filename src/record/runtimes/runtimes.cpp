@@ -11,8 +11,24 @@
 #include "record/runtimes/ruby/ruby.h"
 
 namespace flamekit::runtimes {
+namespace {
 
-Runtimes::Runtimes(const RuntimeContext& context) {
+constexpr Reason kBudgetSpent{
+    Severity::note, "runtime-too-slow",
+    "some stacks lack their language's frames, as those took too long to read",
+    "the program may have tens of thousands of threads, or may have damaged its own memory"};
+
+}  // namespace
+
+bool read_within_budget(ProcessMemory& memory, sampling::WalkedStack& stack,
+                        const std::function<void()>& read) {
+  const sampling::WalkedFrame leaf = stack.frames.front();
+  if (memory.within_budget(read)) return true;
+  if (stack.frames.empty()) stack.frames.push_back(leaf);
+  return false;
+}
+
+Runtimes::Runtimes(const RuntimeContext& context) : diagnostics_(context.diagnostics) {
   const std::initializer_list<MakeRuntime*> makers = {
       // Those that read frames from memory.
       make_jvm,
@@ -63,8 +79,11 @@ void Runtimes::add_frames(const StillThread& thread, const ThreadState& state,
                           sampling::WalkedStack& stack) {
   if (!has_readers(thread.task.pid)) return;
   const std::vector<Reader>& readers = readers_[thread.task.pid];
-  for (const Reader& reader : readers) reader.frames->rewalk(thread, state, stack);
-  for (const Reader& reader : readers) reader.frames->add_frames(thread, stack.frames);
+  const bool is_done = read_within_budget(thread.memory, stack, [&] {
+    for (const Reader& reader : readers) reader.frames->rewalk(thread, state, stack);
+    for (const Reader& reader : readers) reader.frames->add_frames(thread, stack.frames);
+  });
+  if (!is_done) diagnostics_.report(kBudgetSpent);
 }
 
 void Runtimes::tend() {

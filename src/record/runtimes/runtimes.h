@@ -7,6 +7,11 @@
 
 namespace flamekit::runtimes {
 
+// Calls `read`, which changes `stack`. Returns false if that spends the memory's budget, and the
+// stack then has the frames that it had by then.
+bool read_within_budget(ProcessMemory& memory, sampling::WalkedStack& stack,
+                        const std::function<void()>& read);
+
 class Runtimes {
  public:
   explicit Runtimes(const RuntimeContext& context);
@@ -42,6 +47,7 @@ class Runtimes {
 
   void ask(Runtime& runtime, const MappedCode& code);
 
+  Diagnostics& diagnostics_;
   std::vector<std::unique_ptr<Runtime>> runtimes_;
   std::map<pid_t, std::vector<Reader>> readers_;
 };

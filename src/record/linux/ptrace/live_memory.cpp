@@ -9,6 +9,7 @@ namespace flamekit {
 namespace {
 
 constexpr size_t kMostPages = 128;
+constexpr uint64_t kReadsPerSystemCall = 16;
 
 }  // namespace
 
@@ -39,12 +40,13 @@ size_t LiveMemory::fetch(std::span<const uint64_t> pages) {
   return count;
 }
 
-std::string_view LiveMemory::page_from(uint64_t address) {
+std::string_view LiveMemory::rest_of_page(uint64_t address) {
   const uint64_t offset = address % kPageBytes;
   const uint64_t page = address - offset;
   if (last_slot_ >= slots_.size() || slots_[last_slot_].page != page) {
     auto found = std::ranges::find(slots_, page, &Slot::page);
     if (found == slots_.end()) {
+      spend(kReadsPerSystemCall);
       if (slots_.size() == kMostPages) slots_.clear();
       if (fetch({&page, 1}) == 0) slots_.push_back({page});
       found = slots_.end() - 1;

@@ -17,8 +17,6 @@ class LiveMemory final : public ProcessMemory {
   // used are mostly needed again, and one system call fetches them all.
   void turn_to(pid_t thread, std::span<const uint64_t> likely_pages);
 
-  std::string_view page_from(uint64_t address) override;
-
   // Those that were asked for since then.
   void list_used_pages(std::vector<uint64_t>& pages) const;
 
@@ -29,6 +27,7 @@ class LiveMemory final : public ProcessMemory {
     bool was_used = false;
   };
 
+  std::string_view rest_of_page(uint64_t address) override;
   size_t fetch(std::span<const uint64_t> pages);
   char* bytes_of(size_t slot) { return bytes_.data() + slot * kPageBytes; }
 

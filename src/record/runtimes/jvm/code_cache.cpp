@@ -8,7 +8,6 @@
 namespace flamekit::runtimes::jvm {
 namespace {
 
-constexpr size_t kMostKnownSites = size_t{1} << 17;
 constexpr size_t kMostInlinedCalls = 512;
 
 Site::Kind kind_of_blob(std::string_view name) {
@@ -130,7 +129,8 @@ const Site* CodeCache::at(const Glance& glance, uint64_t address) {
       known->second.blob_identity != identity_of(glance.memory, *blob, known->second.kind)) {
     std::optional<Site> site = read(glance, *blob, address);
     if (!site) return nullptr;
-    if (known_.size() >= kMostKnownSites) known_.clear();
+    meter_.clear_if_full(known_);
+    meter_.add_entry(sizeof(Site) + site->locations.size() * sizeof(FrameId));
     known = known_.insert_or_assign(address, *std::move(site)).first;
   }
   known.value().epoch = glance.epoch;

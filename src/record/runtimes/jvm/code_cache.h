@@ -47,6 +47,7 @@ class CodeCache {
   const Layout& layout_;
   Methods& methods_;
   HashMap<uint64_t, Site> known_;
+  CacheMeter meter_;
 };
 
 }  // namespace flamekit::runtimes::jvm

@@ -17,11 +17,13 @@ class JavaThreads {
   std::optional<uint64_t> anchor_of(const Glance& glance, uint64_t stack_pointer);
 
  private:
+  using ByStackBase = std::map<uint64_t, uint64_t>;
+
   std::optional<uint64_t> find(ProcessMemory& memory, uint64_t stack_pointer) const;
-  void list(ProcessMemory& memory);
+  ByStackBase list(ProcessMemory& memory) const;
 
   const Layout::Threads& fields_;
-  std::map<uint64_t, uint64_t> by_stack_base_;
+  ByStackBase by_stack_base_;
   uint64_t listed_state_ = 0;
   std::optional<uint64_t> listed_epoch_;
 };

@@ -21,6 +21,8 @@ constexpr uint64_t bytecode_slot(int release) { return release == 8 ? 56 : 64; }
 constexpr uint64_t kLargestFrame = uint64_t{1} << 21;  // 65,535 locals and as many operands fit
 constexpr uint64_t kSearchedBytes = 4096;              // a stub may save every vector register
 
+constexpr size_t kMostJavaFrames = size_t{1} << 17;
+
 bool is_just_above(uint64_t address, uint64_t stack_pointer) {
   return address - stack_pointer < kLargestFrame;
 }
@@ -63,6 +65,8 @@ std::optional<Position> JavaWalk::leave_compiled(const Position& frame, const Si
   }
   if (site == nullptr || site->frame_bytes == 0) return std::nullopt;
   locations_.insert(locations_.end(), site->locations.begin(), site->locations.end());
+  // One step may stand for hundreds of inlined calls.
+  if (locations_.size() >= kMostJavaFrames) steps_left_ = 0;
   return caller_above(frame.sp + site->frame_bytes - 8);
 }
 

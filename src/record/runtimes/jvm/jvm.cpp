@@ -44,8 +44,8 @@ class JvmReader final : public FrameReader {
   void rewalk(const StillThread& thread, const ThreadState& state,
               sampling::WalkedStack& stack) override {
     if (!has_started_ && has_started(thread.memory)) {
-      has_started_ = true;
       begin_reading(thread);
+      has_started_ = true;
     }
     if (stacks_) stacks_->rewalk(thread, state, stack);
   }

@@ -9,7 +9,6 @@
 namespace flamekit::runtimes::jvm {
 namespace {
 
-constexpr size_t kMostKnownMethods = size_t{1} << 16;
 constexpr uint64_t kHasLineTable = 1;
 
 }  // namespace
@@ -89,7 +88,9 @@ Method* Methods::at(const Glance& glance, uint64_t address) {
   if (known == known_.end() || known->second.identity != identify(glance.memory, constant_part)) {
     std::optional<Method> method = read(glance.memory, constant_part);
     if (!method) return nullptr;
-    if (known_.size() >= kMostKnownMethods) known_.clear();
+    meter_.clear_if_full(known_);
+    meter_.add_entry(sizeof(Method) + method->symbol.size() + method->file.size() +
+                     method->lines.size() * sizeof(Method::Line));
     known = known_.insert_or_assign(address, *std::move(method)).first;
   }
   known.value().epoch = glance.epoch;

@@ -1,6 +1,7 @@
 // The names, files and lines of a JVM's methods, each read once.
 #pragma once
 
+#include "record/runtimes/cache_meter.h"
 #include "record/runtimes/jvm/layout.h"
 
 namespace flamekit::runtimes::jvm {
@@ -69,6 +70,7 @@ class Methods {
   const Layout& layout_;
   sampling::Session& session_;
   HashMap<uint64_t, Method> known_;
+  CacheMeter meter_;
 };
 
 }  // namespace flamekit::runtimes::jvm

@@ -75,6 +75,7 @@ void MixedStackReader::rewalk(const StillThread& thread, const ThreadState& stat
         std::max<size_t>(begin + stretch->native_count, java_.empty() && !stretch->exit ? 1 : 0));
     for (const FrameId location : java_) frames.push_back({location});
     exit = stretch->exit;
+    stack.end = UnwindEnd::lost;  // until the native walk is done, which may be cut short
     if (!exit) break;
     begin = frames.size();
     walk_native(thread, exit->native_caller, stack);

@@ -5,9 +5,7 @@
 namespace flamekit::runtimes::python {
 
 void CodeCache::start_sample() {
-  // Nothing tells of a code object's end, and a program may make new ones forever.
-  constexpr size_t kMostCodes = 50'000;
-  if (codes_.size() > kMostCodes) codes_.clear();
+  meter_.clear_if_full(codes_);
   ++sample_;
 }
 
@@ -18,17 +16,19 @@ std::optional<FrameId> CodeCache::locate(ProcessMemory& memory, const RawFrame& 
     return std::nullopt;
   }
   const int64_t instruction = std::max<int64_t>(instruction_of(memory, frame), -1);
-  const auto [entry, is_new] = code->locations.try_emplace(static_cast<uint64_t>(instruction));
-  if (is_new) {
-    const bool has_started = instruction >= 0;
-    const uint32_t line = has_started ? line_of_instruction(layout_.minor_version, code->line_table,
-                                                            code->first_line, entry->first)
-                                      : code->first_line;
-    // The file is the module, which keeps one file's `<module>` or `main` apart from another's.
-    entry.value() =
-        session_.locate_named(code->file, {code->name, code->file, code->first_line, line});
+  const auto key = static_cast<uint64_t>(instruction);
+  if (const auto known = code->locations.find(key); known != code->locations.end()) {
+    return known->second;
   }
-  return entry->second;
+  memory.spend(code->bytes() / ProcessMemory::kBytesPerRead);  // they are gone through again
+  const bool has_started = instruction >= 0;
+  const uint32_t line = has_started ? line_of_instruction(layout_.minor_version, code->line_table,
+                                                          code->first_line, key)
+                                    : code->first_line;
+  meter_.add_entry();
+  // The file is the module, which keeps one file's `<module>` or `main` apart from another's.
+  return code->locations[key] =
+             session_.locate_named(code->file, {code->name, code->file, code->first_line, line});
 }
 
 CodeCache::Code* CodeCache::find(ProcessMemory& memory, uint64_t address) {
@@ -43,6 +43,7 @@ CodeCache::Code* CodeCache::find(ProcessMemory& memory, uint64_t address) {
   if (code == nullptr || !is_unchanged(memory, *code)) {
     std::optional<Code> loaded = load(memory);
     if (!loaded) return nullptr;
+    meter_.add_entry(sizeof(Code) + loaded->bytes());
     code = (codes_[address] = std::make_unique<Code>(*std::move(loaded))).get();
   }
   code->last_sample = sample_;

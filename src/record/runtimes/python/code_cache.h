@@ -4,6 +4,7 @@
 // address, each is looked at again in every sample that has it.
 #pragma once
 
+#include "record/runtimes/cache_meter.h"
 #include "record/runtimes/python/frame_chain.h"
 #include "sampling/session.h"
 
@@ -21,6 +22,8 @@ class CodeCache {
 
  private:
   struct Code {
+    size_t bytes() const { return name.size() + file.size() + line_table.size(); }
+
     std::string constants;  // the fields that never change, as they lie in memory
     std::string name;
     std::string file;
@@ -41,6 +44,7 @@ class CodeCache {
   const Layout& layout_;
   sampling::Session& session_;
   HashMap<uint64_t, std::unique_ptr<Code>> codes_;  // by address
+  CacheMeter meter_;
   std::optional<uint64_t> code_type_;
   uint64_t sample_ = 0;
   Fields fields_;  // of the code object that is being looked at

@@ -44,9 +44,8 @@ struct ControlFrames::Environment {
 };
 
 void ControlFrames::start_sample() {
-  constexpr size_t kMostKnown = 1 << 16;
   ++sample_;
-  if (known_.size() > kMostKnown) known_.clear();
+  meter_.clear_if_full(known_);
 }
 
 bool ControlFrames::append(ProcessMemory& memory, const ExecutionContext& context,
@@ -119,6 +118,7 @@ ControlFrames::Known* ControlFrames::find(ProcessMemory& memory, uint64_t sequen
                                                .file = code->file(objects),
                                                .first_sample = sample_});
     known = fresh.get();
+    meter_.add_entry(sizeof(Known) + code->label.size() + known->name.size() + known->file.size());
     known_[{sequence, method}] = std::move(fresh);
   }
   known->trusted_until =
@@ -127,13 +127,13 @@ ControlFrames::Known* ControlFrames::find(ProcessMemory& memory, uint64_t sequen
 }
 
 FrameId ControlFrames::locate(ProcessMemory& memory, Known& known, uint64_t program_counter) {
-  const auto [entry, is_new] = known.locations.try_emplace(program_counter);
-  if (is_new) {
-    const Code& code = known.code;
-    entry.value() = session_.locate_named(
-        kModule, {known.name, known.file, code.first_line, code.line_at(memory, program_counter)});
+  if (const auto entry = known.locations.find(program_counter); entry != known.locations.end()) {
+    return entry->second;
   }
-  return entry->second;
+  const uint32_t line = known.code.line_at(memory, program_counter);
+  meter_.add_entry();
+  return known.locations[program_counter] =
+             session_.locate_named(kModule, {known.name, known.file, known.code.first_line, line});
 }
 
 }  // namespace flamekit::runtimes::ruby

@@ -2,6 +2,7 @@
 // sample needs little more than the two ends of Ruby's own stack.
 #pragma once
 
+#include "record/runtimes/cache_meter.h"
 #include "record/runtimes/ruby/code.h"
 #include "sampling/session.h"
 
@@ -43,6 +44,7 @@ class ControlFrames {
   sampling::Session& session_;
   uint64_t sample_ = 0;
   HashMap<std::tuple<uint64_t, uint64_t>, std::unique_ptr<Known>> known_;  // by sequence and method
+  CacheMeter meter_;
 };
 
 }  // namespace flamekit::runtimes::ruby
