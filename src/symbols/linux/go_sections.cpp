@@ -40,11 +40,11 @@ class GoTableSearch {
  private:
   // The runtime's module starts with a pointer to the table.
   bool try_table_at(uint64_t table) {
-    if (!GoTable::has_header(file_.bytes_at(table))) return false;
+    if (!GoTable::has_header(file_.bytes_at(table)) || !may_follow_lead()) return false;
     const LoadedBinary binary{[this](uint64_t address) { return file_.bytes_at(address); },
                               [this](uint64_t address) { return pointer_at(address); }};
     const auto try_module = [&](uint64_t module) {
-      table_ = GoTable::open(binary, module);
+      if (may_follow_lead()) table_ = GoTable::open(binary, module);
       return table_.has_value();
     };
     std::string pointer;
@@ -55,6 +55,13 @@ class GoTableSearch {
     }
     return any_relocation(
         [&](uint64_t place, uint64_t target) { return target == table && try_module(place); });
+  }
+
+  // Each table and each module that is tried may cost a pass over the relocations. A real binary
+  // has one table, and few pointers to it.
+  bool may_follow_lead() {
+    constexpr size_t kMostLeads = 32;
+    return ++leads_ <= kMostLeads;
   }
 
   // In a position-independent file, some linkers leave a pointer zero, for the loader to fill in.
@@ -95,6 +102,7 @@ class GoTableSearch {
 
   const ElfFile& file_;
   std::optional<GoTable> table_;
+  size_t leads_ = 0;
 };
 
 }  // namespace
