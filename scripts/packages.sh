@@ -75,6 +75,9 @@ runtimes ruby                                   ruby              ruby
 sanitize clang++                                clang             llvm
 sanitize /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.asan-* libclang-rt-dev -
 sanitize llvm-symbolizer                        llvm              llvm
+fuzz   javac                                    default-jdk-headless -
+fuzz   python3                                  python3           -
+fuzz   ruby                                     ruby              -
 package dpkg-shlibdeps                          dpkg-dev          -
 files  git                                      git               -
 format clang-format                             clang-format      clang-format

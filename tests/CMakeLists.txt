@@ -37,4 +37,8 @@ if(FLAMEKIT_FUZZ)
   add_executable(flamekit_fuzz fuzz/driver/main.cpp)
   target_link_libraries(flamekit_fuzz PRIVATE flamekit_test_support)
   target_link_options(flamekit_fuzz PRIVATE -fsanitize=fuzzer)
+  # Every read of a runtime's reader passes through these, and their own paths are no progress.
+  set_source_files_properties(fuzz/linux/altered_memory.cpp fuzz/linux/corruption.cpp
+    fuzz/linux/reader_rig.cpp fuzz/linux/still_memory.cpp
+    PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=fuzzer-no-link")
 endif()

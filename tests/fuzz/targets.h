@@ -21,6 +21,9 @@ struct FuzzTarget {
 
 std::vector<FuzzTarget> fuzz_targets();
 
+// These read a process's memory, and most start an interpreter or a JVM. Only the fuzzer runs them.
+std::vector<FuzzTarget> runtime_targets();
+
 // Throws std::logic_error, which no code under test catches.
 inline void require(bool holds, std::string_view promise, std::string_view evidence = {}) {
   if (!holds) throw std::logic_error(std::string(promise).append(": ").append(evidence));

@@ -28,10 +28,12 @@ Choice& choice() {
 [[noreturn]] void end_with(int status) { std::exit(status); }
 
 void choose(std::span<char*> arguments) {
+  std::vector<FuzzTarget> targets = fuzz_targets();
+  for (const FuzzTarget& target : runtime_targets()) targets.push_back(target);
   for (std::string_view argument : arguments) {
     if (argument == "--all-outputs") choice().outputs = Outputs::all;
     const bool names_target = take_prefix(argument, "--target=");
-    for (const FuzzTarget& target : fuzz_targets()) {
+    for (const FuzzTarget& target : targets) {
       if (argument == "--list") std::cout << target.name << '\n';
       if (names_target && argument == target.name) choice().target = target;
     }
