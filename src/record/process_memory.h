@@ -15,8 +15,8 @@ class ProcessMemory {
   static constexpr uint64_t kPageBytes = 4096;
 
   // What one sample may take. Each reader caps each of its loops, but the caps of nested loops
-  // multiply. This is a few times what the deepest stack that they allow needs, or 20,000 threads.
-  static constexpr uint64_t kReadsInBudget = uint64_t{1} << 21;
+  // multiply. The most that is honest is a search of Python's threads, and this lasts for 20,000.
+  static constexpr uint64_t kReadsInBudget = uint64_t{1} << 22;
   static constexpr uint64_t kBytesPerRead = 64;
 
   virtual ~ProcessMemory() = default;
@@ -51,6 +51,7 @@ class ProcessMemory {
     if (reads > reads_left_) throw BudgetSpent();
     reads_left_ -= reads;
   }
+  void spend_on_comparisons(uint64_t count) { spend(count / 16); }
 
  private:
   struct BudgetSpent {};

@@ -26,7 +26,7 @@ bool Interleaver::is_in_interpreter(const WalkedFrame& frame) const {
   return locations_[frame.location].image == image_;
 }
 
-void Interleaver::weave(std::span<const InterpretedFrame> interpreted,
+void Interleaver::weave(ProcessMemory& memory, std::span<const InterpretedFrame> interpreted,
                         std::vector<WalkedFrame>& frames) {
   woven_.clear();
   std::span<const WalkedFrame> native = frames;
@@ -35,6 +35,7 @@ void Interleaver::weave(std::span<const InterpretedFrame> interpreted,
     const uint64_t address = interpreted[i].host;
     if (address == 0) continue;
     const auto host = find_host(native, address);
+    memory.spend_on_comparisons(static_cast<uint64_t>(host - native.begin()));
     if (host == native.end()) continue;
     keep_native({native.begin(), host});
     keep_interpreted(interpreted.subspan(placed, i + 1 - placed));

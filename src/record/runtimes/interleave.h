@@ -5,6 +5,7 @@
 // so it holds in a stripped binary, and in the parts of the loop that a compiler has split off.
 #pragma once
 
+#include "record/process_memory.h"
 #include "sampling/session.h"
 
 namespace flamekit::runtimes {
@@ -32,7 +33,7 @@ class Interleaver {
   bool is_in_interpreter(const sampling::WalkedFrame& frame) const;
 
   // Both are leaf first. Frames whose host the unwinder has not reached go under the native ones.
-  void weave(std::span<const InterpretedFrame> interpreted,
+  void weave(ProcessMemory& memory, std::span<const InterpretedFrame> interpreted,
              std::vector<sampling::WalkedFrame>& frames);
 
  private:

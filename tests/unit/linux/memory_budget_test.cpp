@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "record/linux/ptrace/live_memory.h"
+#include "record/runtimes/interleave.h"
 #include "record/runtimes/jvm/java_walk.h"
 #include "record/runtimes/python/code_cache.h"
 #include "record/runtimes/python/thread_states.h"
@@ -141,6 +142,25 @@ TEST_F(PythonInMemory, CodeWithEverMoreInstructionsIsForgotten) {
   EXPECT_NE(locate(0), first);
 }
 
+TEST_F(MadeProcess, SearchesForHostsThatAreNotThereSpendTheBudget) {
+  constexpr uint64_t kDepth = 500;
+  runtimes::Interleaver interleaver(session_, {}, nullptr);
+  const auto can_weave = [&](uint64_t first_host) {
+    std::vector<sampling::WalkedFrame> native;
+    std::vector<runtimes::InterpretedFrame> interpreted;
+    for (uint64_t i = 0; i < kDepth; ++i) {
+      native.push_back({.stack_pointer = 0x1000 + 8 * i});
+      interpreted.push_back({.host = first_host + 8 * i});
+    }
+    return memory_.within_budget([&] {
+      memory_.spend(ProcessMemory::kReadsInBudget - kDepth);
+      interleaver.weave(memory_, interpreted, native);
+    });
+  };
+  EXPECT_TRUE(can_weave(0x1000));
+  EXPECT_FALSE(can_weave(0x9000));
+}
+
 TEST_F(MadeProcess, InlinedJavaCallsCountTowardsTheDepth) {
   namespace jvm = runtimes::jvm;
   constexpr uint64_t kMethod = 0x1000;  // and also its constant part, its pool and its class
@@ -218,7 +238,7 @@ TEST(MemoryBudget, HasRoomForThreePagesOfEachOf20000ThreadsButNotForEndlessSyste
     });
   };
   EXPECT_TRUE(can_fetch(60'000));
-  EXPECT_FALSE(can_fetch(200'000));
+  EXPECT_FALSE(can_fetch(400'000));
 }
 
 TEST(MemoryBudget, LeavesASampleThatWasCutShortItsLeaf) {

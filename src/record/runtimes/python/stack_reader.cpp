@@ -25,13 +25,14 @@ void StackReader::add_frames(const StillThread& thread, std::vector<WalkedFrame>
     if (!found.empty()) walk(thread.memory, found, frames);
   }
   locate(thread.memory);
-  interleaver_.weave(located_, frames);
+  interleaver_.weave(thread.memory, located_, frames);
 }
 
 void StackReader::walk(ProcessMemory& memory, std::span<const uint64_t> states,
                        std::span<const WalkedFrame> native) {
-  const FrameChain::IsForeign is_foreign = [this, &native](uint64_t address) {
+  const FrameChain::IsForeign is_foreign = [&](uint64_t address) {
     const auto host = find_host(native, address);
+    memory.spend_on_comparisons(native.size());
     return host != native.end() && !interleaver_.is_in_interpreter(*host);
   };
   raw_.clear();

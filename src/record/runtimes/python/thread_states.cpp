@@ -45,7 +45,7 @@ std::span<const uint64_t> ThreadStates::search(const StillThread& thread,
 
   list_all(thread.memory);
   keep_running(thread.memory, native);
-  thread.memory.spend(states_.size() * known.states.size() / ProcessMemory::kBytesPerRead);
+  thread.memory.spend_on_comparisons(states_.size() * known.states.size());
   const auto is_new = [&](uint64_t state) { return std::ranges::count(known.states, state) == 0; };
   if (std::ranges::any_of(states_, is_new)) known = {.states = states_};
   return states_;

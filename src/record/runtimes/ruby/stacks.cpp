@@ -26,7 +26,7 @@ void Stacks::add_frames(const StillThread& thread, std::vector<sampling::WalkedF
   is_whole = is_whole && append_resumers(memory, *fiber);
   if (ruby_.empty()) return;
 
-  weaver_.weave(ruby_, loops, is_whole, native_);
+  weaver_.weave(memory, ruby_, loops, is_whole, native_);
   frames.swap(native_);
 }
 

@@ -88,7 +88,8 @@ void Weaver::keep_callers(Native callers) {
 }
 
 // It goes from the root, since at the leaf a loop and its frame come and go at different moments.
-void Weaver::weave(std::span<const RubyFrame> ruby, std::span<const uint64_t> loops, bool is_whole,
+void Weaver::weave(ProcessMemory& memory, std::span<const RubyFrame> ruby,
+                   std::span<const uint64_t> loops, bool is_whole,
                    std::vector<WalkedFrame>& frames) {
   woven_.clear();
   Native native = frames;
@@ -97,6 +98,7 @@ void Weaver::weave(std::span<const RubyFrame> ruby, std::span<const uint64_t> lo
     size_t callers = 0;
     if (frame.starts_loop || frame.c_function != 0) {
       callers = count_above(native, loops.empty() ? 0 : loops.back());
+      memory.spend_on_comparisons(callers);
     }
     if (frame.c_function != 0) callers = count_before(native.last(callers), frame.c_function);
     if (frame.starts_loop && !loops.empty()) loops = loops.first(loops.size() - 1);

@@ -22,7 +22,8 @@ class Weaver {
 
   // All are leaf first. `loops` is from `Loops`, for the frames that start one. `is_whole`
   // says that `ruby`, which is not empty, reaches the thread's first frame.
-  void weave(std::span<const RubyFrame> ruby, std::span<const uint64_t> loops, bool is_whole,
+  void weave(ProcessMemory& memory, std::span<const RubyFrame> ruby,
+             std::span<const uint64_t> loops, bool is_whole,
              std::vector<sampling::WalkedFrame>& frames);
 
  private:
