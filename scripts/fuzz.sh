@@ -43,9 +43,10 @@ dotnet_method() {
   printf '%s\0%b' "$name" "$2"
 }
 
-# A method with a frame pointer, one with a large frame, and two replacements of the first.
+# A method with a line and a frame pointer, one with a large frame, and two replacements of the first.
 dotnet_dump() {
   printf 'DTiJ\1\0\0\0' && words $((62 << 32 | 40)) 0 0 0
+  words $((56 << 32 | 2)) 0 0x1000 1 0x1004 7 && printf 'Cart.cs\0'
   dotnet_method QuickJitted '\x55\x48\x83\xec\x20\x48\x8d\x6c\x24\x20\x48\x83\xc4\x20\x5d\xc3'
   dotnet_method OptimizedTier1 \
     '\x41\x57\x50\x4c\x8d\x9c\x24\x00\xe0\xff\xff\xe8\x00\x00\x00\x00\x49\x8b\xe3\x41\x5f\xc3'
@@ -62,6 +63,7 @@ seed_binaries() {
   done
   [[ $(uname -sm) == 'Linux x86_64' ]] || return 0
   "${link[@]}" "$programs/go_table.S" -o "$1/go"
+  { head -c 18 "$1/go" && printf '\267' && tail -c +20 "$1/go"; } >"$1/go-called-arm64"
   "${link[@]}" -DPLUGIN "$programs/go_table.S" -o "$1/go-plugin"
   "${link[@]}" "$programs/ocaml_code.S" -o "$1/ocaml"
 }

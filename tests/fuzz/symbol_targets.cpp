@@ -125,6 +125,7 @@ void fuzz_symbol_files(std::string_view bytes, Outputs /*outputs*/) {
   JitDump dump(File::open_for_reading(path));
   dump.catch_up();
   dump.replay(UINT64_MAX, [&](const JitLoad& load) { dump.frames_at(load.place + load.size / 2); });
+  dump.last_frames_at(0x1010);
   probe_code(dump);
   build_id_in_notes(bytes);
 }
