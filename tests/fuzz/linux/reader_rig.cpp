@@ -97,7 +97,14 @@ void ReaderRig::run(std::string_view bytes) {
   const Scene& scene = scenes_[input.empty() ? 0 : input.read<uint8_t>() % scenes_.size()];
   std::vector<Corruption> corruptions;
   while (input.size() >= Corruption::kBytes) corruptions.emplace_back(input);
+  play(scene, corruptions);
 
+  // More can be required if the memory stays intact, which few inputs would leave it by chance.
+  const auto alters = [&](const Corruption& one) { return !one.last_read(scene.places); };
+  if (std::erase_if(corruptions, alters) > 0 && !corruptions.empty()) play(scene, corruptions);
+}
+
+void ReaderRig::play(const Scene& scene, std::span<const Corruption> corruptions) {
   HeldProgram::Thread thread = scene.thread;
   AlteredMemory memory(attachment_->memory);
   const ReadFrames read = make_reader_();

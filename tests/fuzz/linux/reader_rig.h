@@ -51,6 +51,7 @@ class ReaderRig {
 
   void attach();
   Scene survey(const HeldProgram::Thread& thread);
+  void play(const Scene& scene, std::span<const Corruption> corruptions);
   sampling::WalkedStack sample(const ReadFrames& read, HeldProgram::Thread thread,
                                AlteredMemory& memory, std::optional<uint64_t> last_read = {});
   std::string path_of(const sampling::WalkedStack& stack);
