@@ -1,5 +1,6 @@
 """How time and memory grow with ten times the input, on awkward shapes."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import shapes
 from measure import Cost, run_once
-from spellings import Spelling, write_apart
+from spellings import Spelling, all_spellings, write_apart
 
 Shape = Callable[[int], shapes.Samples]
 
@@ -21,6 +22,8 @@ SHAPES: dict[str, tuple[Shape, int]] = {
     "Long names": (shapes.long_names, 1_000_000),
     "Repeated": (shapes.repeated, 1_000_000),
 }
+FAMILIES = ["folded", "perf-script", "dtrace", "jstack", "sample", "wpa-csv", "xctrace"]
+FAMILIES += ["heapprofile", "chrome-trace", "perfetto", "perf-data"]
 # flamekit makes these from `perf script` text, and then reads them.
 CONVERTED = ["flame", "html", "pprof", "speedscope", "firefox", "fxt", "ctf", "callgrind"]
 OUTPUTS = [*CONVERTED, "svg", "dot", "chrome-trace", "perf-script"]
@@ -28,8 +31,9 @@ PATIENCE_SECONDS = 60
 
 
 class Growth:
-    def __init__(self, flamekit: Path, folder: Path) -> None:
+    def __init__(self, flamekit: Path, folder: Path, counts_instructions: bool) -> None:
         self.flamekit = flamekit
+        self.counts_instructions = counts_instructions
         self.folder = folder
         self.cells: dict[str, dict[str, str]] = {}
 
@@ -37,24 +41,39 @@ class Growth:
         for size, amount in (("small", count // 10), ("large", count)):
             write_apart(self.folder / f"{size}.{name}", lambda: spell(amount))
 
-    def cost(self, arguments: str, size: str, runs: int) -> Cost:
+    def command(self, arguments: str, size: str) -> list[str]:
         words = arguments.replace("{}", str(self.folder / size)).split()
-        command = ["timeout", str(PATIENCE_SECONDS), str(self.flamekit), *words, "-q", "-j1"]
+        return [str(self.flamekit), *words, "-q", "-j1"]
+
+    def cost(self, arguments: str, size: str, runs: int) -> Cost:
+        command = ["timeout", str(PATIENCE_SECONDS), *self.command(arguments, size)]
         return min((run_once([command]) for _ in range(runs)), key=lambda cost: cost.cpu_seconds)
+
+    def instructions(self, arguments: str, size: str) -> int:
+        """Those of any child process too."""
+        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+        command = [*counter, "--cachegrind-out-file=/dev/null", *self.command(arguments, size)]
+        log = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        counts = re.findall(rb"I +refs: +([\d,]+)", log.stderr)
+        return sum(int(count.replace(b",", b"")) for count in counts)
+
+    def ratio(self, arguments: str, shows_memory: bool) -> str:
+        if self.counts_instructions:
+            few, many = (self.instructions(arguments, size) for size in ("small", "large"))
+            return f"{many / few:.1f}"
+        small, large = self.cost(arguments, "small", 3), self.cost(arguments, "large", 1)
+        if large.cpu_seconds > 12 * small.cpu_seconds:  # noise only adds, so look again
+            large = self.cost(arguments, "large", 2)
+        memory = f", {large.peak_mib - small.peak_mib:+.0f} MiB" if shows_memory else ""
+        return f"{large.cpu_seconds / small.cpu_seconds:.1f}{memory}"
 
     def measure(self, row: str, column: str, arguments: str) -> None:
         """`{}` in the arguments stands for the start of a file's path."""
         try:
-            small, large = self.cost(arguments, "small", 3), self.cost(arguments, "large", 1)
-            if large.cpu_seconds > 12 * small.cpu_seconds:  # noise only adds, so look again
-                large = self.cost(arguments, "large", 2)
-            cell = f"{large.cpu_seconds / small.cpu_seconds:.1f}"
-            if column == "Repeated":
-                cell += f", {large.peak_mib - small.peak_mib:+.0f} MiB"
-            print(row, column, cell, f"({large.cpu_seconds:.2f} s)", file=sys.stderr, flush=True)
+            cell = self.ratio(arguments, shows_memory=column == "Repeated")
         except subprocess.CalledProcessError as error:
             cell = f"status {error.returncode}"
-            print(row, column, cell, file=sys.stderr, flush=True)
+        print(row, column, cell, file=sys.stderr, flush=True)
         self.cells.setdefault(row, {})[column] = cell
 
     def measure_reader(self, spelling: Spelling, column: str, shape: Shape, count: int) -> None:
@@ -86,10 +105,14 @@ def tangled_callgrind(count: int) -> Iterator[bytes]:
         yield f"fn=f{i}\n1 10\n{calls}".encode()
 
 
-def print_growth(flamekit: Path, spellings: list[Spelling], scale: float, whole: bool) -> None:
-    """Unless `whole`, only the readers of `spellings` are measured."""
+def print_growth(
+    flamekit: Path, spellings: list[Spelling] | None, scale: float, counts_instructions: bool
+) -> None:
+    """Without `spellings`, it measures one reader of each large family, and every output."""
+    whole = spellings is None
+    spellings = spellings or [each for each in all_spellings() if each.format in FAMILIES]
     with tempfile.TemporaryDirectory() as folder:
-        growth = Growth(flamekit, Path(folder))
+        growth = Growth(flamekit, Path(folder), counts_instructions)
         if whole:
             growth.write("callgrind", tangled_callgrind, int(100_000 * scale))
             growth.measure("tangled", "Tangled", "top {}.callgrind")

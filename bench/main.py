@@ -99,6 +99,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--profile", type=Path, help="your own, for `terminal` or `annotate`")
     parser.add_argument("--formats", nargs="+", help="the only readers for `readers` and `growth`")
     parser.add_argument(
+        "--instructions", action="store_true", help="for `growth`: count them, in place of time"
+    )
+    parser.add_argument(
         "--machines", nargs="+", choices=NEIGHBOURS, default=list(NEIGHBOURS), help="for `compare`"
     )
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS, help="for `compare`")
@@ -129,7 +132,8 @@ def main() -> None:
         if "readers" in names:
             print_readers(options.flamekit, spellings, options.runs, options.scale)
         if "growth" in names:
-            print_growth(options.flamekit, spellings, options.scale, whole=not options.formats)
+            chosen = spellings if options.formats else None
+            print_growth(options.flamekit, chosen, options.scale, options.instructions)
         if "stream" in names:
             text = TEXT.prepare(1, options.cache)
             print_stream(options.flamekit, text.path, text.total_weight, options.scale)

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { restlessRecording } from "../support/restless";
 import { fixture, flamekit, root, run, scratch } from "../support/run";
 import { selfWeights, type Shown, useSpeedscope } from "./speedscope";
 
@@ -57,6 +58,18 @@ test("speedscope agrees on spans that touch, share a name or last no time", asyn
   const input = join(scratch(), "ties.json");
   writeFileSync(input, JSON.stringify(events));
   await expectSameWeights(input);
+});
+
+test("speedscope agrees on samples that stay samples, to their microseconds", async () => {
+  const folder = scratch();
+  const [input, output] = [join(folder, "perf.txt"), join(folder, "trace.json")];
+  writeFileSync(input, restlessRecording());
+  expect(flamekit([input, "-o", output]).err).toContain("written as a CPU profile");
+  const shown = await speedscope(output);
+  expect(shown.profiles).toHaveLength(2);
+  const [own, theirs] = [ownSelfWeights(input), shownSelfWeights(shown)];
+  expect([...theirs.keys()].sort()).toEqual([...own.keys()].sort());
+  for (const [name, weight] of own) expect((theirs.get(name) ?? 0) / weight).toBeCloseTo(1, 3);
 });
 
 test("speedscope shows that a timeline is synthetic", async () => {

@@ -35,7 +35,10 @@ export const ALLOWED_SKIPS: AllowedSkip[] = [
     tests: /record_samplers.test.ts > with (perf events|ptrace refused)/,
     reason: machine.lacksPerfEvents,
   },
-  { tests: /compare.test.ts|gate.test.ts|> compare writes/, reason: machine.lacksLinuxCode },
+  {
+    tests: /compare.test.ts|gate.test.ts|tutorial.test.ts|> compare writes/,
+    reason: machine.lacksLinuxCode,
+  },
   {
     tests: /changed_binaries.test.ts|disassemble.test.ts|beside its source|is no surer of an event/,
     reason: machine.lacksPerfEvents,

@@ -132,6 +132,62 @@ TEST_F(ChromeTrace, NamesEachFaultAndReadsOnAtAnyBlockSize) {
   }
 }
 
+// The last bytes of a text are never read the quick way, so spaces after it make the difference.
+TEST_F(ChromeTrace, ReadsAMemberAlikeWhetherOrNotItIsPlain) {
+  const auto read = [](const std::string& json) {
+    std::string result;
+    const std::string error = error_of([&] { result = rewritten(json) + reports(json); });
+    return result + error;
+  };
+  for (const std::string key :
+       {"ts", "dur", "pid", "tid", "name", "cat", "ph", "args", "tts", "s", "tsx"}) {
+    for (const std::string value : {"0",
+                                    "007",
+                                    "-1",
+                                    "12345678",
+                                    "123456789",
+                                    "1.5",
+                                    "1.25",
+                                    "1.125",
+                                    "1.0625",
+                                    "1.",
+                                    "1e3",
+                                    "9223372036854775",
+                                    "9999999999999999",
+                                    "12345678901234567",
+                                    " 5",
+                                    "5 ",
+                                    "null",
+                                    "{}",
+                                    "{ }",
+                                    R"("")",
+                                    R"("X")",
+                                    R"("7")",
+                                    R"("a\"b")"}) {
+      const std::string json =
+          R"([{"ph":"X","name":"a","ts":3,"dur":4,")" + key + "\":" + value + "}]";
+      ASSERT_EQ(read(json + std::string(100, ' ')), read(json)) << json;
+    }
+  }
+}
+
+TEST_F(ChromeTrace, WarnsOfAFileThatIsTooLargeForItsViewer) {
+  const OutputFormat& usual = output_format_named("chrome-trace");
+  const auto warnings = [&](uint64_t limit) {
+    Writer writer = usual.writer;
+    writer.most_viewable_bytes = limit;
+    std::string text;
+    Output output = Output::to_string(text);
+    const Diagnostics notes =
+        write_profile(load("a;b 1\n"), {.name = usual.name, .writer = writer}, {}, output);
+    return std::ranges::count(notes.entries(), "too-large-to-view",
+                              [](const Diagnostic& entry) { return entry.reason.code; });
+  };
+  EXPECT_EQ(usual.writer.most_viewable_bytes, 536'870'888U);
+  EXPECT_EQ(warnings(usual.writer.most_viewable_bytes), 0);
+  EXPECT_EQ(warnings(100), 1);
+}
+
 TEST_F(ChromeTrace, SaysWhatItPassesOver) {
   EXPECT_EQ(reports(R"({"traceEvents":[{"ph":"N","id":1,"ts":1},{"ph":"O"},{"ph":"i","ts":1}],)"
                     R"("systemTraceEvents":"# tracer: nop"})"),

@@ -174,6 +174,19 @@ TEST_P(Fixture, ReadsTheSameOnAnyThreadsAndBlocks) {
   }
 }
 
+TEST_P(Fixture, LosesTheSameToACutInAnyBlocks) {
+  constexpr size_t kCuts = 12;
+  for (size_t cut = 1; cut < kCuts; ++cut) {
+    const auto read = [part = bytes_.substr(0, bytes_.size() * cut / kCuts)](size_t block_bytes) {
+      std::string result;
+      const std::string error =
+          error_of([&] { result = outcome(part, {.block_bytes = block_bytes}); });
+      return result + error;
+    };
+    EXPECT_EQ(read(20), read(kDefaultBlockBytes)) << cut << " of " << kCuts;
+  }
+}
+
 TEST_P(Fixture, ReadsTheSameHoweverItWasSaved) {
   std::map<std::string_view, std::string> variants{
       {"gzip", gzip(bytes_)}, {"zstd", zstd(bytes_)}, {"xz", xz(bytes_)}};
