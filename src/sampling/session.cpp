@@ -56,8 +56,12 @@ std::optional<SymbolRange> Session::find_symbol(const MapRecord& record, std::st
 void Session::finish(const EventNames& event_names) {
   wall_clock_.finish();
   RawRows rows = samples_.take();
-  fill(
-      profile_, [&rows](const auto& visit) { visit(rows); }, event_names, diagnostics_);
+  const RawSource source = [&](const auto& visit) {
+    // The frames have their names by now, and the stacks are about to be held twice.
+    if (!machine_.is_live()) locations_.let_go_of_images();
+    visit(rows);
+  };
+  fill(profile_, source, event_names, diagnostics_);
 }
 
 Profile Session::draft(const RawRows& rows, const EventNames& event_names,

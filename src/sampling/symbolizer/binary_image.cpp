@@ -50,6 +50,10 @@ class BinaryImage final : public Image {
     return opened->copy_to_memory(std::min(most_bytes, kMostBytesAtOnce));
   }
 
+  void let_go() override {
+    if (found_ && found_->binary && !has_changed_ && options_.shelf.expired()) found_.reset();
+  }
+
   void disown_file() override {
     name_.disown_path();
     found_.reset();

@@ -42,6 +42,9 @@ class Image {
   // Returns how much memory that took, which is at most `most_bytes`.
   virtual uint64_t hold(uint64_t /*most_bytes*/) { return 0; }
 
+  // Frees what it has read, which ends the life of its answers. It reads again if it is asked more.
+  virtual void let_go() {}
+
   // Told that the file at its path is not the one that ran, after all.
   virtual void disown_file() {}
 

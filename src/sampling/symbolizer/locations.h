@@ -53,6 +53,10 @@ class Locations {
   Image& image(ImageId id) { return *images_[id]; }
   Image& image_of(FrameId location) const { return *images_[locations_[location].image]; }
 
+  void let_go_of_images() {
+    for (const std::unique_ptr<Image>& image : images_) image->let_go();
+  }
+
   FrameId intern(const Location& location) { return locations_.intern(location); }
   const Location& operator[](FrameId location) const { return locations_[location]; }
   size_t size() const { return locations_.size(); }

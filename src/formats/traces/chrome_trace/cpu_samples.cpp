@@ -19,7 +19,7 @@ CpuSamples::V8Profile& CpuSamples::profile_of(const Event& event, TrackId track)
     return v8_profiles_.emplace_back(V8Profile{v8::CpuProfile(context_), track});
   };
   if (event.phase != 'P') return add();
-  V8Profile*& known = chunked_profiles_[{event.pid.number, std::string(event.id)}];
+  V8Profile*& known = chunked_profiles_[{event.pid.number, std::string(event.rare->id)}];
   if (known == nullptr) known = &add();
   return *known;
 }
@@ -67,9 +67,9 @@ void CpuSamples::read_stack_frame(JsonReader& json) {
 
 StackId CpuSamples::listed_stack(const Event& event) {
   StackId stack = kEmptyStack;
-  if (event.stack.empty()) return stack;
+  if (event.rare->stack.empty()) return stack;
   ProfileBuilder& profile = context_.profile;
-  JsonReader json(event.stack, event.offset);
+  JsonReader json(event.rare->stack, event.offset);
   json.array([&] {
     const std::string_view name = read_scalar(json);
     stack = profile.stack(stack, profile.frame({.name = name.empty() ? kUnknownName : name}));
@@ -78,8 +78,8 @@ StackId CpuSamples::listed_stack(const Event& event) {
 }
 
 void CpuSamples::add_sample(const Event& event, TrackId track) {
-  const FrameSample sample{event.time, frame_node(event.stack_frame), listed_stack(event),
-                           Weight::parse(event.weight).value_or(Weight(1))};
+  const FrameSample sample{event.time, frame_node(event.rare->stack_frame), listed_stack(event),
+                           Weight::parse(event.rare->weight).value_or(Weight(1))};
   const auto [entry, is_new] = events_.try_emplace(event_names_.intern(event.name));
   if (is_new) event_order_.push_back(entry->first);
   entry->second.has_weights |= sample.weight != Weight(1);

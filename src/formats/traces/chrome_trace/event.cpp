@@ -82,6 +82,11 @@ std::string_view EventParser::read_id(JsonReader& json) {
   return number ? unescaped_.emplace_front(std::to_string(*number)) : text;
 }
 
+RareMembers& EventParser::rare_members_of(Event& event) {
+  if (event.rare == &kNoRareMembers) event.rare = &rare_members_.emplace_front();
+  return rare_members_.front();
+}
+
 TaskId EventParser::read_task(JsonReader& json) {
   const std::string_view text = read_text(json);
   if (const auto number = parse_integer<int64_t>(text)) return {*number};
@@ -94,7 +99,7 @@ void EventParser::read_scoped_id(JsonReader& json, Event& event) {
   if (json.type() != JsonType::object) return json.skip_warily();
   json.object([&](std::string_view key) {
     event.is_id_local = key == "local";
-    event.id = read_id(json);
+    rare_members_of(event).id = read_id(json);
   });
 }
 
@@ -112,14 +117,14 @@ void EventParser::read_member(JsonReader& json, std::string_view key, Event& eve
     case packed("name"): event.name = read_text(json); break;
     case packed("cat"): event.category = read_text(json); break;
     case packed("args"): read_args(json, event); break;
-    case packed("id"): event.id = read_id(json); break;
+    case packed("id"): rare_members_of(event).id = read_id(json); break;
     case packed("id2"): read_scoped_id(json, event); break;
-    case packed("scope"): event.id_scope = read_text(json); break;
-    case packed("sf"): event.stack_frame = read_id(json); break;
-    case packed("stack"): event.stack = take_value(json, JsonType::array); break;
-    case packed("weight"): event.weight = read_text(json); break;
+    case packed("scope"): rare_members_of(event).id_scope = read_text(json); break;
+    case packed("sf"): rare_members_of(event).stack_frame = read_id(json); break;
+    case packed("stack"): rare_members_of(event).stack = take_value(json, JsonType::array); break;
+    case packed("weight"): rare_members_of(event).weight = read_text(json); break;
     case packed("bp"): event.binds_to_enclosing = read_scalar(json) == "e"; break;
-    case packed("bind_id"): event.bind_id = read_id(json); break;
+    case packed("bind_id"): rare_members_of(event).bind_id = read_id(json); break;
     case packed("flow_in"): event.flows_in = read_flag(json); break;
     default:
       if (key == "flow_out") {  // too long to be packed

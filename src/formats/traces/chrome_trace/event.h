@@ -17,6 +17,19 @@ struct TaskId {
   std::string_view name;
 };
 
+// These are apart because events pass from one core to another, which takes as long as they are
+// big.
+struct RareMembers {
+  std::string_view id;
+  std::string_view id_scope;
+  std::string_view bind_id;
+  std::string_view stack_frame;
+  std::string_view stack;  // a JSON array, or nothing
+  std::string_view weight;
+};
+
+inline constexpr RareMembers kNoRareMembers;
+
 // Its views point into the input, or into the parser that made it.
 struct Event {
   uint64_t offset = 0;
@@ -35,12 +48,7 @@ struct Event {
   std::string_view category;
   std::string_view args;       // a JSON object with members, or nothing
   uint64_t args_position = 0;  // from the event's offset
-  std::string_view id;
-  std::string_view id_scope;
-  std::string_view bind_id;
-  std::string_view stack_frame;
-  std::string_view stack;  // a JSON array, or nothing
-  std::string_view weight;
+  const RareMembers* rare = &kNoRareMembers;
 
   JsonReader read_args() const {
     return JsonReader(args.empty() ? "{}" : args, offset + args_position);
@@ -61,10 +69,12 @@ class EventParser {
 
  private:
   void read_member(JsonReader& json, std::string_view key, Event& event);
+  RareMembers& rare_members_of(Event& event);
   TaskId read_task(JsonReader& json);
   void read_scoped_id(JsonReader& json, Event& event);
 
   std::forward_list<std::string> unescaped_;
+  std::forward_list<RareMembers> rare_members_;  // the latest first
 };
 
 inline constexpr Reason kRepaired{

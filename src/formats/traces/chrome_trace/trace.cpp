@@ -62,8 +62,8 @@ AsyncEvent as_async(const Event& event) {
           .pid = event.pid.number,
           .name = event.name,
           .category = event.category,
-          .id = event.id,
-          .id_scope = event.id_scope};
+          .id = event.rare->id,
+          .id_scope = event.rare->id_scope};
 }
 
 }  // namespace
@@ -153,7 +153,8 @@ void Trace::add_timed_event(const Event& event) {
     case 'f': return add_flow_event(event);
     case 'C': return add_counters(event);
     case 'P':
-      if (event.stack_frame.empty() && event.stack.empty()) return report(kNoStackFrame, event);
+      if (event.rare->stack_frame.empty() && event.rare->stack.empty())
+        return report(kNoStackFrame, event);
       return add_sample(event);
     default: return report(kUnknownPhase, event);
   }
@@ -169,18 +170,18 @@ void Trace::add_on_thread(const Event& event) {
     case 'E': events_.end(track, event.time, tags); break;
     default: events_.instant(track, event.time, frame, tags);
   }
-  if (!event.bind_id.empty()) events_.place_at_last_event(add_own_flow(event), track);
+  if (!event.rare->bind_id.empty()) events_.place_at_last_event(add_own_flow(event), track);
 }
 
 void Trace::add_async(const Event& event) {
   AsyncEvent edge = as_async(event);
-  if (!event.bind_id.empty()) edge.flow_point = add_own_flow(event);
+  if (!event.rare->bind_id.empty()) edge.flow_point = add_own_flow(event);
   const FrameId frame = frame_of(event);
   async_spans_.add(edge, frame, tags_of(event));
 }
 
 void Trace::add_flow_event(const Event& event) {
-  if (event.id.empty()) return report(kNoFlowId, event);
+  if (event.rare->id.empty()) return report(kNoFlowId, event);
   if (!events_.flows().wants_event_at(event.time)) return;
   const FlowPointId point =
       add_legacy_flow_event(events_.flows(), as_async(event), event.binds_to_enclosing);
@@ -193,7 +194,7 @@ FlowPointId Trace::add_own_flow(const Event& event) {
   const std::optional<FlowRole> role = role_of_bound_event(event.flows_in, event.flows_out);
   if (!role || !flows.wants_event_at(event.time)) return kNo<FlowPointId>;
   const FlowPointId point = flows.add_point(event.time);
-  flows.link(point, {flows.scope({event.bind_id})}, *role);
+  flows.link(point, {flows.scope({event.rare->bind_id})}, *role);
   return point;
 }
 
@@ -206,7 +207,7 @@ void Trace::add_sample(const Event& event) {
 // Counters belong to their process, where an id tells apart those of one name.
 void Trace::add_counters(const Event& event) {
   std::string name(event.name);
-  if (!event.id.empty()) name.append("[").append(event.id).append("]");
+  if (!event.rare->id.empty()) name.append("[").append(event.rare->id).append("]");
   const TrackId track = track_of(event.pid, {});
   std::vector<std::pair<std::string, std::optional<Weight>>> values;
   read_args(event, [&](JsonReader json) {
