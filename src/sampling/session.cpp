@@ -60,6 +60,7 @@ void Session::finish(const EventNames& event_names) {
     // The frames have their names by now, and the stacks are about to be held twice.
     if (!machine_.is_live()) locations_.let_go_of_images();
     visit(rows);
+    rows = RawRows();
   };
   fill(profile_, source, event_names, diagnostics_);
 }
@@ -99,10 +100,16 @@ Profile Session::draft(const RawRows& rows, const EventNames& event_names,
 RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
                         const EventNames& event_names, Diagnostics& diagnostics) {
   maps_.settle_doubts();
-  const Symbolizer symbols(locations_, target.needs(), options_.threads);
   FrameExpansions frames;
-  for (const FrameId location : ids_of(locations_)) {
-    frames.add(symbols.add_frames(location, locations_.describe(location), target));
+  UnnamedCauses causes;
+  Diagnostics changes;
+  {
+    const Symbolizer symbols(locations_, target.needs(), options_.threads);
+    for (const FrameId location : ids_of(locations_)) {
+      frames.add(symbols.add_frames(location, locations_.describe(location), target));
+    }
+    causes = symbols.causes();
+    symbols.report_changes(changes);
   }
   const auto expander =
       std::make_shared<RowExpander>(target, profile_.profile(), wait_marks_, std::move(frames));
@@ -117,8 +124,8 @@ RowSource Session::fill(ProfileBuilder& target, const RawSource& source,
   });
 
   broken_.report(broken, expander->frames(), target.profile(), machine_.architecture, diagnostics);
-  symbols.report_changes(diagnostics);
-  explain_unnamed_code(target.profile(), symbols.causes(), diagnostics);
+  diagnostics.append(changes);
+  explain_unnamed_code(target.profile(), causes, diagnostics);
   return [source, expander](const RowVisitor& visit) {
     source([&](RawRows& rows) { expander->expand(rows, visit); });
   };

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { decodeFrames, type PictureData } from "../../web/src/svg/data.ts";
 import { RESTLESS_SAMPLES, restlessRecording } from "../support/restless.ts";
 import { binary, flamekit, isSanitized, run, scratch } from "../support/run.ts";
 import { framesOf, isWellFormed } from "../support/svg.ts";
@@ -47,6 +48,32 @@ describe("an SVG stays small", () => {
     const { out } = flamekit(["--flamechart", "--to", "svg"], { input });
     expect(out.length).toBeLessThan(100_000);
     expect(framesOf(out).map(({ title }) => title)).toContain("main (60 ms, 100%)");
+  });
+
+  test("for many frames, whose data means what that of a few does", () => {
+    const chain = (root: number) =>
+      Array.from({ length: 30 }, (_, i) => `f${(root + i) % 40}`).join(";");
+    const stacks = (roots: number) =>
+      Array.from({ length: roots }, (_, i) => `root${1000 + i};${chain(i)} ${1 + (i % 9)}\n`).join(
+        "",
+      );
+    const draw = (roots: number) => flamekit(["--to", "svg"], { input: stacks(roots) }).out;
+    const dataOf = (svg: string) => /id="data">(.*?)<\/script>/.exec(svg)?.[1] ?? "";
+    const framesIn = (svg: string) =>
+      decodeFrames(JSON.parse(dataOf(svg)) as PictureData)
+        .slice(1, 1000)
+        .map(({ depth, start, width, color, self, label }) => [
+          depth,
+          start,
+          width,
+          color,
+          self,
+          label,
+        ]);
+    const large = draw(500);
+    expect(dataOf(large).length).toBeLessThan(10 * 500 * 31);
+    expect(framesIn(large)).toEqual(framesIn(draw(50)));
+    expect(fold(large)).toBe(fold(stacks(500)));
   });
 
   test("for long names, which it still has in full", () => {

@@ -81,7 +81,9 @@ void write_value(JsonWriter& json, Weight value) { json.literal(value.to_string(
 void write_value(JsonWriter& json, int64_t value) { json.integer(value); }
 
 void write_frames(JsonWriter& json, const Scene& scene) {
-  // Most frames are an only child, which has its parent's figures and none of its own.
+  // In a large picture, most frames are an only child, with its parent's figures and no self cost.
+  constexpr size_t kMostPlainFrames = 10'000;
+  const bool is_brief = scene.frames.size() > kMostPlainFrames;
   const auto column = [&](std::string_view name, const auto& value_of, uint32_t step = 0) {
     constexpr int64_t kShortestRun = 3;
     using Value = decltype(value_of(scene.frames.front()));
@@ -91,7 +93,7 @@ void write_frames(JsonWriter& json, const Scene& scene) {
     json.key(name).begin_array();
     for (auto first = values.begin(); first != values.end();) {
       auto end = first + 1;
-      while (end != values.end() && *end == end[-1] + Value(step)) ++end;
+      while (is_brief && end != values.end() && *end == end[-1] + Value(step)) ++end;
       if (end - first < kShortestRun) {
         write_value(json, *first++);
         continue;
@@ -112,7 +114,7 @@ void write_frames(JsonWriter& json, const Scene& scene) {
   std::vector<uint32_t> last_colors(scene.labels.size(), UINT32_MAX);  // by label
   column("color", [&](const SceneFrame& frame) {
     const bool is_as_before = std::exchange(last_colors[frame.label], frame.color) == frame.color;
-    return is_as_before ? -1 : int64_t{frame.color};
+    return is_brief && is_as_before ? -1 : int64_t{frame.color};
   });
   column("width", [](const SceneFrame& frame) { return frame.box.width; });
   column("self", [](const SceneFrame& frame) { return frame.box.weight.self; });

@@ -6,10 +6,10 @@
 namespace flamekit::sampling {
 namespace {
 
-constexpr size_t kPageBytes = size_t{512} * 1024;
+constexpr size_t kPageBytes = size_t{2} << 20;
 
 // For files without rounds. No round is this large unless the buffers were.
-constexpr size_t kMostPages = 1024;
+constexpr size_t kMostPages = 256;
 
 uint64_t time_of(const Record& record) { return record.stamp.time; }
 
@@ -26,13 +26,12 @@ void RecordQueue::add(const Record& record) {
 
 std::string_view RecordQueue::keep(std::string_view bytes, uint64_t time) {
   if (pages_.empty() || pages_.back().used + bytes.size() > kPageBytes) {
-    if (spare_pages_.empty())
-      spare_pages_.push_back({std::make_unique_for_overwrite<char[]>(kPageBytes)});
+    if (spare_pages_.empty()) spare_pages_.push_back({LargeVector<char>(kPageBytes)});
     pages_.push_back({std::move(spare_pages_.back().bytes)});
     spare_pages_.pop_back();
   }
   Page& page = pages_.back();
-  char* const copy = page.bytes.get() + page.used;
+  char* const copy = page.bytes.data() + page.used;
   page.used += bytes.copy(copy, bytes.size());
   page.latest_time = std::max(page.latest_time, time);
   return {copy, bytes.size()};
@@ -53,9 +52,9 @@ void RecordQueue::release_up_to(uint64_t time) {
   records_.erase(records_.begin(), end);
 
   for (Page& page : pages_) {
-    if (page.latest_time <= time) spare_pages_.push_back(std::move(page));
+    if (page.latest_time <= time) spare_pages_.push_back(std::exchange(page, {}));
   }
-  std::erase_if(pages_, [](const Page& page) { return page.bytes == nullptr; });
+  std::erase_if(pages_, [](const Page& page) { return page.bytes.empty(); });
 }
 
 }  // namespace flamekit::sampling

@@ -7,9 +7,9 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <vector>
 
+#include "base/large_vector.h"
 #include "sampling/perf/records.h"
 
 namespace flamekit::sampling {
@@ -34,7 +34,7 @@ class RecordQueue {
 
  private:
   struct Page {
-    std::unique_ptr<char[]> bytes;
+    LargeVector<char> bytes;
     size_t used = 0;
     uint64_t latest_time = 0;
   };

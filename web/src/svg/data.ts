@@ -18,7 +18,10 @@ export interface Geometry {
   fontSize: number;
 }
 
-/** One value for each frame, in preorder. A pair is a run: its first value, and its length. */
+/**
+ * One value for each frame, in preorder. A large picture also has pairs, each of which is a run: its
+ * first value, and its length.
+ */
 type Column = (number | [number, number])[];
 
 interface Columns {

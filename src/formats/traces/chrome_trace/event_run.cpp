@@ -16,9 +16,11 @@ size_t find_sibling_object(std::string_view text, size_t from) {
 
 // Stops after the first object if that is no event.
 void parse_run(JsonReader& json, EventRun& run, size_t& count) {
+  // Copying many blank events at once is quicker than making each, and they are parsed in place.
+  const std::vector<Event> blanks(32);
   do {
-    // Copying a blank one is quicker than clearing each, and parsing in place spares another copy.
-    if (count == run.events.size()) run.events.resize(count + 64, Event());
+    if (count == run.events.size())
+      run.events.insert(run.events.end(), blanks.begin(), blanks.end());
     Event& event = run.events[count];
     run.parser.parse(json, event);
     if (event.phase == 0 && count == 0) return run.events.clear();
