@@ -2,6 +2,7 @@
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { convert, KINDS, leafWeights, TRACE } from "../support/kinds";
+import { RESTLESS_SAMPLES, restlessRecording } from "../support/restless";
 import { run, scratch } from "../support/run";
 
 const bin = join(process.env.FLAMEKIT_INTEROP ?? "", "firefox/bin");
@@ -97,4 +98,16 @@ test("it opens a profile without samples", async () => {
       await load(convert({ fixture: "perf-script/no-samples.txt" }, ".firefox.json").path),
     ),
   ).toEqual({});
+});
+
+test("the Firefox Profiler finds the samples in the Chrome trace of a long recording", async () => {
+  const { path, err } = convert({ text: restlessRecording() }, ".json");
+  expect(err).toContain("written as a CPU profile");
+  const leaves = Object.entries(selfWeights(await load(path))).filter(
+    ([name]) => name !== "(idle)",
+  );
+  expect(leaves.map(([name]) => name).sort()).toEqual(
+    Array.from({ length: 7 }, (_, i) => `leaf_${i}`),
+  );
+  for (const [, samples] of leaves) expect(samples).toBe(RESTLESS_SAMPLES / 7);
 });

@@ -112,6 +112,8 @@ class KernelImage final : public Image {
     return name.empty() ? SourceFrames() : SourceFrames{{name}};
   }
 
+  void let_go() override { kernel_.let_go(); }
+
   Unnamed why_unnamed() override {
     switch (kernel_.symbols().match()) {
       case KernelMatch::other_boot: return Unnamed::other_boot;
@@ -139,10 +141,11 @@ FrameInfo Image::describe(uint64_t place) const {
 }
 
 const KernelSymbols& SharedKernel::symbols() {
-  std::call_once(once_, [this] {
+  const std::lock_guard lock(mutex_);
+  if (!symbols_) {
     const bool is_at_hand = ahead_.valid() && name_ahead_ == name_;
     symbols_.emplace(is_at_hand ? ahead_.get() : KernelSymbols(name_, options_));
-  });
+  }
   return *symbols_;
 }
 

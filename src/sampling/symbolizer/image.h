@@ -91,6 +91,7 @@ class SharedKernel {
 
   KernelName& name() { return name_; }
   const KernelSymbols& symbols();
+  void let_go() { symbols_.reset(); }
 
   // The kernel takes as long to print kallsyms as we do to unwind thousands of samples, so another
   // thread can ask for it meanwhile.
@@ -104,7 +105,7 @@ class SharedKernel {
   KernelName name_;
   KernelName name_ahead_;
   std::future<KernelSymbols> ahead_;
-  std::once_flag once_;
+  std::mutex mutex_;
   std::optional<KernelSymbols> symbols_;
 };
 

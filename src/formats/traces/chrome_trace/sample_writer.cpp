@@ -14,17 +14,23 @@ int64_t whole_microseconds(Nanoseconds time) { return time / 1000; }
 
 }  // namespace
 
-JsonWriter SampleWriter::begin_event(std::string_view name, const Lane& lane) const {
+JsonWriter SampleWriter::begin_event(std::string_view phase, std::string_view name,
+                                     const Lane& lane) const {
   JsonWriter json;
-  json.begin_object().key("ph").string("P").key("name").string(name);
-  json.key("pid").integer(lane.pid).key("tid").integer(lane.tid);
+  json.begin_object().key("ph").string(phase).key("name").string(name);
+  json.key("pid").integer(lane.pid).key("tid").integer(lane.tid).key("ts").integer(now_);
   json.key("cat").string("disabled-by-default-v8.cpu_profiler");
-  json.key("id").string(fmt::format("{:#x}", profiles_)).key("ts").integer(now_);
+  return json;
+}
+
+JsonWriter SampleWriter::begin_part(std::string_view name, const Lane& lane) const {
+  JsonWriter json = begin_event("P", name, lane);
+  json.key("id").string(fmt::format("{:#x}", profiles_));
   json.key("args").begin_object().key("data").begin_object();
   return json;
 }
 
-// Each node would have to repeat its file, which can double the size.
+// It gives no file, since each node would have to repeat that, which can double the size.
 StackId SampleWriter::add_node(StackId parent, const FrameInfo& frame) {
   new_nodes_.begin_object().key("id").integer(++nodes_);
   if (parent != kEmptyStack) new_nodes_.key("parent").integer(index_of(parent));
@@ -39,7 +45,7 @@ void SampleWriter::add_sample(StackId node, Nanoseconds time, Nanoseconds durati
 }
 
 void SampleWriter::write_chunk(const Lane& lane) {
-  JsonWriter json = begin_event("ProfileChunk", lane);
+  JsonWriter json = begin_part("ProfileChunk", lane);
   const auto write_column = [&](std::string_view key, auto value_of) {
     json.key(key).begin_array();
     for (const Sample& sample : samples_) json.integer(std::invoke(value_of, sample));
@@ -62,7 +68,10 @@ void SampleWriter::write(const Lane& lane) {
   ++profiles_;
   nodes_ = 0;
   now_ = whole_microseconds(lane.samples.front().start);
-  JsonWriter start = begin_event("Profile", lane);
+  // DevTools draws no samples on a thread that has no event of its own.
+  JsonWriter mark = begin_event("I", "CpuProfiler::StartProfiling", lane);
+  end_event_(mark.key("s").string("t"));
+  JsonWriter start = begin_part("Profile", lane);
   end_event_(start.key("startTime").integer(now_).end_object().end_object());
 
   const StackId root = add_node(kEmptyStack, {.name = "(root)"});

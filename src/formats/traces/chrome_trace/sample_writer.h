@@ -1,6 +1,5 @@
-// Writes a lane's samples as V8 delivers a CPU profile in a trace: a `Profile` event, and then
-// chunks that each list the new nodes of the call tree and some samples. Perfetto, Chrome's
-// DevTools, speedscope and the Firefox Profiler all read that.
+// Writes a lane's samples as V8 delivers a CPU profile in a trace, which most viewers read: a
+// `Profile` event, and then chunks that each list the call tree's new nodes and some samples.
 #pragma once
 
 #include <functional>
@@ -27,7 +26,8 @@ class SampleWriter {
     Nanoseconds duration;
   };
 
-  JsonWriter begin_event(std::string_view name, const Lane& lane) const;
+  JsonWriter begin_event(std::string_view phase, std::string_view name, const Lane& lane) const;
+  JsonWriter begin_part(std::string_view name, const Lane& lane) const;
   StackId add_node(StackId parent, const FrameInfo& frame);
   void add_sample(StackId node, Nanoseconds time, Nanoseconds duration);
   void write_chunk(const Lane& lane);
