@@ -136,3 +136,8 @@ describe.skipIf(lacksBpf())("the real bpftrace", () => {
     expect(done.out).toMatch(/^dd;.*_\[k\] \d+$/m);
   });
 });
+
+test("stacks without a banner are known with the spaces that a terminal's copy leaves", () => {
+  const input = "    grind  \n    main  \n    -                mill (812)  \n        7  \n  \n";
+  expect(flamekit(["--to", "folded"], { input }).out).toBe("mill;main;grind 7\n");
+});

@@ -104,7 +104,7 @@ bool has_telling_line(std::string_view head, bool (*test)(std::string_view, std:
   constexpr int kLinesToJudge = 400;  // more than a kernel stack and a user stack can have
   std::string_view above;
   for (int i = 0; i < kLinesToJudge && !head.empty(); ++i) {
-    const std::string_view line = take_line(head);
+    const std::string_view line = trim_right(take_line(head));
     if (test(above, line)) return true;
     above = line;
   }
