@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flamekit VERSION 0.1.0 DESCRIPTION "Records, draws, compares and converts profiles" LANGUAGES CXX)
+project(flamekit VERSION 0.2.0 DESCRIPTION "Records, draws, compares and converts profiles" LANGUAGES CXX)
 
 option(FLAMEKIT_TESTS "Build the tests" OFF)
 option(FLAMEKIT_UNITY "Compile the files of each folder together, which is quicker" ON)

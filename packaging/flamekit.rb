@@ -3,7 +3,7 @@
 class Flamekit < Formula
   desc "Record, draw, compare and convert profiles"
   url "file://#{File.expand_path("..", File.dirname(File.realpath(__FILE__)))}", using: :git, branch: "main"
-  version "0.1.0"
+  version "0.2.0"
   license "MIT"
 
   depends_on "cli11" => :build
