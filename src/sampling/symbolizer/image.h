@@ -42,6 +42,9 @@ class Image {
   // Returns how much memory that took, which is at most `most_bytes`.
   virtual uint64_t hold(uint64_t /*most_bytes*/) { return 0; }
 
+  // Frees what it has read, which ends the life of its answers. It reads again if it is asked more.
+  virtual void let_go() {}
+
   // Told that the file at its path is not the one that ran, after all.
   virtual void disown_file() {}
 
@@ -88,6 +91,7 @@ class SharedKernel {
 
   KernelName& name() { return name_; }
   const KernelSymbols& symbols();
+  void let_go() { symbols_.reset(); }
 
   // The kernel takes as long to print kallsyms as we do to unwind thousands of samples, so another
   // thread can ask for it meanwhile.
@@ -101,7 +105,7 @@ class SharedKernel {
   KernelName name_;
   KernelName name_ahead_;
   std::future<KernelSymbols> ahead_;
-  std::once_flag once_;
+  std::mutex mutex_;
   std::optional<KernelSymbols> symbols_;
 };
 
