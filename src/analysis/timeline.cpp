@@ -102,6 +102,18 @@ bool make_more_spans_than(size_t most, const StackTable& stacks, const SampleTab
   return spans > most;
 }
 
+void add_series(const Profile& profile, const SampleTable& table,
+                const std::vector<TimedSample>& series, bool stay_samples, Lane& lane) {
+  const std::vector<TimelineSample> placed = close_up(series, table);
+  if (stay_samples) {
+    lane.samples.insert(lane.samples.end(), placed.begin(), placed.end());
+    return;
+  }
+  SampleJoiner joiner(profile.stacks, lane);
+  for (size_t i = 0; i < placed.size(); ++i) joiner.add(placed[i], table.tags_at(series[i].row));
+  joiner.finish();
+}
+
 void add_samples(const Profile& profile, const SampleTable& table, MetricId metric,
                  size_t most_spans, Lanes& lanes) {
   Timeline& timeline = lanes.timeline();
@@ -129,16 +141,7 @@ void add_samples(const Profile& profile, const SampleTable& table, MetricId metr
     // A guessed interval is no proof that one thread ran twice at once.
     const bool may_be_parallel = weighs_time || profile.tracks[track].tid <= 0;
     for (const auto& series : deal_out(std::move(samples), may_be_parallel)) {
-      const std::vector<TimelineSample> placed = close_up(series, table);
-      Lane& lane = lanes.free_from(track, series.front().time);
-      if (stay_samples) {
-        lane.samples.insert(lane.samples.end(), placed.begin(), placed.end());
-        continue;
-      }
-      SampleJoiner joiner(profile.stacks, lane);
-      for (size_t i = 0; i < placed.size(); ++i)
-        joiner.add(placed[i], table.tags_at(series[i].row));
-      joiner.finish();
+      add_series(profile, table, series, stay_samples, lanes.free_from(track, series.front().time));
     }
   }
 }

@@ -1,5 +1,5 @@
 // The runtimes' readers serve only Linux's samplers.
-#include "targets.h"
+#include "../targets.h"
 
 namespace flamekit::test {
 

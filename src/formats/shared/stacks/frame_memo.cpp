@@ -63,7 +63,7 @@ void FrameMemo::add_group(std::span<const std::string_view> texts) {
   uint32_t missed = 0;  // a bit for each text
   for (size_t i = 0; i < texts.size(); ++i) {
     tokens[i] = slots[i]->token;
-    missed |= uint32_t{!is_same_text({slots[i]->text, slots[i]->size}, texts[i])} << i;
+    missed |= (is_same_text({slots[i]->text, slots[i]->size}, texts[i]) ? 0U : 1U) << i;
   }
   if (missed != 0) {
     missed_texts_.clear();

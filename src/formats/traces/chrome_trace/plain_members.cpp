@@ -31,14 +31,14 @@ int64_t value_of_digits(const char* at, int count) {
 // Each of these returns where the value ends. If it is not plain, they return null and change
 // nothing.
 
-const char* read_plain_task(const char* at, TaskId& task) {
+const char* read_plain(const char* at, const char* /*end*/, TaskId& task) {
   const int digits = count_digits(at);
   if (digits == 0 || !ends_value(at[digits])) return nullptr;
   task = {value_of_digits(at, digits)};
   return at + digits;
 }
 
-const char* read_plain_time(const char* at, Nanoseconds& time) {
+const char* read_plain(const char* at, const char* /*end*/, Nanoseconds& time) {
   constexpr int64_t kMostMicroseconds = INT64_MAX / 1000 - 1;
   constexpr int64_t kNanosecondsOfPlace[] = {0, 100, 10, 1};
   const int digits = count_digits(at);
@@ -57,7 +57,7 @@ const char* read_plain_time(const char* at, Nanoseconds& time) {
   return at;
 }
 
-const char* read_plain_text(const char* at, const char* end, std::string_view& text) {
+const char* read_plain(const char* at, const char* end, std::string_view& text) {
   if (*at++ != '"') return nullptr;
   const char* const stop = find_string_stop(at, end);
   if (stop == end || *stop != '"') return nullptr;
@@ -65,10 +65,16 @@ const char* read_plain_text(const char* at, const char* end, std::string_view& t
   return stop + 1;
 }
 
-const char* read_plain_phase(const char* at, char& phase) {
+const char* read_plain(const char* at, const char* /*end*/, char& phase) {
   if (at[0] != '"' || !is_letter(at[1]) || at[2] != '"') return nullptr;
   phase = at[1];
   return at + 3;
+}
+
+struct EmptyObject {};
+
+const char* read_plain(const char* at, const char* /*end*/, EmptyObject /*object*/) {
+  return at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
 }
 
 // The first four bytes of a key, with its opening quote, as they lie in memory.
@@ -82,33 +88,27 @@ constexpr uint32_t start_of(std::string_view key) {
 const char* read_plain_member(const char* at, const char* end, Event& event) {
   if (end - at < kSlack) return nullptr;
   if (*at == ' ') ++at;  // as Python writes it
-  const auto take = [&at](std::string_view key) {
-    if (std::memcmp(at, key.data(), key.size()) != 0) return false;
+  const auto read = [&](std::string_view key, auto&& value) -> const char* {
+    if (std::memcmp(at, key.data(), key.size()) != 0) return nullptr;
     at += key.size();
-    if (*at == ' ') [[unlikely]]
+    if (*at == ' ') [[unlikely]] {
       ++at;
-    return true;
+    }
+    return read_plain(at, end, value);
   };
-  Nanoseconds unused_time = 0;
-  char unused_letter = 0;
   switch (static_cast<uint32_t>(eight_bytes_at(at))) {
-    case start_of(R"("ph")"): return take(R"("ph":)") ? read_plain_phase(at, event.phase) : nullptr;
-    case start_of(R"("ts")"): return take(R"("ts":)") ? read_plain_time(at, event.time) : nullptr;
-    case start_of(R"("dur)"):
-      return take(R"("dur":)") ? read_plain_time(at, event.duration) : nullptr;
-    case start_of(R"("pid)"): return take(R"("pid":)") ? read_plain_task(at, event.pid) : nullptr;
-    case start_of(R"("tid)"): return take(R"("tid":)") ? read_plain_task(at, event.tid) : nullptr;
-    case start_of(R"("nam)"):
-      return take(R"("name":)") ? read_plain_text(at, end, event.name) : nullptr;
-    case start_of(R"("cat)"):
-      return take(R"("cat":)") ? read_plain_text(at, end, event.category) : nullptr;
-    case start_of(R"("arg)"):
-      return take(R"("args":)") && at[0] == '{' && at[1] == '}' ? at + 2 : nullptr;
-    case start_of(R"("tts)"): return take(R"("tts":)") ? read_plain_time(at, unused_time) : nullptr;
-    case start_of(R"("tdu)"):
-      return take(R"("tdur":)") ? read_plain_time(at, unused_time) : nullptr;
-    case start_of(R"("s":)"):
-      return take(R"("s":)") ? read_plain_phase(at, unused_letter) : nullptr;
+    case start_of(R"("ph")"): return read(R"("ph":)", event.phase);
+    case start_of(R"("ts")"): return read(R"("ts":)", event.time);
+    case start_of(R"("dur)"): return read(R"("dur":)", event.duration);
+    case start_of(R"("pid)"): return read(R"("pid":)", event.pid);
+    case start_of(R"("tid)"): return read(R"("tid":)", event.tid);
+    case start_of(R"("nam)"): return read(R"("name":)", event.name);
+    case start_of(R"("cat)"): return read(R"("cat":)", event.category);
+    case start_of(R"("arg)"): return read(R"("args":)", EmptyObject());
+    // These are common, and of no use.
+    case start_of(R"("tts)"): return read(R"("tts":)", Nanoseconds());
+    case start_of(R"("tdu)"): return read(R"("tdur":)", Nanoseconds());
+    case start_of(R"("s":)"): return read(R"("s":)", char());
     default: return nullptr;
   }
 }
