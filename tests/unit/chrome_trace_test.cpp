@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/text.h"
@@ -165,7 +166,7 @@ TEST_F(ChromeTrace, ReadsAMemberAlikeWhetherOrNotItIsPlain) {
                                     R"("7")",
                                     R"("a\"b")"}) {
       const std::string json =
-          R"([{"ph":"X","name":"a","ts":3,"dur":4,")" + key + "\":" + value + "}]";
+          fmt::format(R"([{{"ph":"X","name":"a","ts":3,"dur":4,"{}":{}}}])", key, value);
       ASSERT_EQ(read(json + std::string(100, ' ')), read(json)) << json;
     }
   }
