@@ -5,7 +5,6 @@
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include <thread>
 
 #include "io/file.h"
+#include "io/linux/pidfd.h"
 
 namespace flamekit {
 
@@ -77,14 +77,10 @@ void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 void adopt_orphans(bool adopts) { prctl(PR_SET_CHILD_SUBREAPER, adopts ? 1 : 0); }
 
 // `waitid` would also return each time that a sampler in this process stops the child.
-bool await_exit([[maybe_unused]] pid_t child) {
-#ifdef SYS_pidfd_open
-  const File process(static_cast<int>(syscall(SYS_pidfd_open, child, 0)), "a command");
+bool await_exit(pid_t child) {
+  const File process(open_pidfd(child), "a command");
   pollfd ending{.fd = process.descriptor(), .events = POLLIN};
   return ending.fd >= 0 && poll(&ending, 1, -1) > 0;
-#else
-  return false;
-#endif
 }
 
 }  // namespace flamekit

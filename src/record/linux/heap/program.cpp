@@ -1,6 +1,5 @@
 #include "record/linux/heap/program.h"
 
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "io/linux/pidfd.h"
 #include "record/linux/clock.h"
 
 namespace flamekit::heap {
@@ -34,9 +34,9 @@ Program::Program(Books& books, Arrival arrival)
       pid_(arrival.pid),
       channel_(std::move(arrival.channel)),
       stacks_(books.session, books.architecture, pid_, *channel_, books.diagnostics) {
-  const long descriptor = syscall(SYS_pidfd_open, pid_, 0);
+  const int descriptor = open_pidfd(pid_);
   if (descriptor < 0 && errno == ESRCH) note_end();
-  process_ = File(static_cast<int>(descriptor), "a process");
+  process_ = File(descriptor, "a process");
 }
 
 void Program::note_life(Nanoseconds time) { alive_at_ = std::max(alive_at_, time); }
