@@ -2,6 +2,7 @@
 // redirect is followed, and .curlrc is not read. Only the proxy variables apply.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>

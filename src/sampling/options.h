@@ -1,6 +1,8 @@
 // What the user may choose about how samples are read.
 #pragma once
 
+#include <cstdint>
+
 #include "symbols/options.h"
 
 namespace flamekit::sampling {

@@ -1,6 +1,7 @@
 // The lines of a Java stack trace, each of which may stand behind a log's prefix.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 

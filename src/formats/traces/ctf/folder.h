@@ -1,6 +1,7 @@
 // CTF on disk. A trace is a folder with a file named `metadata`, and a file for each stream.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string_view>

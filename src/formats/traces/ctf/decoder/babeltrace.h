@@ -7,6 +7,7 @@
 #include <babeltrace2/babeltrace.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <string>
 
