@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(flamekit VERSION 0.1.0 DESCRIPTION "Records, draws, compares and converts profiles" LANGUAGES CXX)
 
 option(FLAMEKIT_TESTS "Build the tests" OFF)
@@ -35,7 +35,9 @@ endif()
 if(CMAKE_BUILD_TYPE STREQUAL Quick AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_link_options(-fuse-ld=lld) # GNU ld would take longer than the compiler
 endif()
-set(CMAKE_COMPILE_WARNING_AS_ERROR ${FLAMEKIT_WARNINGS_AS_ERRORS})
+if(FLAMEKIT_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
 
 # The core is all but the front ends: the executable's, and the public library.
 glob_sources(core_sources ${PROJECT_SOURCE_DIR}/src)
@@ -47,7 +49,7 @@ list(APPEND cli_sources ${compat_sources} ${console_sources} ${terminal_sources}
 glob_sources(api_sources ${PROJECT_SOURCE_DIR}/src/api)
 glob_sources(preload_sources ${PROJECT_SOURCE_DIR}/src/preload)
 list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources} ${preload_sources})
-if(babeltrace2_FOUND)
+if(BABELTRACE2_INCLUDE)
   list(FILTER core_sources EXCLUDE REGEX /ctf/no_decoder/)
 else()
   list(FILTER core_sources EXCLUDE REGEX /ctf/decoder/)
@@ -56,7 +58,9 @@ endif()
 add_library(flamekit_core STATIC ${core_sources} ${FLAMEKIT_WEB_SOURCES})
 target_include_directories(flamekit_core PUBLIC src)
 target_include_directories(flamekit_core SYSTEM PUBLIC ${FAST_FLOAT_INCLUDE} ${PROTOZERO_INCLUDE})
-target_include_directories(flamekit_core SYSTEM PRIVATE ${babeltrace2_INCLUDE_DIRS})
+if(BABELTRACE2_INCLUDE)
+  target_include_directories(flamekit_core SYSTEM PRIVATE ${BABELTRACE2_INCLUDE})
+endif()
 target_link_libraries(flamekit_core
   PUBLIC fmt::fmt loaded_libraries tsl::robin_map Threads::Threads
   PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB

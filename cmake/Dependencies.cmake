@@ -15,28 +15,12 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # Only its headers: it is loaded when a CTF trace is met. A build without them reads no CTF.
-pkg_check_modules(babeltrace2 babeltrace2)
+find_path(BABELTRACE2_INCLUDE babeltrace2/babeltrace.h)
 # Installing them later makes the next build configure again.
 file(GLOB babeltrace2_headers CONFIGURE_DEPENDS
   /usr/include/babeltrace2/babeltrace.h /usr/local/include/babeltrace2/babeltrace.h)
-# A library that few commands need is loaded when they do: on Linux by its soname, and on macOS by
-# its path, as the loader there does not search Homebrew's folders. This gives the sources its
-# headers, and the name to load as FLAMEKIT_<NAME>_FILE.
-add_library(loaded_libraries INTERFACE)
-function(load_on_demand name module)
-  pkg_check_modules(${name} REQUIRED ${module})
-  list(GET ${name}_LINK_LIBRARIES 0 library)
-  file(REAL_PATH ${library} file)
-  string(REGEX MATCH "lib[a-z0-9]+\\.so\\.[0-9]+" soname ${file})
-  if(NOT soname AND file MATCHES "\\.so$") # a linker script, which names the library
-    file(STRINGS ${file} script LIMIT_COUNT 1)
-    string(REGEX MATCH "lib[a-z0-9]+\\.so\\.[0-9]+" soname "${script}")
-  elseif(NOT soname)
-    string(REGEX REPLACE ".*/(.*)\\.tbd$" "/usr/lib/\\1.dylib" soname ${library}) # the SDK has only stubs
-  endif()
-  target_include_directories(loaded_libraries SYSTEM INTERFACE ${${name}_INCLUDE_DIRS})
-  target_compile_definitions(loaded_libraries INTERFACE FLAMEKIT_${name}_FILE="${soname}")
-endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/LoadOnDemand.cmake)
 load_on_demand(LIBZIP libzip)
 load_on_demand(SQLITE sqlite3>=3.38)
 load_on_demand(LIBEDIT libedit)
@@ -47,7 +31,7 @@ load_on_demand(NCURSES ncursesw>=6.1)
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 
 # Only LLVM's small static demangler: loading libLLVM takes longer than a whole small job.
-file(GLOB llvm_prefixes /usr/lib/llvm-* /opt/homebrew/opt/llvm /usr/local/opt/llvm)
+file(GLOB llvm_prefixes ${CMAKE_SYSROOT}/usr/lib/llvm-* /opt/homebrew/opt/llvm /usr/local/opt/llvm)
 list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
 find_library(LLVM_DEMANGLE_LIBRARY libLLVMDemangle.a HINTS ${llvm_prefixes} PATH_SUFFIXES lib REQUIRED)
 cmake_path(GET LLVM_DEMANGLE_LIBRARY PARENT_PATH llvm_library_folder)
