@@ -17,10 +17,7 @@ END
 need_conda_package() {
   local folder=$1 conda_package=$2 npm_package=$3
   [[ ! -e $folder/.installed ]] || return 0
-  command -v micromamba >/dev/null || die "install micromamba first; it fetches $conda_package"
-  say "installing $conda_package from conda-forge in $folder"
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-    "$conda_package" >&2
+  install_from_conda "$folder" "$conda_package"
   if [[ $npm_package != - ]]; then
     say "installing $npm_package from npm in $folder"
     PATH=$folder/bin:$PATH npm install --global --prefix "$folder" --no-audit --no-fund \
