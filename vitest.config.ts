@@ -7,7 +7,7 @@ const suite = process.env.FLAMEKIT_SUITE;
 
 // How much of a short thread is sampled depends on what else runs, so this file runs last and alone.
 const SAMPLERS = "tests/cli/record_samplers.test.ts";
-const apart = [testsIn("interop"), testsIn("runtimes"), SAMPLERS];
+const apart = [testsIn("interop"), testsIn("runtimes"), testsIn("platforms"), SAMPLERS];
 
 // The main project uses Chromium. One browser is enough for the tests that drive speedscope.
 const FIREFOX = {

@@ -28,6 +28,7 @@ sort_file() {
     tests/fixtures/*) ;;
     bench/*.cpp | examples/*.cpp | tests/library/*.cpp | tests/programs/*.cpp | */portable/*.cpp | */no_decoder/*.cpp | tests/fuzz/driver/*) # in no unit of the build
       cpp_files+=("$1") cpp_programs+=("$1") ;;
+    tests/platforms/*.cpp) cpp_files+=("$1") ;; # it needs headers that the linter is not given
     *.c | *.h) cpp_files+=("$1") ;; # clang-tidy sees a header through the files that include it
     *.cpp) cpp_files+=("$1") cpp_units+=("$1") ;;
     *.ts | *.tsx | *.js) web_files+=("$1") style_files+=("$1") ;;

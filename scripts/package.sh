@@ -20,6 +20,11 @@ install_into() {
   cmake --install "$build_dir" --strip --prefix "$1" >/dev/null
 }
 
+# libraries_loaded_by FILE...: all but the C library's own.
+libraries_loaded_by() {
+  ldd "$@" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|pthread|rt)\.so/ && !seen[$1]++ { print $3 }'
+}
+
 # It brings every library but the C library along, each with its licence.
 make_tarball() {
   local name library package stage
@@ -31,7 +36,7 @@ make_tarball() {
     cp -L "$library" "$stage/lib/flamekit/"
     package=$(dpkg-query --search "*-linux-gnu/${library##*/}" | head -1 | cut -d: -f1)
     cp "/usr/share/doc/$package/copyright" "$stage/share/doc/flamekit/licences/$package"
-  done < <(ldd "$binary" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|pthread|rt)\.so/ { print $3 }')
+  done < <(libraries_loaded_by "$binary")
   archive "$name" "$name.tar.gz"
 }
 

@@ -3,10 +3,23 @@
 
 platforms_dir=$build_dir/platforms
 
+source "$root/scripts/platforms/debian_archive.sh"
+source "$root/scripts/platforms/compilers.sh"
+source "$root/scripts/platforms/tarball.sh"
+source "$root/scripts/platforms/arm64.sh"
+source "$root/scripts/platforms/arm64_kernel.sh"
+source "$root/scripts/platforms/debian13.sh"
+
 # The quickest go first. NAME is checked by the function check_NAME.
 platforms() {
   cat <<'END'
 workflow      the GitHub Actions workflow passes actionlint
+clang         conda-forge's newest Clang, libc++ and libraries, with CMake 3.22
+gcc           conda-forge's newest GCC, CMake and libraries
+tarball       makes a tarball of that build, and runs it where there is only glibc 2.28
+arm64         cross-compiles, and runs the unit tests and the known answers under qemu
+arm64-kernel  boots an arm64 kernel with pointer authentication, and records there
+debian13      runs the README's commands in a clean Debian 13; needs root
 END
 }
 
@@ -14,6 +27,11 @@ check_workflow() {
   need_packages shell # actionlint gives it the workflow's scripts
   need_conda "$platforms_dir/actionlint" actionlint
   "$platforms_dir/actionlint/bin/actionlint" "$root"/.github/workflows/*.yml
+}
+
+# run_platform_tests FILE: one of tests/platforms.
+run_platform_tests() {
+  FLAMEKIT_SUITE=platforms node_tool vitest run "tests/platforms/$1"
 }
 
 # check_platforms [NAME...]

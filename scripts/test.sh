@@ -1,6 +1,7 @@
 # Every test: the library's, the command line's, the browser's, and the known right answers.
 
-# Real profiles with known answers are too large for the repository, and may lie beside it.
+# check_known_answers BINARY: real profiles with known answers are too large for the repository, and
+# may lie beside it.
 check_known_answers() {
   local check=$root/../shared/bin/check kind
   if [[ ! -f $check ]]; then
@@ -8,8 +9,8 @@ check_known_answers() {
     return
   fi
   # That file's answer counts Austin's weights, which Austin's manual gives as microseconds.
-  python3 "$check" "$binary" corpus --skip folded/austin.txt
-  for kind in cases dropin; do python3 "$check" "$binary" "$kind"; done
+  python3 "$check" "$1" corpus --skip folded/austin.txt
+  for kind in cases dropin; do python3 "$check" "$1" "$kind"; done
 }
 
 # test_sanitized PRESET GTEST_FILTER [VITEST_FILTER...]
@@ -44,7 +45,7 @@ run_tests() {
   run_unit_tests "$build_dir"
   make_packages >/dev/null
   FLAMEKIT=$binary node_tool vitest run
-  check_known_answers
+  check_known_answers "$binary"
 }
 
 # run_named_tests NAME: the unit tests and the test files with NAME in their name, or if there are
@@ -59,11 +60,11 @@ run_named_tests() {
   units=$("$folder/bin/flamekit_tests" --gtest_list_tests --gtest_filter="$unit_filter" | grep -c '^ ' || true)
   [[ $units -eq 0 ]] || "$folder/bin/flamekit_tests" --gtest_brief=1 --gtest_filter="$unit_filter"
   files=$(cd "$root" && find tests -name '*.test.ts' -path "*$1*" -not -path 'tests/interop/*' \
-    -not -path 'tests/runtimes/*')
+    -not -path 'tests/runtimes/*' -not -path 'tests/platforms/*')
   if [[ -n $files ]]; then
     node_tool vitest run "$1"
   elif [[ $units -eq 0 ]]; then
-    files=$(cd "$root" && grep -rlF --include='*.test.ts' --exclude-dir={interop,runtimes} -- "$1" tests) ||
+    files=$(cd "$root" && grep -rlF --include='*.test.ts' --exclude-dir={interop,runtimes,platforms} -- "$1" tests) ||
       die "no test has '$1' in its name"
     run_titled_tests "$1" "$files"
   fi
