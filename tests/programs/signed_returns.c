@@ -1,5 +1,5 @@
 // For arm64, without libc: _start calls outer, inner, spin and leaf, and all but the first and the
-// last sign their return addresses. tests/recordings/arm64 has this program and a recording of it.
+// last sign their return addresses.
 #define CALLED __attribute__((noipa))
 
 static volatile unsigned long sink;

@@ -11,7 +11,8 @@ const isSanitized = process.env.FLAMEKIT_SANITIZED !== undefined;
 
 export const ALLOWED_SKIPS: AllowedSkip[] = [
   {
-    tests: /limits.test.ts > (past a limit|with little memory)/,
+    tests:
+      /limits.test.ts > (past a limit|with little memory)|sizes.test.ts > JSON is read in less/,
     reason: () =>
       isSanitized ? "sanitizers reserve more addresses than a memory cap allows" : undefined,
   },
