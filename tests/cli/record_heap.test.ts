@@ -224,7 +224,7 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
       recorder.kill("SIGKILL");
       await once(recorder, "exit");
       process.kill(Number(tool(cwd, "cat", "pid")), "SIGTERM");
-      await once(recorder.stdout, "close"); // it has got through two million more objects
+      await once(recorder.stdout, "close"); // it has got through more objects than the ring holds
     });
   });
 

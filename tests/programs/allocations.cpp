@@ -187,7 +187,8 @@ void serve() {
   void* cache = kept;
   expect(write(STDOUT_FILENO, "ready\n", 6) == 6);
   while (kept != nullptr) usleep(1000);
-  small_objects();
+  // More than the ring holds, yet few enough to end before a slow recorder loses patience.
+  for (int i = 0; i < 400'000; ++i) free(kept = malloc(24));
   free(cache);
 }
 
