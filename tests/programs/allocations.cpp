@@ -188,7 +188,7 @@ void serve() {
   expect(write(STDOUT_FILENO, "ready\n", 6) == 6);
   while (kept != nullptr) usleep(1000);
   // More than the ring holds, yet few enough to end before a slow recorder loses patience.
-  for (int i = 0; i < 400'000; ++i) free(kept = malloc(24));
+  for (int i = 0; i < 150'000; ++i) free(kept = malloc(24));
   free(cache);
 }
 
