@@ -161,11 +161,9 @@ def print_verdicts(
 ) -> None:
     folder = current_folder(cache)
     load = build(SOURCES / "load.c", folder)
+    hyperfine = partial(ask_hyperfine, folder)
     judges: list[Judge] = [
-        partial(ask_hyperfine, folder)
-        if way == "hyperfine"
-        else partial(ask_flamekit, flamekit, way)
-        for way in ways
+        hyperfine if way == "hyperfine" else partial(ask_flamekit, flamekit, way) for way in ways
     ]
     headings = ["Machine", "Subject", "True rise", "Way", "Trials of each"]
     headings += ["Unchanged: called changed", "called the same", "interval holds"]

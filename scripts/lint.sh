@@ -1,6 +1,10 @@
 # Formatters and linters, for the files that are named or else for every file that git does not
 # ignore.
 
+# Each release of these has other rules. Debian 12, Debian 13 and Homebrew all have this one.
+linters=/usr/lib/llvm-22/bin
+! on_macos || linters=${HOMEBREW_PREFIX:-/opt/homebrew}/opt/llvm@22/bin
+
 project_files() {
   git -C "$root" ls-files -z --cached --others --exclude-standard
 }
@@ -71,7 +75,7 @@ lint_web() {
 lint_cpp_layout() {
   say "clang-format"
   need_packages format
-  clang-format --dry-run --Werror "$@"
+  "$linters/clang-format" --dry-run --Werror "$@"
 }
 
 # The units that cmake/Unity.cmake makes of these files' folders.
@@ -110,14 +114,14 @@ lint_cpp() {
   # The flags are meant for g++, which has warnings that clang lacks and a milder -Wconversion.
   # Without carets, clang does not count aloud the warnings that it hid in system headers.
   tidy_units "$@" | join_units | xargs -0 -n 1 -P "$(cores)" \
-    clang-tidy -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
+    "$linters/clang-tidy" -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
     --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 
 lint_cpp_programs() {
   need_packages tidy
   printf '%s\0' "$@" | xargs -0 -I FILE -P "$(cores)" \
-    clang-tidy --config-file="$root/.clang-tidy" --quiet FILE -- \
+    "$linters/clang-tidy" --config-file="$root/.clang-tidy" --quiet FILE -- \
     -std=c++20 -fsized-deallocation -I"$root/src" -I"$root/include" -w -fno-caret-diagnostics
 }
 
@@ -137,7 +141,7 @@ format() {
   sort_files "$@"
   if [[ ${#cpp_files[@]} -gt 0 ]]; then
     need_packages format
-    clang-format -i "${cpp_files[@]}"
+    "$linters/clang-format" -i "${cpp_files[@]}"
   fi
   [[ ${#python_files[@]} -eq 0 ]] || run_black --quiet "${python_files[@]}"
   [[ ${#web_files[@]} -eq 0 ]] || node_tool eslint --fix "${web_files[@]}"

@@ -92,8 +92,8 @@ kernel qemu-system-aarch64                      qemu-system-arm   -
 debian13 /usr/sbin/debootstrap                  debootstrap       -
 package dpkg-shlibdeps                          dpkg-dev          -
 files  git                                      git               -
-format clang-format                             clang-format      clang-format
-tidy   clang-tidy                               clang-tidy        llvm
+format /usr/lib/llvm-22/bin/clang-format        clang-format-22   llvm@22
+tidy   /usr/lib/llvm-22/bin/clang-tidy          clang-tidy-22     llvm@22
 python black                                    black             black
 python flake8                                   flake8            flake8
 shell  shellcheck                               shellcheck        shellcheck

@@ -18,8 +18,8 @@ class Profile::Weight {
 
   // There is no way in from a double, which may already have lost digits.
   template <class Integer>
-  requires(std::is_integral_v<Integer> && sizeof(Integer) <= sizeof(int64_t)) Weight(Integer whole)
-      : Weight(static_cast<uint64_t>(whole), std::is_signed_v<Integer>) {}
+    requires(std::is_integral_v<Integer> && sizeof(Integer) <= sizeof(int64_t))
+  Weight(Integer whole) : Weight(static_cast<uint64_t>(whole), std::is_signed_v<Integer>) {}
 
   // Such as "-12", "0.75" or "1.5e6". Further places are rounded.
   static Weight parse(std::string_view text);

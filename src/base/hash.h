@@ -26,7 +26,8 @@ struct Hash {
   size_t operator()(std::string_view text) const { return hash_text(text); }
 
   template <class T>
-  requires std::is_integral_v<T> || std::is_enum_v<T> size_t operator()(T value) const {
+    requires std::is_integral_v<T> || std::is_enum_v<T>
+  size_t operator()(T value) const {
     return mix_hash(0, static_cast<uint64_t>(value));
   }
 

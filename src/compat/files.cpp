@@ -34,7 +34,7 @@ void list_files(const std::string& top, bool stays_on_device, Output& output, Co
   for (std::vector pending{top}; !pending.empty();) {
     const std::string path = std::move(pending.back());
     pending.pop_back();
-    struct stat status {};
+    struct stat status{};
     std::error_code error;
     if (lstat(path.c_str(), &status) != 0) {
       error.assign(errno, std::generic_category());

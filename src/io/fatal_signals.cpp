@@ -50,7 +50,7 @@ class Janitor {
 
   static void take_unhandled_signals() {
     for (const int signal : kFatalSignals) {
-      struct sigaction action {};
+      struct sigaction action{};
       if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
       action.sa_handler = ring;
       action.sa_flags = SA_RESTART;

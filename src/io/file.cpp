@@ -120,7 +120,7 @@ size_t File::read_at(uint64_t offset, std::span<char> buffer) const {
 void File::rewind() { lseek(descriptor_, 0, SEEK_SET); }
 
 std::optional<uint64_t> File::size() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return static_cast<uint64_t>(status.st_size);
 }

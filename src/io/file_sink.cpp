@@ -108,7 +108,7 @@ std::unique_ptr<Sink> open_file_sink(const std::string& path) {
   if (path == kStandardStream || path == "/dev/stdout") {
     return direct_sink(File::standard_output());
   }
-  struct stat earlier {};
+  struct stat earlier{};
   if (stat(path.c_str(), &earlier) != 0) return std::make_unique<AtomicSink>(path, std::nullopt);
   if (S_ISREG(earlier.st_mode)) {
     // A rename would succeed on a read-only file, against its owner's wish.

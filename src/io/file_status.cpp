@@ -41,12 +41,12 @@ std::optional<FileStatus> status_from(const struct stat& status) {
 }  // namespace
 
 std::optional<FileStatus> status_of(const File& file) {
-  struct stat status {};
+  struct stat status{};
   return fstat(file.descriptor(), &status) == 0 ? status_from(status) : std::nullopt;
 }
 
 std::optional<FileStatus> status_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status_from(status) : std::nullopt;
 }
 

@@ -95,7 +95,7 @@ class FolderSink final : public Sink {
   // The earlier folder ends up in the scratch folder, and goes with it.
   void replace_target() {
     const fs::path fresh = draft();
-    struct stat earlier {};
+    struct stat earlier{};
     if (stat(target_.c_str(), &earlier) == 0) chmod(fresh.c_str(), earlier.st_mode & 07777);
     if (exchange_paths(fresh, target_)) return;
 

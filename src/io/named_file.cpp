@@ -10,7 +10,7 @@ namespace flamekit {
 
 std::optional<File> open_named_file(const std::string& path) {
   // Merely opening a device can set it off.
-  struct stat status {};
+  struct stat status{};
   if (path.find('\0') != std::string::npos) return std::nullopt;
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), path);

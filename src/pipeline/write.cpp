@@ -83,7 +83,7 @@ Needs needs_of(const OutputFormat& format, const WriteOptions& options) {
 }
 
 Needs needs_of_both(Needs first, Needs second) {
-  for (bool Needs::*const detail :
+  for (bool Needs::* const detail :
        {&Needs::timeline, &Needs::files, &Needs::locations, &Needs::tags, &Needs::symbols,
         &Needs::verbatim, &Needs::flows, &Needs::inputs}) {
     first.*detail = first.*detail || second.*detail;

@@ -84,7 +84,7 @@ Column labels_column(const JoinedRows& rows) {
 
 Table counter_table(const Profile& profile) {
   const auto column = columns_over(profile.readings);
-  const auto text_column = [&](std::string_view name, StringId Counter::*field) {
+  const auto text_column = [&](std::string_view name, StringId Counter::* field) {
     const auto read = [&profile, field](const CounterReading& reading) {
       return text_or_null(profile.strings[profile.counters[reading.counter].*field]);
     };
@@ -104,7 +104,7 @@ Table counter_table(const Profile& profile) {
 
 Table track_table(const Profile& profile) {
   const auto column = columns_over(profile.tracks);
-  const auto text_column = [&](std::string_view name, StringId Track::*field) {
+  const auto text_column = [&](std::string_view name, StringId Track::* field) {
     return column(name, text, [&profile, field](const Track& track) {
       return text_or_null(profile.strings[track.*field]);
     });
@@ -158,7 +158,7 @@ Table frame_table(const Profile& profile) {
 
 Table metric_table(const Profile& profile) {
   const std::vector<MetricId> listed = listed_metrics(profile);
-  const auto text_column = [&](std::string_view name, std::string Metric::*field) {
+  const auto text_column = [&](std::string_view name, std::string Metric::* field) {
     return Column{name, text, [&profile, listed, field](size_t row) {
                     return std::string_view(profile.metrics[listed[row]].*field);
                   }};
@@ -304,11 +304,11 @@ Table ModelTables::flow_table() {
                     return unless(links_.span_holding(end_of(row)), kNoSpan);
                   }};
   };
-  const auto track = [&](std::string_view name, FlowEnd Flow::*end) {
+  const auto track = [&](std::string_view name, FlowEnd Flow::* end) {
     const auto read = [end](const Flow& flow) { return id_value((flow.*end).track); };
     return column(name, integer, read, Sharing::many);
   };
-  const auto time = [&](std::string_view name, FlowEnd Flow::*end) {
+  const auto time = [&](std::string_view name, FlowEnd Flow::* end) {
     return column(name, integer, [end](const Flow& flow) { return (flow.*end).time; });
   };
   const auto name_of = [this](const Flow& flow) {
@@ -334,8 +334,7 @@ Table ModelTables::stack_table() {
       {id_column(),
        column("parent", [&stacks](StackId id) { return unless(index_of(stacks.parent(id)), 0); }),
        column("frame", [&stacks](StackId id) { return id_value(stacks.frame(id)); }),
-       column(
-           "depth", [this](StackId id) { return depth_of(id); }, Sharing::many)}};
+       column("depth", [this](StackId id) { return depth_of(id); }, Sharing::many)}};
 }
 
 Table ModelTables::label_table() {

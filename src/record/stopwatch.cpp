@@ -29,11 +29,11 @@ Stopwatch::Stopwatch(std::optional<std::chrono::milliseconds> duration) : durati
 }
 
 void Stopwatch::hear_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = hear_signal;
   action.sa_flags = SA_RESTART;  // `poll` and sleeping return at once all the same
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR2}) {
-    struct sigaction earlier {};
+    struct sigaction earlier{};
     sigaction(signal, nullptr, &earlier);
     const bool is_under_nohup = signal == SIGHUP && earlier.sa_handler == SIG_IGN;
     if (!is_under_nohup) sigaction(signal, &action, nullptr);

@@ -24,8 +24,7 @@ class Explorer {
 
   // Draws, and takes events until the user leaves or `goes_on` is false. That is asked ten times a
   // second, and may change the workspace.
-  void run(
-      Screen& screen, const std::function<bool()>& goes_on = [] { return true; });
+  void run(Screen& screen, const std::function<bool()>& goes_on = [] { return true; });
 
  private:
   View& view();

@@ -171,7 +171,9 @@ static double seconds_of(int who) {
 // Prints the CPU time that it took.
 int main(int count, char** words) {
 #define MODE(name) \
-  { #name, name }
+  {                \
+    #name, name    \
+  }
   static const struct {
     const char* name;
     void (*run)(void);

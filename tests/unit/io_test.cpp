@@ -127,7 +127,8 @@ TEST(Encodings, WidthsAreATerminals) {
   EXPECT_EQ(column_width("main"), 4U);
   EXPECT_EQ(column_width("漢字🔥"), 6U);
   EXPECT_EQ(column_width("e\u0301"), 1U);
-  EXPECT_EQ(column_width("\u0e01\u0e31⌚"), 3U) << "a Thai vowel takes no column, and the watch two";
+  EXPECT_EQ(column_width("\u0e01\u0e31⌚"), 3U)
+      << "a Thai vowel takes no column, and the watch two";
   EXPECT_EQ(column_width("\t\xff"), 2U) << "each is shown as one sign";
 }
 

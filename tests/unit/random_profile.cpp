@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kOddNames[] = {
     "main",       "run",        "a b",          "größe",
-    "日本語",     "😀",          "\"quoted\"",   "back\\slash",
+    "日本語",     "😀",         "\"quoted\"",   "back\\slash",
     "</script>&", "operator()", "f(int) const", "(anonymous namespace)::g",
     "pkg.(*T).m", "x (y)",      "(1) z",        "12",
     "0xdead",     "fn=x",       "#hash",        "a: b",

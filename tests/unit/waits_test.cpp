@@ -146,9 +146,8 @@ TEST_F(TwoThreads, OneThatIsWokenOnItsWayOffOrPreemptedIsRunnable) {
 
 TEST_F(TwoThreads, TheSchedulersAccountEndsWaitsWhoseWakeUpIsNotSeen) {
   const auto account = [](Nanoseconds running, Nanoseconds runnable) {
-    return [=](int32_t) {
-      return std::optional<sampling::WallClock::Account>({running, runnable});
-    };
+    return
+        [=](int32_t) { return std::optional<sampling::WallClock::Account>({running, runnable}); };
   };
   clock().settle(account(0, 0));
   leave(110, "short;Do_nanosleep");

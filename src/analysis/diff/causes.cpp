@@ -118,7 +118,7 @@ class CauseFinder {
       const FunctionCost& function = after.functions[id];
       const auto known = by_name_.find(function.name);
       if (function.frame == kNo<FrameId> || known == by_name_.end()) continue;
-      const auto consider = [&](Cost FunctionCost::*which) {
+      const auto consider = [&](Cost FunctionCost::* which) {
         const double old = (before.functions[id].*which).weight.to_double();
         const double now = (function.*which).weight.to_double();
         const double whole_change = overall_.amount().to_double();

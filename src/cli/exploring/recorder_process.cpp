@@ -42,7 +42,7 @@ void forward_signal(int signal) {
 void forward_signals_to(pid_t recorder) {
   forwarding().recorder = recorder;
   for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler == SIG_IGN && signal == SIGHUP) continue;  // under nohup
     action.sa_handler = forward_signal;

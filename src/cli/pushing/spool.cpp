@@ -51,7 +51,7 @@ fs::path make_private_folder(const fs::path& parent) {
   fs::path folder = fs::absolute(parent) / fmt::format("flamekit-spool-{}", geteuid());
   if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST)
     throw_system_error(folder.string(), "create");
-  struct stat status {};
+  struct stat status{};
   if (lstat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
       status.st_uid != geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
     throw Error(folder.string() +

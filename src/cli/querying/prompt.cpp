@@ -23,7 +23,7 @@ class InterruptHandler {
  public:
   explicit InterruptHandler(query::Database& database) {
     prompted_database = &database;
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) {
       was_interrupted = true;
       prompted_database.load()->interrupt();
@@ -35,7 +35,7 @@ class InterruptHandler {
   ~InterruptHandler() { sigaction(SIGINT, &before_, nullptr); }
 
  private:
-  struct sigaction before_ {};
+  struct sigaction before_{};
 };
 
 class Libedit {

@@ -54,7 +54,7 @@ int name_file(int descriptor, const std::string& path) {
 }
 
 std::optional<int64_t> birth_of(int descriptor) {
-  struct statx status {};
+  struct statx status{};
   if (statx(descriptor, "", AT_EMPTY_PATH, STATX_BTIME, &status) != 0 ||
       (status.stx_mask & STATX_BTIME) == 0) {
     return std::nullopt;

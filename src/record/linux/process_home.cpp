@@ -16,7 +16,7 @@ namespace {
 
 // Zero if there is no such file.
 uint64_t inode_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 

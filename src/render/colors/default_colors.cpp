@@ -41,7 +41,7 @@ double step_of(std::string_view text, uint64_t steps) {
 }
 
 Color mix(const Family& family, double position, double lightening, bool inlined) {
-  const auto between = [&](double Tint::*part) {
+  const auto between = [&](double Tint::* part) {
     return std::lerp(family.first.*part, family.last.*part, position);
   };
   const double lightness = between(&Tint::lightness) + lightening;

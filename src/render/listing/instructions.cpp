@@ -25,7 +25,7 @@ std::string_view part_of(std::string_view symbol) {
 
 std::set<size_t> hot_instructions(const RoutineCosts& costs, double least_share) {
   std::set<size_t> hot;
-  for (const Cost SelfAndTotal::*part : {&SelfAndTotal::self, &SelfAndTotal::total}) {
+  for (const Cost SelfAndTotal::* part : {&SelfAndTotal::self, &SelfAndTotal::total}) {
     const auto cost_at = [&](size_t i) { return (costs.instructions[i].*part).weight.magnitude(); };
     Weight hottest;
     for (size_t i = 0; i < costs.instructions.size(); ++i) hottest = std::max(hottest, cost_at(i));

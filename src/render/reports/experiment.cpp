@@ -17,7 +17,7 @@ constexpr std::string_view kIntervalHeading = "95% interval";
 struct WholeCost {
   std::string_view heading;
   std::string_view metric;
-  PairedCosts RunCosts::*costs;
+  PairedCosts RunCosts::* costs;
   std::string_view unit;
   std::array<std::string_view, 4> keys;
 };

@@ -19,7 +19,7 @@ struct SpreadColumn {
   Column column;
   std::string_view fact;  // its key for the outermost spans
   TopOrder order;
-  Weight Spread::*figure;
+  Weight Spread::* figure;
 };
 
 constexpr SpreadColumn kSpreadColumns[] = {
@@ -146,7 +146,7 @@ class SpanReporter {
 
   void explain(std::span<const NamedSpans> shown) {
     std::vector<std::string>& notes = top_.report.footnotes;
-    const auto has_any = [&](int64_t SpanFigures::*count) {
+    const auto has_any = [&](int64_t SpanFigures::* count) {
       return std::ranges::any_of(shown, [&](auto& row) { return row.figures.*count > 0; });
     };
     if (has_any(&SpanFigures::nested))

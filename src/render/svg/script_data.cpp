@@ -105,8 +105,7 @@ void write_frames(JsonWriter& json, const Scene& scene) {
     json.end_array();
   };
   json.key("frames").begin_object();
-  column(
-      "depth", [](const SceneFrame& frame) { return frame.box.depth; }, /*step=*/1);
+  column("depth", [](const SceneFrame& frame) { return frame.box.depth; }, /*step=*/1);
   // In full, so that a reader need not believe in more frames than the text has room for.
   json.key("label").begin_array();
   for (const SceneFrame& frame : scene.frames) json.integer(frame.label);

@@ -24,7 +24,7 @@ GuardedThread& guarded_thread() {
 }
 
 struct FaultHandling {
-  struct sigaction earlier_action {};
+  struct sigaction earlier_action{};
   size_t page_bytes = 0;
 };
 
@@ -58,7 +58,7 @@ void on_bus_error(int signal, siginfo_t* cause, void* context) {
 
 void take_bus_errors() {
   fault_handling().page_bytes = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_bus_error;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGBUS, &action, &fault_handling().earlier_action);

@@ -22,7 +22,7 @@ struct SavedTerminal {
   termios modes{};
   std::array<char, 256> undoing{};
   size_t undoing_size = 0;
-  struct sigaction on_bus_error {};
+  struct sigaction on_bus_error{};
   std::atomic<bool> is_changed = false;
   std::atomic<bool> is_to_suspend = false;
   std::atomic<bool> has_resumed = false;
@@ -52,13 +52,13 @@ void restore_and_die(int signal) {
 // The reader of binaries has a handler that survives some, and gives the signal back for the rest.
 void restore_unless_survived(int signal, siginfo_t* cause, void* context) {
   saved_terminal().on_bus_error.sa_sigaction(signal, cause, context);
-  struct sigaction now {};
+  struct sigaction now{};
   sigaction(signal, nullptr, &now);
   if (now.sa_handler == SIG_DFL) restore_terminal();
 }
 
 void watch_handled_bus_errors() {
-  struct sigaction action {};
+  struct sigaction action{};
   sigaction(SIGBUS, nullptr, &action);
   if ((action.sa_flags & SA_SIGINFO) == 0) return;
   saved_terminal().on_bus_error = action;
@@ -89,7 +89,7 @@ Restorer::~Restorer() {
 }
 
 void Restorer::take(int signal, void (*handler)(int)) {
-  struct sigaction action {};
+  struct sigaction action{};
   if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
   action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
@@ -104,8 +104,8 @@ bool Restorer::take_request_to_suspend() { return saved_terminal().is_to_suspend
 bool Restorer::take_news_of_resuming() { return saved_terminal().has_resumed.exchange(false); }
 
 void Restorer::suspend() {
-  struct sigaction ours {};
-  const struct sigaction usual {};
+  struct sigaction ours{};
+  const struct sigaction usual{};
   sigaction(SIGTSTP, &usual, &ours);
   (void)raise(SIGTSTP);
   sigaction(SIGTSTP, &ours, nullptr);

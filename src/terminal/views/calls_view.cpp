@@ -26,7 +26,7 @@ class CallsView final : public SubjectView {
 
   void gather(GroupId subject) override {
     std::map<std::pair<Relation, GroupId>, Call> found;
-    const auto weigh = [&](MetricId metric, Weight Call::*side) {
+    const auto weigh = [&](MetricId metric, Weight Call::* side) {
       const auto& [stacks, table] = figures().weighing_to_leaves(metric);
       const auto add = [&, &all = table.functions](Relation relation, GroupId id, Weight weight) {
         Call& call = found.try_emplace({relation, id}, Call{relation}).first->second;

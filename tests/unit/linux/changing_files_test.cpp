@@ -43,7 +43,9 @@ TEST_F(ChangingFile, ReadsAsZerosWhereItWasCutAndKeepsItsCopies) {
 
 TEST_F(ChangingFileDeathTest, StillFaultsWithoutAGuard) {
   const std::unique_ptr<MappedFile> file = map();
-  { const FaultGuard guard; }
+  {
+    const FaultGuard guard;
+  }
   std::filesystem::resize_file(path_, 0);
   EXPECT_DEATH(last_byte_of(*file), "");
 }

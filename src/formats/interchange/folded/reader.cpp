@@ -176,9 +176,7 @@ bool has_call(std::string_view stack) {
 bool is_setting(std::string_view stack) {
   stack = trim(stack);
   return stack.ends_with('=') || stack.ends_with(':') || stack.starts_with("#define") ||
-         consists_of(stack, [](char c) {
-           return is_digit(c) || contains(" \t.,:/-", {&c, 1});
-         });
+         consists_of(stack, [](char c) { return is_digit(c) || contains(" \t.,:/-", {&c, 1}); });
 }
 
 Census take_census(std::string_view head) {

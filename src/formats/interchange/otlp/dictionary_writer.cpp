@@ -20,9 +20,8 @@ NestedValue<Levels> structured_value(JsonReader json) {
     json.array([&] { value.array->values.push_back(next()); });
   } else if (json.type() == JsonType::object) {
     value.map.emplace();
-    json.object([&](std::string_view key) {
-      value.map->values.push_back({valid_utf8(key), next()});
-    });
+    json.object(
+        [&](std::string_view key) { value.map->values.push_back({valid_utf8(key), next()}); });
   }
   return value;
 }

@@ -201,7 +201,7 @@ class TextReport {
     }
   }
 
-  static Int128 sum_of(const std::vector<Costs>& rows, int64_t Costs::*cost) {
+  static Int128 sum_of(const std::vector<Costs>& rows, int64_t Costs::* cost) {
     Int128 sum = 0;
     for (const Costs& row : rows) sum += row.*cost;
     return sum;
@@ -209,7 +209,7 @@ class TextReport {
 
   // Rounded rows seldom add up to the total. If they have too much, each gives up the same amount,
   // as each was rounded alike. Returns what they lack.
-  int64_t settle(std::vector<Costs>& rows, int64_t Costs::*cost) const {
+  int64_t settle(std::vector<Costs>& rows, int64_t Costs::* cost) const {
     Int128 excess = sum_of(rows, cost) - total_.*cost;
     if (excess <= 0) return static_cast<int64_t>(-excess);
     std::vector<int64_t*> costs;

@@ -63,15 +63,15 @@ class BlockScan {
 };
 
 template <class S>
-concept StackSyntax = requires(S syntax, const S& shared, std::string_view text,
-                               BlockScan<typename S::Record>& scan, std::vector<FrameId>& frames,
-                               const typename S::Record& record, StackId stack) {
-  StackOrder{S::kOrder};
-  size_t{shared.whole_records(text)};  // a RecordSplitter
-  shared.scan(scan);
-  syntax.resolve(text, frames);  // a FrameResolver
-  syntax.add(record, stack);
-};
+concept StackSyntax =
+    requires(S syntax, const S& shared, std::string_view text, BlockScan<typename S::Record>& scan,
+             std::vector<FrameId>& frames, const typename S::Record& record, StackId stack) {
+      StackOrder{S::kOrder};
+      size_t{shared.whole_records(text)};  // a RecordSplitter
+      shared.scan(scan);
+      syntax.resolve(text, frames);  // a FrameResolver
+      syntax.add(record, stack);
+    };
 
 template <StackSyntax Syntax>
 void read_stack_records(ReadContext& context, Syntax& syntax) {

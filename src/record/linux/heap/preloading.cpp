@@ -84,7 +84,7 @@ Environment Preloading::environment_with(const preload::Settings& settings) cons
 }
 
 std::string obstacle_in_program(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return "";
   const auto privileged = [](std::string_view how) {
     return fmt::format("it {}, so the loader preloads nothing; record a plain copy of it", how);

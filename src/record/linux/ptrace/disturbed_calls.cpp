@@ -14,7 +14,7 @@ namespace {
 // /dev/zero, /dev/urandom and their kin. Any other file may have no more to give.
 bool is_endless(pid_t thread, uint64_t descriptor) {
   constexpr unsigned kMemoryDevices = 1;
-  struct stat status {};
+  struct stat status{};
   return stat(fmt::format("/proc/{}/fd/{}", thread, descriptor).c_str(), &status) == 0 &&
          S_ISCHR(status.st_mode) && major(status.st_rdev) == kMemoryDevices;
 }

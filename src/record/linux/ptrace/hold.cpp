@@ -68,7 +68,7 @@ void ring(int /*signal*/, siginfo_t* /*news*/, void* /*context*/) {
 }
 
 void handle_children(int flags, struct sigaction* earlier = nullptr) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = ring;
   action.sa_flags = SA_SIGINFO | SA_RESTART | flags;
   sigaction(SIGCHLD, &action, earlier);

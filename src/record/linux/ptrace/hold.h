@@ -31,7 +31,7 @@ class StopBell {
  private:
   File bell_;
   bool rings_for_stops_ = false;
-  struct sigaction earlier_action_ {};
+  struct sigaction earlier_action_{};
 };
 
 // Why the process's threads cannot be held or its memory read, as an errno, or else 0.

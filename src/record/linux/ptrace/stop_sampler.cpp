@@ -162,7 +162,7 @@ void StopSampler::sample(pid_t pid, Process& process, Tick tick) {
   ++process.shallow_ticks;
 
   // The folder has a link for each thread, and two more.
-  struct stat folder {};
+  struct stat folder{};
   fstat(process.thread_folder.descriptor(), &folder);
   if (!has_lost_one && folder.st_nlink == process.threads.size() + 2) return;
   for (const pid_t tid : threads_of(pid)) {
