@@ -58,6 +58,16 @@ TEST_F(Unwinding, Arm64ReturnAddressesLoseTheirSignatures) {
   EXPECT_THAT(addresses_, ElementsAre(0x1010, 0x902f));
 }
 
+TEST_F(Unwinding, Arm64SignaturesAreLongerInASmallerAddressSpace) {
+  rules_[0x1000] = arm_frame(16);
+  for (const unsigned bits : {47U, 42U, 39U, 36U}) {
+    const uint64_t signature = (uint64_t{1} << 55) - (uint64_t{1} << bits);
+    EXPECT_EQ(unwind(Architecture::arm64, {0, signature | 0x9030}), UnwindEnd::root) << bits;
+    EXPECT_THAT(addresses_, ElementsAre(0x1010, 0x902f)) << bits;
+  }
+  EXPECT_EQ(unwind(Architecture::arm64, {0, 0x8'0000'9030}), UnwindEnd::lost);
+}
+
 TEST_F(Unwinding, Arm64FindsItsStackPointerAgainAfterJitCode) {
   // The JIT's record lies at the bottom of a frame of 48 bytes.
   rules_[0x2000] = arm_frame(32);

@@ -8,9 +8,12 @@ namespace flamekit::preload {
 
 inline uint64_t word_at(uint64_t address) { return *pointer_to<const uint64_t>(address); }
 
-// On arm64, pointer authentication signs a return address in its top bits.
 inline uint64_t call_before(uint64_t return_address) {
-  return (return_address & 0xffff'ffff'ffff) - 1;
+#ifdef __aarch64__
+  // XPACLRI takes pointer authentication's signature off. Older processors take it for a NOP.
+  asm("mov x30, %0; hint #7; mov %0, x30" : "+r"(return_address) : : "x30");
+#endif
+  return return_address - 1;
 }
 
 // That of whoever called the function into which this is inlined.
