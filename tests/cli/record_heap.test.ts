@@ -40,6 +40,11 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
     tool(programs, "gcc", ...flags, join(root, "bench/subjects/churn.c"), "-o", churn);
   });
 
+  test("says so if a program has overwritten what was recorded of it", () => {
+    const { err } = exactly("sh", "-c", '"$0" scribble && "$0" keep 5000', allocations);
+    expect(err).toContain("a program has overwritten some of what was recorded of it");
+  });
+
   test("=exact has every byte, and closes with the peak and the leak", () => {
     const { fold, err, cwd } = exactly(churn);
     expect(tool(cwd, "gzip", "-dcS", ".flame", "out.flame")).not.toContain("libflamekit-heap");

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <string_view>
 #include <thread>
@@ -192,6 +193,18 @@ void serve() {
   free(cache);
 }
 
+// As a wild pointer might, on the counters at the start of the memory that flamekit reads.
+void scribble() {
+  FILE* maps = fopen("/proc/self/maps", "r");
+  for (char line[512]; fgets(line, sizeof line, maps) != nullptr;) {
+    void* start = nullptr;
+    if (strstr(line, "memfd:flamekit") == nullptr || sscanf(line, "%p", &start) != 1) continue;
+    memset(start, 0x55, 128);
+    _exit(0);
+  }
+  expect(false);
+}
+
 int main(int /*count*/, char** words) {
   const std::pair<std::string_view, void (*)()> scenes[] = {
       {"family", [] { call_family(), grow(); }},
@@ -202,6 +215,7 @@ int main(int /*count*/, char** words) {
       {"child", in_child},
       {"crash", [] { in_child(), expect(raise(SIGKILL) == 0); }},
       {"close", [] { closefrom(3), clearenv(), small_objects(), in_child(), _exit(7); }},
+      {"scribble", scribble},
       {"map", map_pages},
       {"stacks", strange_stacks},
       {"plugins", [] { plugins(10), expect(kept != nullptr); }},

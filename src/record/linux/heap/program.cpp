@@ -54,8 +54,14 @@ void Program::note_exec(const Program& successor) {
 
 uint64_t Program::look() {
   end_ = channel_->written.load(std::memory_order_acquire);
-  if (end_ - position_ > Channel::kRingBytes) position_ = end_;
+  if (end_ - position_ > Channel::kRingBytes) skip_overwritten();
   return end_ - position_;
+}
+
+void Program::skip_overwritten() {
+  books_.diagnostics.report(kOverwritten);
+  position_ = end_;
+  channel_->read.store(position_, std::memory_order_release);
 }
 
 std::optional<Nanoseconds> Program::next_time() const {
@@ -76,8 +82,7 @@ void Program::read_until(Nanoseconds time) {
     std::memcpy(&message, bytes, sizeof message);
     if (message.time > time && position_ != start) break;
     if (message.length > Channel::kMostLength || message.event > Event::code || message.time <= 0) {
-      books_.diagnostics.report(kOverwritten);
-      position_ = end_;
+      skip_overwritten();
       break;
     }
     note_life(message.time);

@@ -53,6 +53,7 @@ class Program {
     ObjectId object;
   };
 
+  void skip_overwritten();
   void apply(const preload::Message& message, std::string_view rest);
   void allocate(const preload::Message& message, std::string_view stack);
   void release(const preload::Message& message);
