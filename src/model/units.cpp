@@ -69,8 +69,10 @@ std::string describe_amount(Weight amount, std::string_view metric, std::string_
   std::string total = format_quantity(amount, unit);
   if (unit == units::kCount) return "Total " + total;
   if (metric == unit || metric == "time") return total;
-  return metric.starts_with(unit) ? fmt::format("{} ({})", total, metric)
-                                  : fmt::format("{} of {}", total, metric);
+  // A name such as Callgrind's `Ir` is another word for the unit, and no thing that is measured.
+  const bool renames_unit = metric.starts_with(unit) || is_capitalised(metric);
+  return renames_unit ? fmt::format("{} ({})", total, metric)
+                      : fmt::format("{} of {}", total, metric);
 }
 
 std::string format_share(double fraction) {

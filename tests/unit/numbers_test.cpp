@@ -88,6 +88,12 @@ TEST(Units, TimeHasBothSpellingsOfMicro) {
   EXPECT_EQ(nanosecond_shift("bytes"), std::nullopt);
 }
 
+TEST(Units, AnAmountNamesItsMetricOnce) {
+  EXPECT_EQ(describe_amount(Weight(7), "samples", "samples"), "7 samples");
+  EXPECT_EQ(describe_amount(Weight(7), "cpu-clock", "samples"), "7 samples of cpu-clock");
+  EXPECT_EQ(describe_amount(Weight(7), "Ir", "instructions"), "7 instructions (Ir)");
+}
+
 TEST(Units, AmountsAreWrittenAsInTheSharedVectors) {
   const std::string table = read_file(data_path("vectors/quantities.tsv"));
   std::string_view rows = table;
