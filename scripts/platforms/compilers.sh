@@ -15,7 +15,8 @@ configure_with_conda() {
   # conda-forge lacks these headers, and the rest of /usr/include must stay out of sight.
   mkdir -p "$borrowed"
   ln -sfn /usr/include/protozero /usr/include/babeltrace2 "$borrowed/"
-  PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig configure "$1" "$2/build" \
+  # Its iconv.h hides that of glibc, which CMake cannot know.
+  PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig configure "$1" "$2/build" -DIconv_IS_BUILT_IN=OFF \
     -DCMAKE_PREFIX_PATH="$prefix" -DPKG_CONFIG_EXECUTABLE="$prefix/bin/pkg-config" \
     -DPROTOZERO_INCLUDE="$borrowed" -DBABELTRACE2_INCLUDE="$borrowed" \
     -DCMAKE_BUILD_RPATH="$prefix/lib" "${@:3}"
@@ -43,7 +44,9 @@ build_with_gcc() {
   need_conda "$prefix" gxx_linux-64 cmake gtest llvmdev re2 "${conda_libraries[@]}"
   local PATH=$prefix/bin:$PATH
   print_versions "$compiler" cmake
-  configure_with_conda test "$gcc_dir" -DCMAKE_CXX_COMPILER="$compiler"
+  # This linker looks for what libflamekit.so needs only inside its sysroot.
+  configure_with_conda test "$gcc_dir" -DCMAKE_CXX_COMPILER="$compiler" \
+    -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$prefix/lib"
   compile "$gcc_dir/build" "$@"
 }
 
