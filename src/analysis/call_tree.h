@@ -11,8 +11,6 @@
 
 namespace flamekit {
 
-inline constexpr std::string_view kNoStackName = "[no stack]";
-
 // All that is shown of a frame. Siblings with equal labels are one node.
 struct Label {
   std::string name;

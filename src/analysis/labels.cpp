@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/call_tree.h"
 #include "base/label_marks.h"
 #include "base/text.h"
 

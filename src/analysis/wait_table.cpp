@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "analysis/blame.h"
-#include "analysis/call_tree.h"
 #include "analysis/sample_times.h"
 
 namespace flamekit {

@@ -18,9 +18,9 @@ std::optional<DotnetMethod> parse_dotnet_method(std::string_view symbol) {
   method.assembly = symbol.substr(assembly, type - 2 - assembly);
   method.type = symbol.substr(type, separator - type);
   std::string_view call = symbol.substr(separator + 2);
-  if (const size_t tier = find_opening(call, '[', ']'); tier != kNotFound) {
-    method.tier = call.substr(tier + 1, call.size() - tier - 2);
-    call = call.substr(0, tier);
+  if (const auto tier = split_last_brackets(call, '[', ']')) {
+    method.tier = tier->inside;
+    call = tier->before;
   }
   const size_t parameters = find_opening(call, '(', ')');
   if (parameters == kNotFound || parameters == 0 || method.type.empty()) return std::nullopt;

@@ -32,6 +32,12 @@ size_t find_opening(std::string_view text, char open, char close) {
   return kNotFound;
 }
 
+std::optional<Bracketed> split_last_brackets(std::string_view text, char open, char close) {
+  const size_t at = find_opening(text, open, close);
+  if (at == kNotFound) return std::nullopt;
+  return Bracketed{text.substr(0, at), text.substr(at + 1, text.size() - at - 2)};
+}
+
 size_t common_prefix_size(std::string_view a, std::string_view b) {
   const size_t limit = std::min(a.size(), b.size());
   size_t size = 0;

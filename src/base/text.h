@@ -112,6 +112,13 @@ std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   return value;
 }
 
+// Hexadecimal if it starts with `0x`.
+template <class Integer>
+std::optional<Integer> parse_decimal_or_hex(std::string_view text) {
+  const int base = take_prefix(text, "0x") ? 16 : 10;
+  return parse_integer<Integer>(text, base);
+}
+
 std::optional<double> parse_real(std::string_view text);
 
 // What follows the last slash or backslash.
@@ -119,6 +126,14 @@ std::string_view base_name(std::string_view path);
 
 // Where the bracket that ends `text` opens, or `kNotFound`.
 size_t find_opening(std::string_view text, char open, char close);
+
+struct Bracketed {
+  std::string_view before;
+  std::string_view inside;
+};
+
+// Of a text that ends with a bracket, such as `name (inside)`.
+std::optional<Bracketed> split_last_brackets(std::string_view text, char open, char close);
 
 size_t common_prefix_size(std::string_view a, std::string_view b);
 

@@ -4,12 +4,13 @@
 
 #include <filesystem>
 
-#include "analysis/call_tree.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "compat/scripts.h"
 #include "io/file.h"
+#include "io/folder_entries.h"
 #include "io/output.h"
+#include "model/stack_table.h"
 
 namespace flamekit::compat {
 namespace {
@@ -43,12 +44,8 @@ void list_files(const std::string& top, bool stays_on_device, Output& output, Co
       device = device.value_or(status.st_dev);
       output.write(fmt::format("{} {}\n", path_as_stack(path), status.st_size));
       if (!S_ISDIR(status.st_mode)) continue;
-      const auto others = static_cast<ptrdiff_t>(pending.size());
-      for (std::filesystem::directory_iterator entry(path, error), end; entry != end;
-           entry.increment(error)) {
-        pending.push_back(entry->path());
-      }
-      std::sort(pending.begin() + others, pending.end(), std::greater());
+      const auto entries = entries_in(path, error);
+      for (size_t i = entries.size(); i-- > 0;) pending.push_back(entries[i].path());
     }
     if (error) console.warning(fmt::format("{}: {}; it is left out", path, error.message()));
   }

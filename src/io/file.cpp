@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -88,8 +89,8 @@ File File::standard_output() {
   return file;
 }
 
-File File::temporary(std::string name) {
-  std::string path = temporary_folder() + "/flamekit-XXXXXX";
+File File::temporary(std::string name, const std::string& folder) {
+  std::string path = folder + "/.flamekit-XXXXXX";
   const auto postponed = postpone_fatal_signals();
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) throw_system_error(path, "create");
@@ -131,6 +132,13 @@ size_t File::read(std::span<char> buffer) {
     if (count >= 0) return static_cast<size_t>(count);
     if (!may_retry(descriptor_, POLLIN)) throw_system_error(name_, "read");
   }
+}
+
+std::string File::read_to_end() {
+  std::string all;
+  std::array<char, 16384> chunk{};
+  while (const size_t count = read(chunk)) all.append(chunk.data(), count);
+  return all;
 }
 
 void File::write(std::string_view bytes) {

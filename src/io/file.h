@@ -13,6 +13,9 @@ namespace flamekit {
 inline constexpr std::string_view kStandardStream = "-";
 inline constexpr std::string_view kStandardInputName = "standard input";
 
+// TMPDIR, or else /tmp.
+std::string temporary_folder();
+
 class File {
  public:
   File() = default;
@@ -25,7 +28,7 @@ class File {
   static File standard_output();
 
   // For reading and writing. It has no path, so it goes away when it is closed.
-  static File temporary(std::string name);
+  static File temporary(std::string name, const std::string& folder = temporary_folder());
 
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
@@ -39,6 +42,7 @@ class File {
 
   // Returns 0 at the end.
   size_t read(std::span<char> buffer);
+  std::string read_to_end();
   void write(std::string_view bytes);
   void rewind();
 
@@ -49,9 +53,6 @@ class File {
   int descriptor_ = -1;
   std::string name_;
 };
-
-// TMPDIR, or else /tmp.
-std::string temporary_folder();
 
 // Throws for the current `errno`: "NAME: cannot ACTION: cause; cure".
 [[noreturn]] void throw_system_error(std::string_view name, std::string_view action);

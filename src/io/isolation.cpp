@@ -3,11 +3,8 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
 #include <csignal>
 
 #include "base/error.h"
@@ -44,39 +41,25 @@ std::string answer_of(const std::function<std::string()>& work) {
   }
 }
 
-// It must not unwind: the destructors further up would remove the parent's files.
-[[noreturn]] void be_the_child(const std::function<std::string()>& work, File& pipe) {
-  try {
-    prepare_to_die_quietly();
-    pipe.write(answer_of(work));
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(0);
-}
-
 }  // namespace
 
 std::optional<std::string> run_isolated(const std::function<std::string()>& work) {
   const std::string name = "a helper process";
-  auto [from_child, to_parent] = open_pipe(name);
+  Pipe pipe = open_pipe(name);
   const pid_t child = fork();
   if (child < 0) throw_system_error(name, "start");
   if (child == 0) {
-    from_child = File();  // so that writing fails, and does not wait, if the parent is gone
-    be_the_child(work, to_parent);
+    pipe.read_end = File();  // so that writing fails, and does not wait, if the parent is gone
+    work_and_exit([&] {
+      prepare_to_die_quietly();
+      pipe.write_end.write(answer_of(work));
+    });
   }
-  to_parent.close();
+  pipe.write_end.close();
   std::optional<OnFatalSignal> on_signal([child] { kill(child, SIGKILL); });
-
-  std::string answer;
-  std::array<char, 16384> chunk{};
-  while (const size_t count = from_child.read(chunk)) answer.append(chunk.data(), count);
+  std::string answer = pipe.read_end.read_to_end();
   on_signal.reset();
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (status != 0 || answer.empty()) return std::nullopt;
+  if (await_status(child) != 0 || answer.empty()) return std::nullopt;
   const char mark = answer.back();
   answer.pop_back();
   if (mark == kErrorMark) throw Error(answer);

@@ -91,6 +91,22 @@ ArgumentVector::ArgumentVector(std::vector<std::string> words) : words_(std::mov
   pointers_.push_back(nullptr);
 }
 
+int await_status(pid_t child) {
+  int wait_status = 0;
+  while (waitpid(child, &wait_status, 0) < 0 && errno == EINTR) {
+  }
+  return wait_status;
+}
+
+void work_and_exit(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    _exit(1);
+  }
+  _exit(0);
+}
+
 int exit_status_of(int wait_status) {
   return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
@@ -148,19 +164,6 @@ std::optional<int> Process::status() {
   return status_;
 }
 
-std::string Process::read_all() {
-  std::string all;
-  std::array<char, 16384> chunk{};
-  while (const size_t count = read(chunk)) all.append(chunk.data(), count);
-  return all;
-}
-
-int Process::wait() {
-  if (status_) return *status_;
-  int wait_status = 0;
-  while (waitpid(pid_, &wait_status, 0) < 0 && errno == EINTR) {
-  }
-  return ended(wait_status);
-}
+int Process::wait() { return status_ ? *status_ : ended(await_status(pid_)); }
 
 }  // namespace flamekit

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,6 +48,13 @@ class ArgumentVector {
   std::vector<char*> pointers_;
 };
 
+// Waits until a child ends, and gives its status as `waitpid` does.
+int await_status(pid_t child);
+
+// For a forked copy of this process. It must not unwind, as each destructor further up would tidy
+// up what the original still uses. Its status is 1 if `work` throws.
+[[noreturn]] void work_and_exit(const std::function<void()>& work);
+
 // As a shell gives it: the program's own, or 128 plus the signal that ended it.
 int exit_status_of(int wait_status);
 
@@ -75,7 +83,7 @@ class Process {
 
   // Returns 0 at the end of its output.
   size_t read(std::span<char> buffer) { return output_.read(buffer); }
-  std::string read_all();
+  std::string read_all() { return output_.read_to_end(); }
   const File& output() const { return output_; }
 
   void interrupt() const;

@@ -4,6 +4,7 @@
 // one forward pass. Id 0 is the empty stack.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "base/hash.h"
@@ -16,6 +17,7 @@ enum class FrameId : uint32_t {};
 enum class StackId : uint32_t {};
 
 inline constexpr StackId kEmptyStack{};
+inline constexpr std::string_view kNoStackName = "[no stack]";  // for where it must be shown
 
 class StackTable {
  public:

@@ -42,11 +42,10 @@ std::string_view take_location(std::string_view& name) {
     name = name.substr(0, space);
     return location;
   }
-  const size_t open = find_opening(name, '(', ')');
-  if (open == kNotFound || open == 0 || name[open - 1] != ' ') return {};
-  const std::string_view location = name.substr(open + 1, name.size() - open - 2);
-  name = name.substr(0, open - 1);
-  return location;
+  auto parts = split_last_brackets(name, '(', ')');
+  if (!parts || !take_suffix(parts->before, " ")) return {};
+  name = parts->before;
+  return parts->inside;
 }
 
 // Tidy names have lost theirs, but folded input keeps its names, and early hashes were longer.

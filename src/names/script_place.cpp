@@ -27,9 +27,9 @@ bool is_native_source(std::string_view file) {
 }
 
 std::optional<ScriptPlace> parse_py_spy(std::string_view name) {
-  const size_t open = find_opening(name, '(', ')');
-  if (open == kNotFound || open < 2 || name[open - 1] != ' ') return std::nullopt;
-  ScriptPlace place{name.substr(0, open - 1), name.substr(open + 1, name.size() - open - 2)};
+  auto parts = split_last_brackets(name, '(', ')');
+  if (!parts || !take_suffix(parts->before, " ") || parts->before.empty()) return std::nullopt;
+  ScriptPlace place{parts->before, parts->inside};
   place.line = take_line_after(place.file, ":").value_or(0);
   place.is_native = is_native_source(place.file);
   return place.is_native || is_script_file(place.file) ? std::optional(place) : std::nullopt;

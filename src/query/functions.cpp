@@ -4,7 +4,6 @@
 
 #include <memory>
 
-#include "analysis/call_tree.h"
 #include "analysis/percentile.h"
 #include "base/error.h"
 #include "base/pattern.h"

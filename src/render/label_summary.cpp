@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/weighed_stacks.h"
+#include "base/at_most.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "render/captions.h"
@@ -47,7 +48,7 @@ std::string labels_text(const Profile& profile, MetricId metric) {
   const std::vector<KeySummary> keys = summarize_labels(profile, metric, kMostValues);
   if (keys.empty()) return "";
   TextTable table("lrlrl", "  ");
-  for (const KeySummary& key : std::span(keys).first(std::min(keys.size(), kMostKeys))) {
+  for (const KeySummary& key : at_most(kMostKeys, keys)) {
     const Weight whole = magnitude_of(profile, key.metric);
     table.add({cut_to_width(printable(key.key), kKeyWidth), format_share(share(key.total, whole)),
                key.metric == metric ? "" : "of " + profile.metrics[key.metric].name,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/view.h"
+#include "base/at_most.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -117,8 +118,7 @@ std::string threads_text(const Summary& summary) {
   if (threads.empty()) return "";
   const Weight whole = summary.profile.total(summary.metric);
   TextTable table("llrrl", "  ");
-  for (const auto& [thread, total, other_names] :
-       std::span(threads).first(std::min(threads.size(), kMostThreads))) {
+  for (const auto& [thread, total, other_names] : at_most(kMostThreads, threads)) {
     table.add({std::string(thread.name), describe_ids(thread),
                format_quantity(total, summary.profile.metrics[summary.metric].unit),
                format_share(share(total, whole)), describe_other_names(other_names)});

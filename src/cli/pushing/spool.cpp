@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/folder_entries.h"
 #include "io/named_file.h"
 #include "io/output.h"
 #include "render/captions.h"
@@ -87,12 +88,11 @@ void Spool::add(std::string_view body) const {
 std::vector<SpooledProfile> Spool::list() const {
   std::vector<SpooledProfile> profiles;
   std::error_code gone;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, gone)) {
+  for (const fs::directory_entry& entry : entries_in(folder_)) {
     const uint64_t bytes = entry.file_size(gone);
     if (gone || !time_in_name(entry.path())) continue;
     profiles.push_back({entry.path(), bytes, entry.path().native().ends_with(name_ending_)});
   }
-  std::ranges::sort(profiles, {}, &SpooledProfile::path);
   return profiles;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cli/options/output_options.h"
+#include "io/folder_entries.h"
 
 namespace flamekit::cli {
 
@@ -33,7 +34,6 @@ std::string OutputName::folder() const {
 
 OutputName NumberedNames::next() {
   if (last_ == 0) last_ = highest_in_folder();
-  std::error_code unreadable;
   while (true) {
     OutputName name{fmt::format("{}-{:04}", name_.stem, ++last_), name_.extension};
     if (!std::filesystem::exists(name.path(), unreadable)) return name;
@@ -44,7 +44,7 @@ uint64_t NumberedNames::highest_in_folder() const {
   const std::string prefix = std::filesystem::path(name_.stem + "-").filename();
   uint64_t highest = 0;
   std::error_code unreadable;
-  for (const auto& entry : std::filesystem::directory_iterator(name_.folder(), unreadable)) {
+  for (const auto& entry : entries_in(name_.folder())) {
     const std::string name = entry.path().filename();
     std::string_view number = name;
     if (!take_prefix(number, prefix) || !take_suffix(number, name_.extension)) continue;

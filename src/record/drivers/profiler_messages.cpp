@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/at_most.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -58,7 +59,7 @@ ProfilerMessages::ProfilerMessages(std::string_view text,
   tells_of_trouble_ = !kinds.empty() && kinds.front().is_trouble;
 
   std::vector<std::string> parts;
-  for (const MessageKind& kind : std::span(kinds).first(std::min(kinds.size(), kMostKinds))) {
+  for (const MessageKind& kind : at_most(kMostKinds, kinds)) {
     parts.emplace_back(kind.first_line);
     if (kind.lines > 1) parts.back() += fmt::format(" (and {} more like it)", kind.lines - 1);
   }

@@ -1,9 +1,7 @@
 #include "record/keeping/background_work.h"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
@@ -16,16 +14,6 @@ namespace {
 // The exit status would not do: it is lost where SIGCHLD is ignored.
 constexpr char kAnswerIsWhole = '\n';
 
-// No destructor may run here: each would tidy up what the original still uses.
-[[noreturn]] void work_and_exit(const std::function<std::string()>& work, File& answer) {
-  try {
-    answer.write(work() + kAnswerIsWhole);
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(0);
-}
-
 void leave_signals_to_other_threads() {
   sigset_t all;
   sigfillset(&all);
@@ -33,10 +21,8 @@ void leave_signals_to_other_threads() {
 }
 
 std::optional<std::string> await_answer(pid_t copy, File& pipe) {
-  std::string answer;
-  std::array<char, 4096> block{};
-  while (const size_t size = pipe.read(block)) answer.append(block.data(), size);
-  waitpid(copy, nullptr, 0);
+  std::string answer = pipe.read_to_end();
+  await_status(copy);
   if (!answer.ends_with(kAnswerIsWhole)) return std::nullopt;
   answer.pop_back();
   return answer;
@@ -52,7 +38,7 @@ BackgroundWork::BackgroundWork(const std::function<std::string()>& work) {
   std::future<int> fork_error = forked.get_future();
   auto run = [&work, pipe = open_pipe(std::string(kName)), forked = std::move(forked)]() mutable {
     const pid_t copy = fork();
-    if (copy == 0) work_and_exit(work, pipe.write_end);
+    if (copy == 0) work_and_exit([&] { pipe.write_end.write(work() + kAnswerIsWhole); });
     leave_signals_to_other_threads();
     forked.set_value(copy < 0 ? errno : 0);
     pipe.write_end.close();

@@ -1,15 +1,10 @@
 #include "record/keeping/row_store.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cstdlib>
 #include <protozero/buffer_string.hpp>
 #include <protozero/varint.hpp>
 #include <utility>
 
 #include "base/error.h"
-#include "io/fatal_signals.h"
 
 namespace flamekit {
 namespace {
@@ -74,12 +69,11 @@ sampling::RawRows decode_rows(std::string_view bytes) {
 
 File open_store_in(const std::string& folder) {
   const std::string name = "the store of samples";
-  std::string path = folder + "/.flamekit-XXXXXX";
-  const auto postponed = postpone_fatal_signals();
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) return File::temporary(name);
-  unlink(path.c_str());
-  return {descriptor, name};
+  try {
+    return File::temporary(name, folder);
+  } catch (const Error&) {
+    return File::temporary(name);
+  }
 }
 
 }  // namespace

@@ -13,8 +13,7 @@ namespace {
 
 template <class Integer>
 Integer number_in(std::string_view word) {
-  const int base = take_prefix(word, "0x") ? 16 : 10;
-  return parse_integer<Integer>(word, base).value_or(0);
+  return parse_decimal_or_hex<Integer>(word).value_or(0);
 }
 
 }  // namespace

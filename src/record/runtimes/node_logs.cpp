@@ -5,22 +5,12 @@
 #include <deque>
 
 #include "base/text.h"
+#include "io/folder_entries.h"
 
 namespace flamekit::runtimes {
 namespace {
 
 namespace fs = std::filesystem;
-
-// As many as can be listed.
-std::vector<fs::directory_entry> entries_in(const fs::path& folder) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  return entries;
-}
 
 std::optional<pid_t> writer_of_log(std::string_view name) {
   if (!take_prefix(name, "isolate-0x") || !take_suffix(name, "-v8.log")) return std::nullopt;

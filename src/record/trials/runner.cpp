@@ -1,38 +1,26 @@
 #include "record/trials/runner.h"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 
 #include "base/error.h"
+#include "io/process.h"
 #include "io/system.h"
 #include "record/stopwatch.h"
 
 namespace flamekit::trials {
 namespace {
 
-bool ends_well(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status == 0;
-}
-
-// No destructor may run in a copy: each would tidy up what the original still uses.
 pid_t fork_to(const std::function<void()>& work) {
   const pid_t child = fork();
   if (child < 0) throw_system_error("a helper process", "start");
   if (child > 0) return child;
-  try {
+  work_and_exit([&] {
     end_with_parent();
     work();
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(0);
+  });
 }
 
 void redirect_streams(bool shows_output, const File& errors) {
@@ -49,7 +37,7 @@ void serve_orders(const Contender& contender, Channel& channel, File& errors) {
   redirect_streams(contender.shows_output, errors);
   while (const std::optional<Message> order = channel.receive()) {
     if (ftruncate(errors.descriptor(), 0) == 0) errors.rewind();
-    if (!ends_well(fork_to([&] { run_trial(contender, *order, channel); }))) return;
+    if (await_status(fork_to([&] { run_trial(contender, *order, channel); })) != 0) return;
   }
 }
 
@@ -67,7 +55,7 @@ Runner::Runner(const Contender& contender) : errors_(File::temporary("a command'
 Runner::~Runner() {
   stop();
   channel_.close();
-  ends_well(server_);
+  await_status(server_);
 }
 
 void Runner::set_up(Message::Kind order, std::span<const unsigned> cores) {

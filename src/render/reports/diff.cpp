@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/diff/verdict.h"
+#include "base/at_most.h"
 #include "base/text.h"
 #include "render/captions.h"
 
@@ -137,8 +138,7 @@ Report diff_report(const DiffSubject& subject, size_t most_rows) {
       {"remarks", {join(subject.remarks, "; ")}}};
 
   const std::vector<const FunctionChange*> functions = by_importance(comparison);
-  for (const FunctionChange* function :
-       std::span(functions).first(std::min(functions.size(), most_rows))) {
+  for (const FunctionChange* function : at_most(most_rows, functions)) {
     report.rows.push_back(diff_row(comparison, *function));
   }
   report.footnotes = footnotes_on(comparison, most_rows);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/diff/verdict.h"
+#include "base/at_most.h"
 #include "base/text.h"
 #include "render/captions.h"
 #include "render/reports/answer.h"
@@ -204,8 +205,7 @@ Report experiment_report(const DiffSubject& subject, const Findings& findings,
   add_facts(report, comparison, findings);
 
   const std::vector<const FunctionChange*> functions = list_functions(comparison, findings, listed);
-  add_functions(report, comparison, findings,
-                std::span(functions).first(std::min(functions.size(), most_rows)));
+  add_functions(report, comparison, findings, at_most(most_rows, functions));
   add_whole_costs(report, comparison.noise().pair_test(), findings);
 
   report.footnotes = {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/filters/near_misses.h"
+#include "base/at_most.h"
 #include "base/error.h"
 #include "names/shorten.h"
 #include "render/label_summary.h"
@@ -85,8 +86,7 @@ Report labels_report(const TopSubject& subject, const std::string& key, TopOrder
   sort_values(costs, split, order, most_rows);
 
   const bool counts_samples = sample_count_of(top.profile, top.metric).has_value();
-  for (const auto& [value, cost, hottest, self] :
-       std::span(costs).first(std::min(costs.size(), most_rows))) {
+  for (const auto& [value, cost, hottest, self] : at_most(most_rows, costs)) {
     ReportRow& row = top.report.rows.emplace_back();
     top.add_amount(row, cost.weight);
     row.cells.push_back(counts_samples ? Cell{cost.samples} : Cell());

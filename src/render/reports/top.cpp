@@ -9,6 +9,7 @@
 #include "analysis/filters/near_misses.h"
 #include "analysis/flame_layout.h"
 #include "analysis/line_costs.h"
+#include "base/at_most.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "render/reports/top_table.h"
@@ -93,7 +94,7 @@ Report functions_report(const TopSubject& subject, TopOrder order, size_t most_r
   const std::vector<GroupId> ids =
       sorted_functions(top.profile, table, function_order(order), most_rows);
   const IdVector<GroupId, std::string_view> modules = modules_of(top.profile, table);
-  for (const GroupId id : std::span(ids).first(std::min(ids.size(), most_rows))) {
+  for (const GroupId id : at_most(most_rows, ids)) {
     const auto& [name, frame, self, total] = table.functions[id];
     std::vector<Cell>& cells = top.add_row(self.weight, total.weight).cells;
     cells.insert(cells.end(), {text_cell(name), text_cell(base_name(modules[id]), Tone::faint)});
@@ -144,7 +145,7 @@ Report calls_report(const TopSubject& subject, const Pattern& pattern, size_t mo
     edges[{edge.caller, true}].push_back(edge);
     edges[{edge.callee, false}].push_back(edge);
   }
-  for (const GroupId id : std::span(ids).first(std::min(ids.size(), most_rows))) {
+  for (const GroupId id : at_most(most_rows, ids)) {
     const FunctionCost& function = table.functions[id];
     const size_t first_row = top.report.rows.size();
     const auto add = [&](Weight weight, std::string_view relation, std::string_view name,
@@ -185,8 +186,7 @@ Report source_report(const TopSubject& subject, const Pattern& pattern, size_t m
         "record");
   }
 
-  for (const FunctionLines& function :
-       std::span(functions).first(std::min(functions.size(), most_functions))) {
+  for (const FunctionLines& function : at_most(most_functions, functions)) {
     const std::span<const std::string> lines = sources.lines(function.file);
     const size_t first_row = top.report.rows.size();
     for (const auto& [line, cost] : lines_to_show(function, lines.size())) {

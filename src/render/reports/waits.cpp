@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/wait_table.h"
+#include "base/at_most.h"
 #include "base/error.h"
 #include "render/reports/top_table.h"
 
@@ -41,7 +42,7 @@ Report waits_report(const TopSubject& subject, TopOrder order, size_t most_rows,
     top.set_headline(subject, format_quantity(top.whole, top.report.unit) + " of waiting");
   std::vector<WaitRow> waits = wait_table(top.profile, top.metric);
   sort_waits(waits, order);
-  for (const WaitRow& wait : std::span(waits).first(std::min(waits.size(), most_rows))) {
+  for (const WaitRow& wait : at_most(most_rows, waits)) {
     ReportRow& row = top.report.rows.emplace_back();
     top.add_amount(row, wait.total);
     row.cells.insert(row.cells.end(),

@@ -66,10 +66,10 @@ SpindumpRow split_spindump_row(std::string_view text) {
 FrameInfo parse_spindump_frame(std::string_view text) {
   if (text.starts_with('<') && text.ends_with('>')) return {.name = text};
   FrameInfo frame;
-  const size_t open = text.ends_with(')') ? find_opening(text, '(', ')') : kNotFound;
-  if (open != kNotFound && open > 0 && text[open - 1] == ' ') {
-    frame.module = without_decimal_offset(text.substr(open + 1, text.size() - open - 2));
-    text = trim_right(text.substr(0, open));
+  const auto parts = split_last_brackets(text, '(', ')');
+  if (parts && parts->before.ends_with(' ')) {
+    frame.module = without_decimal_offset(parts->inside);
+    text = trim_right(parts->before);
     take_prefix(frame.module, "in ");
     if (const size_t in = frame.module.find(" in "); in != kNotFound) {
       std::string_view source = frame.module.substr(0, in);

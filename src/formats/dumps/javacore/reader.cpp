@@ -45,10 +45,10 @@ std::string_view state_named(std::string_view letters) {
 // `function+0x18 (file.c:305, 0x7FF952 [library+0x28a7a])`. All but the address may be missing.
 std::optional<FrameInfo> parse_native_frame(std::string_view text) {
   if (const auto address = parse_address(text)) return FrameInfo{.address = *address};
-  const size_t open = find_opening(text, '(', ')');
-  if (open == kNotFound) return std::nullopt;
-  FrameInfo frame{.symbol = trim(text.substr(0, open))};
-  std::string_view module = text.substr(open + 1, text.size() - open - 2);
+  const auto parts = split_last_brackets(text, '(', ')');
+  if (!parts) return std::nullopt;
+  FrameInfo frame{.symbol = trim(parts->before)};
+  std::string_view module = parts->inside;
   std::string_view source = take_until(module, '[');
   frame.module = module.substr(0, module.find_last_of("+-"));
   frame.address = parse_address(take_last_word(source)).value_or(0);

@@ -36,8 +36,7 @@ Heading parse_named_heading(std::string_view line) {
     std::string_view word = take_word(line);
     if (is_state(word)) heading.state = word;
     if (!take_prefix(word, "nid=") && !take_prefix(word, "Id=")) continue;
-    const int base = take_prefix(word, "0x") ? 16 : 10;
-    heading.thread.tid = parse_integer<int64_t>(word, base).value_or(kUnknownTaskId);
+    heading.thread.tid = parse_decimal_or_hex<int64_t>(word).value_or(kUnknownTaskId);
   }
   return heading;
 }

@@ -25,9 +25,7 @@ struct ThreadHeading {
 std::optional<ThreadHeading> parse_thread_heading(std::string_view line) {
   if (!take_prefix(line, "Thread ")) return std::nullopt;
   std::string_view rest = take_until(line, ':');
-  std::string_view id = take_word(rest);
-  const int base = take_prefix(id, "0x") ? 16 : 10;
-  const auto tid = parse_integer<int64_t>(id, base);
+  const auto tid = parse_decimal_or_hex<int64_t>(take_word(rest));
   const bool has_state = take_prefix(rest, " (") && take_suffix(rest, ")") &&
                          (rest == "idle" || rest == "active" || rest.ends_with("gil"));
   const bool has_name = take_prefix(line, " \"") && take_suffix(line, "\"");
@@ -42,9 +40,9 @@ FrameInfo describe_frame(const PythonPlace& place) {
 
 // `work (job.py:3)`, or with --native `read (libc.so.6)`.
 std::optional<FrameInfo> parse_frame(std::string_view text) {
-  const size_t open = find_opening(text, '(', ')');
-  if (open == kNotFound || open == 0) return std::nullopt;
-  PythonPlace place{trim(text.substr(0, open)), text.substr(open + 1, text.size() - open - 2)};
+  const auto parts = split_last_brackets(text, '(', ')');
+  if (!parts || parts->before.empty()) return std::nullopt;
+  PythonPlace place{trim(parts->before), parts->inside};
   place.line = take_line_number(place.file).value_or(0);
   place.verbatim = text;
   return describe_frame(place);

@@ -27,9 +27,7 @@ bool take_name_and_id(std::string_view& text, std::string_view mark, std::string
 }
 
 std::optional<int64_t> take_id(std::string_view& text) {
-  std::string_view digits = take_until(text, ' ');
-  const int base = take_prefix(digits, "0x") ? 16 : 10;
-  return parse_integer<int64_t>(digits, base);
+  return parse_decimal_or_hex<int64_t>(take_until(text, ' '));
 }
 
 std::optional<ThreadInfo> parse_py_spy_name(std::string_view text) {

@@ -29,9 +29,9 @@ Event describe_event(const std::string& event, const Costs& costs) {
   const std::string_view text = event;
   std::string_view name = text;
   std::string_view unit;
-  if (const size_t open = find_opening(text, '(', ')'); open != kNotFound && open > 0) {
-    unit = text.substr(open + 1, text.size() - open - 2);
-    name = text.substr(0, open);
+  if (const auto parts = split_last_brackets(text, '(', ')'); parts && !parts->before.empty()) {
+    unit = parts->inside;
+    name = parts->before;
     take_suffix(name, "_");
   } else if (name == units::kNanoseconds) {
     unit = name;

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "io/folder_entries.h"
+
 namespace flamekit::gprof {
 namespace {
 
@@ -40,14 +42,13 @@ std::optional<bool> fits(Binary& binary, const GmonFile& file) {
 Program find_in_folder(const fs::path& folder, const GmonFile& file) {
   Program found;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if ((entry->status(error).permissions() & fs::perms::owner_exec) == fs::perms::none) continue;
-    Program program{entry->path(), open_program(entry->path(), {})};
+  for (const fs::directory_entry& entry : entries_in(folder)) {
+    if ((entry.status(error).permissions() & fs::perms::owner_exec) == fs::perms::none) continue;
+    Program program{entry.path(), open_program(entry.path(), {})};
     if (program.binary == nullptr || fits(*program.binary, file) != true) continue;
     const std::string_view build = program.binary->build_id();
     if (found.binary != nullptr && (build.empty() || build != found.binary->build_id())) return {};
-    if (found.binary == nullptr || program.path < found.path) found = std::move(program);
+    if (found.binary == nullptr) found = std::move(program);
   }
   return found;
 }

@@ -21,14 +21,14 @@ FrameInfo parse_frame(std::string_view text, FrameKind kind) {
     if (!rest.empty()) text = trim_left(rest);
   }
   frame.symbol = text;
-  const size_t open = find_opening(text, '[', ']');
-  if (open == kNotFound) return frame;
-  const std::string_view name = trim_right(text.substr(0, open));
+  const auto parts = split_last_brackets(text, '[', ']');
+  if (!parts) return frame;
+  const std::string_view name = trim_right(parts->before);
   const bool is_module =
       name == kUnknownName || without_offset(name) != name || text.ends_with(" [kernel]");
   if (!is_module) return frame;  // `f() [clone .cold]`
   frame.symbol = name;
-  frame.module = text.substr(open + 1, text.size() - open - 2);
+  frame.module = parts->inside;
   if (frame.module == "kernel") frame.kind = FrameKind::kernel;
   return frame;
 }

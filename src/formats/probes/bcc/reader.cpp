@@ -141,11 +141,10 @@ void read_stackcount_line(CountedScan& scan) {
   if (const auto count = parse_count(text)) return scan.end_record(*count);
 
   // `name [12]`, where Python 3 prints the name as `b'name'`.
-  const size_t open = find_opening(text, '[', ']');
-  if (open == kNotFound) return scan.skip_line(line);
-  scan.record().pid = parse_integer<int64_t>(text.substr(open + 1, text.size() - open - 2))
-                          .value_or(kUnknownTaskId);
-  text = trim(text.substr(0, open));
+  const auto parts = split_last_brackets(text, '[', ']');
+  if (!parts) return scan.skip_line(line);
+  scan.record().pid = parse_integer<int64_t>(parts->inside).value_or(kUnknownTaskId);
+  text = trim(parts->before);
   if (take_prefix(text, "b'")) take_suffix(text, "'");
   scan.record().thread_name = text;
 }

@@ -101,10 +101,10 @@ FrameInfo parse_frame(std::string_view text) {
   if (address && !rest.empty()) {
     frame.address = *address;
     text = trim_left(rest);
-    const size_t open = find_opening(text, '(', ')');
-    if (open != kNotFound && open > 0 && text[open - 1] == ' ') {
-      frame.module = text.substr(open + 1, text.size() - open - 2);
-      text = text.substr(0, open - 1);
+    auto parts = split_last_brackets(text, '(', ')');
+    if (parts && take_suffix(parts->before, " ")) {
+      frame.module = parts->inside;
+      text = parts->before;
     }
   }
   frame.inlined = take_prefix(text, "[inlined]") || frame.module == "inlined";

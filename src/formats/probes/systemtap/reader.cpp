@@ -21,10 +21,9 @@ bool is_frame(std::string_view line) { return take_address(line).has_value(); }
 FrameId make_frame(ProfileBuilder& profile, std::string_view text, FrameKind /*kind*/) {
   take_suffix(text, " (inexact)");
   FrameInfo frame;
-  if (const size_t open = find_opening(text, '[', ']'); open != kNotFound) {
-    frame.module = text.substr(open + 1, text.size() - open - 2);
-    frame.module = frame.module.substr(0, frame.module.rfind("+0x"));
-    text = trim_right(text.substr(0, open));
+  if (const auto parts = split_last_brackets(text, '[', ']')) {
+    frame.module = parts->inside.substr(0, parts->inside.rfind("+0x"));
+    text = trim_right(parts->before);
   }
   frame.verbatim = text;
   frame.address = take_address(text).value_or(0);

@@ -54,9 +54,9 @@ FrameId make_frame(ProfileBuilder& profile, std::string_view text) {
   if (std::string_view name = text; take_prefix(name, "{") && take_suffix(name, "}")) {
     return profile.frame({.name = fmt::format("<{}>", name), .verbatim = text});
   }
-  const size_t open = find_opening(text, '(', ')');
-  if (open == kNotFound) return profile.frame({.name = text});
-  PythonPlace place{text.substr(open + 1, text.size() - open - 2), text.substr(0, open)};
+  const auto parts = split_last_brackets(text, '(', ')');
+  if (!parts) return profile.frame({.name = text});
+  PythonPlace place{parts->inside, parts->before};
   place.first_line = take_line_number(place.file).value_or(0);
   place.verbatim = text;
   return profile.symbol_frame(python_frame(place));

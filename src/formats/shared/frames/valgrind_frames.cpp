@@ -13,9 +13,9 @@ uint64_t take_valgrind_address(std::string_view& text) {
 
 // Names end in parentheses too, but those hold no line number.
 void take_valgrind_place(std::string_view& text, FrameInfo& frame) {
-  const size_t open = text.ends_with(')') ? find_opening(text, '(', ')') : kNotFound;
-  if (open == kNotFound || open == 0 || text[open - 1] != ' ') return;
-  std::string_view place = text.substr(open + 1, text.size() - open - 2);
+  const auto parts = split_last_brackets(text, '(', ')');
+  if (!parts || !parts->before.ends_with(' ')) return;
+  std::string_view place = parts->inside;
   if (take_prefix(place, "in ") || take_prefix(place, "within ")) {
     if (!is_unknown_symbol(place)) frame.module = place;
   } else if (const auto last_number = take_line_number(place)) {
@@ -24,7 +24,7 @@ void take_valgrind_place(std::string_view& text, FrameInfo& frame) {
   } else {
     return;
   }
-  text = text.substr(0, open);
+  text = parts->before;
 }
 
 FrameInfo parse_valgrind_frame(std::string_view text) {

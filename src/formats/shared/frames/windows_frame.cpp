@@ -23,11 +23,10 @@ FrameInfo parse_windows_frame(std::string_view text) {
 ThreadInfo parse_windows_process(std::string_view text) {
   text = trim(text);
   ThreadInfo thread;
-  if (const size_t open = find_opening(text, '(', ')'); open != kNotFound) {
-    if (const auto pid =
-            parse_integer<int64_t>(trim(text.substr(open + 1, text.size() - open - 2)))) {
+  if (const auto parts = split_last_brackets(text, '(', ')')) {
+    if (const auto pid = parse_integer<int64_t>(trim(parts->inside))) {
       thread.pid = *pid;
-      text = trim(text.substr(0, open));
+      text = trim(parts->before);
     }
   }
   thread.name = thread.process_name = text;

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "io/file.h"
+#include "io/folder_entries.h"
 
 namespace flamekit::ctf {
 namespace {
@@ -81,18 +82,13 @@ std::string first_bytes(const Path& file, size_t count) {
 }
 
 std::vector<Path> list_folder(const Path& folder) {
-  std::vector<Path> entries;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error);
-       !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
-    entries.push_back(entry->path());
-  }
+  const auto entries = entries_in(folder, error);
   if (error) {
     errno = error.value();
     throw_system_error(folder.string(), "list");
   }
-  std::ranges::sort(entries);
-  return entries;
+  return {entries.begin(), entries.end()};
 }
 
 std::vector<Path> find_traces(const Path& folder) {

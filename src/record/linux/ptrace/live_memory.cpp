@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/at_most.h"
+
 namespace flamekit {
 namespace {
 
@@ -18,7 +20,7 @@ LiveMemory::LiveMemory() : bytes_(kMostPages * kPageBytes) {}
 void LiveMemory::turn_to(pid_t thread, std::span<const uint64_t> likely_pages) {
   thread_ = thread;
   slots_.clear();
-  if (!likely_pages.empty()) fetch(likely_pages.first(std::min(likely_pages.size(), kMostPages)));
+  if (!likely_pages.empty()) fetch(at_most(kMostPages, likely_pages));
 }
 
 // Returns how many it got. The kernel stops at the first that cannot be read.

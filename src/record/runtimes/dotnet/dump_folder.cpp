@@ -1,6 +1,7 @@
 #include "record/runtimes/dotnet/dump_folder.h"
 
 #include "base/error.h"
+#include "io/folder_entries.h"
 #include "record/runtimes/dotnet/settings.h"
 
 namespace flamekit::runtimes::dotnet {
@@ -25,12 +26,10 @@ DumpFolder::DumpFolder(Environment& environment) {
 
 void DumpFolder::release_maps() const {
   if (!folder_) return;
-  std::error_code error;
-  for (std::filesystem::directory_iterator file(folder_->path(), error);
-       !error && file != end(file); file.increment(error)) {
-    if (file->path().extension() != ".map") continue;
+  for (const auto& file : entries_in(folder_->path())) {
+    if (file.path().extension() != ".map") continue;
     std::error_code ignored;
-    rename(file->path(), folder_->path().parent_path() / file->path().filename(), ignored);
+    rename(file.path(), folder_->path().parent_path() / file.path().filename(), ignored);
   }
 }
 
