@@ -96,6 +96,15 @@ describe("the functions", () => {
     await viewer.details().toMatch(/^parse /);
   });
 
+  test("show all the callees of one that is chosen from the heaviest path", async () => {
+    // The callees of an earlier choice were zoomed to their left half.
+    const viewer = await open(writePage(SERVER), "#view=functions&callees=__0_0.5");
+    const path = viewer.page.getByRole("table", { name: "Heaviest path" });
+    await path.getByRole("button", { name: "render" }).click();
+    await viewer.hover("Callees", 0.9, 1);
+    await viewer.tooltip().toMatch(/^walk .* Total 1 s/);
+  });
+
   test("count each caller and callee of one that recurs", async () => {
     const viewer = await open(
       writePage("main;f;g;f;f;h 6\nmain;f 4\n"),

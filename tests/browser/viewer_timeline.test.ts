@@ -38,6 +38,13 @@ describe("tracks", () => {
     await viewer.details().toContain("THIS EVENT Time 800 µs");
   });
 
+  test("choose a function without the zoom of the last one's callees", async () => {
+    const viewer = await openSpans("&function=flush&callees=__0_0.1");
+    await viewer.click(TIMELINE, at(0.05), REQUEST);
+    await viewer.details().toMatch(/^request /);
+    expect(await viewer.page.evaluate(() => location.hash)).not.toContain("callees");
+  });
+
   test("show samples as a flame chart", async () => {
     const viewer = await open(writePage(SERVER), "#view=timeline&window=..100ms");
     await viewer.hover(TIMELINE, at(0.3, SHORT_HEADINGS), 3);

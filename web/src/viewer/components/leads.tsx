@@ -36,7 +36,7 @@ function tellingSteps(path: readonly FlameFrame[], { isOwn }: Extras): FlameFram
 }
 
 function HeaviestPath({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
-  const { analysis, state, page, change } = viewer;
+  const { analysis, state, page, choose } = viewer;
   const steps = useMemo(() => tellingSteps(heaviestPath(analysis, costs), page.extras), [costs]);
   const entries = steps.map((frame, index): Ranked => {
     const skipped = index === 0 ? 0 : frame.depth - steps[index - 1]!.depth - 1;
@@ -45,8 +45,7 @@ function HeaviestPath({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNod
       name: frame.name,
       figure: percentOf(analysis, frame.weight),
       skipped,
-      onChoose: () =>
-        change({ function: analysis.names.text(frame.name), ...(state.reverse ? {} : { zoom }) }),
+      onChoose: () => choose(frame.name, "", undefined, state.reverse ? {} : { zoom }),
     };
   });
   return <Ranking viewer={viewer} title="Heaviest path" entries={entries} />;

@@ -10,6 +10,7 @@ import { Timeline } from "../../layout/timeline/timeline";
 import type { Entry } from "../../layout/timeline/tracks";
 import { valueAt, within, zoomed } from "../../layout/window";
 import type { TimelineState } from "../../state/timeline_state";
+import type { ViewState } from "../../state/view_state";
 
 const LEAST_WINDOW = 10;
 /** Zooming stops at this many buckets of rounded times. */
@@ -85,9 +86,9 @@ export class Session {
     this.look([start, Math.min(end, this.timeline.whole[1])]);
   }
 
-  /** Moves nothing, as a click must not. */
-  choose(box: Box | undefined, gesture?: string): void {
-    this.viewer.change(this.choiceOf(box), gesture);
+  /** By itself it moves nothing, as a click must not. */
+  choose(box: Box | undefined, gesture?: string, also?: Partial<ViewState>): void {
+    this.viewer.choose(box ? this.viewer.analysis.tree.name[box.node]! : 0, box?.id, gesture, also);
   }
 
   /** Chooses a box, unfolds what hides it, and pans as far as it takes to see it. */
@@ -99,15 +100,11 @@ export class Session {
         : start < window[1] && end > window[0];
     const length = window[1] - window[0];
     const seen = isInSight ? window : around([start, Math.min(end, start + length / 2)], length);
-    this.viewer.change(
-      {
-        ...this.choiceOf(box),
-        view: "timeline",
-        folds: this.foldsToSee(box),
-        window: this.spelled(seen),
-      },
-      gesture,
-    );
+    this.choose(box, gesture, {
+      view: "timeline",
+      folds: this.foldsToSee(box),
+      window: this.spelled(seen),
+    });
   }
 
   /** The same, and zooms in or out if the box could not be read, or not be seen whole. */
@@ -148,11 +145,6 @@ export class Session {
     this.viewer.change({
       pins: pins.includes(key) ? pins.filter((other) => other !== key) : [...pins, key],
     });
-  }
-
-  private choiceOf(box: Box | undefined): { function: string; event: string } {
-    const { names, tree } = this.viewer.analysis;
-    return { function: box ? names.text(tree.name[box.node]!) : "", event: box?.id ?? "" };
   }
 
   private foldsToSee({ lane, level }: Pick<Box, "lane" | "level">): string[] {
