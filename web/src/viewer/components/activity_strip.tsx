@@ -15,7 +15,7 @@ import type { Analysis } from "../analysis/analyzer";
 import { type Bins, resolutionOf, topOfScale } from "../analysis/time_bins";
 import type { Range } from "../analysis/vocabulary";
 import { RowKind } from "../data/profile";
-import { drawArea, drawRange, drawTimeAxis, pixelOf } from "../drawing/charts";
+import { drawRange, drawTimeAxis, pixelOf, stepsPath } from "../drawing/charts";
 import { roundedBox, ROW, type Surface, type Theme } from "../drawing/surface";
 import { describeRange } from "../state/ranges";
 import { Select } from "./controls";
@@ -84,8 +84,8 @@ export function ActivityStrip({ viewer }: { viewer: Viewer }): VNode {
     const heightOf = (weight: number): number =>
       weight === 0 ? 0 : Math.max(Math.min(weight / top, 1) * room, 1.5);
     const step = (surface.width * bins.length) / profile.duration;
-    const area = (weights: Float64Array, color: string): void =>
-      drawArea(surface, weights.map(heightOf), surface.height, color, 1, step);
+    const area = (weights: Float64Array, fill: string): void =>
+      surface.path(stepsPath(0, surface.height, step, weights.map(heightOf)), { fill });
     for (let index = series.length - 1; index >= 0; index--)
       area(tops[index]!, colorOf(series[index]!, index, theme));
     if (lit?.some((weight) => weight > 0)) {

@@ -26,21 +26,18 @@ export function drawTimeAxis(surface: Surface, window: Range): void {
   }
 }
 
-/** `heights` are pixels, each `step` wide; by default they fill the width. */
-export function drawArea(
-  surface: Surface,
-  heights: ArrayLike<number>,
+/** The outline of the area under a line of steps. `step` and `heights` are pixels. */
+export function stepsPath(
+  left: number,
   bottom: number,
-  fill: string,
-  opacity = 1,
-  step = surface.width / heights.length,
-): void {
-  let data = `M0 ${bottom}`;
-  for (let index = 0; index < heights.length; index++) {
-    if (heights[index] !== heights[index + 1])
-      data += `V${(bottom - heights[index]!).toFixed(1)}H${((index + 1) * step).toFixed(1)}`;
-  }
-  surface.path(`${data}V${bottom}z`, { fill, opacity });
+  step: number,
+  heights: Float64Array,
+): string {
+  let data = `M${left} ${bottom}`;
+  heights.forEach((height, at) => {
+    if (height !== heights[at + 1]) data += `V${bottom - height}H${left + (at + 1) * step}`;
+  });
+  return `${data}V${bottom}z`;
 }
 
 /** Veils what lies outside a range. */

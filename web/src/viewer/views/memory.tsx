@@ -20,7 +20,7 @@ import { useKept } from "../components/hooks";
 import { acrossWindow, rangeAfterKey, useRangeDrag } from "../components/range_drag";
 import { type Spot, Stage } from "../components/stage";
 import type { Viewer } from "../components/viewer";
-import { drawArea, drawTimeAxis, pixelOf } from "../drawing/charts";
+import { drawTimeAxis, pixelOf, stepsPath } from "../drawing/charts";
 import { ROW, type Surface } from "../drawing/surface";
 import { roundStep } from "../layout/window";
 import { formatTime } from "../state/ranges";
@@ -48,8 +48,10 @@ function LiveChart({ viewer, anyLifetime, edge }: ChartProps & { edge: "born" | 
     const { theme, width, height } = surface;
     const scale = (height - 2 * ROW) / (largestOf(all) || 1);
     const heightOf = (live: number): number => live * scale;
-    drawArea(surface, all.map(heightOf), height, theme.mark, 0.6);
-    drawArea(surface, kept.map(heightOf), height, theme.accent, 0.55);
+    const area = (live: Float64Array, fill: string, opacity: number): void =>
+      surface.path(stepsPath(0, height, width / BINS, live.map(heightOf)), { fill, opacity });
+    area(all, theme.mark, 0.6);
+    area(kept, theme.accent, 0.55);
     for (const key of ["born", "freed"] as const) {
       const range = (key === edge ? dragged : undefined) ?? rangeOf(key);
       if (!range) continue;

@@ -12,7 +12,7 @@ import { type Box, INNERMOST, type Lane } from "../../layout/timeline/lane";
 import type { Sight } from "../../layout/timeline/sight";
 import type { Entry } from "../../layout/timeline/tracks";
 import { drawBoxes, type Emphasis } from "../boxes";
-import { drawRange } from "../charts";
+import { drawRange, stepsPath } from "../charts";
 import { hexOf, ROW, roundedBox, type Surface } from "../surface";
 import type { TimelineColors } from "./colors";
 import { drawHeading } from "./headings";
@@ -43,20 +43,6 @@ const NO_LABEL = -1;
 function pixelsOf(sight: Sight, [start, end]: Range): Range {
   const cut = (time: number): number => clamp(sight.xOf(time), 0, sight.width + 9);
   return [cut(start), cut(end)];
-}
-
-/** Fills under a line of steps, which are `step` pixels wide. */
-export function stepsPath(
-  left: number,
-  bottom: number,
-  step: number,
-  heights: Float64Array,
-): string {
-  let data = `M${left} ${bottom}`;
-  heights.forEach((height, at) => {
-    if (height !== heights[at + 1]) data += `V${bottom - height}H${left + (at + 1) * step}`;
-  });
-  return `${data}V${bottom}z`;
 }
 
 function busyShares({ window, laneWidth, pixelTime }: Sight, lanes: readonly Lane[]): Float64Array {
