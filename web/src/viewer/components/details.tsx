@@ -1,14 +1,13 @@
 // The panel beside every view: the chosen function, or else where to look.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { formatQuantity } from "../../shared/units";
 import { NO_FRAME } from "../analysis/call_tree";
 import type { Change } from "../analysis/difference";
 import { type FlameFrame, sandwichOf } from "../analysis/flame_tree";
 import { EventDetails } from "./event_details";
 import {
   amountOf,
-  costFact,
+  costFacts,
   describeChange,
   describeDoubt,
   type Fact,
@@ -100,11 +99,9 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const [callers, callees] = useCalls(viewer, name);
   const changes = changeFacts(viewer, name);
   const isNoStack = name === analysis.names.noStack;
-  const costs: Fact[] = [
-    costFact(analysis, "Total", isNoStack ? analysis.functions().total[name]! : weight),
-    costFact(analysis, "Self", isNoStack ? analysis.functions().self[name]! : self),
-  ];
-  if (analysis.costs.count && !isNoStack) costs.push(["Samples", formatQuantity(count, "count")]);
+  const costs = isNoStack
+    ? costFacts(analysis, analysis.functions().total[name]!, analysis.functions().self[name]!)
+    : costFacts(analysis, weight, self, count);
   return (
     <>
       <button

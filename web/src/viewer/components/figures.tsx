@@ -41,8 +41,16 @@ export function percentOf(analysis: Analysis, weight: number, whole?: number): s
   return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
-export function costFact(analysis: Analysis, label: string, weight: number): Fact {
-  return [label, amountOf(analysis, weight), formatShare(fractionOf(analysis, weight))];
+/** `count` is left out where the metric has no count of samples. */
+export function costFacts(analysis: Analysis, total: number, self: number, count?: number): Fact[] {
+  const facts = Object.entries({ Total: total, Self: self }).map(([label, weight]): Fact => [
+    label,
+    amountOf(analysis, weight),
+    formatShare(fractionOf(analysis, weight)),
+  ]);
+  if (count !== undefined && analysis.costs.count)
+    facts.push(["Samples", formatQuantity(count, "count")]);
+  return facts;
 }
 
 export function describeChange(before: number, after: number): string {

@@ -1,7 +1,6 @@
 // A flame graph that can be zoomed, panned and walked with the keys.
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { formatQuantity } from "../../shared/units";
 import type { Costs } from "../analysis/costs";
 import type { FlameFrame } from "../analysis/flame_tree";
 import type { Range } from "../analysis/vocabulary";
@@ -11,7 +10,7 @@ import { ROW, type Surface } from "../drawing/surface";
 import { frameAt, placeFlames } from "../layout/flames";
 import { panned, valueAt, within, zoomed } from "../layout/window";
 import { followPath, pathOf, type Place, placeOfWindow, windowOf } from "../state/places";
-import { costFact, type Fact, Facts, Heading } from "./figures";
+import { costFacts, type Fact, Facts, Heading } from "./figures";
 import { type Spot, Stage } from "./stage";
 import type { Viewer } from "./viewer";
 
@@ -79,11 +78,8 @@ export function Flames({
   const colorOf = colors ?? plainColors(viewer.page.extras, analysis);
   const frameUnder = ({ across, y }: Spot): FlameFrame | undefined =>
     frameAt(root, valueAt(window, across), Math.floor(y / ROW));
-  const plainFacts = (frame: FlameFrame): Fact[] => [
-    costFact(analysis, "Total", frame.weight),
-    costFact(analysis, "Self", frame.self),
-    ...(analysis.costs.count ? [["Samples", formatQuantity(frame.count, "count")] as const] : []),
-  ];
+  const plainFacts = ({ weight, self, count }: FlameFrame): Fact[] =>
+    costFacts(analysis, weight, self, count);
   const describe = (frame: FlameFrame | undefined): ComponentChildren =>
     frame && (
       <>

@@ -7,7 +7,7 @@ import type { Analysis } from "../analysis/analyzer";
 import { callGraphOf } from "../analysis/call_graph";
 import { largestOf } from "../analysis/time_bins";
 import { Switch } from "../components/controls";
-import { amountOf, cellOf, costFact, Facts, fractionOf, Heading } from "../components/figures";
+import { amountOf, cellOf, costFacts, Facts, fractionOf, Heading } from "../components/figures";
 import { type Spot, Stage } from "../components/stage";
 import { FOLLOWING, type Viewer } from "../components/viewer";
 import { type Camera, drawGraph, LINE_HEIGHT } from "../drawing/graph";
@@ -118,12 +118,7 @@ export function CallGraphView({ viewer }: { viewer: Viewer }): VNode {
     box && (
       <>
         <Heading analysis={analysis} name={box.name} />
-        <Facts
-          facts={[
-            costFact(analysis, "Total", total[box.name]!),
-            costFact(analysis, "Self", self[box.name]!),
-          ]}
-        />
+        <Facts facts={costFacts(analysis, total[box.name]!, self[box.name]!)} />
       </>
     );
   const [topmost] = [...graph.boxes].sort((a, b) => a.y - b.y);
