@@ -2,11 +2,10 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { NO_FRAME } from "../analysis/call_tree";
-import type { Change } from "../analysis/difference";
 import { type FlameFrame, sandwichOf } from "../analysis/flame_tree";
 import { EventDetails } from "./event_details";
 import {
-  amountOf,
+  changeFacts,
   costFacts,
   describeChange,
   describeDoubt,
@@ -33,17 +32,12 @@ export function useSandwich(
   }, [analysis, name]);
 }
 
-function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
+function diffFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
   const change = state.view === "diff" ? analysis.difference?.().of(name) : undefined;
   if (!change) return undefined;
-  const describe = (part: Change): string =>
-    describeChange(part.before, part.after) + describeDoubt(part);
-  return [
-    ["Before", amountOf(analysis, change.total.before)],
-    ["After", amountOf(analysis, change.total.after)],
-    ["Change", describe(change.total)],
-    ["In self", describe(change.self)],
-  ];
+  const { self, total } = change;
+  const inSelf = describeChange(self.before, self.after) + describeDoubt(self);
+  return [...changeFacts(analysis, total), ["In self", inSelf]];
 }
 
 /** In a diff, they are those of both sides, each with its change. */
@@ -97,7 +91,7 @@ function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const { analysis, change } = viewer;
   const [, { weight, self, count }] = useSandwich(viewer, name);
   const [callers, callees] = useCalls(viewer, name);
-  const changes = changeFacts(viewer, name);
+  const changes = diffFacts(viewer, name);
   const isNoStack = name === analysis.names.noStack;
   const costs = isNoStack
     ? costFacts(analysis, analysis.functions().total[name]!, analysis.functions().self[name]!)

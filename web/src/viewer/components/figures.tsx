@@ -26,6 +26,10 @@ export function cellOf(analysis: Analysis, weight: number): string {
       : formatQuantity(Number(weight.toFixed(Math.abs(weight) < 100 ? 2 : 0)), "count");
 }
 
+export function signedCellOf(analysis: Analysis, change: number): string {
+  return (change > 0 ? "+" : "") + cellOf(analysis, change);
+}
+
 /** Of what the selection keeps. */
 export function fractionOf(
   { costs }: Analysis,
@@ -68,6 +72,15 @@ export function describeDoubt({
 }: Omit<Change, "amount">): string {
   if (isNoise) return before === after ? "" : ", within noise";
   return mayBeDrift ? ", which drift could explain" : "";
+}
+
+export function changeFacts(analysis: Analysis, change: Omit<Change, "amount">): Fact[] {
+  const { before, after } = change;
+  return [
+    ["Before", amountOf(analysis, before)],
+    ["After", amountOf(analysis, after)],
+    ["Change", describeChange(before, after) + describeDoubt(change)],
+  ];
 }
 
 /** What the selection weighs, and of how much. On the page, a menu says which of several metrics it is. */

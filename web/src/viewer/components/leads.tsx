@@ -7,7 +7,7 @@ import type { FlameFrame } from "../analysis/flame_tree";
 import { heaviestPath, ownCosts, unfinishedWeight, withoutWaiting } from "../analysis/leads";
 import type { Extras } from "../data/page";
 import { pathOf, WHOLE } from "../state/places";
-import { cellOf, fractionOf, percentOf } from "./figures";
+import { fractionOf, percentOf, signedCellOf } from "./figures";
 import { type Ranked, Ranking } from "./ranking";
 import type { Viewer } from "./viewer";
 
@@ -117,7 +117,7 @@ function Changes({ viewer }: { viewer: Viewer }): VNode {
   const part = causes.length > 0 ? "self" : "total";
   const entryOf = (name: number, amount: number): Ranked => ({
     name,
-    figure: (amount > 0 ? "+" : "") + cellOf(analysis, amount),
+    figure: signedCellOf(analysis, amount),
   });
   const entriesOf = (sign: number): Ranked[] =>
     (causes.length > 0 ? causes : changed)

@@ -6,7 +6,15 @@ import type { FlameFrame } from "../analysis/flame_tree";
 import { lengthOf } from "../analysis/runs";
 import { changeRow } from "../analysis/tables";
 import { Switch } from "../components/controls";
-import { amountOf, cellOf, describeChange, describeDoubt, type Fact } from "../components/figures";
+import {
+  amountOf,
+  cellOf,
+  changeFacts,
+  describeChange,
+  describeDoubt,
+  type Fact,
+  signedCellOf,
+} from "../components/figures";
 import { FlamePane } from "../components/flame_pane";
 import { FunctionTable, type TableColumn } from "../components/function_table";
 import { useOffer } from "../components/hooks";
@@ -17,7 +25,6 @@ import { hexOf } from "../drawing/surface";
 function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
   const sharesOf = ({ total }: FunctionChange): [number, number] =>
     analysis.difference!().sharesOf(total);
-  const signed = ({ amount }: Change): string => (amount > 0 ? "+" : "") + cellOf(analysis, amount);
   const toneOf = ({ amount, isNoise }: Change): string =>
     isNoise || amount === 0 ? "faint" : amount > 0 ? "worse" : "better";
   const side = (key: "before" | "after", heading: string): TableColumn<FunctionChange> => ({
@@ -34,7 +41,7 @@ function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
       key: "change",
       heading: "Change",
       rank: ({ total }) => total.amount,
-      cell: ({ total }) => signed(total),
+      cell: ({ total }) => signedCellOf(analysis, total.amount),
       tone: ({ total }) => toneOf(total),
     },
     {
@@ -56,7 +63,7 @@ function columnsOf({ analysis }: Viewer): TableColumn<FunctionChange>[] {
       key: "self",
       heading: "In self",
       rank: ({ self }) => self.amount,
-      cell: ({ self }) => signed(self),
+      cell: ({ self }) => signedCellOf(analysis, self.amount),
       tone: ({ self }) => toneOf(self),
     },
     {
@@ -101,17 +108,12 @@ export function DiffView({ viewer }: { viewer: Viewer }): VNode {
   const isChange = state.side === "change";
   const factsOf = (frame: FlameFrame): Fact[] => {
     const { baseline: before, weight: after } = frame;
-    const doubt = {
+    return changeFacts(analysis, {
       before,
       after,
       isNoise: difference.isNoise(frame),
       mayBeDrift: difference.couldDrift(before, after),
-    };
-    return [
-      ["Before", amountOf(analysis, before)],
-      ["After", amountOf(analysis, after)],
-      ["Change", describeChange(before, after) + describeDoubt(doubt)],
-    ];
+    });
   };
   const [verdict, ...particulars] = page.extras.answer;
   const side = isChange ? "The change: red is more, and blue is less" : `Only ${state.side}`;
