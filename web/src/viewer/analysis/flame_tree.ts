@@ -180,14 +180,13 @@ export function flameGraph(source: FlameSource, isReversed: boolean): FlameFrame
   return new FlameFrame(upward(source, leaves, "self"), undefined, 0, [...leaves.keys()]);
 }
 
+export type Sandwich = [callers: FlameFrame, callees: FlameFrame];
+
 /**
  * A function between its callers and its callees, whose weights are those of `top --calls`: a stack
  * counts once for each that it has. So with recursion they may add up to more than the function.
  */
-export function sandwichOf(
-  source: FlameSource,
-  name: number,
-): [callers: FlameFrame, callees: FlameFrame] {
+export function sandwichOf(source: FlameSource, name: number): Sandwich {
   const { tree, costs, names } = source;
   const isRoot = (node: number): boolean => tree.frame[node] === NO_FRAME;
   const keyOf = (node: number): number => tree.name[node]! * (isRoot(node) ? -1 : 1);

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { NO_FRAME } from "../analysis/call_tree";
-import { type FlameFrame, sandwichOf } from "../analysis/flame_tree";
+import { type FlameFrame, type Sandwich, sandwichOf } from "../analysis/flame_tree";
 import { EventDetails } from "./event_details";
 import {
   changeFacts,
@@ -22,10 +22,7 @@ import type { Viewer } from "./viewer";
 const MOST_SYMBOLS = 8;
 const MOST_CALLS = 8;
 
-export function useSandwich(
-  { analysis }: Viewer,
-  name: number,
-): [callers: FlameFrame, callees: FlameFrame] {
+export function useSandwich({ analysis }: Viewer, name: number): Sandwich {
   return useMemo(() => {
     const isRoot = analysis.names.frameOf(name) === undefined && name !== analysis.names.noStack;
     return sandwichOf({ ...analysis, ...(isRoot ? {} : analysis.calls()), order: "weight" }, name);
@@ -41,10 +38,12 @@ function diffFacts({ analysis, state }: Viewer, name: number): Fact[] | undefine
 }
 
 /** In a diff, they are those of both sides, each with its change. */
-function useCalls(viewer: Viewer, name: number): [callers: Ranked[], callees: Ranked[]] {
-  const { analysis, state } = viewer;
+function useCalls(
+  { analysis, state }: Viewer,
+  name: number,
+  plain: Sandwich,
+): [callers: Ranked[], callees: Ranked[]] {
   const costs = state.view === "diff" ? analysis.difference?.().costs.change() : undefined;
-  const plain = useSandwich(viewer, name);
   const [up, down] = useMemo(
     () => (costs ? sandwichOf({ ...analysis, costs, order: "weight" }, name) : plain),
     [costs, plain],
@@ -89,8 +88,9 @@ function Symbols({ viewer: { analysis }, name }: { viewer: Viewer; name: number 
 
 function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const { analysis, change } = viewer;
-  const [, { weight, self, count }] = useSandwich(viewer, name);
-  const [callers, callees] = useCalls(viewer, name);
+  const sandwich = useSandwich(viewer, name);
+  const [, { weight, self, count }] = sandwich;
+  const [callers, callees] = useCalls(viewer, name, sandwich);
   const changes = diffFacts(viewer, name);
   const isNoStack = name === analysis.names.noStack;
   const costs = isNoStack
