@@ -2,7 +2,7 @@
 import { baseName, FrameKind, type RowTable } from "../data/profile";
 import type { Analysis } from "./analyzer";
 import { NO_FRAME } from "./call_tree";
-import { type Bins, binWeights } from "./time_bins";
+import { type Bins, binWeights, type SeriesPicker } from "./time_bins";
 
 export const STACKINGS = ["thread", "category", "function"] as const;
 export type Stacking = (typeof STACKINGS)[number];
@@ -103,8 +103,7 @@ export function activityOf(analysis: Analysis, name: number, bins: Bins): Float6
   const isIt = (node: number): boolean =>
     tree.name[node] === name &&
     (tree.frame[node] !== NO_FRAME || names.frameOf(name) === undefined);
-  const has = new Int8Array(tree.size).fill(-1);
-  for (let node = 1; node < tree.size; node++)
-    has[node] = isIt(node) ? 0 : has[tree.parent[node]!]!;
-  return binWeights(analysis, bins, 1, (table, row) => has[tree.rowNodes[table.index]![row]!]!)[0]!;
+  const has = tree.marksUnder(isIt);
+  const seriesOf: SeriesPicker = (table, row) => (has[tree.rowNodes[table.index]![row]!] ? 0 : -1);
+  return binWeights(analysis, bins, 1, seriesOf)[0]!;
 }

@@ -80,6 +80,14 @@ export class CallTree {
     return nodes.reverse();
   }
 
+  /** 1 for each node that passes the test, or has a caller that does. */
+  marksUnder(test: (node: number) => boolean): Uint8Array {
+    const marks = new Uint8Array(this.size);
+    for (let node = 1; node < this.size; node++)
+      marks[node] = marks[this.parent[node]!]! || Number(test(node));
+    return marks;
+  }
+
   private copyStacks({ stacks, frames, tables }: Profile): Int32Array[] {
     for (let stack = 1; stack < stacks.parent.length; stack++) {
       const frame = stacks.frame[stack]!;

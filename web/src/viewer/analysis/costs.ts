@@ -1,4 +1,5 @@
 // The weights of a call tree's nodes, and of its functions.
+import type { Stacks } from "../data/profile";
 import { type CallTree, NO_FRAME } from "./call_tree";
 import type { Names } from "./names";
 import type { RowFilter } from "./row_filter";
@@ -17,7 +18,7 @@ export interface Costs {
   baseline: Column | undefined;
 }
 
-function withTotals({ parent }: CallTree, self: Float64Array): Column {
+export function withTotals({ parent }: CallTree | Stacks, self: Float64Array): Column {
   const total = self.slice();
   for (let node = total.length - 1; node > 0; node--) total[parent[node]!]! += total[node]!;
   return { self, total };

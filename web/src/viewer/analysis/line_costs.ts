@@ -1,6 +1,7 @@
 // What each line of a function costs.
 import type { Extras } from "../data/page";
 import type { Analysis } from "./analyzer";
+import { withTotals } from "./costs";
 
 export interface LineCost {
   self: number;
@@ -16,9 +17,7 @@ export function groupCosts(
   filter.visit(metricId, time, (table, row, weight) => {
     self[table.stack[row]!]! += weight;
   });
-  const total = self.slice();
-  for (let stack = total.length - 1; stack > 0; stack--)
-    total[stacks.parent[stack]!]! += total[stack]!;
+  const { total } = withTotals(stacks, self);
 
   // For each stack, the costs that are on it.
   const openCosts: (readonly LineCost[])[] = [[]];

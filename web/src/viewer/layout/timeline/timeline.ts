@@ -14,14 +14,6 @@ import { Waits } from "./waits";
 const OPEN_ROWS = 40;
 const [LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS] = [5, 20];
 
-/** 1 for each node that is marked, or lies under one that is. */
-function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): Uint8Array {
-  const marks = new Uint8Array(tree.size);
-  for (let node = 1; node < tree.size; node++)
-    marks[node] = marks[tree.parent[node]!]! || Number(isMarked(node));
-  return marks;
-}
-
 export interface TimelineOptions {
   /** For each track, the name of its stacks' root frame, or 0. */
   rootNames: readonly number[];
@@ -53,7 +45,7 @@ export class Timeline {
   ) {
     const { profile, tree } = analysis;
     this.waits = new Waits(page, analysis);
-    const wanted = preferred && markedUnder(analysis, (node) => preferred[tree.name[node]!] === 1);
+    const wanted = preferred && tree.marksUnder((node) => preferred[tree.name[node]!] === 1);
     const lanes = profile.tables.flatMap((table) => {
       const nestingOf = nestingsOf(analysis, table, page.profile);
       const anyNesting = nestingOf(false);

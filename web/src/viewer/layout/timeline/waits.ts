@@ -2,6 +2,7 @@
 // that renames or removes frames turns no wait into work.
 import type { Analysis } from "../../analysis/analyzer";
 import { waitersOf } from "../../analysis/costs";
+import { stacksWith } from "../../analysis/patterns";
 import type { Page } from "../../data/page";
 import { RowKind, type RowTable } from "../../data/profile";
 
@@ -24,15 +25,10 @@ export class Waits {
     { tree, names }: Analysis,
   ) {
     const { stacks, frames, strings, tables } = page.profile;
-    const isSuspended = new Uint8Array(stacks.parent.length);
-    this.ofStacks = new Uint8Array(isSuspended.length);
-    for (let stack = 1; stack < isSuspended.length; stack++) {
-      const frame = stacks.frame[stack]!;
-      isSuspended[stack] =
-        isSuspended[stacks.parent[stack]!]! ||
-        Number(strings[frames.module[frame]!] === WAIT_CATEGORY);
-      this.ofStacks[stack] = isSuspended[stack]! || Number(page.extras.waits[frame] === "1");
-    }
+    const suspends = Uint8Array.from(frames.module, (id) => Number(strings[id] === WAIT_CATEGORY));
+    this.ofStacks = stacksWith(page.profile, suspends);
+    for (let stack = 1; stack < this.ofStacks.length; stack++)
+      if (page.extras.waits[stacks.frame[stack]!] === "1") this.ofStacks[stack] = 1;
 
     this.waiters = page.extras.standings ? waitersOf(tree, names) : undefined;
     for (let node = 1; this.waiters && node < tree.size; node++) {
