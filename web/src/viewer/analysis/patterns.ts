@@ -70,6 +70,16 @@ export function compileRenaming(text: string): (name: string) => string {
   };
 }
 
+/** Gives 1 for the index of a string that passes, and tests each only once. String 0 never passes. */
+export function stringMarker(
+  strings: readonly string[],
+  test: (text: string) => boolean,
+): (index: number) => number {
+  const verdicts = new Int8Array(strings.length).fill(-1, 1);
+  return (index) =>
+    verdicts[index]! >= 0 ? verdicts[index]! : (verdicts[index] = Number(test(strings[index]!)));
+}
+
 /** 1 for each frame that any pattern matches. As in pprof, its file or its module may. */
 export function matchFrames(
   { frames, strings }: Profile,
@@ -79,14 +89,10 @@ export function matchFrames(
   const marks = new Uint8Array(frames.name.length);
   if (patterns.length === 0) return marks;
   const compiled = patterns.map((pattern) => compilePattern(pattern));
-  const verdicts = new Int8Array(strings.length).fill(-1, 1);
-  const matches = (text: number): number => {
-    if (verdicts[text]! < 0)
-      verdicts[text] = Number(
-        strings[text] !== "" && compiled.some((pattern) => pattern.test(strings[text]!)),
-      );
-    return verdicts[text]!;
-  };
+  const matches = stringMarker(
+    strings,
+    (text) => text !== "" && compiled.some((pattern) => pattern.test(text)),
+  );
   return marks.map(
     (_, frame) =>
       matches(frames.name[frame]!) |

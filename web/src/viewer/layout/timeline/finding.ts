@@ -1,5 +1,6 @@
 // Finds boxes on the timeline: those that a search matches, and the spans of one name.
 import type { Query } from "../../../shared/query";
+import { stringMarker } from "../../analysis/patterns";
 import { holds, type Range } from "../../analysis/vocabulary";
 import { firstIndex } from "../../analysis/sorted";
 import { type Profile, RowKind } from "../../data/profile";
@@ -11,11 +12,7 @@ export type BoxTest = (lane: Lane, item: Item) => boolean;
 
 /** 1 for each set of arguments in which a name or a value matches. */
 function matchTags({ tagSets, strings }: Profile, query: Query): Uint8Array {
-  const verdicts = new Int8Array(strings.length).fill(-1, 1);
-  const matches = (text: number): number =>
-    verdicts[text]! >= 0
-      ? verdicts[text]!
-      : (verdicts[text] = Number(query.matches(strings[text]!)));
+  const matches = stringMarker(strings, (text) => query.matches(text));
   const marks = new Uint8Array(tagSets.rest.length);
   for (let set = 1; set < marks.length; set++)
     marks[set] =
