@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { compileQuery } from "../../shared/query";
 import { Analyzer } from "../analysis/analyzer";
 import type { Page } from "../data/page";
-import { WHOLE } from "../state/places";
+import { hasFlames, WHOLE } from "../state/places";
 import { startOf, type ViewState } from "../state/view_state";
 import { hasTimes, type View, viewsOf } from "../views/views";
 import { ActivityStrip } from "./activity_strip";
@@ -57,8 +57,8 @@ function escapeFrom(state: ViewState): Partial<ViewState> {
   const { view, window, camera, zoom } = state;
   if (view === "timeline" && window) return { window: undefined };
   if (view === "graph" && camera) return { camera: "" };
-  const hasFlames = !["timeline", "graph", "functions", "source"].includes(view);
-  if (hasFlames && (zoom.zoom || zoom.across)) return { zoom: { ...WHOLE, cursor: zoom.cursor } };
+  if (hasFlames(state) && (zoom.zoom || zoom.across))
+    return { zoom: { ...WHOLE, cursor: zoom.cursor } };
   return { function: "", event: "" };
 }
 

@@ -1,12 +1,11 @@
 // Hands the browser a file to save.
-import { flameGraph } from "../analysis/flame_tree";
 import { foldedLines } from "../analysis/folded";
 import { csvLines } from "../analysis/tables";
 import { CanvasSurface } from "../drawing/canvas_surface";
 import { ROW, type Surface } from "../drawing/surface";
 import { SvgSurface } from "../drawing/svg_surface";
 import { labelFitter } from "../drawing/text";
-import { followPath, shownCosts } from "../state/places";
+import { hasFlames, shownCosts, zoomPath } from "../state/places";
 import { activeFilters } from "../state/typed_filters";
 import { summaryOf } from "./figures";
 import type { Picture, Viewer } from "./viewer";
@@ -67,13 +66,10 @@ export function saveCsv(viewer: Viewer): void {
 
 export function saveFolded(viewer: Viewer): void {
   const { analysis, state } = viewer;
-  const costs = shownCosts(analysis, state);
-  const hasFlames = ["flame", "diff", "heat", "memory"].includes(state.view);
-  const isReversed = hasFlames
+  const isReversed = hasFlames(state)
     ? state.reverse
     : state.view === "functions" && state.tree && state.fromLeaves;
-  const root = flameGraph({ ...analysis, costs, order: "weight" }, isReversed);
-  const zoom = followPath(root, hasFlames ? state.zoom.zoom : "").path.map(({ key }) => key);
-  const lines = foldedLines(analysis, costs, isReversed, zoom);
+  const zoom = hasFlames(state) ? zoomPath(analysis, state).map(({ key }) => key) : [];
+  const lines = foldedLines(analysis, shownCosts(analysis, state), isReversed, zoom);
   download(viewer, "folded", new Blob(lines, { type: "application/octet-stream" }));
 }

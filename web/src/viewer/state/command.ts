@@ -1,12 +1,11 @@
 // The flamekit line that gives what the page shows. The page itself is its input.
 import type { Analysis } from "../analysis/analyzer";
-import { flameGraph } from "../analysis/flame_tree";
 import { foldedName } from "../analysis/folded";
 import { heaviestWithLines } from "../analysis/line_costs";
 import { exactly } from "../analysis/patterns";
 import { FILTERS, type Range } from "../analysis/vocabulary";
 import type { Page } from "../data/page";
-import { followPath, shownCosts } from "./places";
+import { zoomPath } from "./places";
 import { spellRange } from "./ranges";
 import { optionName, spellValue, type ViewState } from "./view_state";
 
@@ -34,11 +33,9 @@ function optionsFor(state: ViewState, key: keyof ViewState): string[] {
 const timeOption = (range: Range | undefined): string[] =>
   option("time", range ? spellRange(range) : "");
 
-function zoomPath({ analysis, state }: Shown): string {
-  const costs = shownCosts(analysis, state);
-  const root = flameGraph({ ...analysis, costs, order: "weight" }, state.reverse);
-  const { path } = followPath(root, state.zoom.zoom);
-  return path.map(({ name }) => foldedName(analysis.names.text(name))).join(";");
+function zoomOption({ analysis, state }: Shown): string[] {
+  const names = zoomPath(analysis, state).map(({ name }) => foldedName(analysis.names.text(name)));
+  return option("zoom", names.join(";"));
 }
 
 function outputOptions(shown: Shown): string[] {
@@ -62,7 +59,7 @@ function outputOptions(shown: Shown): string[] {
       return [
         ...rooted,
         ...optionsFor(state, "reverse"),
-        ...option("zoom", zoomPath(shown)),
+        ...zoomOption(shown),
         ...optionsFor(state, "sort"),
         ...(state.upright ? [] : ["--icicle"]),
         ...titled,

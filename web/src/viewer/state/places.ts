@@ -1,10 +1,10 @@
 // Where a person is in a flame graph.
 import type { Analysis } from "../analysis/analyzer";
 import type { Costs } from "../analysis/costs";
-import type { Side } from "../analysis/difference";
-import type { FlameFrame } from "../analysis/flame_tree";
+import { type FlameFrame, flameGraph } from "../analysis/flame_tree";
 import type { Range } from "../analysis/vocabulary";
 import type { Codec } from "./codecs";
+import type { ViewState } from "./view_state";
 
 /** A path is the keys of the frames on the way to one. */
 export interface Place {
@@ -63,9 +63,20 @@ export function placeOfWindow(root: FlameFrame, [from, to]: Range): Omit<Place, 
   return { zoom: pathOf(frame), across: [fraction(from), fraction(to)] };
 }
 
+export function hasFlames({ view }: ViewState): boolean {
+  return ["flame", "diff", "heat", "memory"].includes(view);
+}
+
 /** What a view's flame graph shows. */
-export function shownCosts(analysis: Analysis, state: { view: string; side: Side }): Costs {
+export function shownCosts(analysis: Analysis, state: ViewState): Costs {
   return state.view === "diff" && analysis.difference
     ? analysis.difference().costs[state.side]()
     : analysis.costs;
+}
+
+/** The frames on the way to the one that a view's flame graph is zoomed to. */
+export function zoomPath(analysis: Analysis, state: ViewState): FlameFrame[] {
+  const costs = shownCosts(analysis, state);
+  const root = flameGraph({ ...analysis, costs, order: "weight" }, state.reverse);
+  return followPath(root, state.zoom.zoom).path;
 }
