@@ -1,7 +1,6 @@
 // The colours of the timeline's boxes, and their legend.
 import type { Extras } from "../../data/page";
-import { RowKind } from "../../data/profile";
-
+import { baseName, RowKind } from "../../data/profile";
 import type { Timeline } from "../../layout/timeline/timeline";
 import type { TimelineState } from "../../state/timeline_state";
 import { mixColors } from "../boxes";
@@ -88,7 +87,7 @@ export function colorTimeline(
     ranked
       .slice(0, MOST_IN_LEGEND)
       .forEach((module, rank) =>
-        legend.push([strings[module]!.replace(/.*[/\\]/, "") || "none", distinctColor(rank)]),
+        legend.push([baseName(strings[module]!) || "none", distinctColor(rank)]),
       );
   } else if (colorBy === "name") {
     ofFrames = colorsOf(frames.name, rankNames(timeline));

@@ -32,8 +32,8 @@ export class Sight {
     readonly height: number,
     readonly scrolled: number,
   ) {
-    const wanted = Math.min(70 + 7 * timeline.longestHeading, width * 0.23, MOST_HEADING_WIDTH);
-    this.headingWidth = Math.round(Math.max(wanted, LEAST_HEADING_WIDTH));
+    const wanted = Math.min(70 + 7 * timeline.longestHeading, width * 0.23);
+    this.headingWidth = Math.round(clamp(wanted, LEAST_HEADING_WIDTH, MOST_HEADING_WIDTH));
     this.laneWidth = Math.max(Math.floor(width) - this.headingWidth, 1);
     this.pixelTime = (window[1] - window[0]) / this.laneWidth;
     this.wideWindow = [this.timeAt(0), this.timeAt(width)];
@@ -85,7 +85,7 @@ export class Sight {
       this.yOf(this.bands.rowOf(this.timeline.entryOf(lane), box?.level ?? 0)) + ROW / 2,
     ];
     const [[x0, y0], [x1, y1]] = [pointOf(source), pointOf(target)];
-    const pull = Math.min(Math.max(Math.abs(x1 - x0) / 2, Math.abs(y1 - y0) / 6, 10), 80);
+    const pull = clamp(Math.max(Math.abs(x1 - x0) / 2, Math.abs(y1 - y0) / 6), 10, 80);
     // Within one row, it arches so as not to strike through the labels.
     const lift = y0 === y1 ? Math.min(Math.abs(x1 - x0) / 4, 12) : 0;
     return Array.from({ length: CURVE_PARTS + 1 }, (_, part): Point => {
@@ -105,10 +105,7 @@ export function distanceToLine([x, y]: Point, points: readonly Point[]): number 
     ...points.slice(1).map(([x1, y1], index) => {
       const [x0, y0] = points[index]!;
       const [dx, dy] = [x1 - x0, y1 - y0];
-      const along = Math.min(
-        Math.max(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0),
-        1,
-      );
+      const along = clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0, 1);
       return Math.hypot(x0 + along * dx - x, y0 + along * dy - y);
     }),
   );

@@ -1,4 +1,5 @@
 // All that the timeline shows of a selection, whatever is folded and in sight.
+import { clamp } from "../../../shared/clamp";
 import type { Analysis } from "../../analysis/analyzer";
 import { addTo } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
@@ -83,12 +84,7 @@ export class Timeline {
     this.openLevels =
       this.lanes.length === 1
         ? Infinity
-        : openLanes === 0
-          ? MOST_OPEN_LEVELS
-          : Math.min(
-              Math.max(Math.floor(OPEN_ROWS / openLanes), LEAST_OPEN_LEVELS),
-              MOST_OPEN_LEVELS,
-            );
+        : clamp(Math.floor(OPEN_ROWS / openLanes), LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS);
     // The last sample lasts past the profile's last time.
     this.whole = [0, lanes.reduce((end, { range }) => Math.max(end, range[1]), profile.duration)];
   }

@@ -3,7 +3,7 @@ import { formatQuantity } from "../../../shared/units";
 import type { Analysis } from "../../analysis/analyzer";
 import { addTo, byText } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
-import { type Counter, RowKind, type Track } from "../../data/profile";
+import { baseName, type Counter, RowKind, type Track } from "../../data/profile";
 import type { TimelineState } from "../../state/timeline_state";
 import type { Lane } from "./lane";
 
@@ -48,7 +48,7 @@ export function shortProcessName(name: string): string {
   const path = /^(\S.*\.app\/.*?|[A-Z]:\\.*?)(?= -|$)|^\S*/.exec(name)![0];
   const rest = name.slice(path.length);
   const subject = /\s--type=(\S+)/.exec(rest)?.[1] ?? SOURCE_FILE.exec(rest)?.[0] ?? "";
-  return isCommand ? `${path.replace(/.*[/\\]/, "")} ${subject}`.trim() : name;
+  return isCommand ? `${baseName(path)} ${subject}`.trim() : name;
 }
 
 function entryOf(fields: Pick<Entry, "key" | "title"> & Partial<Entry>): Entry {
