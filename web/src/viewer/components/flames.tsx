@@ -6,7 +6,7 @@ import type { FlameFrame } from "../analysis/flame_tree";
 import type { Range } from "../analysis/vocabulary";
 import { drawBoxes } from "../drawing/boxes";
 import { type FrameColors, plainColors } from "../drawing/frame_colors";
-import { ROW, type Surface } from "../drawing/surface";
+import { drawNotice, ROW, type Surface } from "../drawing/surface";
 import { frameAt, placeFlames } from "../layout/flames";
 import { panned, valueAt, within, zoomed } from "../layout/window";
 import { followPath, pathOf, type Place, placeOfWindow, windowOf } from "../state/places";
@@ -123,12 +123,7 @@ export function Flames({
         });
       },
     );
-    if (depths === 0)
-      surface.text("No samples", surface.width / 2, 60, {
-        color: surface.theme.faint,
-        size: 14,
-        align: "center",
-      });
+    if (depths === 0) drawNotice(surface, "No samples");
     return depths * ROW;
   };
 

@@ -1,6 +1,6 @@
 // Rows of named boxes, as flame graphs and the timeline have them.
 import type { Names } from "../analysis/names";
-import { ROW, roundedBox, type Surface } from "./surface";
+import { colorOfHex, ROW, roundedBox, type Surface } from "./surface";
 import { labelFitter } from "./text";
 
 export interface Emphasis {
@@ -44,7 +44,7 @@ export function drawBoxes(
   { matches, chosen }: Emphasis,
   place: (add: BoxAdder) => void,
 ): void {
-  const paper = parseInt(surface.theme.paper.slice(1), 16);
+  const paper = colorOfHex(surface.theme.paper);
   const labels: { x: number; y: number; text: string; color: string }[] = [];
   let [outlines, current] = ["", ""];
   surface.stripes(top, rows, (fill) =>

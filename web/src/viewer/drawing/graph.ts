@@ -2,7 +2,7 @@
 import type { Point } from "@dagrejs/dagre";
 import type { PlacedGraph } from "../layout/graph";
 import { type Emphasis, mixColors } from "./boxes";
-import { hexOf, roundedBox, type Surface } from "./surface";
+import { colorOfHex, hexOf, roundedBox, type Surface } from "./surface";
 
 /** A point of the graph is drawn at `point * scale + (x, y)`. */
 export interface Camera extends Point {
@@ -51,7 +51,7 @@ export function drawGraph(
   });
   // The square root spreads out the small shares, which most are.
   const heat = (base: string, weight: number, most: number): string =>
-    hexOf(mixColors(parseInt(base.slice(1), 16), HOT, most * Math.sqrt(shareOf(weight))));
+    hexOf(mixColors(colorOfHex(base), HOT, most * Math.sqrt(shareOf(weight))));
 
   for (const { call, points, label } of graph.arrows) {
     const isChosen = call.caller === emphasis.chosen || call.callee === emphasis.chosen;

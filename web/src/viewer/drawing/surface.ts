@@ -46,6 +46,17 @@ export function hexOf(color: number): string {
   return `#${color.toString(16).padStart(6, "0")}`;
 }
 
+/** From `#rrggbb`. */
+export function colorOfHex(hex: string): number {
+  return parseInt(hex.slice(1), 16);
+}
+
+/** For a picture that has nothing to show. */
+export function drawNotice(surface: Surface, text: string): void {
+  const style = { color: surface.theme.faint, size: 14, align: "center" } as const;
+  surface.text(text, surface.width / 2, 60, style);
+}
+
 export function roundedBox(
   x: number,
   y: number,

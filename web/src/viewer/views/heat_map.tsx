@@ -12,7 +12,7 @@ import { rangeAfterKey, useRangeDrag } from "../components/range_drag";
 import { type Spot, Stage } from "../components/stage";
 import type { Viewer } from "../components/viewer";
 import { mixColors } from "../drawing/boxes";
-import { hexOf, type Surface } from "../drawing/surface";
+import { colorOfHex, hexOf, type Surface } from "../drawing/surface";
 import { roundStep } from "../layout/window";
 import { describeRange, formatTime } from "../state/ranges";
 
@@ -53,7 +53,7 @@ function cellSize(
 }
 
 function heatColor(paper: string, share: number): string {
-  const warm = mixColors(parseInt(paper.slice(1), 16), 0xf5a623, Math.min(0.15 + share * 1.7, 1));
+  const warm = mixColors(colorOfHex(paper), 0xf5a623, Math.min(0.15 + share * 1.7, 1));
   return hexOf(mixColors(warm, 0xc62828, Math.max(share * 2 - 1, 0)));
 }
 

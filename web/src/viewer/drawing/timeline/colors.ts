@@ -5,7 +5,7 @@ import type { Timeline } from "../../layout/timeline/timeline";
 import type { TimelineState } from "../../state/timeline_state";
 import { mixColors } from "../boxes";
 import { colorOfFrame } from "../frame_colors";
-import type { Theme } from "../surface";
+import { colorOfHex, type Theme } from "../surface";
 
 export interface TimelineColors {
   ofNode: (node: number, isInnermost: boolean) => number;
@@ -77,8 +77,8 @@ export function colorTimeline(
 ): TimelineColors {
   const { waits, analysis } = timeline;
   const { frames, strings } = analysis.profile;
-  const [paper = 0, mark = 0] = [theme.paper, theme.mark].map((hex) => parseInt(hex.slice(1), 16));
-  const waiting = mixColors(paper, mark, 0.45);
+  const paper = colorOfHex(theme.paper);
+  const waiting = mixColors(paper, colorOfHex(theme.mark), 0.45);
   const legend: TimelineColors["legend"] = [];
   let ofFrames: ArrayLike<number>;
   if (colorBy === "category") {

@@ -13,7 +13,7 @@ import type { Sight } from "../../layout/timeline/sight";
 import type { Entry } from "../../layout/timeline/tracks";
 import { drawBoxes, type Emphasis } from "../boxes";
 import { drawRange, stepsPath } from "../charts";
-import { hexOf, ROW, roundedBox, type Surface } from "../surface";
+import { drawNotice, hexOf, ROW, roundedBox, type Surface } from "../surface";
 import type { TimelineColors } from "./colors";
 import { drawHeading } from "./headings";
 
@@ -261,12 +261,7 @@ export function drawTimeline(surface: Surface, scene: TimelineScene): void {
     surface.rect(x, 4, 1, ROW - 4, theme.line);
     surface.text(label, x + 5, ROW / 2, { color: theme.faint, size: 11 });
   }
-  if (sight.bands.rows === 0)
-    surface.text("Nothing in this selection", width / 2, 60, {
-      color: theme.faint,
-      size: 14,
-      align: "center",
-    });
+  if (sight.bands.rows === 0) drawNotice(surface, "Nothing in this selection");
   if (range && range[1] < Infinity)
     surface.text(`${formatQuantity(range[1] - range[0], "ns")} selected`, 6, ROW / 2, {
       color: theme.accent,
