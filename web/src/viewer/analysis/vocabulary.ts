@@ -35,7 +35,7 @@ export interface Edits {
 
 export type Filters = Selection & Edits;
 
-export const NO_SELECTION: Selection = {
+const NO_SELECTION: Selection = {
   time: undefined,
   focus: [],
   ignore: [],
@@ -48,7 +48,7 @@ export const NO_SELECTION: Selection = {
   lived: undefined,
 };
 
-export const NO_EDITS: Edits = {
+const NO_EDITS: Edits = {
   showFrom: [],
   pruneFrom: [],
   hide: [],

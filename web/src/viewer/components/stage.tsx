@@ -46,8 +46,8 @@ interface StageProps {
   onMenu?: (spot: Spot, event: MouseEvent) => void;
   onDrag?: (drag: Drag) => void;
   onZoom?: (factor: number, spot: Spot) => void;
-  /** By shares of the width and the height. */
-  onPan?: (across: number, down: number) => void;
+  /** By a share of the width. */
+  onPan?: (across: number) => void;
   /** Returns true if it used the key. */
   onKey?: (event: KeyboardEvent) => boolean;
 }
@@ -127,7 +127,7 @@ export function Stage(props: StageProps): VNode {
     const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     const scrolls = scroller.current!.scrollHeight > scroller.current!.clientHeight;
     if (props.onPan && isSideways)
-      props.onPan(((event.deltaX || event.deltaY) * pixels) / scroller.current!.clientWidth, 0);
+      props.onPan(((event.deltaX || event.deltaY) * pixels) / scroller.current!.clientWidth);
     else if (props.onZoom && (event.ctrlKey || event.metaKey || !scrolls))
       props.onZoom(2 ** (-clamp(event.deltaY * pixels, -50, 50) / 100), spotOf(event));
     else return;
@@ -139,7 +139,7 @@ export function Stage(props: StageProps): VNode {
     const direction = { KeyW: 1, KeyS: -1, KeyA: -1, KeyD: 1 }[event.code] ?? 0;
     if (event.code === "KeyW" || event.code === "KeyS")
       props.onZoom?.(1.4 ** direction, hover?.spot ?? centre());
-    else if (direction !== 0) props.onPan?.(direction / 8, 0);
+    else if (direction !== 0) props.onPan?.(direction / 8);
   });
 
   const followPointer = (event: PointerEvent, isDone: boolean): void => {

@@ -36,13 +36,13 @@ function splitSections(bytes: Uint8Array): Sections {
 }
 
 function readMetrics(table: Table): Metric[] {
-  const [names, units, events] = [table.texts(), table.texts(), table.texts()];
+  const [names, units] = [table.texts(), table.texts()];
+  table.texts(); // the events, which the page does not show
   const [counts, baselines, periods] = [table.ids(), table.ids(), table.weights()];
   const link = (stored: number): number | undefined => (stored === 0 ? undefined : stored - 1);
   return names.map((name, row) => ({
     name,
     unit: units[row]!,
-    event: events[row]!,
     count: link(counts[row]!),
     baseline: link(baselines[row]!),
     period: periods[row]!,

@@ -23,7 +23,6 @@ export type RootBy = (typeof ROOTS)[number];
 export interface Metric {
   name: string;
   unit: string;
-  event: string;
   /** The metric that counts this one's samples. */
   count: number | undefined;
   baseline: number | undefined;

@@ -18,7 +18,7 @@ const MOST_TOOLTIP_CHARACTERS = 160;
 export const duration = (time: number): string => formatQuantity(Math.round(time), "ns");
 
 /** To the nanosecond, without zeros at the end. */
-export function exactTime(time: number): string {
+function exactTime(time: number): string {
   return formatTime(time, 1).replace(/(\.\d*[1-9])0+ |\.0+ /, "$1 ");
 }
 
