@@ -1,6 +1,7 @@
 // The tests of src/analysis/diff/statistics.cpp.
 import { clamp } from "../../shared/clamp";
 
+/** How often noise may pass for a change. */
 export const FALSE_ALARM_RATE = 0.03;
 /** The same for pairs of runs. */
 export const MISS_RATE = 0.05;

@@ -26,7 +26,7 @@ export function binWeights(
   seriesOf: SeriesPicker = () => 0,
 ): Float64Array[] {
   const all = Array.from({ length: series }, () => new Float64Array(count));
-  // Rounding has left a long span as one row, at its start. So is a wait.
+  // A wait, or a long span whose times were rounded, is one row at its start, but lasts for its weight.
   const spreadsRows = (profile.grain > 0 || names.extras.standings) && metric.unit === "ns";
   filter.visit(metricId, [0, Infinity], (table, row, weight, start, end) => {
     const sums = all[seriesOf(table, row)];

@@ -27,7 +27,7 @@ type PlaceVisitor = (
   outermostLeft: number,
 ) => void;
 
-/** A folded lane has one row, which shows the innermost call. */
+/** In place of a level: the innermost call, which is what the one row of a folded lane shows. */
 export const INNERMOST = -1;
 
 export class Lane {

@@ -15,7 +15,7 @@ const [WAITS, WORKS, WORKS_INSIDE] = [1, 2, 4];
 export class Waits {
   /** By the name of each reason that is given, one of its frames. */
   readonly reasons = new Map<string, number>();
-  /** For each node, if there are any of those. */
+  /** For each node of a wait, that of the function that waited. None unless waits have reasons. */
   readonly waiters: Int32Array | undefined;
   private readonly ofStacks: Uint8Array;
   private readonly ofNodes: Uint8Array;

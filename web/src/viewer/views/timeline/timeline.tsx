@@ -21,7 +21,7 @@ import { Toolbar } from "./toolbar";
 
 /** More would bury the picture, so then only the chosen box's are drawn. */
 const MOST_ARROWS = 40;
-/** These take no time, and so little room. */
+/** The arrow of a wake-up is nearly upright, so more of them fit. */
 const MOST_WAKE_UPS = 150;
 const MOST_ARROWS_OF_BOX = 500;
 
