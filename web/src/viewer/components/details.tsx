@@ -1,14 +1,12 @@
 // The panel beside every view: the chosen function, or else where to look.
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { formatQuantity } from "../../shared/units";
 import { NO_FRAME } from "../analysis/call_tree";
-import type { Change } from "../analysis/difference";
-import { type FlameFrame, sandwichOf } from "../analysis/flame_tree";
+import { type FlameFrame, type Sandwich, sandwichOf } from "../analysis/flame_tree";
 import { EventDetails } from "./event_details";
 import {
-  amountOf,
-  costFact,
+  changeFacts,
+  costFacts,
   describeChange,
   describeDoubt,
   type Fact,
@@ -24,34 +22,28 @@ import type { Viewer } from "./viewer";
 const MOST_SYMBOLS = 8;
 const MOST_CALLS = 8;
 
-export function useSandwich(
-  { analysis }: Viewer,
-  name: number,
-): [callers: FlameFrame, callees: FlameFrame] {
+export function useSandwich({ analysis }: Viewer, name: number): Sandwich {
   return useMemo(() => {
     const isRoot = analysis.names.frameOf(name) === undefined && name !== analysis.names.noStack;
     return sandwichOf({ ...analysis, ...(isRoot ? {} : analysis.calls()), order: "weight" }, name);
   }, [analysis, name]);
 }
 
-function changeFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
+function diffFacts({ analysis, state }: Viewer, name: number): Fact[] | undefined {
   const change = state.view === "diff" ? analysis.difference?.().of(name) : undefined;
   if (!change) return undefined;
-  const describe = (part: Change): string =>
-    describeChange(part.before, part.after) + describeDoubt(part);
-  return [
-    ["Before", amountOf(analysis, change.total.before)],
-    ["After", amountOf(analysis, change.total.after)],
-    ["Change", describe(change.total)],
-    ["In self", describe(change.self)],
-  ];
+  const { self, total } = change;
+  const inSelf = describeChange(self.before, self.after) + describeDoubt(self);
+  return [...changeFacts(analysis, total), ["In self", inSelf]];
 }
 
 /** In a diff, they are those of both sides, each with its change. */
-function useCalls(viewer: Viewer, name: number): [callers: Ranked[], callees: Ranked[]] {
-  const { analysis, state } = viewer;
+function useCalls(
+  { analysis, state }: Viewer,
+  name: number,
+  plain: Sandwich,
+): [callers: Ranked[], callees: Ranked[]] {
   const costs = state.view === "diff" ? analysis.difference?.().costs.change() : undefined;
-  const plain = useSandwich(viewer, name);
   const [up, down] = useMemo(
     () => (costs ? sandwichOf({ ...analysis, costs, order: "weight" }, name) : plain),
     [costs, plain],
@@ -96,15 +88,14 @@ function Symbols({ viewer: { analysis }, name }: { viewer: Viewer; name: number 
 
 function Chosen({ viewer, name }: { viewer: Viewer; name: number }): VNode {
   const { analysis, change } = viewer;
-  const [, { weight, self, count }] = useSandwich(viewer, name);
-  const [callers, callees] = useCalls(viewer, name);
-  const changes = changeFacts(viewer, name);
+  const sandwich = useSandwich(viewer, name);
+  const [, { weight, self, count }] = sandwich;
+  const [callers, callees] = useCalls(viewer, name, sandwich);
+  const changes = diffFacts(viewer, name);
   const isNoStack = name === analysis.names.noStack;
-  const costs: Fact[] = [
-    costFact(analysis, "Total", isNoStack ? analysis.functions().total[name]! : weight),
-    costFact(analysis, "Self", isNoStack ? analysis.functions().self[name]! : self),
-  ];
-  if (analysis.costs.count && !isNoStack) costs.push(["Samples", formatQuantity(count, "count")]);
+  const costs = isNoStack
+    ? costFacts(analysis, analysis.functions().total[name]!, analysis.functions().self[name]!)
+    : costFacts(analysis, weight, self, count);
   return (
     <>
       <button

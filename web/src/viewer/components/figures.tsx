@@ -26,6 +26,10 @@ export function cellOf(analysis: Analysis, weight: number): string {
       : formatQuantity(Number(weight.toFixed(Math.abs(weight) < 100 ? 2 : 0)), "count");
 }
 
+export function signedCellOf(analysis: Analysis, change: number): string {
+  return (change > 0 ? "+" : "") + cellOf(analysis, change);
+}
+
 /** Of what the selection keeps. */
 export function fractionOf(
   { costs }: Analysis,
@@ -41,8 +45,16 @@ export function percentOf(analysis: Analysis, weight: number, whole?: number): s
   return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
-export function costFact(analysis: Analysis, label: string, weight: number): Fact {
-  return [label, amountOf(analysis, weight), formatShare(fractionOf(analysis, weight))];
+/** `count` is left out where the metric has no count of samples. */
+export function costFacts(analysis: Analysis, total: number, self: number, count?: number): Fact[] {
+  const facts = Object.entries({ Total: total, Self: self }).map(([label, weight]): Fact => [
+    label,
+    amountOf(analysis, weight),
+    formatShare(fractionOf(analysis, weight)),
+  ]);
+  if (count !== undefined && analysis.costs.count)
+    facts.push(["Samples", formatQuantity(count, "count")]);
+  return facts;
 }
 
 export function describeChange(before: number, after: number): string {
@@ -60,6 +72,15 @@ export function describeDoubt({
 }: Omit<Change, "amount">): string {
   if (isNoise) return before === after ? "" : ", within noise";
   return mayBeDrift ? ", which drift could explain" : "";
+}
+
+export function changeFacts(analysis: Analysis, change: Omit<Change, "amount">): Fact[] {
+  const { before, after } = change;
+  return [
+    ["Before", amountOf(analysis, before)],
+    ["After", amountOf(analysis, after)],
+    ["Change", describeChange(before, after) + describeDoubt(change)],
+  ];
 }
 
 /** What the selection weighs, and of how much. On the page, a menu says which of several metrics it is. */

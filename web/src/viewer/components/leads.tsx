@@ -7,7 +7,7 @@ import type { FlameFrame } from "../analysis/flame_tree";
 import { heaviestPath, ownCosts, unfinishedWeight, withoutWaiting } from "../analysis/leads";
 import type { Extras } from "../data/page";
 import { pathOf, WHOLE } from "../state/places";
-import { cellOf, fractionOf, percentOf } from "./figures";
+import { fractionOf, percentOf, signedCellOf } from "./figures";
 import { type Ranked, Ranking } from "./ranking";
 import type { Viewer } from "./viewer";
 
@@ -36,7 +36,7 @@ function tellingSteps(path: readonly FlameFrame[], { isOwn }: Extras): FlameFram
 }
 
 function HeaviestPath({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNode {
-  const { analysis, state, page, change } = viewer;
+  const { analysis, state, page, choose } = viewer;
   const steps = useMemo(() => tellingSteps(heaviestPath(analysis, costs), page.extras), [costs]);
   const entries = steps.map((frame, index): Ranked => {
     const skipped = index === 0 ? 0 : frame.depth - steps[index - 1]!.depth - 1;
@@ -45,8 +45,7 @@ function HeaviestPath({ viewer, costs }: { viewer: Viewer; costs: Costs }): VNod
       name: frame.name,
       figure: percentOf(analysis, frame.weight),
       skipped,
-      onChoose: () =>
-        change({ function: analysis.names.text(frame.name), ...(state.reverse ? {} : { zoom }) }),
+      onChoose: () => choose(frame.name, "", undefined, state.reverse ? {} : { zoom }),
     };
   });
   return <Ranking viewer={viewer} title="Heaviest path" entries={entries} />;
@@ -118,7 +117,7 @@ function Changes({ viewer }: { viewer: Viewer }): VNode {
   const part = causes.length > 0 ? "self" : "total";
   const entryOf = (name: number, amount: number): Ranked => ({
     name,
-    figure: (amount > 0 ? "+" : "") + cellOf(analysis, amount),
+    figure: signedCellOf(analysis, amount),
   });
   const entriesOf = (sign: number): Ranked[] =>
     (causes.length > 0 ? causes : changed)

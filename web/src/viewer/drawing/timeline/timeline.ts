@@ -12,8 +12,8 @@ import { type Box, INNERMOST, type Lane } from "../../layout/timeline/lane";
 import type { Sight } from "../../layout/timeline/sight";
 import type { Entry } from "../../layout/timeline/tracks";
 import { drawBoxes, type Emphasis } from "../boxes";
-import { drawRange } from "../charts";
-import { hexOf, ROW, roundedBox, type Surface } from "../surface";
+import { drawRange, stepsPath } from "../charts";
+import { drawNotice, hexOf, ROW, roundedBox, type Surface } from "../surface";
 import type { TimelineColors } from "./colors";
 import { drawHeading } from "./headings";
 
@@ -43,20 +43,6 @@ const NO_LABEL = -1;
 function pixelsOf(sight: Sight, [start, end]: Range): Range {
   const cut = (time: number): number => clamp(sight.xOf(time), 0, sight.width + 9);
   return [cut(start), cut(end)];
-}
-
-/** Fills under a line of steps, which are `step` pixels wide. */
-export function stepsPath(
-  left: number,
-  bottom: number,
-  step: number,
-  heights: Float64Array,
-): string {
-  let data = `M${left} ${bottom}`;
-  heights.forEach((height, at) => {
-    if (height !== heights[at + 1]) data += `V${bottom - height}H${left + (at + 1) * step}`;
-  });
-  return `${data}V${bottom}z`;
 }
 
 function busyShares({ window, laneWidth, pixelTime }: Sight, lanes: readonly Lane[]): Float64Array {
@@ -275,12 +261,7 @@ export function drawTimeline(surface: Surface, scene: TimelineScene): void {
     surface.rect(x, 4, 1, ROW - 4, theme.line);
     surface.text(label, x + 5, ROW / 2, { color: theme.faint, size: 11 });
   }
-  if (sight.bands.rows === 0)
-    surface.text("Nothing in this selection", width / 2, 60, {
-      color: theme.faint,
-      size: 14,
-      align: "center",
-    });
+  if (sight.bands.rows === 0) drawNotice(surface, "Nothing in this selection");
   if (range && range[1] < Infinity)
     surface.text(`${formatQuantity(range[1] - range[0], "ns")} selected`, 6, ROW / 2, {
       color: theme.accent,

@@ -1,4 +1,5 @@
 // All that the timeline shows of a selection, whatever is folded and in sight.
+import { clamp } from "../../../shared/clamp";
 import type { Analysis } from "../../analysis/analyzer";
 import { addTo } from "../../analysis/sorted";
 import type { Range } from "../../analysis/vocabulary";
@@ -13,14 +14,6 @@ import { Waits } from "./waits";
 /** An open track shows the levels that let this many rows hold all the open ones, within bounds. */
 const OPEN_ROWS = 40;
 const [LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS] = [5, 20];
-
-/** 1 for each node that is marked, or lies under one that is. */
-function markedUnder({ tree }: Analysis, isMarked: (node: number) => boolean): Uint8Array {
-  const marks = new Uint8Array(tree.size);
-  for (let node = 1; node < tree.size; node++)
-    marks[node] = marks[tree.parent[node]!]! || Number(isMarked(node));
-  return marks;
-}
 
 export interface TimelineOptions {
   /** For each track, the name of its stacks' root frame, or 0. */
@@ -53,7 +46,7 @@ export class Timeline {
   ) {
     const { profile, tree } = analysis;
     this.waits = new Waits(page, analysis);
-    const wanted = preferred && markedUnder(analysis, (node) => preferred[tree.name[node]!] === 1);
+    const wanted = preferred && tree.marksUnder((node) => preferred[tree.name[node]!] === 1);
     const lanes = profile.tables.flatMap((table) => {
       const nestingOf = nestingsOf(analysis, table, page.profile);
       const anyNesting = nestingOf(false);
@@ -91,12 +84,7 @@ export class Timeline {
     this.openLevels =
       this.lanes.length === 1
         ? Infinity
-        : openLanes === 0
-          ? MOST_OPEN_LEVELS
-          : Math.min(
-              Math.max(Math.floor(OPEN_ROWS / openLanes), LEAST_OPEN_LEVELS),
-              MOST_OPEN_LEVELS,
-            );
+        : clamp(Math.floor(OPEN_ROWS / openLanes), LEAST_OPEN_LEVELS, MOST_OPEN_LEVELS);
     // The last sample lasts past the profile's last time.
     this.whole = [0, lanes.reduce((end, { range }) => Math.max(end, range[1]), profile.duration)];
   }
