@@ -5,12 +5,14 @@ tarball_dir=$platforms_dir/tarball
 # copy_conda_library FILE STAGE: with its licence. It is taken from the package as it was fetched,
 # since installing writes this machine's paths into it.
 copy_conda_library() {
-  local prefix=$gcc_dir/prefix file record package
+  local prefix=$gcc_dir/prefix file record package licences
   file=$(realpath --relative-to="$prefix" "$1")
   record=$(grep -lF "\"$file\"" "$prefix"/conda-meta/*.json) || die "$1 is not from conda-forge"
   package=$(sed -En 's/^ *"extracted_package_dir": "(.*)",?$/\1/p' "$record")
   cp "$package/$file" "$2/lib/flamekit/${1##*/}"
-  cp -RLT "$(conda_licences "$package")" "$2/share/doc/flamekit/licences/$(basename "$record" .json)"
+  [[ $file != */libsqlite3* ]] || return 0 # it is in the public domain
+  licences=$(conda_licences "$package")
+  cp -RLT "$licences" "$2/share/doc/flamekit/licences/$(basename "$record" .json)"
 }
 
 # conda_licences PACKAGE_FOLDER

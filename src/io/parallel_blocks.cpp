@@ -23,7 +23,7 @@ class BlockPipeline {
 
   ~BlockPipeline() {
     {
-      const std::lock_guard lock(queue_mutex_);
+      const std::scoped_lock lock(queue_mutex_);
       is_stopping_ = true;
     }
     changed_.notify_all();
@@ -87,7 +87,7 @@ class BlockPipeline {
     } catch (...) {
       job->commit = [error = std::current_exception()] { std::rethrow_exception(error); };
     }
-    const std::lock_guard lock(queue_mutex_);
+    const std::scoped_lock lock(queue_mutex_);
     job->is_parsed = true;
     changed_.notify_all();
     return is_last ? Outcome::finished : Outcome::parsed;
@@ -96,7 +96,7 @@ class BlockPipeline {
   bool has_room() const { return claimed_ - committed_ < jobs_.size(); }
 
   Job* claim_job() {
-    const std::lock_guard lock(queue_mutex_);
+    const std::scoped_lock lock(queue_mutex_);
     if (!has_room()) return nullptr;
     Job& job = jobs_[claimed_++ % jobs_.size()];
     // The buffer that was freed last is the likeliest to be in a cache.

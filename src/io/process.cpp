@@ -68,7 +68,7 @@ std::optional<std::string> find_program(std::string_view name) {
   const char* const search_path = std::getenv("PATH");
   for (const std::string_view folder : split(search_path != nullptr ? search_path : "", ":")) {
     if (folder.empty()) continue;
-    const std::filesystem::path candidate = std::filesystem::path(folder) / name;
+    std::filesystem::path candidate = std::filesystem::path(folder) / name;
     std::error_code error;
     if (is_regular_file(candidate, error) && access(candidate.c_str(), X_OK) == 0) return candidate;
   }

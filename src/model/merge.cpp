@@ -48,6 +48,7 @@ void ProfileCopier::copy_metrics() {
 void ProfileCopier::copy_rows(const StackChooser& stack_of) {
   for (const SampleTable& samples : source_.tables) {
     std::vector<MetricId> columns;
+    columns.reserve(samples.metrics.size());
     for (const MetricId metric : samples.metrics) columns.push_back(metrics_[metric]);
     const TableId table = target_.table(columns, samples.kind);
 

@@ -163,6 +163,7 @@ bool has_final_names(const Origin& origin) {
 LoadedProfile named_and_filtered(LoadedProfile loaded, const LoadOptions& options) {
   sampling::UnnamedCauses causes;
   std::vector<std::string> inputs;
+  inputs.reserve(loaded.origins.size());
   for (const Origin& origin : loaded.origins) inputs.push_back(origin.name);
   loaded.code = sampling::make_disassembler(inputs, options.read.symbols);
   if (options.names.style != NameStyle::raw) {

@@ -55,6 +55,7 @@ class Merger {
 
   LoadedProfile finish() && {
     std::vector<LoadedProfile> kinds;
+    kinds.reserve(sums_.size());
     for (auto& [key, sum] : sums_) kinds.push_back({std::move(sum.builder).finish(), {sum.first}});
     Profile merged = kinds.size() == 1 ? std::move(kinds.front().profile) : add_up(kinds);
     diagnostics_.weigh_against(merged);
@@ -102,7 +103,7 @@ LoadOptions for_one_of_many_threads(LoadOptions options, std::mutex& progress_mu
   options.read.threads = 1;
   if (options.progress) {
     options.progress = [&progress_mutex, show = options.progress](auto... progress) {
-      const std::lock_guard lock(progress_mutex);
+      const std::scoped_lock lock(progress_mutex);
       show(progress...);
     };
   }

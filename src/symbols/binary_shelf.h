@@ -13,13 +13,13 @@ namespace flamekit {
 class BinaryShelf {
  public:
   void put(const std::string& path, const std::shared_ptr<Binary>& binary) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     binaries_[{path, std::string(binary->build_id())}] = binary;
   }
 
   // Null if it is not there.
   std::shared_ptr<Binary> find(std::string_view path, std::string_view build_id) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const auto found = binaries_.find({std::string(path), std::string(build_id)});
     return found != binaries_.end() ? found->second : nullptr;
   }

@@ -32,15 +32,16 @@ class Walk {
   uint64_t stack_pointer() const { return registers_[roles_.stack_pointer]; }
 
   // The smaller a kernel's address space, the more bits are a signature, and no recording states
-  // its size. Goes on to the next that Linux offers, if the stack lies inside that.
-  bool drop_longer_signature() {
-    if (architecture_ != Architecture::arm64) return false;
+  // its size. So each that Linux offers is tried, if the stack lies inside it.
+  CodeAtAddress find_code_returned_to(const Unwinder::CodeFinder& code_at) {
+    CodeAtAddress code = code_at(code_address());
+    if (architecture_ != Architecture::arm64) return code;
     for (const unsigned bits : {47U, 42U, 39U, 36U}) {
-      if (program_counter_ >> bits == 0 || stack_pointer() >> bits != 0) continue;
+      if (code.is_mapped || stack_pointer() >> bits != 0) break;
       program_counter_ &= (uint64_t{1} << bits) - 1;
-      return true;
+      code = code_at(code_address());
     }
-    return false;
+    return code;
   }
 
   // Returns why not, if it cannot.
@@ -217,11 +218,9 @@ UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
   Walk walk(architecture_, start);
   bool is_guess = false;
   for (size_t depth = 0; depth < kMostFrames; ++depth) {
-    CodeAtAddress code = code_at(walk.code_address());
-    while (!code.is_mapped && depth > 0) {
-      if (!walk.drop_longer_signature()) return UnwindEnd::lost;
-      code = code_at(walk.code_address());
-    }
+    const CodeAtAddress code =
+        depth == 0 ? code_at(walk.code_address()) : walk.find_code_returned_to(code_at);
+    if (!code.is_mapped && depth > 0) return UnwindEnd::lost;
     if (is_guess && has_made_call(code.rule) && is_false_caller &&
         is_false_caller(addresses.back(), walk.code_address())) {
       return UnwindEnd::lost;

@@ -24,7 +24,7 @@ void draw_frame(Canvas& canvas, Area outer, std::string_view title) {
 }  // namespace
 
 bool Menu::is_only_text() const {
-  return std::ranges::none_of(items_, [](const MenuItem& item) { return bool(item.choose); });
+  return std::ranges::none_of(items_, [](const MenuItem& item) { return item.choose != nullptr; });
 }
 
 std::string_view Menu::hints() const {
@@ -85,7 +85,7 @@ void Menu::move_by(int items) {
 }
 
 std::optional<std::function<void()>> Menu::take(const Event& event) {
-  const std::function<void()> nothing = [] {};
+  std::function<void()> nothing = [] {};
   if (items_.empty()) return nothing;
   for (const MenuItem& item : items_) {
     if (item.key != 0 && static_cast<Key>(item.key) == event.key) return item.choose;

@@ -187,17 +187,15 @@ Courier::~Courier() {
   if (work_) ring(kStop);
 }
 
-// A courier that has died is found out at the end. Until then the spool must still not grow.
-void Courier::ring(char news) {
-  if (write(bell_.write_end.descriptor(), &news, 1) == 1 || news != kNewProfile) return;
-  for (const SpooledProfile& profile : spool_.trim()) {
-    console_.warning(fmt::format("dropped {}: the spool is full", profile.description()));
-  }
-}
+bool Courier::ring(char news) const { return write(bell_.write_end.descriptor(), &news, 1) == 1; }
 
 void Courier::hand_over(std::string_view body) {
   spool_.add(body);
-  ring(kNewProfile);
+  if (ring(kNewProfile)) return;
+  // A courier that has died is found out at the end. Until then the spool must still not grow.
+  for (const SpooledProfile& profile : spool_.trim()) {
+    console_.warning(fmt::format("dropped {}: the spool is full", profile.description()));
+  }
 }
 
 bool Courier::finish() {

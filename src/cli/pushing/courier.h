@@ -23,7 +23,7 @@ class Courier {
   bool finish();
 
  private:
-  void ring(char news);
+  bool ring(char news) const;  // false if the courier has died
 
   Spool spool_;
   Console& console_;

@@ -34,6 +34,7 @@ std::string OutputName::folder() const {
 
 OutputName NumberedNames::next() {
   if (last_ == 0) last_ = highest_in_folder();
+  std::error_code unreadable;
   while (true) {
     OutputName name{fmt::format("{}-{:04}", name_.stem, ++last_), name_.extension};
     if (!std::filesystem::exists(name.path(), unreadable)) return name;
@@ -43,7 +44,6 @@ OutputName NumberedNames::next() {
 uint64_t NumberedNames::highest_in_folder() const {
   const std::string prefix = std::filesystem::path(name_.stem + "-").filename();
   uint64_t highest = 0;
-  std::error_code unreadable;
   for (const auto& entry : entries_in(name_.folder())) {
     const std::string name = entry.path().filename();
     std::string_view number = name;

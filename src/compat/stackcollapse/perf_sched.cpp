@@ -41,12 +41,14 @@ struct SchedOptions {
   }
 };
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes the template's argument for a cast
 template <Wakers kWakers>
 constexpr Reader kWaitReader{
     .read = [](ReadContext& context) { perf_script::read_with_wakers(context, kWakers); }};
 
 template <Wakers kWakers>
 constexpr InputFormat kWaits{"perf-script", "", kWaitReader<kWakers>};
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 void add_waits(const Profile& profile, MetricId off_cpu, bool shows_ids, CallTree& tree) {
   const auto root = [&](TrackId track) {

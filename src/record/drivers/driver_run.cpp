@@ -39,6 +39,7 @@ void refuse_what_only_we_can_do(const DrivenProfiler& profiler, const RecordRequ
   }
   if (request.pids.size() > 1) {
     std::vector<std::string> pids;
+    pids.reserve(request.pids.size());
     for (const pid_t pid : request.pids) pids.push_back(std::to_string(pid));
     throw UsageError(fmt::format("{} records one process; pass -p with one of: {}", profiler.name,
                                  join(pids, " ")));

@@ -78,6 +78,7 @@ std::vector<const FunctionChange*> list_functions(const Comparison& comparison,
                                                   const Findings& findings,
                                                   ListedFunctions listed) {
   std::vector<const FunctionChange*> functions;
+  functions.reserve(findings.causes.size());
   for (const Cause& cause : findings.causes) functions.push_back(cause.function);
   const auto matters = [&](const FunctionChange& function) {
     if (!has_changed(function)) return false;

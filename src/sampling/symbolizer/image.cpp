@@ -141,7 +141,7 @@ FrameInfo Image::describe(uint64_t place) const {
 }
 
 const KernelSymbols& SharedKernel::symbols() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!symbols_) {
     const bool is_at_hand = ahead_.valid() && name_ahead_ == name_;
     symbols_.emplace(is_at_hand ? ahead_.get() : KernelSymbols(name_, options_));

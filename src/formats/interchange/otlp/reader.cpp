@@ -54,6 +54,7 @@ class MessageReader {
 
   void read(const ResourceProfiles& resource) {
     std::vector<Label> labels;
+    labels.reserve(resource.resource.attributes.size());
     for (const auto& attribute : resource.resource.attributes) {
       labels.push_back(tables_.label(attribute));
     }

@@ -329,6 +329,7 @@ class FileReader {
     const auto stacks = columns.entries_of(stacks_);
     const auto times = columns.numbers(0, INT64_MAX - origin_);
     std::vector<FlowEnd> ends;
+    ends.reserve(columns.rows());
     for (size_t row = 0; row < columns.rows(); ++row) {
       ends.push_back({tracks[row], stacks[row], time_at(times[row])});
     }

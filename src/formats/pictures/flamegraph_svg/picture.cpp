@@ -92,7 +92,8 @@ class PictureScanner {
       const std::string_view element = local_name(tag.name);
       if (element == "svg") {
         if (tag.opens) ++depth;
-        if (tag.closes && depth > 0 && --depth == 0) {
+        if (!tag.closes || depth == 0) continue;
+        if (--depth == 0) {
           picture_.is_whole = true;
           return std::move(picture_);
         }

@@ -115,6 +115,7 @@ bool CpuSamples::add_v8_profiles() {
   const size_t metrics_before = context_.profile.profile().metrics.size();
   // A page may profile itself during the recording, and its time must count once.
   std::vector<V8Profile*> by_start;
+  by_start.reserve(v8_profiles_.size());
   for (V8Profile& each : v8_profiles_) by_start.push_back(&each);
   std::ranges::stable_sort(by_start, {}, &V8Profile::first);
   std::map<TrackId, Nanoseconds> covered_until;

@@ -24,7 +24,7 @@ void Registers::store(pid_t thread) const {
   ptrace(PTRACE_SETREGSET, thread, uintptr_t{NT_PRSTATUS}, &place);
 }
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 
 std::optional<Registers> Registers::of(pid_t thread) {
   Registers registers;

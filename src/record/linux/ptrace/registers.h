@@ -40,7 +40,7 @@ class Registers {
 #else
   std::array<uint64_t, 1> values_{};
 #endif
-#if defined(__aarch64__)
+#ifdef __aarch64__
   uint64_t thread_pointer_ = 0;
 #endif
 };
