@@ -32,9 +32,16 @@ struct WatchedThread {
   OwnStack stack;
 };
 
+// A larger alignment would give the library a segment that RHEL 8's loader refuses.
+#ifdef __x86_64__
+inline constexpr size_t kLargestPage = 4096;
+#else
+inline constexpr size_t kLargestPage = 65536;
+#endif
+
 // The kernel makes this all zeros in a forked child, however that was forked. So the child starts
-// with an open lock and a channel of its own. The alignment is that of the largest pages.
-struct alignas(64 * 1024) WatchedProcess {
+// with an open lock and a channel of its own.
+struct alignas(kLargestPage) WatchedProcess {
   pthread_mutex_t lock;
   int64_t start;
   uint64_t samples;
