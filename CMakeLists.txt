@@ -82,7 +82,7 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/release.cpp PROPERTIE
   COMPILE_DEFINITIONS FLAMEKIT_VERSION="${PROJECT_VERSION}")
 foreach(target flamekit_core flamekit flamekit_library)
   compile_by_folder(${target})
-  precompile_unless_release(${target})
+  precompile_library_headers(${target})
 endforeach()
 
 include(cmake/Install.cmake)

@@ -36,8 +36,7 @@ build_for_arm64() {
   need_packages build node foreign arm64
   need_arm64_root
   configure test "$arm64_dir/build" --toolchain "$root/cmake/Arm64Toolchain.cmake" \
-    -DCMAKE_SYSROOT="$arm64_root" -DCMAKE_CXX_FLAGS=-mbranch-protection=standard \
-    -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DFLAMEKIT_LARGE_UNITS=ON
+    -DCMAKE_SYSROOT="$arm64_root" -DCMAKE_CXX_FLAGS=-mbranch-protection=standard
   compile "$arm64_dir/build" "$@"
 }
 

@@ -41,7 +41,8 @@ function record(cwd: string, script: string, output = "out.folded") {
 }
 
 function perfRecord(cwd: string, script: string, ...flags: string[]) {
-  const perf = ["perf", "record", "-e", "cpu-clock", "-F", "999", ...flags];
+  // With BPF events, perf takes a second longer to end.
+  const perf = ["perf", "record", "--no-bpf-event", "-e", "cpu-clock", "-F", "999", ...flags];
   tool(cwd, "env", `HOME=${cwd}`, ...perf, "sh", "-c", script);
 }
 

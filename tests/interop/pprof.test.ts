@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { FIRST_FIXTURES } from "../support/formats.ts";
 import { richProfile } from "../support/pprof.ts";
+import { tool } from "../support/programs.ts";
 import { fixture, flamekit, root, run, scratch } from "../support/run.ts";
 
 function go(...args: string[]) {
@@ -15,10 +16,11 @@ function go(...args: string[]) {
   return done.out;
 }
 
-const pprof = (...args: string[]) => go("tool", "pprof", "-symbolize=none", ...args);
+// Go builds the tool when it is first asked for, and would check it again on each use.
+let pprofPath = "";
+beforeAll(() => void (pprofPath = go("tool", "-n", "pprof").trim()), 600_000);
 
-// Go builds the tool when it is first used.
-beforeAll(() => void go("tool", "-n", "pprof"), 600_000);
+const pprof = (...args: string[]) => tool(root, pprofPath, "-symbolize=none", ...args);
 
 function convert(path: string) {
   const written = join(scratch(), "out.pb.gz");
