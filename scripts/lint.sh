@@ -120,10 +120,12 @@ lint_cpp() {
     --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 
+# These are there to be profiled, and keep the plain names that external linkage gives.
 lint_cpp_programs() {
   need_packages tidy
   printf '%s\0' "$@" | xargs -0 -I FILE -P "$(cores)" \
-    "$linters/clang-tidy" --config-file="$root/.clang-tidy" --quiet FILE -- \
+    "$linters/clang-tidy" --config-file="$root/.clang-tidy" --checks=-misc-use-internal-linkage \
+    --quiet FILE -- \
     -std=c++20 -fsized-deallocation -I"$root/src" -I"$root/include" -w -fno-caret-diagnostics
 }
 
@@ -134,9 +136,13 @@ lint() {
   [[ ${#shell_files[@]} -eq 0 ]] || lint_shell "${shell_files[@]}"
   [[ ${#python_files[@]} -eq 0 ]] || lint_python "${python_files[@]}"
   [[ ${#style_files[@]} -eq 0 ]] || lint_web_layout "${style_files[@]}"
-  [[ ${#web_files[@]} -eq 0 ]] || lint_web "${web_files[@]}"
+  # ESLint and tsc use one core, so clang-tidy runs beside them.
+  local web
+  [[ ${#web_files[@]} -eq 0 ]] || lint_web "${web_files[@]}" &
+  web=$!
   [[ ${#cpp_programs[@]} -eq 0 ]] || lint_cpp_programs "${cpp_programs[@]}"
   [[ ${#cpp_units[@]} -eq 0 ]] || lint_cpp "${cpp_units[@]}"
+  wait "$web"
 }
 
 format() {
