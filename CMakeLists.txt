@@ -27,7 +27,7 @@ include(cmake/Web.cmake)
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict) # g++ 12 misreads std::string's operator+
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow) # g++ 12 misreads std::string's operator+
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-subobject-linkage) # it takes the files of a unit for headers

@@ -65,7 +65,7 @@ class CommandLine {
 
   template <class Value, class Target>
   void choice(const std::string& names, const std::string& help,
-              std::vector<std::pair<std::string, Value>> choices, Target& target) {
+              const std::vector<std::pair<std::string, Value>>& choices, Target& target) {
     std::vector<std::string> words;
     words.reserve(choices.size());
     for (const auto& entry : choices) words.push_back(entry.first);

@@ -33,9 +33,9 @@ class Walk {
 
   // The smaller a kernel's address space, the more bits are a signature, and no recording states
   // its size. So each that Linux offers is tried, if the stack lies inside it.
-  CodeAtAddress find_code_returned_to(const Unwinder::CodeFinder& code_at) {
+  CodeAtAddress find_code(const Unwinder::CodeFinder& code_at) {
     CodeAtAddress code = code_at(code_address());
-    if (architecture_ != Architecture::arm64) return code;
+    if (architecture_ != Architecture::arm64 || is_interrupted_) return code;
     for (const unsigned bits : {47U, 42U, 39U, 36U}) {
       if (code.is_mapped || stack_pointer() >> bits != 0) break;
       program_counter_ &= (uint64_t{1} << bits) - 1;
@@ -218,8 +218,7 @@ UnwindEnd Unwinder::unwind(const ThreadState& start, const CodeFinder& code_at,
   Walk walk(architecture_, start);
   bool is_guess = false;
   for (size_t depth = 0; depth < kMostFrames; ++depth) {
-    const CodeAtAddress code =
-        depth == 0 ? code_at(walk.code_address()) : walk.find_code_returned_to(code_at);
+    const CodeAtAddress code = walk.find_code(code_at);
     if (!code.is_mapped && depth > 0) return UnwindEnd::lost;
     if (is_guess && has_made_call(code.rule) && is_false_caller &&
         is_false_caller(addresses.back(), walk.code_address())) {

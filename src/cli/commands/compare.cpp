@@ -36,6 +36,7 @@ void write_conclusion(const Conclusion& conclusion, DifferenceOutput& output,
     LoadedProfile difference = as_profile(loaded, output.root().value_or(RootBy::none), lines);
     std::ranges::move(describe_other_costs(loaded.comparison, findings), std::back_inserter(lines));
     std::vector<std::string> causes;
+    causes.reserve(findings.causes.size());
     for (const Cause& cause : findings.causes) causes.emplace_back(cause.function->name);
     output.write(std::move(difference), loaded.title, console,
                  {std::move(lines), std::move(causes)});

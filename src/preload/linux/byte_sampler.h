@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 namespace flamekit::preload {
 
@@ -49,12 +50,11 @@ class ByteSampler {
 
   // To five places, by the series of atanh. libm would be one more library in the program.
   static double logarithm(double number) {
-    constexpr double kOfTwo = 0.6931471805599453;
     const auto bits = std::bit_cast<uint64_t>(number);
     const auto mantissa = std::bit_cast<double>(bits << 12 >> 12 | uint64_t{1023} << 52);
     const double z = (mantissa - 1) / (mantissa + 1);
     const double square = z * z;
-    return kOfTwo * (static_cast<int>(bits >> 52) - 1023) +
+    return std::numbers::ln2 * (static_cast<int>(bits >> 52) - 1023) +
            2 * z * (1 + square * (1. / 3 + square * (1. / 5 + square * (1. / 7 + square / 9))));
   }
 
