@@ -27,7 +27,7 @@ include(cmake/Web.cmake)
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict -Wno-stringop-overflow) # g++ 12 misreads std::string's operator+
+  add_compile_options(-Wno-restrict) # g++ 12 misreads std::string's operator+
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-subobject-linkage) # it takes the files of a unit for headers
@@ -82,7 +82,7 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/release.cpp PROPERTIE
   COMPILE_DEFINITIONS FLAMEKIT_VERSION="${PROJECT_VERSION}")
 foreach(target flamekit_core flamekit flamekit_library)
   compile_by_folder(${target})
-  precompile_library_headers(${target})
+  precompile_unless_release(${target})
 endforeach()
 
 include(cmake/Install.cmake)

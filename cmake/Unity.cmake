@@ -17,9 +17,12 @@ function(compile_by_folder target)
   endforeach()
 endfunction()
 
-# clang-tidy does without them, and so finds a missing #include of one.
-function(precompile_library_headers target)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <span>
-    <string> <variant> <vector> <fmt/format.h> <tsl/robin_map.h>)
+# Not in a release build, so that one build still finds a missing #include of a library. g++ 12 also
+# forgets which warnings a precompiled header has turned off, and its optimizer then gives false ones.
+function(precompile_unless_release target)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <vector>
+      <fmt/format.h> <tsl/robin_map.h>)
+  endif()
 endfunction()

@@ -3,7 +3,9 @@
 
 # configure PRESET FOLDER [OPTION...]
 configure() {
-  cmake -S "$root" -B "$2" --preset "$1" --log-level=WARNING "${@:3}" </dev/null >/dev/null
+  local options=(-S "$root" -B "$2" --preset "$1" --log-level=WARNING "${@:3}")
+  if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  cmake "${options[@]}" </dev/null >/dev/null
 }
 
 # compile FOLDER TARGET...: says nothing when the targets are up to date.
@@ -18,6 +20,11 @@ build_binary() {
   [[ -d $root/web/prebuilt ]] || need_packages node
   [[ -f $build_dir/build.ninja ]] || configure release "$build_dir"
   compile "$build_dir" flamekit
+}
+
+configure_with_tests() {
+  need_packages build node gtest
+  configure test "$build_dir"
 }
 
 cores() {

@@ -5,8 +5,6 @@
 linters=/usr/lib/llvm-22/bin
 ! on_macos || linters=${HOMEBREW_PREFIX:-/opt/homebrew}/opt/llvm@22/bin
 
-tidy_dir=$build_dir/tidy
-
 project_files() {
   git -C "$root" ls-files -z --cached --others --exclude-standard
 }
@@ -86,7 +84,7 @@ tidy_units() {
   for file in "$@"; do
     folder=${file%/*}
     folder=${folder#"$root"/}
-    find "$tidy_dir"/{,tests/}CMakeFiles -name "unity_${folder//[^[:alnum:]]/_}_cxx.cxx" | grep . ||
+    find "$build_dir"/{,tests/}CMakeFiles -name "unity_${folder//[^[:alnum:]]/_}_cxx.cxx" | grep . ||
       die "$file is not part of the build"
   done | sort -u
 }
@@ -111,12 +109,12 @@ join_units() {
 
 lint_cpp() {
   say "clang-tidy"
-  need_packages build node gtest tidy
-  configure test "$tidy_dir" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+  need_packages tidy
+  configure_with_tests
   # The flags are meant for g++, which has warnings that clang lacks and a milder -Wconversion.
   # Without carets, clang does not count aloud the warnings that it hid in system headers.
   tidy_units "$@" | join_units | xargs -0 -n 1 -P "$(cores)" \
-    "$linters/clang-tidy" -p "$tidy_dir" --config-file="$root/.clang-tidy" --quiet \
+    "$linters/clang-tidy" -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
     --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 

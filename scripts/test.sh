@@ -40,7 +40,7 @@ run_sanitizers() {
 
 run_tests() {
   need_packages build node gtest test
-  configure test "$build_dir"
+  configure_with_tests
   compile "$build_dir" all
   run_unit_tests "$build_dir"
   make_packages >/dev/null

@@ -30,7 +30,6 @@ class JsonWriter {
   std::string take() { return std::exchange(text_, {}); }
 
   const std::string& text() const { return text_; }
-  void clear_text() { text_.clear(); }
 
  private:
   JsonWriter& open(char bracket);

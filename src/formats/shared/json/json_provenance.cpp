@@ -34,9 +34,7 @@ std::string Provenance::title(const WriteContext& context) const {
 
 void drain(JsonWriter& json, Output& output) {
   constexpr size_t kEnoughBytes = size_t{64} * 1024;
-  if (json.text().size() < kEnoughBytes) return;
-  output.write(json.text());
-  json.clear_text();
+  if (json.text().size() >= kEnoughBytes) output.write(json.take());
 }
 
 }  // namespace flamekit
