@@ -3,7 +3,7 @@ project(flamekit VERSION 0.2.0 DESCRIPTION "Records, draws, compares and convert
 
 option(FLAMEKIT_TESTS "Build the tests" OFF)
 option(FLAMEKIT_UNITY "Compile the files of each folder together, which is quicker" ON)
-option(FLAMEKIT_LARGE_UNITS "Compile whole trees of folders together, which is quicker still" OFF)
+option(FLAMEKIT_LARGE_UNITS "Compile whole trees of folders together, which is quicker still" ON)
 option(FLAMEKIT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

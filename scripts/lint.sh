@@ -78,33 +78,16 @@ lint_cpp_layout() {
   printf '%s\0' "$@" | xargs -0 -n 100 -P "$(cores)" "$linters/clang-format" --dry-run --Werror
 }
 
-# The units that cmake/Unity.cmake makes of these files' folders.
+# The units that cmake/Unity.cmake puts these files in, the largest first.
 tidy_units() {
   local file folder
   for file in "$@"; do
     folder=${file%/*}
     folder=${folder#"$root"/}
+    [[ ! $folder =~ ^src/(formats/)?[^/]+ ]] || folder=${BASH_REMATCH[0]}
     find "$build_dir"/{,tests/}CMakeFiles -name "unity_${folder//[^[:alnum:]]/_}_cxx.cxx" | grep . ||
       die "$file is not part of the build"
-  done | sort -u
-}
-
-# Most of clang-tidy's time goes on library headers, so the units under each folder of src/ share one
-# pass over them. The largest go first.
-join_units() {
-  local unit joined all=()
-  while read -r unit; do
-    joined=$unit
-    # clang-tidy takes its flags from the files beside it.
-    [[ ! $unit =~ /unity_src_([a-z]+)_[^/]*$ ]] || joined=${unit%/*}/joined_${BASH_REMATCH[1]}.cxx
-    if [[ " ${all[*]-} " != *" $joined "* ]]; then
-      all+=("$joined")
-      [[ $joined == "$unit" ]] || : >"$joined"
-    fi
-    [[ $joined == "$unit" ]] || cat "$unit" >>"$joined"
-  done
-  # shellcheck disable=SC2012 # only ls sorts by size everywhere
-  ls -S "${all[@]}" | tr '\n' '\0'
+  done | sort -u | tr '\n' '\0' | xargs -0 ls -S | tr '\n' '\0'
 }
 
 lint_cpp() {
@@ -113,7 +96,7 @@ lint_cpp() {
   configure_with_tests
   # The flags are meant for g++, which has warnings that clang lacks and a milder -Wconversion.
   # Without carets, clang does not count aloud the warnings that it hid in system headers.
-  tidy_units "$@" | join_units | xargs -0 -n 1 -P "$(cores)" \
+  tidy_units "$@" | xargs -0 -n 1 -P "$(cores)" \
     "$linters/clang-tidy" -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
     --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
