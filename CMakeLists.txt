@@ -31,6 +31,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-subobject-linkage) # it takes the files of a unit for headers
+  add_compile_options(-Wno-psabi) # on arm64, it notes how g++ 9 passed arguments
 endif()
 if(CMAKE_BUILD_TYPE STREQUAL Quick AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_link_options(-fuse-ld=lld) # GNU ld would take longer than the compiler
