@@ -49,7 +49,9 @@ check_arm64_kernel() {
   make_arm64_initramfs
   truncate --size=512M "$disk"
   say "booting; the console goes to $arm64_vm_dir/console.log"
-  timeout --foreground 30m qemu-system-aarch64 -machine virt -cpu max,pauth-impdef=on -smp 2 -m 2G \
+  # With SVE, perf 6.1 asks for a register that a timer's samples cannot have, and fails.
+  timeout --foreground 30m qemu-system-aarch64 -machine virt -smp 2 -m 2G \
+    -cpu max,pauth-impdef=on,sve=off \
     -nodefaults -nic none -display none -no-reboot -serial "file:$arm64_vm_dir/console.log" \
     -kernel "$arm64_root"/boot/vmlinuz-* -initrd "$arm64_vm_dir/initramfs.cpio" \
     -append 'console=ttyAMA0 quiet panic=-1' \

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lacksLinuxCode, lacksPerfEvents } from "../support/machine.ts";
 import { buildPaths, expectPath, tool, totalOf } from "../support/programs.ts";
-import { flamekit, run, scratch } from "../support/run.ts";
+import { flamekit, root, run, scratch } from "../support/run.ts";
 
 const wholePath = ";main;outer;inner;spin";
 
@@ -193,4 +193,13 @@ describe.skipIf(lacksLinuxCode())("bare addresses", () => {
       );
     },
   );
+});
+
+// `./dev platforms arm64-kernel` recorded it, of tests/programs/signed_returns.c.
+test.skipIf(lacksLinuxCode())("an arm64 recording with signed return addresses is unwound", () => {
+  const cwd = join(root, "tests/recordings/arm64");
+  const signedReturnToOuter = Buffer.from("8c02400000006300", "hex");
+  expect(readFileSync(join(cwd, "signed_returns.data")).includes(signedReturnToOuter)).toBe(true);
+  const { out } = flamekit(["signed_returns.data", "--symfs", ".", "--to", "folded"], { cwd });
+  expect(out).toBe("signed_returns;_start;outer;inner;spin;leaf 680000000\n");
 });
