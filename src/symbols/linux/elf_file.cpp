@@ -230,10 +230,14 @@ void ElfFile::inflate(ElfSection& section) {
   LargeVector<char>& content = inflated_.emplace_back(packing.ch_size);
   if (!inflate_into(content, stored.substr(header_bytes), packing.ch_type)) return hide(section);
 
-  Elf_Data* data = elf_getdata(section.handle, nullptr);
-  data->d_buf = content.data();
-  data->d_size = content.size();
-  data->d_type = ELF_T_BYTE;
+  // Older releases of libdw read the first, and newer ones the second.
+  for (Elf_Data* data :
+       {elf_getdata(section.handle, nullptr), elf_rawdata(section.handle, nullptr)}) {
+    if (data == nullptr) return hide(section);
+    data->d_buf = content.data();
+    data->d_size = content.size();
+    data->d_type = ELF_T_BYTE;
+  }
   section.header.sh_flags &= ~uint64_t{SHF_COMPRESSED};
   gelf_update_shdr(section.handle, &section.header);
 }
