@@ -1,6 +1,9 @@
 #include "formats/probes/bpftrace/json.h"
 
+#include <fmt/format.h>
+
 #include "base/json_reader.h"
+#include "base/text.h"
 #include "formats/probes/bpftrace/entry.h"
 
 namespace flamekit::bpftrace {
@@ -19,11 +22,23 @@ std::optional<Weight> read_count(JsonReader& json) {
   return parse_count(JsonReader(json.rest()).string());
 }
 
+// Version 0.23 escapes its keys twice. Every stack ends with a line break.
+bool is_escaped_twice(std::string_view keys) {
+  return !contains(keys, "\n") && (keys.ends_with("\\n") || contains(keys, "\\n,"));
+}
+
+void read_entry(CountedScan& scan, const std::string& map, std::string_view keys,
+                JsonReader& json) {
+  if (!is_escaped_twice(keys)) return add_entry(scan, map, keys, read_count(json));
+  const std::string quoted = fmt::format("\"{}\"", keys);
+  add_entry(scan, map, JsonReader(quoted).string(), read_count(json));
+}
+
 void read_maps(CountedScan& scan, JsonReader& json) {
   json.object([&](std::string_view name) {
     const std::string map(name);
     if (json.type() != JsonType::object) return pass_over_map(scan, map);
-    json.object([&](std::string_view keys) { add_entry(scan, map, keys, read_count(json)); });
+    json.object([&](std::string_view keys) { read_entry(scan, map, keys, json); });
   });
 }
 
