@@ -27,7 +27,7 @@ void run_range_perf(const Arguments& arguments, Console& console) {
   bool counts_from_zero = false;
   bool counts_from_whole_second = false;
   command_line.accept_perl_spellings();
-  command_line.operands("FROM TO", "Seconds; both ends are included", bounds);
+  command_line.operands("SECONDS", "From and to; both ends are included", bounds);
   command_line.flag("--timeraw", "Use the times as perf prints them", counts_from_zero);
   command_line.flag("--timezerosecs", "Count from the first sample's whole second",
                     counts_from_whole_second);
