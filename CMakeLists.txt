@@ -59,12 +59,13 @@ endif()
 add_library(flamekit_core STATIC ${core_sources} ${FLAMEKIT_WEB_SOURCES})
 target_include_directories(flamekit_core PUBLIC src)
 target_include_directories(flamekit_core SYSTEM PUBLIC ${FAST_FLOAT_INCLUDE} ${PROTOZERO_INCLUDE})
+target_include_directories(flamekit_core SYSTEM PRIVATE ${RE2_INCLUDE})
 if(BABELTRACE2_INCLUDE)
   target_include_directories(flamekit_core SYSTEM PRIVATE ${BABELTRACE2_INCLUDE})
 endif()
 target_link_libraries(flamekit_core
   PUBLIC fmt::fmt loaded_libraries tsl::robin_map Threads::Threads
-  PRIVATE llvm_demangle PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
+  PRIVATE llvm_demangle ${RE2_LIBRARY} PkgConfig::xxhash PkgConfig::zstd LibLZMA::LibLZMA ZLIB::ZLIB
           Iconv::Iconv PkgConfig::utf8proc flamekit_platform ${CMAKE_DL_LIBS})
 
 add_executable(flamekit ${cli_sources})

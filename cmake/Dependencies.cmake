@@ -10,7 +10,6 @@ find_package(LibLZMA REQUIRED)
 find_package(Iconv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
@@ -27,8 +26,10 @@ load_on_demand(LIBEDIT libedit)
 # Homebrew keeps its ncurses out of sight, as macOS has an older one.
 list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/ncurses /usr/local/opt/ncurses)
 load_on_demand(NCURSES ncursesw>=6.1)
-# Some releases of RE2 ask for an older C++ standard.
-set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
+
+# Not through pkg-config, which takes a minute over the Abseil libraries that newer releases list.
+find_path(RE2_INCLUDE re2/re2.h REQUIRED)
+find_library(RE2_LIBRARY re2 REQUIRED)
 
 # Only LLVM's small static demangler: loading libLLVM takes longer than a whole small job.
 file(GLOB llvm_prefixes ${CMAKE_SYSROOT}/usr/lib/llvm-* /opt/homebrew/opt/llvm /usr/local/opt/llvm)

@@ -59,7 +59,7 @@ check_gcc() {
 # RE2's interface has std::string in it, and on Linux nobody ships a build of it for libc++.
 need_re2_for_libcxx() {
   local folder=$clang_dir/re2
-  [[ ! -f $folder/lib/pkgconfig/re2.pc ]] || return 0
+  [[ ! -f $folder/lib/libre2.a ]] || return 0
   say "building RE2 for libc++, from Debian's source"
   rm -rf "$folder"
   start_private_apt "$folder/apt" deb-src amd64
@@ -89,7 +89,8 @@ check_clang() {
   need_demangler_for_libcxx
   local PATH=$clang_dir/cmake/bin:$PATH
   print_versions "$prefix/bin/clang++" cmake
-  PKG_CONFIG_PATH=$clang_dir/re2/lib/pkgconfig configure_with_conda quick "$clang_dir" \
+  configure_with_conda quick "$clang_dir" \
+    -DRE2_INCLUDE="$clang_dir/re2/include" -DRE2_LIBRARY="$clang_dir/re2/lib/libre2.a" \
     -DFLAMEKIT_TESTS=OFF -DFLAMEKIT_LARGE_UNITS=ON -DCMAKE_CXX_COMPILER="$prefix/bin/clang++" \
     -DCMAKE_CXX_FLAGS='-stdlib=libc++ -DFMT_HEADER_ONLY' \
     -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined \
