@@ -32,8 +32,10 @@ function metadata(thread: string) {
     'trace { major = 1; minor = 8; byte_order = le; uuid = "00000000-0000-4000-8000-000000000001";',
     "  packet.header := struct { u32 magic; }; };",
     "clock { name = c; freq = 1000000000; };",
-    "stream { packet.context := struct { u64 content_size; u64 packet_size; u8 events_discarded; };",
-    "  event.header := struct { u8 id; integer { size = 64; align = 8; map = clock.c.value; } timestamp; };",
+    "typealias integer { size = 64; align = 8; map = clock.c.value; } := time;",
+    "stream { packet.context := struct { u64 content_size; u64 packet_size; u8 events_discarded;",
+    "    time timestamp_begin; time timestamp_end; };",
+    "  event.header := struct { u8 id; time timestamp; };",
     `  event.context := struct { u32 ${thread}; }; };`,
     ...events,
   );
@@ -56,8 +58,9 @@ const load = (time: number, start: number, path: string, isPic = 1) =>
   );
 
 function packet(events: Buffer[], discarded = 0) {
-  const bits = u64((21 + concat(...events).length) * 8);
-  return concat(u32(0xc1fc1fc1), bits, bits, u8(discarded), ...events);
+  const bits = u64((37 + concat(...events).length) * 8);
+  const times = [events[0], events.at(-1)].map((each) => each!.subarray(1, 9));
+  return concat(u32(0xc1fc1fc1), bits, bits, u8(discarded), ...times, ...events);
 }
 
 function trace(streams: Buffer[], { folder = scratch(), thread = "vtid" } = {}) {
@@ -188,7 +191,7 @@ describe("a damaged trace", () => {
     ["is cut off", later.subarray(0, -4)],
     [
       "has a size that makes the library abort",
-      concat(later.subarray(0, 4), u64(-8), later.subarray(12)),
+      concat(later.subarray(0, 4), u64(-16), later.subarray(12)),
     ],
   ])("yields all but the packet that %s, and stays as it is", (_, bad) => {
     const folder = trace([concat(good, bad), other]);
@@ -202,7 +205,7 @@ describe("a damaged trace", () => {
 
   test.each([
     ["an event of no known kind", packet([concat(u8(99), u64(3), u32(5))])],
-    ["a false size", concat(later.subarray(0, 4), u64(-8), later.subarray(12))],
+    ["a false size", concat(later.subarray(0, 4), u64(-16), later.subarray(12))],
   ])("yields the packets that follow one with %s", (_, bad) => {
     const { out, err } = fold(trace([concat(good, bad, other)]));
     expect(out).toBe(lines("0x1 1", "0x3 3"));

@@ -316,6 +316,7 @@ describe.skipIf(lacksLinuxCode())("--heap", () => {
     writeFileSync(
       join(cwd, "drop.c"),
       `#include <stdlib.h>
+       #include <sys/wait.h>
        #include <unistd.h>
        void* worker() { return malloc(1234); }
        int main() { return chroot(".") || setuid(65534) || (fork() ? wait(0) < 0 : !worker()); }`,
