@@ -20,18 +20,9 @@ const wholePath = ";main;outer;inner;spin";
 function recorded(flags: string[], paths = ["outer"]) {
   const cwd = scratch();
   buildPaths(cwd, "-fno-omit-frame-pointer");
-  tool(
-    cwd,
-    "env",
-    `HOME=${cwd}`,
-    "perf",
-    "record",
-    "-e",
-    "cpu-clock",
-    ...flags,
-    "./paths",
-    ...paths,
-  );
+  // With BPF events, perf takes a second longer to end.
+  const perf = ["perf", "record", "--no-bpf-event", "-e", "cpu-clock", ...flags];
+  tool(cwd, "env", `HOME=${cwd}`, ...perf, "./paths", ...paths);
   return cwd;
 }
 
