@@ -131,7 +131,9 @@ std::string styled_name(std::string_view symbol, std::string_view module, NameSt
   take_module(function);
   std::string name(symbol.substr(0, symbol.size() - function.size()));
   name += style == NameStyle::full ? full_name(function) : tidy_name(function, module);
-  return style == NameStyle::compact ? compact_name(name) : name;
+  if (style == NameStyle::compact) name = compact_name(name);
+  if (name.empty()) name = symbol;  // it was nothing but what is tidied away
+  return name;
 }
 
 std::vector<std::string_view> split_inlined_methods(std::string_view symbol) {

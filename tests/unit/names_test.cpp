@@ -296,6 +296,9 @@ TEST(SwiftName, IsToldFromOtherNamesWithADollar) {
 
 TEST(CompactName, DropsAbiTagsAndAnOperatorsTemplateArguments) {
   EXPECT_EQ(compact_name("text::tokenize[abi:cxx11]"), "text::tokenize");
+  for (const NameStyle style : {NameStyle::tidy, NameStyle::compact}) {
+    EXPECT_EQ(styled_name("[abi:cxx11]", "", style), "[abi:cxx11]");
+  }
   EXPECT_EQ(compact_name("std::operator<< <char, std::char_traits<char> >"), "std::operator<<");
   EXPECT_EQ(compact_name("Fn::operator()<int>"), "Fn::operator()");
 }
