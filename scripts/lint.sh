@@ -96,9 +96,10 @@ lint_cpp() {
   configure_with_tests
   # The flags are meant for g++, which has warnings that clang lacks and a milder -Wconversion.
   # Without carets, clang does not count aloud the warnings that it hid in system headers.
+  # This clang refuses the format checks of fmt 10, which the compiler makes anyway.
   tidy_units "$@" | xargs -0 -n 1 -P "$(cores)" \
     "$linters/clang-tidy" -p "$build_dir" --config-file="$root/.clang-tidy" --quiet \
-    --extra-arg=-w --extra-arg=-fno-caret-diagnostics
+    --extra-arg=-w --extra-arg=-fno-caret-diagnostics --extra-arg=-DFMT_CONSTEVAL=
 }
 
 # These are there to be profiled, and keep the plain names that external linkage gives.
