@@ -8,10 +8,6 @@ if(FLAMEKIT_SANITIZERS)
   # An index past a container's size is often still inside its memory, where ASan sees nothing.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
-if(FLAMEKIT_SANITIZERS MATCHES address)
-  # From clang 15 on this check is on by default, and it triples the time of tests that often throw.
-  add_compile_options(-fsanitize-address-use-after-return=never)
-endif()
 if(FLAMEKIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 elseif(FLAMEKIT_SANITIZERS MATCHES address)
