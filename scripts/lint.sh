@@ -1,7 +1,7 @@
 # Formatters and linters, for the files that are named or else for every file that git does not
 # ignore.
 
-# Each release of these has other rules. Debian 12, Debian 13 and Homebrew all have this one.
+# Each release of these has other rules. Debian 12 and Debian 13 both have this one.
 linters=/usr/lib/llvm-22/bin
 ! on_macos || linters=${HOMEBREW_PREFIX:-/opt/homebrew}/opt/llvm@22/bin
 
