@@ -30,6 +30,7 @@ export default defineConfig({
     projects: projects.map((project) => ({
       test: {
         ...project,
+        isolate: false, // a process for each file would take longer than most files do
         testTimeout: 60_000,
         hookTimeout: 60_000,
         expect: { poll: { timeout: 10_000 } },

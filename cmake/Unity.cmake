@@ -1,16 +1,16 @@
 # Most of the time of a compiler or of clang-tidy goes on library headers, so the files of a folder
 # are one unit, named after it. With FLAMEKIT_LARGE_UNITS, so is each folder of src/ with all below it,
-# and each group of formats. That saves a quarter of a build's time, but an edit rebuilds more.
-# Private names must differ within a unit.
+# but for the largest groups of formats. That saves a third of a build's time, but an edit rebuilds
+# more. Private names must differ within a unit.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FLAMEKIT_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/web/k[A-Za-z]+\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/web/k[A-Za-z]+\\.cpp$|TARGET_OBJECTS")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     if(FLAMEKIT_LARGE_UNITS)
-      string(REGEX MATCH "^src/(formats/)?[^/]+|.+" folder ${folder})
+      string(REGEX MATCH "^src/(formats/(interchange|perf|runtimes|shared|traces)|[^/]+)|.+" folder ${folder})
     endif()
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

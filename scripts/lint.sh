@@ -80,13 +80,14 @@ lint_cpp_layout() {
 
 # The units that cmake/Unity.cmake puts these files in, the largest first.
 tidy_units() {
-  local file folder
+  local file unit units=()
+  # The units of an earlier configuration stay on the disk, so the build is asked for its own.
+  while IFS= read -r unit; do
+    [[ ! -f $unit ]] || units+=("$unit")
+  done < <(sed -En 's/^ *"file": "(.*)",?$/\1/p' "$build_dir/compile_commands.json")
   for file in "$@"; do
-    folder=${file%/*}
-    folder=${folder#"$root"/}
-    [[ ! $folder =~ ^src/(formats/)?[^/]+ ]] || folder=${BASH_REMATCH[0]}
-    find "$build_dir"/{,tests/}CMakeFiles -name "unity_${folder//[^[:alnum:]]/_}_cxx.cxx" | grep . ||
-      die "$file is not part of the build"
+    printf '%s\n' "${units[@]}" | grep -xF "$file" || # one with flags of its own is compiled alone
+      grep -lF "#include \"$file\"" "${units[@]}" || die "$file is not part of the build"
   done | sort -u | tr '\n' '\0' | xargs -0 ls -S | tr '\n' '\0'
 }
 

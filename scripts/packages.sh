@@ -37,7 +37,8 @@ test   addr2line                                binutils          binutils
 test   babeltrace2                              babeltrace2       -
 test   bpftrace                                 bpftrace          -
 test   callgrind_annotate                       valgrind          -
-test   chromium                                 chromium          chromium
+test   chromium                                 -                 chromium
+test   chromium-headless-shell                  chromium-headless-shell -
 test   curl                                     curl              -
 test   dot                                      graphviz          graphviz
 test   /usr/bin/firefox*                        firefox-esr       firefox
@@ -79,8 +80,9 @@ fuzz   javac                                    default-jdk-headless -
 fuzz   python3                                  python3           -
 fuzz   ruby                                     ruby              -
 foreign python3                                 python3           -
-libcxx dpkg-source                              dpkg-dev          -
-libcxx make                                     make              -
+source bzip2                                    bzip2             -
+source dpkg-source                              dpkg-dev          -
+source make                                     make              -
 libcxx /usr/share/unicode/Scripts.txt           unicode-data      -
 tarball bwrap                                   bubblewrap        -
 tarball patchelf                                patchelf          -

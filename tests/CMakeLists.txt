@@ -9,7 +9,8 @@ target_include_directories(flamekit_test_support PUBLIC fuzz support)
 compile_by_folder(flamekit_test_support)
 
 glob_sources(unit_sources ${CMAKE_CURRENT_SOURCE_DIR}/unit)
-add_executable(flamekit_tests ${unit_sources})
+# Of the copies of an inline function, the linker keeps the first, which should be the optimized one.
+add_executable(flamekit_tests $<TARGET_OBJECTS:flamekit_core> ${unit_sources})
 target_link_libraries(flamekit_tests PRIVATE flamekit_test_support flamekit_library GTest::gtest_main)
 target_include_directories(flamekit_tests PRIVATE unit)
 target_compile_definitions(flamekit_tests PRIVATE FLAMEKIT_PORTABLE=$<BOOL:${FLAMEKIT_PORTABLE}>)

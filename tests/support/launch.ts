@@ -15,9 +15,12 @@ function find(variable: string, names: string[]) {
   return found;
 }
 
+// The headless shell opens a page in half the time, as it builds no window around it.
+const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 export function launchChromium() {
   return chromium.launch({
-    executablePath: find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: find("CHROMIUM", CHROMIUMS),
     args: ["--disable-background-networking", "--disable-component-update"],
   });
 }
