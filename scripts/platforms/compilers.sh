@@ -41,7 +41,7 @@ build_with_gcc() {
   local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
   need_debian_on_x86_64
   need_packages build node foreign
-  need_conda "$prefix" gxx_linux-64 cmake gtest llvmdev re2 "${conda_libraries[@]}"
+  need_conda "$prefix" gxx_linux-64 cmake glib gtest llvmdev re2 "${conda_libraries[@]}"
   local PATH=$prefix/bin:$PATH
   print_versions "$compiler" cmake
   # This linker looks for what libflamekit.so needs only inside its sysroot.
@@ -61,10 +61,7 @@ need_re2_for_libcxx() {
   local folder=$clang_dir/re2
   [[ ! -f $folder/lib/libre2.a ]] || return 0
   say "building RE2 for libc++, from Debian's source"
-  rm -rf "$folder"
-  start_private_apt "$folder/apt" deb-src amd64
-  private_apt "$folder/apt" source --download-only re2
-  dpkg-source -q --extract "$folder"/apt/archives/re2_*.dsc "$folder/source" >&2
+  unpack_debian_source "$folder" re2
   make -C "$folder/source" --silent --jobs "$(cores)" static-install prefix="$folder" REBUILD_TABLES=1 \
     CXX="$clang_dir/prefix/bin/clang++" CXXFLAGS='-stdlib=libc++ -fPIC -w' ARFLAGS=rsc >/dev/null
 }

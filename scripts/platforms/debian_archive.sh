@@ -13,11 +13,11 @@ debian_mirror() {
     die "apt knows no mirror of Debian; run apt-get update"
 }
 
-# start_private_apt FOLDER deb|deb-src ARCHITECTURE: for this machine's release of Debian.
+# start_private_apt FOLDER deb|deb-src ARCHITECTURE [RELEASE]: by default, this machine's release.
 start_private_apt() {
   local mirror release
   mirror=$(debian_mirror) || exit
-  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  release=${4:-$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)}
   mkdir -p "$1"/{lists,archives}/partial "$1/no-sources"
   : >"$1/status"
   echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" \
@@ -43,6 +43,15 @@ private_apt() (
   cd "$1/archives" || exit
   apt-get --config-file "$1/apt.conf" -qq --yes "${@:2}" </dev/null >&2
 )
+
+# unpack_debian_source FOLDER PACKAGE [RELEASE]: empties FOLDER, and fills FOLDER/source.
+unpack_debian_source() {
+  need_packages source
+  rm -rf "$1"
+  start_private_apt "$1/apt" deb-src amd64 "${3-}"
+  private_apt "$1/apt" source --download-only "$2"
+  dpkg-source -q --no-check --extract "$1"/apt/archives/*.dsc "$1/source" >&2 # apt has checked it
+}
 
 # dependency_of FOLDER PACKAGE PATTERN: the versioned package behind a name that stays the same.
 dependency_of() {

@@ -54,6 +54,14 @@ test("records every byte of the heap", () => {
   expect(totalOf(fold("--metric", "live"), ";main;lose_buffers ")).toBe(67_108_864);
 });
 
+test("reads the CTF that it writes", () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "stacks"), "main;grind 7\n");
+  expect(flamekit(["stacks", "-o", "trace.ctf"], { cwd }).status).toBe(0);
+  const { out, err } = flamekit(["trace.ctf", "--to", "folded", "--by", "none"], { cwd });
+  expect(out, err).toBe("main;grind 7\n");
+});
+
 test("brings along what a zip and SQL need", () => {
   const cwd = scratch();
   writeFileSync(join(cwd, "stacks"), "main;grind 7\n");
