@@ -124,6 +124,7 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
     expect(found.pairs).toBe(2);
   });
 
+  // Each CPU counts its own period, so a run must outlast two periods to be sure of a sample.
   test.skipIf(lacksPerfEvents())("is no surer of an event than its samples allow", () => {
     const found = findings(
       "-e",
@@ -132,8 +133,8 @@ describe.skipIf(lacksLinuxCode())("the answer", () => {
       "20",
       "--runs",
       "3",
-      "./stages 75 0",
-      "./stages 75 0",
+      "./stages 125 0",
+      "./stages 125 0",
     );
     expect(found).toMatchObject({ metric: "cpu-clock", verdict: "undecided" });
   });
