@@ -1,4 +1,5 @@
 # The libraries that flamekit links. `./dev` installs them.
+set(THREADS_PREFER_PTHREAD_FLAG ON) # else an old glibc gets it only when configured again, and all is rebuilt
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
