@@ -26,12 +26,22 @@ need_conda_package() {
   touch "$folder/.installed"
 }
 
+# need_conda_table FOLDER: installs in it what the table on stdin lists.
+need_conda_table() {
+  local name conda_package npm_package
+  while read -r name conda_package npm_package; do
+    [[ $name == '#' ]] || need_conda_package "$1/$name" "$conda_package" "${npm_package:--}" </dev/null
+  done
+}
+
+need_interop_tools() {
+  interop_tools | need_conda_table "$build_dir/interop"
+}
+
 # Tests find a tool in $FLAMEKIT_INTEROP/FOLDER.
 run_interop_tests() {
-  local name conda_package npm_package tools=$build_dir/interop
   need_packages interop
-  while read -r name conda_package npm_package; do
-    [[ $name == '#' ]] || need_conda_package "$tools/$name" "$conda_package" "$npm_package" </dev/null
-  done < <(interop_tools)
-  FLAMEKIT=$binary FLAMEKIT_SUITE=interop FLAMEKIT_INTEROP=$tools node_tool vitest run "$@"
+  need_interop_tools
+  FLAMEKIT=$binary FLAMEKIT_SUITE=interop FLAMEKIT_INTEROP=$build_dir/interop \
+    node_tool vitest run "$@"
 }

@@ -19,17 +19,13 @@ ruby3.4      ruby=3.4
 END
 }
 
-# need_runtimes: installs them in $build_dir/runtimes/FOLDER.
-need_runtimes() {
-  local name package
-  need_packages test runtimes
-  while read -r name package; do
-    [[ $name == '#' ]] || need_conda_package "$build_dir/runtimes/$name" "$package" - </dev/null
-  done < <(conda_runtimes)
+need_conda_runtimes() {
+  conda_runtimes | need_conda_table "$build_dir/runtimes"
 }
 
 run_runtime_tests() {
-  need_runtimes
+  need_packages test runtimes
+  need_conda_runtimes
   FLAMEKIT=$binary FLAMEKIT_SUITE=runtimes FLAMEKIT_RUNTIMES=$build_dir/runtimes \
     node_tool vitest run "$@"
 }

@@ -31,7 +31,6 @@ endforeach()
 # Apart from the unit tests, since it must see nothing but the public header.
 add_executable(flamekit_first_release library/first_release.cpp)
 target_link_libraries(flamekit_first_release PRIVATE flamekit_library)
-add_dependencies(flamekit_tests flamekit_first_release)
 add_test(NAME library-first-release COMMAND flamekit_first_release)
 
 if(FLAMEKIT_FUZZ)
