@@ -35,6 +35,14 @@ export function formatQuantity(amount: number, unit: string): string {
   return `${groupDigits(amount)} ${amount === 1 ? unit.replace(/s$/, "") : unit}`;
 }
 
+/** What follows an amount to name its metric: ` of cpu-clock`, ` (Ir)`, or nothing. */
+export function metricSuffix({ name, unit }: { name: string; unit: string }): string {
+  if (name === unit || name === "time") return "";
+  // A name such as Callgrind's `Ir` is another word for the unit, and no thing that is measured.
+  const renamesUnit = unit !== "count" && (name.startsWith(unit) || /^[A-Z]/.test(name));
+  return renamesUnit ? ` (${name})` : ` of ${name}`;
+}
+
 /** `12.3%`, with more places for small shares. */
 export function formatShare(fraction: number): string {
   const percent = fraction * 100;

@@ -1,6 +1,6 @@
 // Names and numbers, as tooltips and the details show them.
 import type { VNode } from "preact";
-import { formatQuantity, formatShare } from "../../shared/units";
+import { formatQuantity, formatShare, metricSuffix } from "../../shared/units";
 import type { Analysis } from "../analysis/analyzer";
 import type { Change } from "../analysis/difference";
 import { SEVERAL_FILES } from "../analysis/names";
@@ -93,12 +93,9 @@ export function summaryOf({ analysis, page, state }: Viewer, standsAlone = false
     return [sides.join(" → "), ...(isAnswerInSight ? [] : page.extras.remarks)].join(" · ");
   }
   const total = costs.weight.total[0]!;
-  const namesMetric =
-    (standsAlone || page.extras.metrics.length === 1) &&
-    metric.name !== metric.unit &&
-    metric.name !== "time";
+  const namesMetric = standsAlone || page.extras.metrics.length === 1;
   const parts = [
-    amountOf(analysis, total) + (namesMetric ? ` of ${metric.name}` : ""),
+    amountOf(analysis, total) + (namesMetric ? metricSuffix(metric) : ""),
     costs.count && formatQuantity(costs.count.total[0]!, "samples"),
     whole !== 0 &&
       Math.abs(total - whole) > Math.abs(whole) * 1e-12 &&
