@@ -70,7 +70,7 @@ make_portable_tarball() {
   while read -r library; do copy_conda_library "$library" "$stage"; done <"$tarball_dir/libraries"
   cp "$babeltrace_library" "$stage/lib/flamekit/"
   cp "$babeltrace_dir/source/debian/copyright" "$stage/share/doc/flamekit/licences/babeltrace2"
-  strip --strip-debug "$stage"/lib/flamekit/lib{stdc++,gcc_s}.so.? # half of the tarball's size
+  strip --strip-debug "$stage"/lib/flamekit/lib{stdc++,gcc_s}.so.? # nearly a third of the tarball
   # conda-forge's compiler adds its own folder to the search path of all that it links.
   # shellcheck disable=SC2016 # the loader expands it
   {
