@@ -1,5 +1,6 @@
 # The libraries that flamekit links. `./dev` installs them.
-set(THREADS_PREFER_PTHREAD_FLAG ON) # else an old glibc gets it only when configured again, and all is rebuilt
+# Otherwise an old glibc gets the flag only when it is configured again, and then all is rebuilt.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)

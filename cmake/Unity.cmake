@@ -1,7 +1,7 @@
 # Most of the time of a compiler or of clang-tidy goes on library headers, so the files of a folder
 # are one unit, named after it. With FLAMEKIT_LARGE_UNITS, so is each folder of src/ with all below it,
-# but for the largest groups of formats. That saves a third of a build's time, but an edit rebuilds
-# more. Private names must differ within a unit.
+# but for the largest groups of formats. That saves a quarter of a build's time, but an edit
+# rebuilds more. Private names must differ within a unit.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FLAMEKIT_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
