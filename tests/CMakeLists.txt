@@ -21,6 +21,12 @@ foreach(target flamekit_test_support flamekit_tests)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
+# Ninja takes this folder last, and its longest unit would then compile alone. It runs more jobs than
+# there are cores, so a limit on the product's jobs starts the tests at once.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS product=${cores})
+set_target_properties(flamekit_core flamekit PROPERTIES JOB_POOL_COMPILE product)
+
 # In two halves, one for each core of a small machine.
 foreach(shard 0 1)
   add_test(NAME unit-${shard} COMMAND flamekit_tests --gtest_brief=1)
