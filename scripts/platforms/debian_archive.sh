@@ -50,7 +50,7 @@ unpack_debian_source() {
   rm -rf "$1"
   start_private_apt "$1/apt" deb-src amd64 "${3-}"
   private_apt "$1/apt" source --download-only "$2"
-  dpkg-source -q --no-check --extract "$1"/apt/archives/*.dsc "$1/source" >&2 # apt has checked it
+  dpkg-source -q --extract "$1"/apt/archives/*.dsc "$1/source" >&2
 }
 
 # dependency_of FOLDER PACKAGE PATTERN: the versioned package behind a name that stays the same.
